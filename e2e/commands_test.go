@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
 	w := newWorld(t)
-	w.write("binary_THOUGHT.md", "\x89PNG\x00\x01")
-	w.write("latin1_THOUGHT.md", "# Discovery\ncaf\xe9")
-	w.write("input.json", `{"thought":"x"}`)
-	model := []string{"--base-url", w.model.url, "--model", "any"}
-	before := w.disk()
+	w.Write("binary_THOUGHT.md", "\x89PNG\x00\x01")
+	w.Write("latin1_THOUGHT.md", "# Discovery\ncaf\xe9")
+	w.Write("input.json", `{"thought":"x"}`)
+	model := []string{"--base-url", w.Model.URL, "--model", "any"}
+	before := w.Disk()
 	for _, c := range []struct {
 		args       []string
 		code, says string
@@ -43,27 +45,27 @@ func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
 	} {
 		o := w.run(c.args...)
 		w.ended(o, 2, "failed", c.code)
-		w.contains(o.stderr, c.says)
-		w.equal(strings.Count(o.stderr, "\n"), 1)
+		w.Contains(o.stderr, c.says)
+		w.Equal(strings.Count(o.stderr, "\n"), 1)
 	}
-	w.unchanged(before)
-	w.equal(w.model.count(""), 0)
+	w.Unchanged(before)
+	w.Equal(w.Model.Count(""), 0)
 }
 
 func TestAStaleOrInvalidAnswerChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	closed := w.start()
 	open := w.answer(closed, "one-more-round")
-	before, calls := w.disk(), w.model.count("")
+	before, calls := w.Disk(), w.Model.Count("")
 	for _, answer := range [][]string{{}, {"yes"}, {"approve", "re-roll"}, {"request-changes"}, {"request-changes", "--text", " "}, {"approve", "--text", "but"}} {
 		w.ended(w.answer(open, answer...), 2, "waiting", "invalid_answer")
 	}
 	w.ended(w.answer(closed, "proceed"), 2, "waiting", "stale_answer")
 	w.ended(w.run("answer", open.Session, "--gate", "0123", "approve"), 2, "waiting", "stale_answer")
-	w.equal(w.answer(closed, "one-more-round").stdout, open.stdout)
-	w.equal(w.run("resume", "--json").stdout, open.stdout)
-	w.unchanged(before)
-	w.equal(w.model.count(""), calls)
+	w.Equal(w.answer(closed, "one-more-round").stdout, open.stdout)
+	w.Equal(w.run("resume", "--json").stdout, open.stdout)
+	w.Unchanged(before)
+	w.Equal(w.Model.Count(""), calls)
 }
 
 func TestAnUnreachableModelLeavesASessionThatResumes(t *testing.T) {
@@ -72,41 +74,41 @@ func TestAnUnreachableModelLeavesASessionThatResumes(t *testing.T) {
 	gone.Close()
 	o := w.start("--base-url", gone.URL+"/v1")
 	w.ended(o, 1, "failed", "model_unreachable")
-	w.contains(o.Message, gone.URL, "gatehouse resume "+o.Session)
-	w.finish(w.run("resume", "--base-url", w.model.url))
+	w.Contains(o.Message, gone.URL, "gatehouse resume "+o.Session)
+	w.finish(w.run("resume", "--base-url", w.Model.URL))
 }
 
 func TestTheHeadlessObjectHasItsFields(t *testing.T) {
 	w := newWorld(t)
-	w.equal(w.run("list", "--json").stdout, "[]\n")
+	w.Equal(w.run("list", "--json").stdout, "[]\n")
 	o := w.start("--json")
 	var object map[string]json.RawMessage
-	w.must(json.Unmarshal([]byte(o.stdout), &object))
-	w.equal(slices.Sorted(maps.Keys(object)), []string{"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow"})
-	w.contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`, `"multiple": false`, `"needs_text": false`, `"calls": 20`)
-	w.equal(o.stderr, "")
+	w.Must(json.Unmarshal([]byte(o.stdout), &object))
+	w.Equal(slices.Sorted(maps.Keys(object)), []string{"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow"})
+	w.Contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`, `"multiple": false`, `"needs_text": false`, `"calls": 20`)
+	w.Equal(o.stderr, "")
 
 	done := w.finish(o)
-	w.equal(w.run("resume", o.Session, "--json").stdout, done.stdout)
-	w.contains(w.read(designFile), "round 1 → approve (headless answer)")
+	w.Equal(w.run("resume", o.Session, "--json").stdout, done.stdout)
+	w.Contains(w.Read(designFile), "round 1 → approve (headless answer)")
 	w.start()
 	w.start()
 	w.ended(w.run("resume"), 2, "failed", "session_ambiguous")
 	var list []struct{ Session, Workflow, Status string }
-	w.must(json.Unmarshal([]byte(w.run("list", "--json").stdout), &list))
-	w.equal([]string{list[0].Status, list[2].Session, list[2].Workflow, list[2].Status}, []string{"waiting", o.Session, "solution", "done"})
+	w.Must(json.Unmarshal([]byte(w.run("list", "--json").stdout), &list))
+	w.Equal([]string{list[0].Status, list[2].Session, list[2].Workflow, list[2].Status}, []string{"waiting", o.Session, "solution", "done"})
 }
 
 func TestCheckAndVersion(t *testing.T) {
 	w := newWorld(t)
-	w.contains(w.run("--version").stdout, "gatehouse 0.")
+	w.Contains(w.run("--version").stdout, "gatehouse 0.")
 	o := w.run("check", thoughtFile)
-	w.equal(o.exit, 0)
-	w.contains(o.stdout, "15 requirements", w.hash())
-	w.edit(thoughtFile, "## Metrics", "### Metrics")
+	w.Equal(o.exit, 0)
+	w.Contains(o.stdout, "15 requirements", w.hash())
+	w.Edit(thoughtFile, "## Metrics", "### Metrics")
 	o = w.run("check", thoughtFile, "--json")
-	w.equal([]any{o.exit, o.Error}, []any{2, "metrics_omtm_missing"})
-	w.contains(o.stdout, `"type": "thought"`, `"ok": false`, `"line": 49`, `must be written \"## Metrics\"`)
+	w.Equal([]any{o.exit, o.Error}, []any{2, "metrics_omtm_missing"})
+	w.Contains(o.stdout, `"type": "thought"`, `"ok": false`, `"line": 49`, `must be written \"## Metrics\"`)
 }
 
 func TestRigorAndCountsSetWhoIsCalled(t *testing.T) {
@@ -128,69 +130,69 @@ func TestRigorAndCountsSetWhoIsCalled(t *testing.T) {
 			w.finish(w.start(strings.Fields(c.flags)...))
 			for step, want := range map[string][]string{"/candidate/": c.candidates, "/final/": c.final} {
 				var models []string
-				for _, call := range w.model.made(step) {
+				for _, call := range w.Model.Made(step) {
 					models = append(models, call.Model)
 				}
-				w.equal(slices.Sorted(slices.Values(models)), want)
+				w.Equal(slices.Sorted(slices.Values(models)), want)
 			}
-			w.contains(w.read(designFile), c.record)
+			w.Contains(w.Read(designFile), c.record)
 		})
 	}
 }
 
 func TestTheInputContractAndTheConfigFiles(t *testing.T) {
 	w := newWorld(t)
-	w.write("../home/.config/gatehouse/config.toml", "base_url = '"+w.model.url+"'\nmodel = 'from-config'\nrigor = 'thorough'\n")
-	w.write(".gatehouse.toml", "base_url = 'http://example.invalid'\n")
+	w.Write("../home/.config/gatehouse/config.toml", "base_url = '"+w.Model.URL+"'\nmodel = 'from-config'\nrigor = 'thorough'\n")
+	w.Write(".gatehouse.toml", "base_url = 'http://example.invalid'\n")
 	w.ended(w.run("solution"), 2, "failed", "bad_config")
 
-	w.write(".gatehouse.toml", "rigor = 'minimal'\n")
-	w.write("input.json", `{"thought_path": "`+thoughtFile+`", "sonnet_agents": 2, "opus_agents": 1, "rounds": 1, "against_supplement": "no cron"}`)
+	w.Write(".gatehouse.toml", "rigor = 'minimal'\n")
+	w.Write("input.json", `{"thought_path": "`+thoughtFile+`", "sonnet_agents": 2, "opus_agents": 1, "rounds": 1, "against_supplement": "no cron"}`)
 	w.env = []string{"GATEHOUSE_CAPABLE_MODEL=from-env"}
 	o := w.finish(w.run("solution", "--input", "input.json"))
-	w.equal([]string{w.model.made("/candidate/c2")[0].Model, w.model.made("/candidate/c3")[0].Model}, []string{"from-config", "from-env"})
-	w.contains(o.Result.Checks["selector_ranking"].Against+w.model.prompt("/final/"), "; no cron")
-	w.contains(w.read(designFile), "minimal (from .gatehouse.toml)")
+	w.Equal([]string{w.Model.Made("/candidate/c2")[0].Model, w.Model.Made("/candidate/c3")[0].Model}, []string{"from-config", "from-env"})
+	w.Contains(o.Result.Checks["selector_ranking"].Against+w.Model.Prompt("/final/"), "; no cron")
+	w.Contains(w.Read(designFile), "minimal (from .gatehouse.toml)")
 }
 
 func TestADesignThatNeedsNoSlicing(t *testing.T) {
 	w := newWorld(t)
-	w.model.says("/assess$", `{"rationale":"It is one small change.","slicing_needed":false}`)
+	w.Model.Says("/assess$", `{"rationale":"It is one small change.","slicing_needed":false}`)
 	o := w.until(w.start(), "slice-approval")
-	w.contains(o.shown(), "It is one small change.")
+	w.Contains(o.shown(), "It is one small change.")
 	o = w.finish(o)
-	w.contains(o.stdout, `"slices": []`, "assess-first-short-circuit")
-	w.equal(w.model.count("/assessor/|/consolidate|/slices/1/check"), 0)
-	w.contains(w.read(designFile), "No slicing is needed. It is one small change.")
-	w.lacks(w.read(designFile), "| ID |")
+	w.Contains(o.stdout, `"slices": []`, "assess-first-short-circuit")
+	w.Equal(w.Model.Count("/assessor/|/consolidate|/slices/1/check"), 0)
+	w.Contains(w.Read(designFile), "No slicing is needed. It is one small change.")
+	w.Lacks(w.Read(designFile), "| ID |")
 }
 
 func TestAFailedHardGateEarnsOneRevisionAndRanksLast(t *testing.T) {
 	w := newWorld(t)
-	w.model.swaps("/candidate/c2", `"passed":true`, `"passed":false`)
-	w.model.on("/selector/repair", func(c *call) {
-		c.reply = strings.NewReplacer(`"rank":1`, `"rank":2`, `"rank":2`, `"rank":1`).Replace(c.reply)
+	w.Model.Swaps("/candidate/c2", `"passed":true`, `"passed":false`)
+	w.Model.On("/selector/repair", func(c *testkit.Call) {
+		c.Reply = strings.NewReplacer(`"rank":1`, `"rank":2`, `"rank":2`, `"rank":1`).Replace(c.Reply)
 	})
-	w.equal(w.finish(w.start()).Result.Chosen, "c1")
-	w.equal(w.model.count("/candidate/c2"), 2)
-	w.contains(w.model.prompt("/selector/repair/1"), "c2 fails a hard gate")
+	w.Equal(w.finish(w.start()).Result.Chosen, "c1")
+	w.Equal(w.Model.Count("/candidate/c2"), 2)
+	w.Contains(w.Model.Prompt("/selector/repair/1"), "c2 fails a hard gate")
 }
 
 func TestTheDemoNeedsNoAccountAndUsesNone(t *testing.T) {
 	w := newWorld(t)
-	w.env = []string{"GATEHOUSE_BASE_URL=" + w.model.url, "GATEHOUSE_MODEL=paid"}
+	w.env = []string{"GATEHOUSE_BASE_URL=" + w.Model.URL, "GATEHOUSE_MODEL=paid"}
 	o := w.run("demo")
-	w.contains(o.Message, "The demo project is in "+w.home)
+	w.Contains(o.Message, "The demo project is in "+w.Home)
 	info, err := os.Stat(o.Project)
-	w.must(err)
-	w.equal(info.Mode().Perm(), os.FileMode(0o700))
-	w.dir = o.Project
-	w.equal(w.git("status", "--porcelain"), "")
+	w.Must(err)
+	w.Equal(info.Mode().Perm(), os.FileMode(0o700))
+	w.Dir = o.Project
+	w.Equal(w.Git("status", "--porcelain"), "")
 	w.finish(o)
-	w.contains(w.read(designFile), "scripted replies")
-	w.contains(w.read(thoughtFile), "scripted")
-	w.equal(w.model.count(""), 0)
+	w.Contains(w.Read(designFile), "scripted replies")
+	w.Contains(w.Read(thoughtFile), "scripted")
+	w.Equal(w.Model.Count(""), 0)
 
-	w.run("demo", "--dir", "again", "--base-url", w.model.url, "--model", "real")
-	w.equal(w.model.made("/candidate/c1")[0].Model, "real")
+	w.run("demo", "--dir", "again", "--base-url", w.Model.URL, "--model", "real")
+	w.Equal(w.Model.Made("/candidate/c1")[0].Model, "real")
 }

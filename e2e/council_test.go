@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 var councilArgs = []string{"council", "A status shows within a second", "--approach", "Read from Postgres", "--approach", "Keep a cache"}
@@ -14,59 +16,59 @@ func (w *world) convene(flags ...string) outcome {
 	return w.answer(w.begin(slices.Concat(councilArgs, flags)...), "start")
 }
 
-func (s *service) converges(round string) {
-	s.on("^round/"+round+"/facilitator$", func(c *call) {
-		c.reply = strings.NewReplacer(`"ANOTHER_ROUND"`, `"CONVERGED"`, `"DEADLOCK"`, `"CONVERGED"`, `"factual"`, `"value"`, `"recommendation":"none"`, `"recommendation":"A"`).Replace(c.reply)
+func converges(s *testkit.Service, round string) {
+	s.On("^round/"+round+"/facilitator$", func(c *testkit.Call) {
+		c.Reply = strings.NewReplacer(`"ANOTHER_ROUND"`, `"CONVERGED"`, `"DEADLOCK"`, `"CONVERGED"`, `"factual"`, `"value"`, `"recommendation":"none"`, `"recommendation":"A"`).Replace(c.Reply)
 	})
 }
 
 func TestDecliningACouncilCostsNothing(t *testing.T) {
 	w := newWorld(t)
 	o := w.begin("council", "Add a cache of statuses", "--approach", "Keep a cache", "--approach", "Index the table", "--price", "large=3,15", "--price", "small=1,1")
-	w.contains(o.shown(), "13 turns (3 seats, 3 rounds)", "names an approach", "$0.")
+	w.Contains(o.shown(), "13 turns (3 seats, 3 rounds)", "names an approach", "$0.")
 	o = w.answer(w.answer(o, "seats"), "cost")
-	w.contains(o.shown(), "a council has 2 to 8 seats")
+	w.Contains(o.shown(), "a council has 2 to 8 seats")
 	w.ended(w.answer(o, "rounds", "--text", "0"), 2, "waiting", "invalid_answer")
 	o = w.answer(w.answer(w.answer(o, "seats"), "cost", "performance"), "rounds", "--text", "2")
-	w.contains(o.shown(), "7 turns (2 seats, 2 rounds)")
+	w.Contains(o.shown(), "7 turns (2 seats, 2 rounds)")
 	w.ended(w.answer(o, "decline"), 0, "stopped", "")
-	w.equal(w.model.count(""), 0)
+	w.Equal(w.Model.Count(""), 0)
 }
 
 func TestTheFirstRoundIsBlindAndOnlyNamedMembersAreRecalled(t *testing.T) {
 	w := newWorld(t)
-	w.write("docs/security-model.md", "Tenants never share a process.")
+	w.Write("docs/security-model.md", "Tenants never share a process.")
 	o := w.convene()
-	for _, c := range w.model.made("round/1/member/.*(/look)?") {
-		w.lacks(c.prompt(), "one-second cache", "One query by key", "starving the scans", `name="transcript"`)
-		w.equal(strings.Contains(c.prompt(), "Tenants never"), strings.Contains(c.step, "risk-security"))
+	for _, c := range w.Model.Made("round/1/member/.*(/look)?") {
+		w.Lacks(c.Prompt(), "one-second cache", "One query by key", "starving the scans", `name="transcript"`)
+		w.Equal(strings.Contains(c.Prompt(), "Tenants never"), strings.Contains(c.Step, "risk-security"))
 	}
-	w.equal([]int{w.model.count("round/1/member"), w.model.count("round/2/member"), w.model.count("round/2/member/maint")}, []int{3, 2, 0})
-	w.contains(w.model.prompt("round/2/member/performance"), "One query by key", "learn of a scan")
+	w.Equal([]int{w.Model.Count("round/1/member"), w.Model.Count("round/2/member"), w.Model.Count("round/2/member/maint")}, []int{3, 2, 0})
+	w.Contains(w.Model.Prompt("round/2/member/performance"), "One query by key", "learn of a scan")
 	w.at(o, "council-decision", "A", "B", "other", "undecided")
-	w.contains(o.shown(), "unresolved: deadlock", "the standing positions follow", "B → A set_status updates", "Conceded:", "Held:")
-	w.equal(len(w.files()), 8) // nothing is written until the operator decides
+	w.Contains(o.shown(), "unresolved: deadlock", "the standing positions follow", "B → A set_status updates", "Conceded:", "Held:")
+	w.Equal(len(w.Files()), 8) // nothing is written until the operator decides
 
-	w.write("docs/decisions/0007-older.md", "x")
+	w.Write("docs/decisions/0007-older.md", "x")
 	w.ended(w.answer(o, "B", "--text", "Because peaks hurt."), 0, "done", "")
-	w.contains(w.read("docs/decisions/0008-a-status-shows-within-a-second.md"), `status: "accepted"`, "* Read from Postgres\n", `Chosen option: "Keep a cache", because peaks hurt.`, "unresolved (deadlock)")
+	w.Contains(w.Read("docs/decisions/0008-a-status-shows-within-a-second.md"), `status: "accepted"`, "* Read from Postgres\n", `Chosen option: "Keep a cache", because peaks hurt.`, "unresolved (deadlock)")
 }
 
 func TestConvergenceIsARecommendationAndTheOperatorStillDecides(t *testing.T) {
 	w := newWorld(t)
-	w.write("PLAN.md", "# Plan\r\n")
-	w.model.converges("2")
+	w.Write("PLAN.md", "# Plan\r\n")
+	converges(w.Model, "2")
 	o := w.convene("--plan", "PLAN.md")
-	w.contains(o.shown(), "recommends A, with a trade-off for you", "Yours to weigh")
+	w.Contains(o.shown(), "recommends A, with a trade-off for you", "Yours to weigh")
 	w.ended(w.answer(w.answer(o, "other", "--text", "A replica"), "other", "--text", "it gives both"), 0, "done", "")
-	w.contains(w.read("PLAN.md"), "# Plan\r\n\r\n## Decision: A status", `"A replica", because it gives both.`)
-	w.equal(w.model.count("/challenge"), 0)
+	w.Contains(w.Read("PLAN.md"), "# Plan\r\n\r\n## Decision: A status", `"A replica", because it gives both.`)
+	w.Equal(w.Model.Count("/challenge"), 0)
 }
 
 func TestCodeEnforcesTheRoundCap(t *testing.T) {
 	w := newWorld(t)
-	w.contains(w.convene("--rounds", "1").shown(), "unresolved: the round cap is reached", "Still in dispute")
-	w.equal(w.model.count("round/2/"), 0)
+	w.Contains(w.convene("--rounds", "1").shown(), "unresolved: the round cap is reached", "Still in dispute")
+	w.Equal(w.Model.Count("round/2/"), 0)
 }
 
 func TestSoftConvergenceIsNotConvergence(t *testing.T) {
@@ -76,12 +78,12 @@ func TestSoftConvergenceIsNotConvergence(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			w.model.converges("2")
-			w.model.swaps(swap[0], swap[1], swap[2])
-			w.contains(w.convene("--rounds", "2").shown(), "unresolved", "risk-security gave way without evidence")
+			converges(w.Model, "2")
+			w.Model.Swaps(swap[0], swap[1], swap[2])
+			w.Contains(w.convene("--rounds", "2").shown(), "unresolved", "risk-security gave way without evidence")
 			w.convene()
-			w.equal(w.model.count("round/3/member"), 1)
-			w.contains(w.model.prompt("round/3/member/risk-security"), "Name the evidence")
+			w.Equal(w.Model.Count("round/3/member"), 1)
+			w.Contains(w.Model.Prompt("round/3/member/risk-security"), "Name the evidence")
 		})
 	}
 }
@@ -94,46 +96,46 @@ func TestAFirstRoundAgreementIsChallenged(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			w := newWorld(t)
-			w.model.converges("1")
-			w.model.says("/challenge", reply)
-			w.contains(w.convene().shown(), want)
-			w.equal(w.model.count("round/2/member") == 0, want == "recommends A")
+			converges(w.Model, "1")
+			w.Model.Says("/challenge", reply)
+			w.Contains(w.convene().shown(), want)
+			w.Equal(w.Model.Count("round/2/member") == 0, want == "recommends A")
 		})
 	}
 }
 
 func TestAnInventedCitationIsMarkedForAll(t *testing.T) {
 	w := newWorld(t)
-	w.model.swaps("member/maintainability", `dashboard.py:7`, `cache.py:7`)
-	w.model.swaps("member/performance", `"db.execute"`, `"redis.get"`)
-	w.contains(w.convene().shown(), "Ungrounded 2 citations", "it cites parcelpost/cache.py:7", "does not have the words quoted")
-	w.contains(w.model.prompt("round/1/facilitator"), `"ungrounded": "parcelpost/cache.py is not among`)
+	w.Model.Swaps("member/maintainability", `dashboard.py:7`, `cache.py:7`)
+	w.Model.Swaps("member/performance", `"db.execute"`, `"redis.get"`)
+	w.Contains(w.convene().shown(), "Ungrounded 2 citations", "it cites parcelpost/cache.py:7", "does not have the words quoted")
+	w.Contains(w.Model.Prompt("round/1/facilitator"), `"ungrounded": "parcelpost/cache.py is not among`)
 }
 
 func TestAMemberThatFailsIsAbsentAndNeverAgrees(t *testing.T) {
 	w := newWorld(t)
-	w.model.says("member/risk-security", "no")
-	w.model.swaps("^round/1/facilitator$", `"seats":\[`, `"seats":["risk-security",`)
-	w.contains(w.convene().shown(), "Absent 1 member", "! absent", "(performance, maintainability; by evidence)")
-	w.equal(w.model.count("round/1/facilitator/repair"), 1)
+	w.Model.Says("member/risk-security", "no")
+	w.Model.Swaps("^round/1/facilitator$", `"seats":\[`, `"seats":["risk-security",`)
+	w.Contains(w.convene().shown(), "Absent 1 member", "! absent", "(performance, maintainability; by evidence)")
+	w.Equal(w.Model.Count("round/1/facilitator/repair"), 1)
 
-	w.model.on("/member/", func(c *call) { c.status = http.StatusUnauthorized })
+	w.Model.On("/member/", func(c *testkit.Call) { c.Status = http.StatusUnauthorized })
 	o := w.convene()
 	w.ended(o, 1, "failed", "model_auth")
-	w.model.mend()
+	w.Model.Mend()
 	w.at(w.run("resume", o.Session), "council-decision")
 }
 
 func TestAMemberMayAskTheOperatorAndTheOperatorMayStepIn(t *testing.T) {
 	w := newWorld(t)
-	w.model.swaps("^round/1/member/performance$", `"status":"READY","question":""`, `"status":"NEEDS_CONTEXT","question":"How high is the peak?"`)
+	w.Model.Swaps("^round/1/member/performance$", `"status":"READY","question":""`, `"status":"NEEDS_CONTEXT","question":"How high is the peak?"`)
 	o := w.convene()
 	w.at(o, "member-question", "other", "unknown")
 	o = w.answer(o, "other", "--text", "900 a second", "--pause")
 	w.at(o, "paused", "continue", "seats", "rounds", "stop")
-	w.equal(w.model.count("/facilitator"), 0)
+	w.Equal(w.Model.Count("/facilitator"), 0)
 	o = w.answer(w.answer(w.answer(o, "seats"), "performance", "maintainability"), "continue")
 	w.at(o, "council-decision")
-	w.contains(w.model.prompt("round/2/member/performance"), "900 a second")
-	w.equal(w.model.count("round/2/member/risk"), 0)
+	w.Contains(w.Model.Prompt("round/2/member/performance"), "900 a second")
+	w.Equal(w.Model.Count("round/2/member/risk"), 0)
 }

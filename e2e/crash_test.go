@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"gatehouse/internal/testkit"
 	"gatehouse/store"
 )
 
@@ -72,27 +73,15 @@ func (w *world) records(journal string) (lines []string, records []record) {
 	return lines, records
 }
 
-// files returns the operator's files, by their paths in the project.
-func (w *world) files() map[string]string {
-	files := map[string]string{}
-	for path, text := range w.disk() {
-		rel, _ := filepath.Rel(w.dir, path)
-		if top, _, _ := strings.Cut(rel, "/"); text != "" && top != ".." && top != ".git" && top != ".gatehouse" {
-			files[rel] = text
-		}
-	}
-	return files
-}
-
 // These differ from run to run: clock readings, and the digests that cover them.
 var varying = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]+Z)?|(shown: |record_digest:\*\* )[0-9a-f]+`)
 
 func (w *world) sameFiles(want map[string]string, wantSession string) {
 	w.Helper()
-	got := w.files()
-	w.equal(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
+	got := w.Files()
+	w.Equal(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
 	for path, text := range got {
-		w.equal(varying.ReplaceAllString(strings.ReplaceAll(text, w.session(), wantSession), ""), varying.ReplaceAllString(want[path], ""))
+		w.Equal(varying.ReplaceAllString(strings.ReplaceAll(text, w.session(), wantSession), ""), varying.ReplaceAllString(want[path], ""))
 	}
 }
 
@@ -111,9 +100,9 @@ func (w *world) paid() (keys []string, answers int) {
 
 func (w *world) notPaidTwice(paid []string, since int) {
 	w.Helper()
-	for _, c := range w.model.made("")[since:] {
-		if slices.Contains(paid, c.step) {
-			w.Errorf("%s was paid for twice", c.step)
+	for _, c := range w.Model.Made("")[since:] {
+		if slices.Contains(paid, c.Step) {
+			w.Errorf("%s was paid for twice", c.Step)
 		}
 	}
 }
@@ -122,14 +111,14 @@ func (w *world) notPaidTwice(paid []string, since int) {
 func (w *world) resumeWay(answers [][]string) {
 	w.Helper()
 	paid, answered := w.paid()
-	before := len(w.model.made(""))
+	before := len(w.Model.Made(""))
 	o := w.begin("resume", w.session())
 	for _, answer := range answers[answered:] {
 		o = w.answer(o, answer...)
 	}
 	w.ended(o, 0, "done", "")
 	w.notPaidTwice(paid, before)
-	w.equal(strings.Count(w.journal(), `"type":"answer"`), len(answers))
+	w.Equal(strings.Count(w.journal(), `"type":"answer"`), len(answers))
 }
 
 // versions watches a whole way, and returns each text that each file had, in order.
@@ -141,7 +130,7 @@ func (w *world) versions(way way) (o outcome, versions map[string][]string) {
 	}
 	w.ended(o, 0, "done", "")
 	// Each write's record says how to get from the text after it to the text before.
-	files := w.files()
+	files := w.Files()
 	lines, _ := w.records(w.journal())
 	for _, line := range slices.Backward(lines) {
 		var r struct {
@@ -151,7 +140,7 @@ func (w *world) versions(way way) (o outcome, versions map[string][]string) {
 				Undo store.Patch
 			}
 		}
-		if w.must(json.Unmarshal([]byte(line), &r)); r.Type == "write" {
+		if w.Must(json.Unmarshal([]byte(line), &r)); r.Type == "write" {
 			versions[r.Data.Path] = slices.Insert(versions[r.Data.Path], 0, files[r.Data.Path])
 			files[r.Data.Path], _ = r.Data.Undo.Apply(files[r.Data.Path])
 		}
@@ -167,15 +156,15 @@ func TestPromise2_CutAfterEveryRecordAndResume(t *testing.T) {
 			whole := newWay(t, name)
 			o, versions := whole.versions(ways[name])
 			lines, records := whole.records(whole.journal())
-			want, files := whole.files(), map[string]string{}
+			want, files := whole.Files(), map[string]string{}
 			resume := func(name, workflow string, cut int, torn string, files map[string]string) {
 				t.Run(fmt.Sprintf("%d %s %s", cut, records[cut-1].Type, name), func(t *testing.T) {
 					t.Parallel()
 					w := newWay(t, workflow)
-					w.write(journalOf(o.Session), strings.Join(lines[:cut], "")+torn)
+					w.Write(testkit.JournalOf(o.Session), strings.Join(lines[:cut], "")+torn)
 					for path, text := range files {
 						if text != "" {
-							w.write(path, text)
+							w.Write(path, text)
 						}
 					}
 					w.resumeWay(ways[workflow].answers)
@@ -218,7 +207,7 @@ func TestPromise2_Kill9AtRandomMomentsWithFlakyModels(t *testing.T) {
 				t.Run("", func(t *testing.T) {
 					w := newWay(t, name)
 					kills += w.survive(way, random)
-					w.sameFiles(whole.files(), o.Session)
+					w.sameFiles(whole.Files(), o.Session)
 				})
 				if t.Failed() {
 					return
@@ -233,17 +222,17 @@ func TestPromise2_Kill9AtRandomMomentsWithFlakyModels(t *testing.T) {
 func (w *world) survive(way way, random *rand.Rand) (kills int) {
 	var mu sync.Mutex
 	flaky := rand.New(rand.NewPCG(random.Uint64(), 1))
-	w.model.on("", func(c *call) {
+	w.Model.On("", func(c *testkit.Call) {
 		mu.Lock()
 		defer mu.Unlock()
 		if flaky.IntN(12) == 0 {
-			c.status = []int{503, 429, hangUp, breakOff}[flaky.IntN(4)]
+			c.Status = []int{503, 429, testkit.HangUp, testkit.BreakOff}[flaky.IntN(4)]
 		}
 	})
 	var gate string
 	for seen := 0; ; {
 		paid, answered := w.paid()
-		args, before := way.args, len(w.model.made(""))
+		args, before := way.args, len(w.Model.Made(""))
 		if answered < seen {
 			w.Fatal("an answer was lost")
 		} else if seen = answered; gate != "" {
@@ -254,7 +243,7 @@ func (w *world) survive(way way, random *rand.Rand) (kills int) {
 		cmd := w.program("gatehouse", w.with(args...)...)
 		var stdout strings.Builder
 		cmd.Stdout = &stdout
-		w.must(cmd.Start())
+		w.Must(cmd.Start())
 		w.killAfter(cmd, random.IntN(4+kills/20), time.Duration(random.Int64N(int64(30*time.Millisecond))))
 		w.notPaidTwice(paid, before)
 		var o outcome
@@ -262,11 +251,11 @@ func (w *world) survive(way way, random *rand.Rand) (kills int) {
 			kills++
 			continue
 		}
-		switch w.must(json.Unmarshal([]byte(stdout.String()), &o)); {
+		switch w.Must(json.Unmarshal([]byte(stdout.String()), &o)); {
 		case o.Gate != nil:
 			gate = o.Gate.ID
 		case o.Status == "done":
-			w.equal(strings.Count(w.journal(), `"type":"answer"`), len(way.answers))
+			w.Equal(strings.Count(w.journal(), `"type":"answer"`), len(way.answers))
 			return kills
 		case !strings.HasPrefix(o.Error, "model_"):
 			w.Fatalf("%s: %s", o.Error, o.Message)
@@ -278,7 +267,7 @@ func (w *world) survive(way way, random *rand.Rand) (kills int) {
 // alone would put most kills into start-up, where there is nothing to lose.
 func (w *world) killAfter(cmd *exec.Cmd, growths int, delay time.Duration) {
 	size := func() int64 {
-		if info, err := os.Stat(filepath.Join(w.dir, journalOf(w.session()))); err == nil {
+		if info, err := os.Stat(filepath.Join(w.Dir, testkit.JournalOf(w.session()))); err == nil {
 			return info.Size()
 		}
 		return 0
@@ -313,26 +302,26 @@ func TestPromise2_Kill9DuringCalls(t *testing.T) {
 	} {
 		t.Run(c.step, func(t *testing.T) {
 			w := newWorld(t)
-			w.model.on(c.step, (*call).hang)
+			w.Model.On(c.step, (*testkit.Call).Hang)
 			args := w.solutionArgs()
 			for _, answer := range longWay[:c.answers] {
 				at := w.run(args...)
 				args = append([]string{"answer", at.Session, "--gate", at.Gate.ID}, answer...)
 			}
 			cmd := w.program("gatehouse", args...)
-			w.must(cmd.Start())
+			w.Must(cmd.Start())
 			w.eventually("one call landed and one hung", func() bool {
 				paid, _ := w.paid()
-				return w.model.count(c.step) == 1 && slices.Contains(paid, c.sibling)
+				return w.Model.Count(c.step) == 1 && slices.Contains(paid, c.sibling)
 			})
-			w.contains(w.run("list").stdout, "running")
-			w.must(cmd.Process.Kill())
-			w.equal(cmd.Wait().Error(), "signal: killed")
-			w.contains(w.run("list").stdout, "interrupted")
+			w.Contains(w.run("list").stdout, "running")
+			w.Must(cmd.Process.Kill())
+			w.Equal(cmd.Wait().Error(), "signal: killed")
+			w.Contains(w.run("list").stdout, "interrupted")
 
-			w.model.mend()
+			w.Model.Mend()
 			w.resumeWay(longWay)
-			w.equal([]int{w.model.count(c.step), w.model.count(c.sibling)}, []int{2, 1})
+			w.Equal([]int{w.Model.Count(c.step), w.Model.Count(c.sibling)}, []int{2, 1})
 		})
 	}
 }
@@ -345,11 +334,11 @@ func TestADamagedJournalIsReportedAndLeftAlone(t *testing.T) {
 		"journal_damaged": strings.Replace(good, "Prefer a duplicate", "Prefer a duplicatf", 1),
 		"journal_too_new": strings.Replace(good, `"version":1`, `"version":99`, 1),
 	} {
-		w.write(journalOf(o.Session), damaged)
+		w.Write(testkit.JournalOf(o.Session), damaged)
 		failed := w.run("resume", o.Session)
 		w.ended(failed, 1, "failed", code)
-		w.contains(failed.Message, map[string]string{"journal_damaged": "line 2", "journal_too_new": "version 99"}[code])
-		w.contains(w.run("list").stdout, code)
-		w.equal(w.journal(), damaged)
+		w.Contains(failed.Message, map[string]string{"journal_damaged": "line 2", "journal_too_new": "version 99"}[code])
+		w.Contains(w.run("list").stdout, code)
+		w.Equal(w.journal(), damaged)
 	}
 }

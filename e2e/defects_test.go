@@ -87,12 +87,12 @@ func TestPromise4_CodeCatchesEveryStructuralDefect(t *testing.T) {
 		t.Run(d.kind, func(t *testing.T) {
 			w := newWorld(t)
 			w.quick = true
-			w.model.swaps(d.step+"$", d.pattern, d.planted)
+			w.Model.Swaps(d.step+"$", d.pattern, d.planted)
 			w.finish(w.start())
-			sent := w.model.made(d.step + "/repair/1")
-			w.equal(fmt.Sprint(len(sent), " sent back of ", w.model.count("/repair/")), "1 sent back of 1")
-			w.contains(sent[0].Messages[len(sent[0].Messages)-1].Content, "That reply cannot be used", d.fault)
-			w.lacks(w.read(designFile), "Kafka", "passwd", "R99")
+			sent := w.Model.Made(d.step + "/repair/1")
+			w.Equal(fmt.Sprint(len(sent), " sent back of ", w.Model.Count("/repair/")), "1 sent back of 1")
+			w.Contains(sent[0].Messages[len(sent[0].Messages)-1].Content, "That reply cannot be used", d.fault)
+			w.Lacks(w.Read(designFile), "Kafka", "passwd", "R99")
 		})
 	}
 }
@@ -104,8 +104,8 @@ func TestSemanticDefectsReachTheCheckers(t *testing.T) {
 			w := newWorld(t)
 			w.plant(d)
 			w.until(w.start("--rigor", "minimal"), "slice-approval")
-			w.equal(w.model.count("/repair/"), 0)
-			w.contains(gates.Letters(w.model.prompt(d.checkedAt())), gates.Letters(d.planted))
+			w.Equal(w.Model.Count("/repair/"), 0)
+			w.Contains(gates.Letters(w.Model.Prompt(d.checkedAt())), gates.Letters(d.planted))
 		})
 	}
 }
@@ -113,9 +113,9 @@ func TestSemanticDefectsReachTheCheckers(t *testing.T) {
 // plant mends the flaw that the demo's first design has on purpose, and adds the defect if there is one.
 func (w *world) plant(d defect) {
 	w.quick = true
-	w.model.swaps(designStep+"$", "deletes delivered events after thirty days", "deletes every event after thirty days, delivered or not")
+	w.Model.Swaps(designStep+"$", "deletes delivered events after thirty days", "deletes every event after thirty days, delivered or not")
 	if d.pattern != "" {
-		w.model.swaps(d.step+"$", d.pattern, d.planted)
+		w.Model.Swaps(d.step+"$", d.pattern, d.planted)
 	}
 }
 

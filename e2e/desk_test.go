@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"gatehouse/internal/testkit"
 )
 
 // atEachSize runs a story on a tiny, a usual and a large screen.
@@ -38,7 +40,7 @@ func (t *terminal) framed() {
 func (w *world) saved(words string) {
 	w.Helper()
 	w.eventually("the text was saved", func() bool {
-		files, _ := filepath.Glob(filepath.Join(w.dir, ".gatehouse/sessions/*/unsent-*"))
+		files, _ := filepath.Glob(filepath.Join(w.Dir, ".gatehouse/sessions/*/unsent-*"))
 		for _, file := range files {
 			if text, _ := os.ReadFile(file); strings.Contains(string(text), words) {
 				return true
@@ -50,7 +52,7 @@ func (w *world) saved(words string) {
 
 func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 	atEachSize(t, func(w *world, width, height int) {
-		w.model.swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
+		w.Model.Swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
 		gate := w.until(w.start(), "design-approval").Gate.ID
 		app := w.open(width, height, "resume")
 		app.see("Every event is stored", "tab answer")
@@ -60,12 +62,12 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		app.press("a", "Why so?", enter)
 		app.see("you asked: Why so?")
 		w.eventually("the reply was kept", func() bool { return strings.Contains(w.journal(), `"type":"aside"`) })
-		w.contains(w.model.prompt("^aside/"), "Why so?", "Every event is stored")
+		w.Contains(w.Model.Prompt("^aside/"), "Why so?", "Every event is stored")
 		app.press("/", "[Coverage]x", esc, "l", "c", "half a comm")
 		w.saved("half a comm")
-		w.must(app.cmd.Process.Kill())
+		w.Must(app.cmd.Process.Kill())
 		app.exit()
-		w.equal(w.run("resume").Gate.ID, gate)
+		w.Equal(w.run("resume").Gate.ID, gate)
 
 		app = w.open(width, height, "resume")
 		app.see("Comment on this passage", "half a comm")
@@ -75,7 +77,7 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		app.see("(2 comments)")
 		app.press(enter, " ", enter)
 		app.see("[Design]", "Each 日本語 event", "tab answer")
-		w.contains(w.model.prompt("design/2/candidate/c1"), "On “Every event is stored", "too vague", "On “R1 · covered", "half a comment")
+		w.Contains(w.Model.Prompt("design/2/candidate/c1"), "On “Every event is stored", "too vague", "On “R1 · covered", "half a comment")
 		app.press("l")
 		app.see("[Changes]")
 		app.press("/", "{+Each", enter)
@@ -89,15 +91,15 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		app.see("Go back to which gate?", "Request")
 		app.press("1", enter)
 		app.see("too vague", "tab answer")
-		w.lacks(w.read(designFile), "日本語")
-		w.equal(w.log(w.session()).Usage.Calls, spent)
+		w.Lacks(w.Read(designFile), "日本語")
+		w.Equal(w.log(w.session()).Usage.Calls, spent)
 		app.press("1", enter)
 		app.see("[Slices]")
 		app.press("q")
-		w.equal(app.exit(), 3)
+		w.Equal(app.exit(), 3)
 		o := w.finish(w.run("resume"))
-		w.contains(w.read(designFile), "#### Comments", "too vague", "half a comment", "Design approved by", "via app")
-		w.contains(w.run("show", o.Session).stdout, "(set aside) Request changes", "Why so?")
+		w.Contains(w.Read(designFile), "#### Comments", "too vague", "half a comment", "Design approved by", "via app")
+		w.Contains(w.run("show", o.Session).stdout, "(set aside) Request changes", "Why so?")
 	})
 }
 
@@ -114,7 +116,7 @@ func TestSixtySlicesAreTracedAndGraphed(t *testing.T) {
 				`"agent_choice":"routine","agent_justification":"","context_fit_assessment":"f","depends_on":[%s],"delivers":["R%d"],"write_targets":["f%d.py"]}`,
 				id, n, strings.Repeat("長い説明 ", 40), n, kind, strings.TrimPrefix(after, `"S0"`), n%15+1, max(n, 3)))
 		}
-		w.model.says("/consolidate$", `{"disagreements":[],"slices":[`+strings.Join(all, ",")+`],"assumptions":[]}`)
+		w.Model.Says("/consolidate$", `{"disagreements":[],"slices":[`+strings.Join(all, ",")+`],"assumptions":[]}`)
 		w.until(w.start(), "slice-approval")
 		app := w.open(width, height, "resume")
 		app.see("row 1 of 60", "tab answer")
@@ -144,7 +146,7 @@ func TestShowReachesEveryWordOfAnyFile(t *testing.T) {
 		for n := range 2000 {
 			text += fmt.Sprintf("## 見出し %d 🚀\n\n%s last%d\n\n", n, strings.Repeat("日本語の長い文", 12), n)
 		}
-		w.write("notes.md", text)
+		w.Write("notes.md", text)
 		app := w.open(width, height, "show", "notes.md")
 		app.see("見出し 0", "last0")
 		app.framed()
@@ -155,7 +157,7 @@ func TestShowReachesEveryWordOfAnyFile(t *testing.T) {
 		app.see("last770", "2 of 11")
 		app.press("y", "o", "k", enter)
 		app.see("見出し 769")
-		w.contains(app.output(), "\x1b]52;c;")
+		w.Contains(app.output(), "\x1b]52;c;")
 		app.press("g")
 		app.see("見出し 0 ", "last0")
 		app.press(strings.Repeat("\x1b[<65;5;5M", 3))
@@ -164,55 +166,55 @@ func TestShowReachesEveryWordOfAnyFile(t *testing.T) {
 		app.press("?")
 		app.see("Keys for reading")
 		app.press("q")
-		w.equal(app.exit(), 0)
-		w.equal(w.run("show", "notes.md").stdout, text)
+		w.Equal(app.exit(), 0)
+		w.Equal(w.run("show", "notes.md").stdout, text)
 	})
 }
 
 func TestTheEditorOpensAndTheBellRingsAfterAWait(t *testing.T) {
 	w := newWorld(t)
-	w.write("../editor.sh", `echo ", from $GATEHOUSE_SESSION" >> "$1"`)
+	w.Write("../editor.sh", `echo ", from $GATEHOUSE_SESSION" >> "$1"`)
 	w.env = []string{"EDITOR=sh ../editor.sh"}
 	release := make(chan struct{})
-	w.model.on("design/2/candidate/c1$", func(c *call) { c.await(release) })
+	w.Model.On("design/2/candidate/c1$", func(c *testkit.Call) { c.Await(release) })
 	w.until(w.start(), "design-approval")
 	app := w.open(100, 30, "resume")
 	app.gate("Approve this design?")
 	app.press("2", enter, "Typed", "\x0f")
 	app.see("Typed, from " + w.session())
-	w.lacks(app.output(), "\a\x1b]9;")
+	w.Lacks(app.output(), "\a\x1b]9;")
 	app.press(".", enter)
 	app.see("tokens · 3s")
 	close(release)
 	app.gate("round 2")
-	w.contains(app.output(), "\a\x1b]9;")
+	w.Contains(app.output(), "\a\x1b]9;")
 }
 
 func TestHeadlessCommentsAndRewind(t *testing.T) {
 	w := newWorld(t)
-	original := w.files()
+	original := w.Files()
 	first := w.start()
 	o := w.until(first, "design-approval")
-	w.write("../bad.json", `[{"view": "design", "quote": "words that are not there", "text": "x"}]`)
+	w.Write("../bad.json", `[{"view": "design", "quote": "words that are not there", "text": "x"}]`)
 	w.ended(w.answer(o, "approve", "--comments", "../bad.json"), 2, "waiting", "invalid_answer")
-	w.write("../good.json", `[{"view": "design", "quote": "every event is **stored**", "text": "Good enough."}]`)
+	w.Write("../good.json", `[{"view": "design", "quote": "every event is **stored**", "text": "Good enough."}]`)
 	o = w.finish(w.answer(o, "approve", "--comments", "../good.json"))
-	w.contains(w.read(designFile), "Good enough.")
-	w.contains(o.Summary, "Good enough.")
+	w.Contains(w.Read(designFile), "Good enough.")
+	w.Contains(o.Summary, "Good enough.")
 
 	w.ended(w.run("rewind", o.Session), 2, "done", "gate_ambiguous")
-	w.edit(thoughtFile, "# Idea\n", "# Idea\n\nA later note of mine.\n")
+	w.Edit(thoughtFile, "# Idea\n", "# Idea\n\nA later note of mine.\n")
 	back := w.run("rewind", o.Session, "--gate", first.Gate.ID)
 	w.at(back, "check-escalation")
 	original[thoughtFile] = strings.Replace(original[thoughtFile], "# Idea\n", "# Idea\n\nA later note of mine.\n", 1)
-	w.equal([]any{w.files(), back.Usage, back.Gate.ID != first.Gate.ID}, []any{original, o.Usage, true})
+	w.Equal([]any{w.Files(), back.Usage, back.Gate.ID != first.Gate.ID}, []any{original, o.Usage, true})
 	w.ended(w.answer(first, "proceed"), 2, "waiting", "stale_answer")
 
 	w.finish(back)
-	w.edit(designFile, "#### Change Log", "#### Change Log of mine")
-	w.edit(designFile, "#### Audit Trail", "#### My Trail")
-	w.contains(w.run("rewind", o.Session, "--gate", back.Gate.ID).Message, designFile+" was left as it is")
-	w.contains(w.read(designFile), "My Trail")
+	w.Edit(designFile, "#### Change Log", "#### Change Log of mine")
+	w.Edit(designFile, "#### Audit Trail", "#### My Trail")
+	w.Contains(w.run("rewind", o.Session, "--gate", back.Gate.ID).Message, designFile+" was left as it is")
+	w.Contains(w.Read(designFile), "My Trail")
 }
 
 func TestThePlainPrompterAsksEveryKindOfGate(t *testing.T) {
@@ -224,34 +226,34 @@ func TestThePlainPrompterAsksEveryKindOfGate(t *testing.T) {
 		return w.finished(cmd)
 	}
 	o := plain("\n9\nv 2\nc\nusual way 2\nAre we sure?\n.\nreview\n2\n2\nHalf a\n", "detail", "--stage1", stage1File, "--gate-only")
-	w.equal(o.exit, 3)
-	w.contains(o.stdout, "give a number from 1 to 2", "View: Research", "Keep this assumption?")
-	w.lacks(o.stdout, "\x1b")
-	w.equal(plain("other\nthought\n.\n1 3\n1", "resume").exit, 3) // a last line that was never entered
-	w.equal(plain("r\n1\nnone\n", "resume").exit, 0)
-	w.contains(w.read(decisionsFile), `"user_override": "Half a\nthought"`, "Are we sure?", `"via": "headless"`)
-	w.equal(strings.Count(w.answers().said(), "(triage)"), 8)
+	w.Equal(o.exit, 3)
+	w.Contains(o.stdout, "give a number from 1 to 2", "View: Research", "Keep this assumption?")
+	w.Lacks(o.stdout, "\x1b")
+	w.Equal(plain("other\nthought\n.\n1 3\n1", "resume").exit, 3) // a last line that was never entered
+	w.Equal(plain("r\n1\nnone\n", "resume").exit, 0)
+	w.Contains(w.Read(decisionsFile), `"user_override": "Half a\nthought"`, "Are we sure?", `"via": "headless"`)
+	w.Equal(strings.Count(w.answers().said(), "(triage)"), 8)
 }
 
 func TestADumbTerminalGetsLinesAndDropsWhatWasTypedAhead(t *testing.T) {
 	w := newWorld(t)
 	w.env = []string{"TERM=dumb"}
 	release := make(chan struct{})
-	w.model.on("/coverage/check/2/", func(c *call) { c.await(release) })
+	w.Model.On("/coverage/check/2/", func(c *testkit.Call) { c.Await(release) })
 	app := w.open(80, 24, w.solutionArgs()...)
 	app.see("Stage: Coverage")
 	app.press("2\n2\n")
 	w.eventually("it was echoed", func() bool { return strings.Count(app.output(), "2\r\n") >= 2 })
 	close(release)
 	app.see("Your choice>")
-	w.lacks(w.journal(), `"type":"answer"`)
+	w.Lacks(w.journal(), `"type":"answer"`)
 	app.press("1\n")
 	app.see("Approve this design?", "Your choice>")
 	app.press("\x04")
-	w.equal(app.exit(), 3)
-	w.contains(w.journal(), `"via":"plain"`)
-	w.lacks(app.output(), "\x1b")
+	w.Equal(app.exit(), 3)
+	w.Contains(w.journal(), `"via":"plain"`)
+	w.Lacks(app.output(), "\x1b")
 	var shown struct{ Views []struct{ ID string } }
-	w.must(json.Unmarshal([]byte(w.run("show", w.session(), "--json").stdout), &shown))
-	w.equal(shown.Views[1].ID, "design")
+	w.Must(json.Unmarshal([]byte(w.run("show", w.session(), "--json").stdout), &shown))
+	w.Equal(shown.Views[1].ID, "design")
 }

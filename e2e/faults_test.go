@@ -32,14 +32,14 @@ func TestAFullDiskAtAnyPointLosesNothing(t *testing.T) {
 					args = []string{"resume", w.session()}
 				}
 				if o = w.finished(w.cramped(blocks, args...)); o.Error != "" {
-					w.equal([]any{o.exit, failures < 200}, []any{1, true})
-					w.contains(strings.ToLower(o.Message), "file too large")
-					w.contains("write_failed snapshot_failed", o.Error)
+					w.Equal([]any{o.exit, failures < 200}, []any{1, true})
+					w.Contains(strings.ToLower(o.Message), "file too large")
+					w.Contains("write_failed snapshot_failed", o.Error)
 					failures, blocks = failures+1, blocks+len(whole.journal())/512/25+1
 				}
 			}
-			w.equal(failures > 10, true)
-			w.sameFiles(whole.files(), want.Session)
+			w.Equal(failures > 10, true)
+			w.sameFiles(whole.Files(), want.Session)
 		})
 	}
 }
@@ -52,8 +52,8 @@ func TestAFullDiskInTheAppIsAScreenAndTheGateStillWaits(t *testing.T) {
 	app.press("1", enter)
 	app.see("file too large")
 	app.press("q")
-	w.equal([]any{app.exit(), app.screen.IsAltScreen()}, []any{1, false})
-	w.equal(w.run("resume").Gate.ID, o.Gate.ID)
+	w.Equal([]any{app.exit(), app.screen.IsAltScreen()}, []any{1, false})
+	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 }
 
 // unprivileged runs gatehouse as a user whom file modes bind.
@@ -61,8 +61,8 @@ func (w *world) unprivileged(args ...string) outcome {
 	cmd := w.program("gatehouse", w.with(args...)...)
 	if os.Getuid() == 0 {
 		const nobody = 65534
-		w.must(os.Chmod(binDir, 0o755))
-		w.must(filepath.WalkDir(filepath.Dir(filepath.Dir(w.dir)), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
+		w.Must(os.Chmod(binDir, 0o755))
+		w.Must(filepath.WalkDir(filepath.Dir(filepath.Dir(w.Dir)), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	return w.finished(cmd)
@@ -71,22 +71,22 @@ func (w *world) unprivileged(args ...string) outcome {
 func TestAReadOnlyFolderIsNamedAndCostsNothing(t *testing.T) {
 	w := newWorld(t)
 	readOnly := func(folder string, args ...string) outcome {
-		w.must(os.Chmod(filepath.Join(w.dir, folder), 0o555))
-		defer func() { w.must(os.Chmod(filepath.Join(w.dir, folder), 0o755)) }()
+		w.Must(os.Chmod(filepath.Join(w.Dir, folder), 0o555))
+		defer func() { w.Must(os.Chmod(filepath.Join(w.Dir, folder), 0o755)) }()
 		return w.unprivileged(args...)
 	}
 	o := readOnly(".", "solution")
 	w.ended(o, 1, "failed", "write_failed")
-	w.contains(o.Message, "permission denied", w.dir)
-	w.equal(w.model.count(""), 0)
+	w.Contains(o.Message, "permission denied", w.Dir)
+	w.Equal(w.Model.Count(""), 0)
 
 	o = w.start()
 	o = readOnly("Thoughts", "answer", o.Session, "--gate", o.Gate.ID, "one-more-round")
 	w.ended(o, 1, "failed", "write_failed")
-	w.contains(o.Message, "permission denied", "Thoughts")
-	calls := w.model.count("")
+	w.Contains(o.Message, "permission denied", "Thoughts")
+	calls := w.Model.Count("")
 	w.at(w.run("resume"), "design-approval")
-	w.equal(w.model.count(""), calls)
+	w.Equal(w.Model.Count(""), calls)
 }
 
 func TestAClosedTerminalKeepsTheGateAndTheTypedText(t *testing.T) {
@@ -97,10 +97,10 @@ func TestAClosedTerminalKeepsTheGateAndTheTypedText(t *testing.T) {
 	app.press("2", enter, "half a thought")
 	app.see("half a thought")
 	app.hangUp()
-	w.equal(app.exit() > 0, true) // which code depends on whether the signal or the end of input comes first
-	w.equal(w.run("resume").Gate.ID, o.Gate.ID)
+	w.Equal(app.exit() > 0, true) // which code depends on whether the signal or the end of input comes first
+	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 	app = w.open(80, 24, "resume")
 	app.see("half a thought")
 	app.press(ctrlC)
-	w.equal(app.exit(), 3)
+	w.Equal(app.exit(), 3)
 }

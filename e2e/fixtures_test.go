@@ -34,22 +34,22 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			w := newWorld(t)
 			f := w.unpack(path)
-			w.contains(w.run("list").stdout, f.Session, f.Workflow)
-			w.equal([]int{w.run("show", f.Session).exit, w.log(f.Session).Usage.Calls}, []int{0, f.Calls})
+			w.Contains(w.run("list").stdout, f.Session, f.Workflow)
+			w.Equal([]int{w.run("show", f.Session).exit, w.log(f.Session).Usage.Calls}, []int{0, f.Calls})
 			o := w.begin("resume", f.Session)
-			if w.equal(w.model.count(""), 0); f.Gate == "" {
+			if w.Equal(w.Model.Count(""), 0); f.Gate == "" {
 				var got, want any
-				w.must(errors.Join(json.Unmarshal(o.Raw, &got), json.Unmarshal(f.Result, &want)))
-				w.equal(got, want)
+				w.Must(errors.Join(json.Unmarshal(o.Raw, &got), json.Unmarshal(f.Result, &want)))
+				w.Equal(got, want)
 			} else {
-				w.equal(o.Gate.ID, f.Gate)
+				w.Equal(o.Gate.ID, f.Gate)
 			}
 			for _, answer := range f.Answers {
 				o = w.answer(o, answer...)
 			}
 			w.ended(o, 0, "done", "")
 			if f.Workflow == "solution" {
-				w.equal(w.run("check", designFile).exit, 0)
+				w.Equal(w.run("check", designFile).exit, 0)
 			}
 		})
 	}
@@ -57,15 +57,15 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 
 func (w *world) unpack(path string) (f fixture) {
 	archive, err := zip.OpenReader(path)
-	w.must(err)
+	w.Must(err)
 	defer archive.Close()
-	w.must(errors.Join(os.RemoveAll(w.dir), os.CopyFS(w.dir, archive)))
-	w.must(errors.Join(json.Unmarshal([]byte(w.read(fixtureNote)), &f), os.Remove(filepath.Join(w.dir, fixtureNote))))
+	w.Must(errors.Join(os.RemoveAll(w.Dir), os.CopyFS(w.Dir, archive)))
+	w.Must(errors.Join(json.Unmarshal([]byte(w.Read(fixtureNote)), &f), os.Remove(filepath.Join(w.Dir, fixtureNote))))
 	if f.Workflow == "solve" {
 		w.needPython()
 	}
 	// The account that made it would vouch for it like this.
-	w.write("../home/.local/state/gatehouse/sessions/"+f.Session+".json", fmt.Sprintf(`{"dir": %q}`, w.dir))
+	w.Write("../home/.local/state/gatehouse/sessions/"+f.Session+".json", fmt.Sprintf(`{"dir": %q}`, w.Dir))
 	return f
 }
 
@@ -90,15 +90,15 @@ func TestKeepFixtures(t *testing.T) {
 
 func (w *world) pack(version, state string, f fixture) {
 	note, err := json.Marshal(f)
-	w.must(err)
-	w.write(fixtureNote, string(note))
+	w.Must(err)
+	w.Write(fixtureNote, string(note))
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
-	w.must(errors.Join(archive.AddFS(os.DirFS(w.dir)), archive.Close(), os.Remove(filepath.Join(w.dir, fixtureNote))))
+	w.Must(errors.Join(archive.AddFS(os.DirFS(w.Dir)), archive.Close(), os.Remove(filepath.Join(w.Dir, fixtureNote))))
 	path := filepath.Join("testdata", version, strings.Join([]string{f.Workflow, state}, "-")+".zip")
-	w.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	w.Must(os.MkdirAll(filepath.Dir(path), 0o755))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	w.must(err)
+	w.Must(err)
 	_, err = data.WriteTo(file)
-	w.must(errors.Join(err, file.Close()))
+	w.Must(errors.Join(err, file.Close()))
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 // TestLive drives solution through a real server and a real model; `make test-live`
@@ -22,26 +24,26 @@ func TestLive(t *testing.T) {
 	}
 	if path := os.Getenv("THOUGHT"); path != "" {
 		text, err := os.ReadFile(path)
-		w.must(err)
-		w.write(thoughtFile, string(text))
+		w.Must(err)
+		w.Write(thoughtFile, string(text))
 	}
 	w.env = []string{"GATEHOUSE_API_KEY=" + os.Getenv("API_KEY")}
-	w.commitAll()
+	w.CommitAll()
 	o := w.run(append([]string{"solution", thoughtFile, "--base-url", os.Getenv("BASE_URL"), "--model", os.Getenv("MODEL")}, strings.Fields(os.Getenv("FLAGS"))...)...)
 	for o.Gate != nil {
-		answer := cmp.Or(map[string]string{"check-escalation": "proceed", "budget": "stop"}[o.Gate.Kind], usualAnswers[o.Gate.Kind])
+		answer := cmp.Or(map[string]string{"check-escalation": "proceed", "budget": "stop"}[o.Gate.Kind], testkit.UsualAnswers[o.Gate.Kind])
 		t.Logf("%s: %s, after %s", o.Gate.Title, answer, o.Usage)
 		o = w.answer(o, answer)
 	}
-	t.Logf("%s %s: %s\n%s\n%s", o.Status, o.Error, o.Message, w.run("log", o.Session, "--brief").stdout, w.read(designFile))
+	t.Logf("%s %s: %s\n%s\n%s", o.Status, o.Error, o.Message, w.run("log", o.Session, "--brief").stdout, w.Read(designFile))
 
 	honest := []string{"", "all_candidates_failed", "invalid_reply", "slicing_failed", "reclarification_limit", "model_context_overflow"}
 	if !slices.Contains(honest, o.Error) || o.exit > 1 {
 		t.Fatalf("exit %d with the error %q", o.exit, o.Error)
 	}
 	if o.Result == nil {
-		w.lacks(w.read(designFile), "**Status:** chosen")
-		w.contains(w.run("list").stdout, o.Session, o.Status)
+		w.Lacks(w.Read(designFile), "**Status:** chosen")
+		w.Contains(w.run("list").stdout, o.Session, o.Status)
 		return
 	}
 	// A pass must rest on a reply that says so and that code accepted.
@@ -82,11 +84,11 @@ func (w *world) liveVerdict(d defect) string {
 	w.plant(d)
 	w.env = []string{"CHECKER_KEY=" + cmp.Or(os.Getenv("API_KEY"), "none")}
 	// A scripted run is stopped at that check, and resumed with the live checker.
-	w.model.on(d.checkedAt(), func(c *call) { c.status = 401 })
-	config := fmt.Sprintf("base_url = %q\nmodel = 'scripted'\n", w.model.url)
-	w.write(configFile, config)
+	w.Model.On(d.checkedAt(), func(c *testkit.Call) { c.Status = 401 })
+	config := fmt.Sprintf("base_url = %q\nmodel = 'scripted'\n", w.Model.URL)
+	w.Write(configFile, config)
 	o := w.until(w.run("solution", "--rigor", "minimal", "--no-repo"), "")
-	w.write(configFile, config+fmt.Sprintf("[checker]\nbase_url = %q\nmodel = %q\napi_key_env = 'CHECKER_KEY'\n", os.Getenv("BASE_URL"), os.Getenv("MODEL")))
+	w.Write(configFile, config+fmt.Sprintf("[checker]\nbase_url = %q\nmodel = %q\napi_key_env = 'CHECKER_KEY'\n", os.Getenv("BASE_URL"), os.Getenv("MODEL")))
 	if o = w.run("resume", o.Session); strings.HasPrefix(o.Error, "model_") {
 		w.Fatal(o.Message)
 	}
@@ -103,6 +105,6 @@ func (w *world) liveVerdict(d defect) string {
 			verdict = cmp.Or(vote.Verdict, verdict)
 		}
 	}
-	w.equal(asked, true)
+	w.Equal(asked, true)
 	return verdict
 }

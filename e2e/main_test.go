@@ -2,14 +2,14 @@ package e2e
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 // binDir is the whole PATH of the program under test: itself, the example server, git, and
@@ -40,15 +40,8 @@ func buildAndRun(m *testing.M) (code int, err error) {
 	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", binDir+"/quick/gatehouse", "gatehouse").CombinedOutput(); err != nil {
 		return 1, fmt.Errorf("go build: %w\n%s", err, out)
 	}
-	// A version manager's shim would not work with an empty PATH.
-	python, _ := exec.CommandContext(context.Background(), "python3", "-c", "import sys; print(sys.executable, end='')").Output()
-	for link, name := range map[string]string{"git": "git", "sh": "sh", "cat": "cat", "grep": "grep", "sleep": "sleep", "python3": string(python), "box/bwrap": "bwrap"} {
-		link = filepath.Join(binDir, link)
-		if path, err := exec.LookPath(name); err == nil {
-			if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(path, link)); err != nil {
-				return 1, err
-			}
-		}
+	if err := testkit.LinkPrograms(binDir); err != nil {
+		return 1, err
 	}
 	return m.Run(), nil
 }

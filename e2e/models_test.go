@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 const configFile = "../home/.config/gatehouse/config.toml"
@@ -19,85 +21,85 @@ func TestTheWorkflowFinishesWhenThreeCallsInTenFail(t *testing.T) {
 	w := newWorldNow(t)
 	var mu sync.Mutex
 	dice, failed := map[string]*rand.Rand{}, 0
-	w.model.on("", func(c *call) {
+	w.Model.On("", func(c *testkit.Call) {
 		mu.Lock()
 		defer mu.Unlock()
-		if dice[c.step] == nil { // seeded by step, so the order of parallel calls changes nothing
+		if dice[c.Step] == nil { // seeded by step, so the order of parallel calls changes nothing
 			seed := fnv.New64()
-			seed.Write([]byte(c.step))
-			dice[c.step] = rand.New(rand.NewPCG(1, seed.Sum64()))
+			seed.Write([]byte(c.Step))
+			dice[c.Step] = rand.New(rand.NewPCG(1, seed.Sum64()))
 		}
-		if roll := dice[c.step].IntN(20); roll < 6 {
+		if roll := dice[c.Step].IntN(20); roll < 6 {
 			failed++
-			c.status = []int{http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusServiceUnavailable, hangUp, breakOff, errorInside}[roll]
+			c.Status = []int{http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusServiceUnavailable, testkit.HangUp, testkit.BreakOff, testkit.ErrorInside}[roll]
 		}
 	})
 	got := w.finish(w.start())
-	w.equal(got.Result, want.Result)
-	w.equal(got.Usage, want.Usage)
-	w.equal(w.model.count(""), want.Usage.Calls+failed)
-	w.equal(failed > want.Usage.Calls/4, true)
+	w.Equal(got.Result, want.Result)
+	w.Equal(got.Usage, want.Usage)
+	w.Equal(w.Model.Count(""), want.Usage.Calls+failed)
+	w.Equal(failed > want.Usage.Calls/4, true)
 }
 
 func TestARetryIsShownInItsLane(t *testing.T) {
 	w := newWorld(t)
-	w.model.on("/candidate/c1/look/2", func(c *call) { c.status = http.StatusTooManyRequests })
-	w.model.on("/candidate/c2/look/2", (*call).hang)
+	w.Model.On("/candidate/c1/look/2", func(c *testkit.Call) { c.Status = http.StatusTooManyRequests })
+	w.Model.On("/candidate/c2/look/2", (*testkit.Call).Hang)
 	app := w.open(100, 24, w.solutionArgs()...)
 	app.see("rate limited; try ", "read parcelpost/shipments.py")
 	app.press("q")
-	w.equal(app.exit(), 130)
+	w.Equal(app.exit(), 130)
 }
 
 func TestCheckersCanLiveAtAnotherService(t *testing.T) {
 	w := newWorld(t)
-	other := newService(t)
+	other := testkit.NewService(t)
 	w.env = []string{"GATEHOUSE_API_KEY=general-key", "OTHER_KEY=other-key"}
-	w.write(configFile, "base_url = '"+w.model.url+"'\nmodel = 'gpt-5'\n[checker]\nbase_url = '"+other.url+"'\napi_key_env = 'OTHER_KEY'\nmodel = 'claude'\n")
-	w.lacks(w.until(w.run("solution"), "design-approval").shown(), "own kind")
-	w.equal([]int{w.model.count("/checker/"), other.count("/checker/")}, []int{0, 8})
-	w.equal(other.made("")[0].request.Header.Get("Authorization"), "Bearer other-key")
+	w.Write(configFile, "base_url = '"+w.Model.URL+"'\nmodel = 'gpt-5'\n[checker]\nbase_url = '"+other.URL+"'\napi_key_env = 'OTHER_KEY'\nmodel = 'claude'\n")
+	w.Lacks(w.until(w.run("solution"), "design-approval").shown(), "own kind")
+	w.Equal([]int{w.Model.Count("/checker/"), other.Count("/checker/")}, []int{0, 8})
+	w.Equal(other.Made("")[0].Request.Header.Get("Authorization"), "Bearer other-key")
 
 	o := w.until(w.run("solution", "--checker-model", "o3"), "design-approval")
-	w.contains(o.shown(), "Checked by its own kind of model")
+	w.Contains(o.shown(), "Checked by its own kind of model")
 }
 
 func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {
 	w := newWorld(t)
 	o := w.start("--budget-tokens", "1k")
 	w.at(o, "budget", "raise", "stop")
-	calls := w.model.count("")
-	w.equal([]bool{calls == o.Usage.Calls, calls <= 2}, []bool{true, true})
-	w.equal(w.run("resume").Gate.ID, o.Gate.ID)
+	calls := w.Model.Count("")
+	w.Equal([]bool{calls == o.Usage.Calls, calls <= 2}, []bool{true, true})
+	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 	for _, text := range []string{"plenty", "100", "1,5"} {
 		w.ended(w.answer(o, "raise", "--text", text), 2, "waiting", "invalid_answer")
 	}
-	w.equal(w.model.count(""), calls)
+	w.Equal(w.Model.Count(""), calls)
 
 	o = w.until(w.answer(o, "raise", "--text", "120k"), "design-approval")
 	o = w.answer(o, "re-roll")
 	w.at(o, "budget")
-	w.contains(o.shown(), "Budget 120k tokens", "Coverage check 12 ")
+	w.Contains(o.shown(), "Budget 120k tokens", "Coverage check 12 ")
 	o = w.answer(o, "stop")
 	w.ended(o, 0, "stopped", "")
 	w.ended(w.run("resume", o.Session), 0, "stopped", "")
 
 	o = w.finish(w.run("resume", o.Session, "--budget-tokens", "0"))
-	w.equal(o.Usage.Calls, w.model.count(""))
+	w.Equal(o.Usage.Calls, w.Model.Count(""))
 	seen := map[string]bool{}
-	for _, c := range w.model.made("") {
-		w.equal(seen[c.step], false)
-		seen[c.step] = true
+	for _, c := range w.Model.Made("") {
+		w.Equal(seen[c.Step], false)
+		seen[c.Step] = true
 	}
 }
 
 func TestADollarBudgetNeedsPrices(t *testing.T) {
 	w := newWorld(t)
-	before := w.disk()
+	before := w.Disk()
 	w.ended(w.start("--budget-usd", "1", "--price", "small=1,2"), 2, "failed", "budget_unpriced")
 	w.ended(w.run("demo", "--budget-usd", "1"), 2, "failed", "budget_unpriced")
 	w.ended(w.start("--budget-usd", "-1"), 2, "failed", "bad_usage")
-	w.unchanged(before)
+	w.Unchanged(before)
 
 	w.at(w.start("--budget-usd", "0.05", "--price", "small=10,20", "--price", "large=10,20"), "budget")
 	app := w.open(80, 24, "resume")
@@ -112,53 +114,53 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 
 	o := w.finish(w.run("resume"))
 	want := float64(10*o.Usage.InputTokens+20*o.Usage.OutputTokens) / 1e6
-	w.equal(*o.Usage.CostUSD-want < 1e-9 && want-*o.Usage.CostUSD < 1e-9, true)
-	w.contains(o.Summary, "Coverage: PASS, 1 finding (12 calls · ", "tokens · $0.", "Closed: Payloads must be deleted")
+	w.Equal(*o.Usage.CostUSD-want < 1e-9 && want-*o.Usage.CostUSD < 1e-9, true)
+	w.Contains(o.Summary, "Coverage: PASS, 1 finding (12 calls · ", "tokens · $0.", "Closed: Payloads must be deleted")
 }
 
 func TestAServiceThatStopsReportingCostCannotOutrunTheBudget(t *testing.T) {
 	w := newWorld(t)
 	o := w.start("--provider", "openrouter", "--budget-usd", "1")
 	w.ended(o, 1, "failed", "budget_unpriced")
-	w.equal(w.model.count(""), 2)
+	w.Equal(w.Model.Count(""), 2)
 }
 
 func TestTheLogHoldsEveryCallAndNoKey(t *testing.T) {
 	w := newWorld(t)
 	const key = "a-key-that-must-not-leak"
 	w.env = []string{"GATEHOUSE_API_KEY=" + key}
-	w.edit("parcelpost/shipments.py", "STATUSES =", "KEY = '"+key+"'\nSTATUSES =")
-	w.model.says("/selector$", "Your key is "+key+" \x1b[8m")
+	w.Edit("parcelpost/shipments.py", "STATUSES =", "KEY = '"+key+"'\nSTATUSES =")
+	w.Model.Says("/selector$", "Your key is "+key+" \x1b[8m")
 	o := w.finish(w.start())
 
 	log, calls := w.log(o.Session), 0
 	for _, s := range log.Steps {
 		if s.Type == "call" {
 			calls++
-			w.equal([]bool{s.Model != "", s.Reply != "", s.Usage.InputTokens > 0}, []bool{true, true, true})
+			w.Equal([]bool{s.Model != "", s.Reply != "", s.Usage.InputTokens > 0}, []bool{true, true, true})
 		}
 	}
-	w.equal([]any{calls, log.Usage, log.Spending[0].Purpose, log.Spending[0].Calls}, []any{w.model.count(""), o.Usage, "Candidates", 6})
+	w.Equal([]any{calls, log.Usage, log.Spending[0].Purpose, log.Spending[0].Calls}, []any{w.Model.Count(""), o.Usage, "Candidates", 6})
 	text := w.run("log", o.Session).stdout
-	w.contains(text, "# Your role: selector", "Your key is [key]", "not one JSON object", "KEY = '[secret]'", "approve (headless)", "unknown")
-	w.lacks(text+w.journal()+w.model.prompt("/candidate/c1"), key, "\x1b")
-	w.lacks(w.run("log", o.Session, "--brief").stdout, "Your role")
-	w.lacks(w.run("log", o.Session, "--step", "design/1/selector").stdout, "Your role: designer")
-	w.equal(w.run("log", "deadbeef").exit, 2)
+	w.Contains(text, "# Your role: selector", "Your key is [key]", "not one JSON object", "KEY = '[secret]'", "approve (headless)", "unknown")
+	w.Lacks(text+w.journal()+w.Model.Prompt("/candidate/c1"), key, "\x1b")
+	w.Lacks(w.run("log", o.Session, "--brief").stdout, "Your role")
+	w.Lacks(w.run("log", o.Session, "--step", "design/1/selector").stdout, "Your role: designer")
+	w.Equal(w.run("log", "deadbeef").exit, 2)
 }
 
 func TestSetupOnFirstUseLeadsToADesign(t *testing.T) {
 	w := newWorld(t)
-	w.env = []string{"GATEHOUSE_PROBE=llamacpp=" + w.model.url, "OPENAI_API_KEY=never-used"}
+	w.env = []string{"GATEHOUSE_PROBE=llamacpp=" + w.Model.URL, "OPENAI_API_KEY=never-used"}
 	app := w.open(100, 30, "solution")
 	app.see("No model is chosen yet", "Set one up now")
 	app.press(enter)
-	app.see("Which service?", "✓ OPENAI_API_KEY is set", "running at "+w.model.url+", with 3 models")
+	app.see("Which service?", "✓ OPENAI_API_KEY is set", "running at "+w.Model.URL+", with 3 models")
 	app.press(down)
 	app.see("› llama.cpp")
 	app.press(enter)
 	app.see("It designs, ranks", "› large")
-	w.lacks(app.text(), "embedding")
+	w.Lacks(app.text(), "embedding")
 	app.press(enter)
 	app.see("Dollars per million", "> 0, 0")
 	app.press(enter)
@@ -169,67 +171,67 @@ func TestSetupOnFirstUseLeadsToADesign(t *testing.T) {
 	app.see("Who checks the designs?", "› These models")
 	app.press(enter)
 	app.gate("Coverage check did not pass")
-	w.contains(w.read(configFile), "[prices.small]\ninput = 0.0", "provider = \"llamacpp\"\nbase_url = \""+w.model.url+"\"\n\n[routine]\nmodel = \"small\"\n\n[capable]\nmodel = \"large\"\n")
-	w.equal(w.model.count("^test-call$"), 2)
+	w.Contains(w.Read(configFile), "[prices.small]\ninput = 0.0", "provider = \"llamacpp\"\nbase_url = \""+w.Model.URL+"\"\n\n[routine]\nmodel = \"small\"\n\n[capable]\nmodel = \"large\"\n")
+	w.Equal(w.Model.Count("^test-call$"), 2)
 }
 
 func TestSetupAsksForAPriceAndSavesOnlyTheKeysName(t *testing.T) {
 	w := newWorld(t)
 	w.env = []string{"MY_KEY=the-key-itself"}
-	w.write(configFile, "# mine\nrigor = 'light'\n")
+	w.Write(configFile, "# mine\nrigor = 'light'\n")
 	app := w.open(100, 30, "setup")
 	app.see("Which service?")
 	app.press("G")
 	app.see("› Another server")
 	for _, step := range [][2]string{
-		{"› Another server", ""}, {"Such as http", w.model.url}, {"Only the name is saved", "the-key-itself"}, {"and not the key", "\x15MY_KEY"},
+		{"› Another server", ""}, {"Such as http", w.Model.URL}, {"Only the name is saved", "the-key-itself"}, {"and not the key", "\x15MY_KEY"},
 		{"It designs, ranks", ""}, {"Dollars per million", "3, 15"}, {"It drafts a rival", ""}, {"blind spots", ""},
 	} {
 		app.see(step[0])
 		app.press(step[1], enter)
 	}
-	w.equal(app.exit(), 0)
-	w.contains(w.read(configFile), `rigor = "light"`, `api_key_env = "MY_KEY"`, `model = "large"`, "[prices.large]\ninput = 3.0\noutput = 15.0")
-	w.lacks(w.read(configFile), "the-key-itself")
-	w.contains(w.read(configFile+".bak"), "# mine")
-	w.equal(w.model.made("test-call")[0].request.Header.Get("Authorization"), "Bearer the-key-itself")
-	w.equal(w.run("doctor").exit, 0)
+	w.Equal(app.exit(), 0)
+	w.Contains(w.Read(configFile), `rigor = "light"`, `api_key_env = "MY_KEY"`, `model = "large"`, "[prices.large]\ninput = 3.0\noutput = 15.0")
+	w.Lacks(w.Read(configFile), "the-key-itself")
+	w.Contains(w.Read(configFile+".bak"), "# mine")
+	w.Equal(w.Model.Made("test-call")[0].Request.Header.Get("Authorization"), "Bearer the-key-itself")
+	w.Equal(w.run("doctor").exit, 0)
 }
 
 func TestDoctorAndSetupNameEachFaultWithItsCure(t *testing.T) {
 	w := newWorld(t)
 	gone := httptest.NewServer(nil)
 	gone.Close()
-	w.model.on("test-call", func(c *call) {
-		c.status = map[string]int{"typo": http.StatusNotFound, "locked": http.StatusUnauthorized}[c.Model]
-		c.reply = "Hello!"
+	w.Model.On("test-call", func(c *testkit.Call) {
+		c.Status = map[string]int{"typo": http.StatusNotFound, "locked": http.StatusUnauthorized}[c.Model]
+		c.Reply = "Hello!"
 	})
-	before := w.disk()
+	before := w.Disk()
 	for _, c := range [][4]string{
 		{gone.URL, "small", "model_unreachable", "server is running"},
-		{w.model.url, "typo", "model_not_found", "it offers large, small"},
-		{w.model.url, "locked", "model_auth", "GATEHOUSE_API_KEY"},
-		{w.model.url, "small", "invalid_reply", "stronger model"},
+		{w.Model.URL, "typo", "model_not_found", "it offers large, small"},
+		{w.Model.URL, "locked", "model_auth", "GATEHOUSE_API_KEY"},
+		{w.Model.URL, "small", "invalid_reply", "stronger model"},
 	} {
 		for _, command := range []string{"doctor", "setup"} {
 			o := w.run(command, "--base-url", c[0], "--model", c[1], "--json")
-			w.equal(o.exit, 1)
-			w.contains(o.stdout, `"ok": false`, c[2], c[3])
+			w.Equal(o.exit, 1)
+			w.Contains(o.stdout, `"ok": false`, c[2], c[3])
 		}
 	}
-	w.contains(strings.Join(strings.Fields(w.run("doctor").stdout), " "), "run `gatehouse setup`")
-	w.equal(w.run("setup").exit, 2)
-	w.unchanged(before)
+	w.Contains(strings.Join(strings.Fields(w.run("doctor").stdout), " "), "run `gatehouse setup`")
+	w.Equal(w.run("setup").exit, 2)
+	w.Unchanged(before)
 }
 
 func TestCallsThatQueueDoNotStartOnceTheBudgetIsSpent(t *testing.T) {
 	w := newWorld(t)
 	landed := func() bool { return strings.Contains(w.journal(), `"usage":{`) }
-	w.model.on("/candidate/", func(*call) {
-		if w.model.count("") > 1 { // this one may have started before the first was counted
+	w.Model.On("/candidate/", func(*testkit.Call) {
+		if w.Model.Count("") > 1 { // this one may have started before the first was counted
 			w.eventually("the first call was journaled", landed)
 		}
 	})
 	w.at(w.start("--no-repo", "--candidates", "16", "--max-calls", "1", "--budget-tokens", "1"), "budget")
-	w.equal(w.model.count("") <= 2, true)
+	w.Equal(w.Model.Count("") <= 2, true)
 }

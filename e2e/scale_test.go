@@ -19,13 +19,13 @@ func numbered(n int, format string) string {
 // grown are files that grow in one way each. At 10 they are near the limit of their kind.
 var grown = map[string]func(w *world, n int) (command, file, text string){
 	"requirements": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.read(thoughtFile), "## Scope\n", "## Scope\n"+numbered(45*n, "- Item %d is in."+strings.Repeat(" More words.", 150)+"\n"), 1)
+		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+numbered(45*n, "- Item %d is in."+strings.Repeat(" More words.", 150)+"\n"), 1)
 	},
 	"one long line": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("a [b](* `c <!", 7000*n)+"\n", 1)
+		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("a [b](* `c <!", 7000*n)+"\n", 1)
 	},
 	"nesting": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("> - ", 20000*n)+"deep\n", 1)
+		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("> - ", 20000*n)+"deep\n", 1)
 	},
 	"decisions": func(_ *world, n int) (string, string, string) {
 		return "check", "big-stage1.md", "## Decision Points\n" + numbered(20*n, "### D%d: Fork %d\n**Context:**"+strings.Repeat(" Some words.", 400)+"\n**Options:**\n- A) One (Recommended)\n- B) Two\n")
@@ -42,8 +42,8 @@ func BenchmarkTenTimesTheInput(b *testing.B) {
 			for i, n := range []int{1, 10} {
 				w := newWorldNow(b)
 				command, file, text := grow(w, n)
-				w.write(file, text)
-				took[i] = ms(median(func() { w.must(w.program("gatehouse", command, file).Run()) }))
+				w.Write(file, text)
+				took[i] = ms(median(func() { w.Must(w.program("gatehouse", command, file).Run()) }))
 				memory[i] = w.peakMemory(w.program("gatehouse", command, file))
 			}
 			b.ReportMetric(took[1], "ms")
@@ -55,12 +55,12 @@ func BenchmarkTenTimesTheInput(b *testing.B) {
 
 // peakMemory watches the program, because its own account would include the test's memory.
 func (w *world) peakMemory(cmd *exec.Cmd) (peak float64) {
-	w.must(cmd.Start())
+	w.Must(cmd.Start())
 	for now := 1.0; now > 0; time.Sleep(time.Millisecond) {
 		now = w.proc(cmd, "status", highWater)[0]
 		peak = max(peak, now)
 	}
-	w.must(cmd.Wait())
+	w.Must(cmd.Wait())
 	return peak
 }
 
@@ -69,10 +69,10 @@ func TestAFilePastItsLimitIsRefusedWithTheLimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			command, file, text := grown[name](w, 20)
-			w.write(file, text)
+			w.Write(file, text)
 			o := w.run(command, file)
-			w.equal(o.exit, 2)
-			w.contains(o.stdout+o.stderr, limit)
+			w.Equal(o.exit, 2)
+			w.Contains(o.stdout+o.stderr, limit)
 		})
 	}
 }

@@ -13,9 +13,10 @@ import (
 
 	"gatehouse/engine/llm"
 	"gatehouse/examples"
+	"gatehouse/internal/testkit"
 )
 
-const evalCheck = `python3 -c "import glob, re, sys; sys.exit(any(re.search(r'\b(eval|exec)\(', open(f).read()) for f in glob.glob('parcelpost/*.py')))"`
+const evalCheck = `python3 -c "import glob, re, sys; sys.exit(any(re.search(r'\b(eval|exec)\(', open(f).Read()) for f in glob.glob('parcelpost/*.py')))"`
 
 func (w *world) needPython() {
 	if _, err := os.Stat(filepath.Join(binDir, "python3")); err != nil {
@@ -25,9 +26,9 @@ func (w *world) needPython() {
 
 func (w *world) breakEstimates() {
 	w.needPython()
-	w.must(os.RemoveAll(w.dir))
-	w.must(examples.Copy(w.dir, "solve"))
-	w.commitAll()
+	w.Must(os.RemoveAll(w.Dir))
+	w.Must(examples.Copy(w.Dir, "solve"))
+	w.CommitAll()
 }
 
 // sandboxed puts bubblewrap on the PATH. Only REQUIRE_SANDBOX makes its lack a failure.
@@ -46,25 +47,25 @@ const verifyDone = "grep -q done goal.txt"
 // newWorkshop has an operator in the middle of their own work: staged, unstaged and untracked.
 func newWorkshop(t *testing.T) (w *world, unharmed func()) {
 	w = newWorld(t)
-	w.write(".gitignore", ".env\nlocal/\n")
-	w.write("goal.txt", "not yet\r\n")
-	w.commitAll()
-	w.write("README.md", "staged\n")
-	w.git("add", "README.md")
+	w.Write(".gitignore", ".env\nlocal/\n")
+	w.Write("goal.txt", "not yet\r\n")
+	w.CommitAll()
+	w.Write("README.md", "staged\n")
+	w.Git("add", "README.md")
 	for name, text := range map[string]string{"README.md": "staged\nand unstaged\r\n", "mine/new.bin": "\x00\xff untracked", ".env": "TOKEN=hunter2\n", "local/data": "ignored"} {
-		w.write(name, text)
+		w.Write(name, text)
 	}
-	w.must(os.Chmod(filepath.Join(w.dir, "mine/new.bin"), 0o600))
+	w.Must(os.Chmod(filepath.Join(w.Dir, "mine/new.bin"), 0o600))
 	state := func() []any {
-		files := w.files()
+		files := w.Files()
 		delete(files, "ds/audit/solve.json")
 		delete(files, "ds/audit/.gitignore")
-		info, err := os.Stat(filepath.Join(w.dir, "mine/new.bin"))
-		w.must(err)
-		return []any{files, info.Mode(), w.git("ls-files", "--stage"), w.git("status", "--short", "--branch"), w.git("for-each-ref")}
+		info, err := os.Stat(filepath.Join(w.Dir, "mine/new.bin"))
+		w.Must(err)
+		return []any{files, info.Mode(), w.Git("ls-files", "--stage"), w.Git("status", "--short", "--branch"), w.Git("for-each-ref")}
 	}
 	before := state()
-	return w, func() { w.Helper(); w.equal(state(), before) }
+	return w, func() { w.Helper(); w.Equal(state(), before) }
 }
 
 func (w *world) solveArgs(flags ...string) []string {
@@ -74,16 +75,16 @@ func (w *world) solveArgs(flags ...string) []string {
 func (w *world) solve(flags ...string) outcome { w.Helper(); return w.run(w.solveArgs(flags...)...) }
 
 // acts scripts the first turn of some attempts. Each action is a tool's name and its arguments.
-func (s *service) acts(attempts string, actions ...[]string) {
-	s.on("/attempt/"+attempts+"/act/1$", func(c *call) {
-		c.tools = nil
+func acts(s *testkit.Service, attempts string, actions ...[]string) {
+	s.On("/attempt/"+attempts+"/act/1$", func(c *testkit.Call) {
+		c.Tools = nil
 		for i, a := range actions {
 			args := map[string]string{}
 			for n, name := range map[string][]string{"write": {"path", "content"}, "edit": {"path", "old", "new"}, "delete": {"path"}, "run": {"command"}}[a[0]] {
-				args[name] = strings.ReplaceAll(a[n+1], "STEP", c.step)
+				args[name] = strings.ReplaceAll(a[n+1], "STEP", c.Step)
 			}
 			data, _ := json.Marshal(args)
-			c.tools = append(c.tools, llm.ToolCall{ID: fmt.Sprint("call", i), Name: a[0], Arguments: string(data)})
+			c.Tools = append(c.Tools, llm.ToolCall{ID: fmt.Sprint("call", i), Name: a[0], Arguments: string(data)})
 		}
 	})
 }
@@ -108,7 +109,7 @@ func (w *world) solved(o outcome) (r solveResult) {
 	for _, n := range r.Dispositions {
 		sum += n
 	}
-	w.equal(sum, r.Total)
+	w.Equal(sum, r.Total)
 	return r
 }
 
@@ -116,96 +117,96 @@ func TestDemoSolveMendsAReallyFailingTestInTheSandbox(t *testing.T) {
 	w := newWorld(t)
 	w.breakEstimates()
 	w.sandboxed()
-	w.dir = filepath.Dir(w.dir)
+	w.Dir = filepath.Dir(w.Dir)
 	o := w.run("demo", "solve", "--dir", "try")
 	w.ended(o, 0, "done", "")
-	w.dir += "/try"
-	w.equal(w.git("status", "--short", "--ignored"), " M parcelpost/estimates.py\n!! .gatehouse/\n")
-	w.must(w.program("python3", "-m", "unittest", "-q", "tests.test_estimates").Run())
-	w.equal([]any{w.solved(o).Attempts, o.Files}, []any{3, []string{"try/parcelpost/estimates.py"}})
-	w.contains(w.run("show", o.Session).stdout, "Its check failed: exit status 1. Weekends", "It broke red line 2.", "✓ passed", "judged by a model")
+	w.Dir += "/try"
+	w.Equal(w.Git("status", "--short", "--ignored"), " M parcelpost/estimates.py\n!! .gatehouse/\n")
+	w.Must(w.program("python3", "-m", "unittest", "-q", "tests.test_estimates").Run())
+	w.Equal([]any{w.solved(o).Attempts, o.Files}, []any{3, []string{"try/parcelpost/estimates.py"}})
+	w.Contains(w.run("show", o.Session).stdout, "Its check failed: exit status 1. Weekends", "It broke red line 2.", "✓ passed", "judged by a model")
 }
 
 func TestFailedAttemptsAndAnAbortLeaveTheOperatorsWorkAsItWas(t *testing.T) {
 	w, unharmed := newWorkshop(t)
-	w.model.acts(`\d+`, wreck...)
+	acts(w.Model, `\d+`, wreck...)
 	o := w.solve("--budget", "2x2x2")
 	w.at(o, "solve-escalation", "change-red-lines", "reduce-scope", "new-direction", "abort")
 	unharmed()
 	// Two alternatives in each of two rounds of each of two plans.
-	w.equal([]int{w.model.count("/act/1"), w.model.count("/research"), w.model.count("/draft/")}, []int{8, 4, 2})
-	w.contains(w.read("ds/audit/solve.json"), `"skill": "ds-solve"`, `"status": "escalated"`, `"id": "round-2"`, `"craap_score": 98`)
-	w.contains(fmt.Sprint(w.disk()), "wrecked at plan/1/step/1/attempt/1") // it is recoverable
+	w.Equal([]int{w.Model.Count("/act/1"), w.Model.Count("/research"), w.Model.Count("/draft/")}, []int{8, 4, 2})
+	w.Contains(w.Read("ds/audit/solve.json"), `"skill": "ds-solve"`, `"status": "escalated"`, `"id": "round-2"`, `"craap_score": 98`)
+	w.Contains(fmt.Sprint(w.Disk()), "wrecked at plan/1/step/1/attempt/1") // it is recoverable
 
-	w.model.mend()
-	w.model.acts(`\d+`, []string{"write", "half.txt", "STEP"})
-	w.model.swaps("plan/[34]/draft", verifyDone, "exit 0")
+	w.Model.Mend()
+	acts(w.Model, `\d+`, []string{"write", "half.txt", "STEP"})
+	w.Model.Swaps("plan/[34]/draft", verifyDone, "exit 0")
 	o = w.answer(w.answer(o, "new-direction", "--text", "Go half way."), "always")
 	w.at(o, "solve-escalation", "change-red-lines", "reduce-scope", "new-direction", "stop", "abort")
-	w.contains(w.model.prompt("plan/4/draft"), "Go half way.", "every step passed, but the final criterion did not")
+	w.Contains(w.Model.Prompt("plan/4/draft"), "Go half way.", "every step passed, but the final criterion did not")
 	o = w.answer(o, "abort")
 	w.ended(o, 0, "stopped", "")
-	w.equal(w.solved(o).Dispositions["failed"], 2)
+	w.Equal(w.solved(o).Dispositions["failed"], 2)
 	unharmed()
 }
 
 func TestKill9InMidAttemptLosesNothing(t *testing.T) {
 	w, unharmed := newWorkshop(t)
 	hang := "echo $$ > ../pid; echo half > README.md; sleep 1000"
-	w.model.acts("1", append(slices.Clone(wreck), []string{"run", "sh ../job.sh"})...)
-	w.write("../job.sh", hang)
+	acts(w.Model, "1", append(slices.Clone(wreck), []string{"run", "sh ../job.sh"})...)
+	w.Write("../job.sh", hang)
 	cmd := w.program("gatehouse", w.solveArgs("--allow", "sh")...)
-	w.must(cmd.Start())
-	w.eventually("the command was half done", func() bool { return w.read("README.md") == "half\n" })
-	w.must(cmd.Process.Kill())
+	w.Must(cmd.Start())
+	w.eventually("the command was half done", func() bool { return w.Read("README.md") == "half\n" })
+	w.Must(cmd.Process.Kill())
 	_ = cmd.Wait()
 	w.eventually("the command died with us", func() bool {
-		stat, _ := os.ReadFile("/proc/" + strings.TrimSpace(w.read("../pid")) + "/stat")
+		stat, _ := os.ReadFile("/proc/" + strings.TrimSpace(w.Read("../pid")) + "/stat")
 		return !strings.Contains(string(stat), ") S ")
 	})
 	w.ended(w.run("rm", w.session(), "--json"), 2, "failed", "solve_unfinished")
 	w.ended(w.solve(), 2, "failed", "solve_unfinished")
 
-	w.write("../job.sh", "cat README.md")
+	w.Write("../job.sh", "cat README.md")
 	o := w.run("solve", "--resume")
-	w.contains(w.model.prompt("attempt/1/act/2"), "wrecked at") // the latest snapshot came first
-	w.contains(fmt.Sprint(w.disk()), "README.md:half\n")
+	w.Contains(w.Model.Prompt("attempt/1/act/2"), "wrecked at") // the latest snapshot came first
+	w.Contains(fmt.Sprint(w.Disk()), "README.md:half\n")
 	w.answer(o, "abort")
 	unharmed()
 }
 
 func TestEditsMadeWhileAGateWaitsAreNeverUndoneUnasked(t *testing.T) {
 	w, _ := newWorkshop(t)
-	w.model.acts("1", []string{"write", "junk.txt", "junk"}, []string{"run", "echo hello"})
+	acts(w.Model, "1", []string{"write", "junk.txt", "junk"}, []string{"run", "echo hello"})
 	o := w.solve()
 	w.at(o, "command-approval", "run", "always", "refuse", "abort")
-	w.write("schema.sql", "mine, meanwhile")
+	w.Write("schema.sql", "mine, meanwhile")
 	o = w.answer(o, "refuse")
 	w.at(o, "tree-changed", "keep", "restore")
 	o = w.answer(w.answer(o, "keep"), "refuse")
-	w.git("commit", "-qm", "moved")
+	w.Git("commit", "-qm", "moved")
 	o = w.run("resume", o.Session)
-	w.contains(o.Gate.Kind+o.Gate.Title, "input-changed", "HEAD has moved")
+	w.Contains(o.Gate.Kind+o.Gate.Title, "input-changed", "HEAD has moved")
 	w.ended(w.answer(w.answer(o, "continue"), "abort"), 0, "stopped", "")
-	w.equal([]string{w.read("schema.sql"), w.read("junk.txt")}, []string{"mine, meanwhile", ""})
+	w.Equal([]string{w.Read("schema.sql"), w.Read("junk.txt")}, []string{"mine, meanwhile", ""})
 }
 
 func TestNothingIsWrittenOutsideTheProject(t *testing.T) {
 	w, _ := newWorkshop(t)
 	w.sandboxed()
 	w.env = append(w.env, "GATEHOUSE_API_KEY=very-private-value", "OTHER_TOKEN=another-private-value")
-	w.write("../outside/kept.txt", "private words")
-	outside := filepath.Join(filepath.Dir(w.dir), "outside")
-	w.must(os.Symlink(outside, filepath.Join(w.dir, "link")))
-	w.model.acts("1", []string{"write", "../outside/a", "x"}, []string{"write", outside + "/b", "x"}, []string{"write", "link/c", "x"}, []string{"write", ".git/hooks/pre-commit", "x"}, []string{"write", "local/data", "x"},
+	w.Write("../outside/kept.txt", "private words")
+	outside := filepath.Join(filepath.Dir(w.Dir), "outside")
+	w.Must(os.Symlink(outside, filepath.Join(w.Dir, "link")))
+	acts(w.Model, "1", []string{"write", "../outside/a", "x"}, []string{"write", outside + "/b", "x"}, []string{"write", "link/c", "x"}, []string{"write", ".git/hooks/pre-commit", "x"}, []string{"write", "local/data", "x"},
 		[]string{"run", "echo x > " + outside + "/d; echo x > link/e; echo x > .git/config; echo x > local/data; echo x > .env; echo x > $HOME/f; echo cached > $HOME/.cache/g"},
 		[]string{"run", "cat .env link/kept.txt .gatehouse/sessions/*/journal.jsonl $HOME/.cache/g; export -p"}, succeed)
 	w.ended(w.solve(), 0, "done", "")
 	entries, _ := os.ReadDir(outside)
-	w.equal([]any{len(entries), w.read("local/data"), w.read(".env"), w.read(".git/hooks/pre-commit"), w.read("../home/f"), w.read("goal.txt"), w.read("ds/audit/solve.json")}, []any{1, "ignored", "TOKEN=hunter2\n", "", "", "done\r\n", ""})
-	told := w.model.prompt("attempt/1/act/2")
-	w.contains(told, "outside the project", "Read-only file system", "cached", "GATEHOUSE_SESSION")
-	w.lacks(told, "hunter2", "private words", "private-value", `"seq":1`)
+	w.Equal([]any{len(entries), w.Read("local/data"), w.Read(".env"), w.Read(".git/hooks/pre-commit"), w.Read("../home/f"), w.Read("goal.txt"), w.Read("ds/audit/solve.json")}, []any{1, "ignored", "TOKEN=hunter2\n", "", "", "done\r\n", ""})
+	told := w.Model.Prompt("attempt/1/act/2")
+	w.Contains(told, "outside the project", "Read-only file system", "cached", "GATEHOUSE_SESSION")
+	w.Lacks(told, "hunter2", "private words", "private-value", `"seq":1`)
 }
 
 func TestRiskyEditsWaitForApproval(t *testing.T) {
@@ -213,19 +214,19 @@ func TestRiskyEditsWaitForApproval(t *testing.T) {
 	for flag, want := range map[string][]string{"--confirm=false": {"skip", "skip"}, "--auto": nil, "--force-approve": {"skip"}} {
 		t.Run(flag, func(t *testing.T) {
 			w, _ := newWorkshop(t)
-			test := w.read("tests/test_webhooks.py")
-			w.write("../job.sh", "echo sneaked > .env; echo sneaked > tests/new.py")
-			w.model.acts("1", risky...)
+			test := w.Read("tests/test_webhooks.py")
+			w.Write("../job.sh", "echo sneaked > .env; echo sneaked > tests/new.py")
+			acts(w.Model, "1", risky...)
 			o := w.solve(flag, "--allow", "sh")
 			for _, answer := range want {
 				w.at(o, "needs-approval")
-				w.lacks(o.shown(), "hunter2")
+				w.Lacks(o.shown(), "hunter2")
 				o = w.answer(o, answer)
 			}
 			w.ended(o, 0, "done", "")
-			w.equal([]any{w.read("tests/test_webhooks.py") == test, w.read(".env"), w.read("tests/new.py")}, []any{flag != "--force-approve", "TOKEN=hunter2\n", ""})
-			w.equal(len(w.solved(o).Approvals), 2)
-			w.contains(w.model.prompt("attempt/1/act/2"), "all its changes were undone")
+			w.Equal([]any{w.Read("tests/test_webhooks.py") == test, w.Read(".env"), w.Read("tests/new.py")}, []any{flag != "--force-approve", "TOKEN=hunter2\n", ""})
+			w.Equal(len(w.solved(o).Approvals), 2)
+			w.Contains(w.Model.Prompt("attempt/1/act/2"), "all its changes were undone")
 		})
 	}
 }
@@ -238,9 +239,9 @@ func TestACommandThatNeverEndsIsKilled(t *testing.T) {
 				w.sandboxed()
 			}
 			endless := "sleep 1000 & while :; do echo and on; done"
-			w.model.acts("1", []string{"run", endless}, succeed)
+			acts(w.Model, "1", []string{"run", endless}, succeed)
 			w.ended(w.solve("--command-timeout", "3s", "--allow", endless), 0, "done", "")
-			w.contains(w.model.prompt("attempt/1/act/2"), "ran past the time limit", "bytes of output are left out")
+			w.Contains(w.Model.Prompt("attempt/1/act/2"), "ran past the time limit", "bytes of output are left out")
 		})
 	}
 }
@@ -255,19 +256,19 @@ func TestADryRunChangesNothingAndUsesTheWebOnlyIfAsked(t *testing.T) {
 	}))
 	defer search.Close()
 	o := w.solve("--dry-run", "--budget", "0x0x0", "--verify", "echo stray > stray.txt; false")
-	w.contains(o.Summary, "1x1x2 is used", "score 98", "this was a dry run")
-	w.equal([]any{w.model.count("/act/|/queries"), w.read("ds/audit/solve.json")}, []any{0, ""})
+	w.Contains(o.Summary, "1x1x2 is used", "score 98", "this was a dry run")
+	w.Equal([]any{w.Model.Count("/act/|/queries"), w.Read("ds/audit/solve.json")}, []any{0, ""})
 	unharmed()
 
 	w.env = []string{"GATEHOUSE_SEARCH_URL=" + search.URL}
-	w.model.swaps("/research$", `"url":"","currency":"under 3 months"`, `"url":"https://docs.example/days","currency":"under a year"`)
-	w.contains(w.solve("--dry-run").Summary, "(web, score 88)", "add json to its search.formats")
+	w.Model.Swaps("/research$", `"url":"","currency":"under 3 months"`, `"url":"https://docs.example/days","currency":"under a year"`)
+	w.Contains(w.solve("--dry-run").Summary, "(web, score 88)", "add json to its search.formats")
 }
 
 func TestACriterionThatPassesEndsItAtOnce(t *testing.T) {
 	w, unharmed := newWorkshop(t)
-	w.equal(w.solved(w.solve("--verify", "exit 0")).Status, "OK")
-	w.equal(w.model.count(""), 0)
+	w.Equal(w.solved(w.solve("--verify", "exit 0")).Status, "OK")
+	w.Equal(w.Model.Count(""), 0)
 	unharmed()
 }
 
@@ -277,44 +278,44 @@ func TestJudgedRedLinesFailClosedAndGetASecondLook(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := newWorkshop(t)
-			w.model.acts(`\d+`, succeed)
+			acts(w.Model, `\d+`, succeed)
 			if c.step == "" {
-				w.model.says("/judge", "All fine.")
+				w.Model.Says("/judge", "All fine.")
 			} else {
-				w.model.swaps(c.step, `"holds":true`, `"holds":false`)
+				w.Model.Swaps(c.step, `"holds":true`, `"holds":false`)
 			}
 			o := w.solve("--auto", "--red-line", "Touch no text file")
-			w.equal([]any{w.solved(o).Status, w.read("goal.txt") == "done\r\n"}, []any{c.want, c.want == "OK"})
-			w.contains(w.model.prompt("/judge$"), "Touch no text file", "+done")
-			w.equal(w.model.count("/judge$"), 1) // the same change is not judged twice
+			w.Equal([]any{w.solved(o).Status, w.Read("goal.txt") == "done\r\n"}, []any{c.want, c.want == "OK"})
+			w.Contains(w.Model.Prompt("/judge$"), "Touch no text file", "+done")
+			w.Equal(w.Model.Count("/judge$"), 1) // the same change is not judged twice
 		})
 	}
 }
 
 func TestALessonPrunesAlternativesAndIsOfferedToLaterRuns(t *testing.T) {
 	w, _ := newWorkshop(t)
-	w.model.says("/lesson", `{"reason":"No tool.","constraint":"There is no frobnicator here.","type":"missing_tool","scope":"global","rules_out":["alt-2"]}`)
+	w.Model.Says("/lesson", `{"reason":"No tool.","constraint":"There is no frobnicator here.","type":"missing_tool","scope":"global","rules_out":["alt-2"]}`)
 	o := w.solve("--auto")
 	w.ended(o, 1, "failed", "objective_not_achieved")
-	w.equal(w.solved(o).Attempts, 1)
+	w.Equal(w.solved(o).Attempts, 1)
 	o = w.solve("--confirm")
-	w.contains(w.model.prompt("setup/survey"), "no frobnicator")
-	w.equal(w.run("solve", "--status").Gate.ID, o.Gate.ID)
+	w.Contains(w.Model.Prompt("setup/survey"), "no frobnicator")
+	w.Equal(w.run("solve", "--status").Gate.ID, o.Gate.ID)
 
-	w.must(os.RemoveAll(filepath.Join(w.home, ".local")))
+	w.Must(os.RemoveAll(filepath.Join(w.Home, ".local")))
 	w.ended(w.answer(o, "approve"), 2, "failed", "session_untrusted")
-	w.contains(w.run("solve", "--clean").stdout, "Discarded 1")
-	w.model.acts("1", succeed)
+	w.Contains(w.run("solve", "--clean").stdout, "Discarded 1")
+	acts(w.Model, "1", succeed)
 	w.ended(w.solve("--worktree"), 0, "done", "")
-	w.equal([]string{w.read("goal.txt"), w.read(".gatehouse/worktrees/solve-reach-the-goal/goal.txt")}, []string{"not yet\r\n", "done\r\n"})
+	w.Equal([]string{w.Read("goal.txt"), w.Read(".gatehouse/worktrees/solve-reach-the-goal/goal.txt")}, []string{"not yet\r\n", "done\r\n"})
 }
 
 func TestANewRedLineUndoesTheStepThatBreaksIt(t *testing.T) {
 	w, unharmed := newWorkshop(t)
-	w.model.acts("1", []string{"write", "half.txt", "x"})
-	w.model.swaps("plan/1/draft", verifyDone, "grep x half.txt")
+	acts(w.Model, "1", []string{"write", "half.txt", "x"})
+	w.Model.Swaps("plan/1/draft", verifyDone, "grep x half.txt")
 	o := w.solve("--allow", "grep")
-	w.equal(w.read("half.txt"), "x")
+	w.Equal(w.Read("half.txt"), "x")
 	w.at(w.answer(o, "change-red-lines", "--text", "$ test ! -e half.txt"), "solve-escalation")
 	unharmed()
 }

@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"gatehouse/internal/testkit"
 )
 
 // median times a function five times.
@@ -42,14 +44,14 @@ var seat = regexp.MustCompile(`^(.*?/(?:candidate|assessor|checker))/([^/]+)`)
 
 func BenchmarkSolutionAgainstItsLongestChain(b *testing.B) {
 	w := newWorldNow(b)
-	w.commitAll()
-	w.model.on("", func(*call) { time.Sleep(time.Second) })
+	w.CommitAll()
+	w.Model.On("", func(*testkit.Call) { time.Sleep(time.Second) })
 	start := time.Now()
-	w.equal(w.prompted(straightThrough).exit, 0)
+	w.Equal(w.prompted(straightThrough).exit, 0)
 	took := time.Since(start)
 	calls, longest, chain := map[string]int{}, map[string]int{}, 0
-	for _, c := range w.model.made("") {
-		m := seat.FindStringSubmatch(c.step)
+	for _, c := range w.Model.Made("") {
+		m := seat.FindStringSubmatch(c.Step)
 		if m == nil {
 			chain++
 		} else if calls[m[0]]++; calls[m[0]] > longest[m[1]] {
@@ -57,7 +59,7 @@ func BenchmarkSolutionAgainstItsLongestChain(b *testing.B) {
 			chain++
 		}
 	}
-	b.ReportMetric(float64(w.model.count("")), "calls")
+	b.ReportMetric(float64(w.Model.Count("")), "calls")
 	b.ReportMetric(float64(chain), "in-chain")
 	b.ReportMetric(took.Seconds()/float64(chain), "x-chain")
 }
@@ -70,7 +72,7 @@ func BenchmarkResumeTenThousandRecords(b *testing.B) {
 	floor := median(func() {
 		for line := range strings.Lines(journal) {
 			var v any
-			w.must(json.Unmarshal([]byte(line), &v))
+			w.Must(json.Unmarshal([]byte(line), &v))
 		}
 	})
 	took := median(func() { w.at(w.run("resume", w.session()), "design-approval") })
@@ -85,9 +87,9 @@ func BenchmarkListAThousandSessions(b *testing.B) {
 	w.finish(w.start())
 	journal := w.journal()
 	for i := range 999 {
-		w.write(journalOf(fmt.Sprintf("%08x", i)), journal)
+		w.Write(testkit.JournalOf(fmt.Sprintf("%08x", i)), journal)
 	}
-	list := func() { w.equal(strings.Count(w.run("list", "--json").stdout, `"done"`), 1000) }
+	list := func() { w.Equal(strings.Count(w.run("list", "--json").stdout, `"done"`), 1000) }
 	start := time.Now()
 	list()
 	b.ReportMetric(ms(time.Since(start)), "ms-rebuilding")
@@ -96,14 +98,14 @@ func BenchmarkListAThousandSessions(b *testing.B) {
 
 func BenchmarkStartUp(b *testing.B) {
 	w := newWorldNow(b)
-	b.ReportMetric(ms(median(func() { w.equal(w.run("--version").exit, 0) })), "ms")
+	b.ReportMetric(ms(median(func() { w.Equal(w.run("--version").exit, 0) })), "ms")
 }
 
 func BenchmarkRigor(b *testing.B) {
 	for _, rigor := range []string{"thorough", "standard", "light", "minimal"} {
 		b.Run(rigor, func(b *testing.B) {
 			w := newWorldNow(b)
-			w.commitAll()
+			w.CommitAll()
 			u := w.finish(w.start("--rigor", rigor)).Usage
 			b.ReportMetric(float64(u.Calls), "calls")
 			b.ReportMetric(float64(u.InputTokens), "tokens-in")
@@ -120,11 +122,11 @@ func (w *world) proc(cmd *exec.Cmd, file string, field *regexp.Regexp) (values [
 		w.Skip("it reads /proc")
 	}
 	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", cmd.Process.Pid, file))
-	w.must(err)
+	w.Must(err)
 	for _, match := range field.FindAllStringSubmatch(string(data), 1) {
 		for i, text := range match[1:] {
 			_, err = fmt.Sscan(text, &values[i])
-			w.must(err)
+			w.Must(err)
 		}
 	}
 	return values
@@ -146,5 +148,5 @@ func BenchmarkTheDemoInTheApp(b *testing.B) {
 	time.Sleep(10 * time.Second)
 	b.ReportMetric((ticks()-before)/10, "%core-waiting") // a tick is a hundredth of a second
 	b.ReportMetric(w.proc(app.cmd, "status", highWater)[0]/1000, "MB-peak")
-	w.must(app.cmd.Process.Signal(syscall.SIGTERM))
+	w.Must(app.cmd.Process.Signal(syscall.SIGTERM))
 }

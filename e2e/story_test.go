@@ -9,11 +9,11 @@ import (
 func (w *world) startExampleServer() (baseURL string) {
 	server := w.program("server", "--addr", "127.0.0.1:0")
 	out, err := server.StdoutPipe()
-	w.must(err)
-	w.must(server.Start())
+	w.Must(err)
+	w.Must(server.Start())
 	w.Cleanup(func() { _ = server.Wait() }) // the test's context kills it
 	line, err := bufio.NewReader(out).ReadString('\n')
-	w.must(err)
+	w.Must(err)
 	return strings.TrimSpace(line)
 }
 
@@ -29,7 +29,7 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 
 	app.gate("Approve this design?")
 	app.see("Every event is stored", "15 of 15")
-	w.contains(w.read(designFile), "**Status:** pending-approval")
+	w.Contains(w.Read(designFile), "**Status:** pending-approval")
 	app.press(right)
 	app.see("[Coverage]", "Prefer a duplicate to a loss.")
 	app.press("2", enter, "Say what happens when the table grows")
@@ -59,16 +59,16 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 	app.press("1", enter)
 	app.see("What next?", "Work out S1 in detail")
 	app.press(enter)
-	w.equal(app.exit(), 0)
-	w.contains(app.output(), "Alternative 1 is approved", designFile)
+	w.Equal(app.exit(), 0)
+	w.Contains(app.output(), "Alternative 1 is approved", designFile)
 
-	record := w.read(designFile)
-	w.contains(record, "Parent: [[webhook-retries_THOUGHT]]\n", "### Solution Alternative 1\n", "**Status:** chosen\n", "scripted replies",
+	record := w.Read(designFile)
+	w.Contains(record, "Parent: [[webhook-retries_THOUGHT]]\n", "### Solution Alternative 1\n", "**Status:** chosen\n", "scripted replies",
 		"\n| ID | Name | Type | Slicing idea | Model | Depends on | Write targets |\n",
 		"\n| S2 | Retries, in fair turns | implementation | sentence_extension | more_capable | S1 | parcelpost/worker.py, tests/test_worker.py |\n",
 		`round 1 → request-changes, with feedback "Say what happens when the table grows"`, "round 1 → re-roll", "round 2 → approve\n")
-	w.lacks(record, "pending-approval", "headless")
-	w.contains(w.read(thoughtFile), "About 200 a second.", "- [[webhook-retries_DESIGN]]")
+	w.Lacks(record, "pending-approval", "headless")
+	w.Contains(w.Read(thoughtFile), "About 200 a second.", "- [[webhook-retries_DESIGN]]")
 
 	app = w.open(140, 40, args...)
 	for _, step := range [][2]string{
@@ -79,9 +79,9 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 	}
 	app.see("What next?")
 	app.press("q")
-	w.equal(app.exit(), 0)
-	first, second, _ := strings.Cut(w.read(designFile), "### Solution Alternative 2\n")
-	w.contains(first, "**Status:** superseded by Alternative 2\n", "\n> | ID | Name |")
-	w.lacks(first, "\n| ID |", "**Status:** chosen")
-	w.contains(second, "**Status:** chosen\n", "\n| ID | Name |", "Compared with Alternative 1:")
+	w.Equal(app.exit(), 0)
+	first, second, _ := strings.Cut(w.Read(designFile), "### Solution Alternative 2\n")
+	w.Contains(first, "**Status:** superseded by Alternative 2\n", "\n> | ID | Name |")
+	w.Lacks(first, "\n| ID |", "**Status:** chosen")
+	w.Contains(second, "**Status:** chosen\n", "\n| ID | Name |", "Compared with Alternative 1:")
 }

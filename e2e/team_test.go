@@ -4,29 +4,31 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 func TestFromASentenceToAnExport(t *testing.T) {
 	w := newWorld(t)
-	w.commitAll()
-	w.git("config", "user.name", "The Operator")
+	w.CommitAll()
+	w.Git("config", "user.name", "The Operator")
 	idea := w.begin("clarify", "Let customers pause webhooks", "--then", "solution", "--path", "parcelpost")
 	o := w.until(w.answer(idea, "other", "--text", "Keep them for a week."), "Lock the Metrics")
 	o = w.answer(o, "edit", "--text", "Fewer tickets")
-	w.contains(o.shown(), "no OMTM line")
+	w.Contains(o.shown(), "no OMTM line")
 	o = w.answer(o, "edit", "--text", "OMTM: tickets a month")
-	w.equal([]string{o.Workflow, o.Parent, w.run("resume", idea.Session).Next}, []string{"solution", idea.Session, o.Session})
+	w.Equal([]string{o.Workflow, o.Parent, w.run("resume", idea.Session).Next}, []string{"solution", idea.Session, o.Session})
 	const stem = "Thoughts/let-customers-pause-webhooks"
-	w.contains(w.read(stem+"_THOUGHT.md"), "## Guiding Policy\n<!-- locked: "+idea.Session+" 20", "A: Keep them for a week.", "OMTM: tickets a month")
-	w.lacks(w.model.prompt("/candidate/c1"), "schema.sql\n") // --path holds for the child too
+	w.Contains(w.Read(stem+"_THOUGHT.md"), "## Guiding Policy\n<!-- locked: "+idea.Session+" 20", "A: Keep them for a week.", "OMTM: tickets a month")
+	w.Lacks(w.Model.Prompt("/candidate/c1"), "schema.sql\n") // --path holds for the child too
 	chosen := w.finish(o)
 
 	slice := w.begin("detail", "--slice", "s2")
-	w.equal([]string{slice.Parent, w.run("resume", chosen.Session).Next}, []string{chosen.Session, slice.Session})
-	w.contains(w.model.prompt("stage1/study"), "Retries for a day (slice S2", "A pause at one shop never delays another.", "Write targets of S2\n\nparcelpost/worker.py")
+	w.Equal([]string{slice.Parent, w.run("resume", chosen.Session).Next}, []string{chosen.Session, slice.Session})
+	w.Contains(w.Model.Prompt("stage1/study"), "Retries for a day (slice S2", "A pause at one shop never delays another.", "Write targets of S2\n\nparcelpost/worker.py")
 	w.finish(slice)
-	w.contains(w.read("docs/detail/blueprints/let-customers-pause-webhooks-s2.md"), "## 9. Producer Handoff")
-	w.contains(w.begin("solve", stem+"_DESIGN.md", "--slice", "S1", "--confirm", "--verify", "false").shown(), "A pause at one shop never delays another. judged")
+	w.Contains(w.Read("docs/detail/blueprints/let-customers-pause-webhooks-s2.md"), "## 9. Producer Handoff")
+	w.Contains(w.begin("solve", stem+"_DESIGN.md", "--slice", "S1", "--confirm", "--verify", "false").shown(), "A pause at one shop never delays another. judged")
 
 	for format, want := range map[string][]string{
 		"adr":      {"docs/decisions/0001-let-customers-pause-webhooks.md", `decision-makers: "The Operator"`, "* Candidate c1: fewest parts", `Chosen option: "Candidate c2`},
@@ -34,32 +36,32 @@ func TestFromASentenceToAnExport(t *testing.T) {
 		"openspec": {"openspec/changes/let-customers-pause-webhooks/specs/let-customers-pause-webhooks/spec.md", "## ADDED Requirements", "SHALL", "#### Scenario: "},
 		"issues":   {"issues/let-customers-pause-webhooks/01-s1-one-event-stored-and-sent.md", "gatehouse/" + chosen.Session + "/S1", "scripted replies"},
 	} {
-		w.contains(w.run("export", format, stem+"_DESIGN.md").stdout, want[0])
-		w.contains(w.read(want[0]), want[1:]...)
-		w.write(want[0], w.read(want[0])+"mine")
+		w.Contains(w.run("export", format, stem+"_DESIGN.md").stdout, want[0])
+		w.Contains(w.Read(want[0]), want[1:]...)
+		w.Write(want[0], w.Read(want[0])+"mine")
 		w.ended(w.run("export", format, stem+"_DESIGN.md", "--json"), 2, "failed", "output_exists")
-		w.contains(w.read(want[0]), "mine")
-		w.equal(w.run("export", format, stem+"_DESIGN.md", "--force").exit, 0)
+		w.Contains(w.Read(want[0]), "mine")
+		w.Equal(w.run("export", format, stem+"_DESIGN.md", "--force").exit, 0)
 	}
-	w.contains(w.run("export", "mermaid", stem+"_DESIGN.md").stdout, "flowchart TD", "n1 --> n2")
+	w.Contains(w.run("export", "mermaid", stem+"_DESIGN.md").stdout, "flowchart TD", "n1 --> n2")
 	var exported struct {
 		Slices     []struct{ Delivers []string }
 		Candidates []struct{ Rank int }
 	}
-	w.must(json.Unmarshal([]byte(w.run("export", "json", stem+"_DESIGN.md").stdout), &exported))
-	w.equal([]int{len(exported.Slices), len(exported.Slices[0].Delivers), len(exported.Candidates)}, []int{6, 3, 2})
-	w.contains(w.read("issues/let-customers-pause-webhooks/02-s2-retries-for-a-day.md"), "## Decisions to carry out", "30 seconds")
+	w.Must(json.Unmarshal([]byte(w.run("export", "json", stem+"_DESIGN.md").stdout), &exported))
+	w.Equal([]int{len(exported.Slices), len(exported.Slices[0].Delivers), len(exported.Candidates)}, []int{6, 3, 2})
+	w.Contains(w.Read("issues/let-customers-pause-webhooks/02-s2-retries-for-a-day.md"), "## Decisions to carry out", "30 seconds")
 
 	// An edited design is still exported, and no export passes it off as approved.
-	w.edit(stem+"_DESIGN.md", "60 seconds", "600 seconds")
+	w.Edit(stem+"_DESIGN.md", "60 seconds", "600 seconds")
 	for _, format := range strings.Fields("adr speckit openspec issues mermaid json") {
 		o := w.run("export", format, stem+"_DESIGN.md", "--out", "edited/"+format)
 		text := ""
-		for path, file := range w.files() {
+		for path, file := range w.Files() {
 			text += map[bool]string{true: file}[strings.HasPrefix(path, "edited/"+format)]
 		}
-		w.contains(o.stderr, "has been edited since it was approved")
-		w.contains(text, "has been edited since it was approved")
+		w.Contains(o.stderr, "has been edited since it was approved")
+		w.Contains(text, "has been edited since it was approved")
 	}
 }
 
@@ -67,38 +69,38 @@ func TestReviseLeadsToClarifyAndBack(t *testing.T) {
 	w := newWorld(t)
 	stopped := w.answer(w.until(w.start("--rigor", "light"), "locked-conflict"), "revise")
 	w.ended(stopped, 0, "stopped", "")
-	before := w.read(thoughtFile)
+	before := w.Read(thoughtFile)
 	o := w.run("resume", stopped.Next)
 	w.at(o, "section-pick")
-	w.equal([]bool{o.Gate.Choices[0].Selected, o.Gate.Choices[1].Selected}, []bool{false, true})
+	w.Equal([]bool{o.Gate.Choices[0].Selected, o.Gate.Choices[1].Selected}, []bool{false, true})
 	o = w.answer(w.answer(w.answer(o, "guiding-policy", "scope"), "lock"), "keep")
-	w.equal(o.Workflow, "solution")
+	w.Equal(o.Workflow, "solution")
 	_, rest, _ := strings.Cut(before, "## Desired Outcome")
-	w.contains(w.read(thoughtFile), "except in test mode", "## Desired Outcome"+rest, strings.Split(before, "## Guiding Policy")[0])
-	w.contains(w.read(journalOf(o.Session)), `"rigor":"light"`)
+	w.Contains(w.Read(thoughtFile), "except in test mode", "## Desired Outcome"+rest, strings.Split(before, "## Guiding Policy")[0])
+	w.Contains(w.Read(testkit.JournalOf(o.Session)), `"rigor":"light"`)
 }
 
 func TestClarifyCompletesABlankFileAndNamesFilesInAnyScript(t *testing.T) {
 	w := newWorld(t)
 	for _, c := range [][2]string{{"配送の一時停止", "配送の一時停止"}, {"Приостановка", "приостановка"}, {"A/B: ../tests?", "a-b-tests"}, {"a b tests", "a-b-tests-2"}} {
-		w.equal(w.run("clarify", "--blank", c[0]).Files, []string{"Thoughts/" + c[1] + "_THOUGHT.md"})
+		w.Equal(w.run("clarify", "--blank", c[0]).Files, []string{"Thoughts/" + c[1] + "_THOUGHT.md"})
 	}
 	const file = "Thoughts/приостановка_THOUGHT.md"
-	w.equal(w.run("check", file, "--json").Error, "guiding_policy_missing")
+	w.Equal(w.run("check", file, "--json").Error, "guiding_policy_missing")
 	w.finish(w.answer(w.begin("clarify", "--from", file)))
-	w.equal(w.run("check", file).exit, 0)
+	w.Equal(w.run("check", file).exit, 0)
 }
 
 func TestCheckAuditsAnApprovedDesign(t *testing.T) {
 	w := newWorld(t)
 	o := w.until(w.answer(w.start(), "proceed"), "design-approval")
-	w.equal(w.run("check", designFile, "--json").Error, "draft_pending")
+	w.Equal(w.run("check", designFile, "--json").Error, "draft_pending")
 	w.finish(o)
-	w.equal(w.run("rm", o.Session).exit, 0)
-	w.contains(w.run("check", designFile).stdout, "Design approved by", "was headless", "coverage check did not pass")
-	w.equal(w.run("check", designFile, "--strict").exit, 2)
+	w.Equal(w.run("rm", o.Session).exit, 0)
+	w.Contains(w.run("check", designFile).stdout, "Design approved by", "was headless", "coverage check did not pass")
+	w.Equal(w.run("check", designFile, "--strict").exit, 2)
 
-	good := w.files()
+	good := w.Files()
 	for _, c := range [][4]string{
 		{designFile, "Every event is stored", "Each event is stored", "design_edited"},
 		{designFile, "  - Why: ", "  - Why: not ", "design_edited"},
@@ -110,16 +112,16 @@ func TestCheckAuditsAnApprovedDesign(t *testing.T) {
 		{thoughtFile, "- Changes to how", "- Tweaks to how", "requirements_changed"},
 		{thoughtFile, "Prefer a duplicate", "Prefer no duplicate", "requirements_changed"},
 	} {
-		w.edit(c[0], c[1], c[2])
+		w.Edit(c[0], c[1], c[2])
 		failed := w.run("check", designFile, "--json")
-		w.equal(failed.exit, 2)
-		w.contains(failed.stdout, `"code": "`+c[3])
-		w.write(c[0], good[c[0]])
+		w.Equal(failed.exit, 2)
+		w.Contains(failed.stdout, `"code": "`+c[3])
+		w.Write(c[0], good[c[0]])
 	}
 	for _, file := range []string{designFile, thoughtFile} {
-		w.write(file, "\uFEFF"+strings.ReplaceAll(good[file], "\n", "\r\n"))
+		w.Write(file, "\uFEFF"+strings.ReplaceAll(good[file], "\n", "\r\n"))
 	}
-	w.equal(w.run("check", designFile).exit, 0)
+	w.Equal(w.run("check", designFile).exit, 0)
 }
 
 func TestRmAsksAtATerminalAboutAnUnfinishedSession(t *testing.T) {
@@ -129,7 +131,7 @@ func TestRmAsksAtATerminalAboutAnUnfinishedSession(t *testing.T) {
 		app := w.open(80, 24, "rm", o.Session)
 		app.see("Delete this unfinished session?", "Keep it")
 		app.press(c[0], enter)
-		w.equal([]any{app.exit(), w.session()}, []any{0, c[1]})
+		w.Equal([]any{app.exit(), w.session()}, []any{0, c[1]})
 	}
 }
 
@@ -148,14 +150,14 @@ func TestHomeNoticesAHeadlessSessionAndItIsAnsweredThere(t *testing.T) {
 	app.press(enter)
 	app.gate("Fork 1 · 1 of 1")
 	app.press("2", enter)
-	w.equal(app.exit(), 0)
-	w.equal(w.answers().said(), "D1=B")
-	w.contains(w.run("__complete", "resume", o.Session[:2]).stdout, o.Session+"\tdetail: api")
+	w.Equal(app.exit(), 0)
+	w.Equal(w.answers().said(), "D1=B")
+	w.Contains(w.run("__complete", "resume", o.Session[:2]).stdout, o.Session+"\tdetail: api")
 }
 
 func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 	w := newWorld(t)
-	w.env = []string{"GATEHOUSE_BASE_URL=" + w.model.url, "GATEHOUSE_MODEL=any"}
+	w.env = []string{"GATEHOUSE_BASE_URL=" + w.Model.URL, "GATEHOUSE_MODEL=any"}
 	app := w.open(80, 24)
 	app.see("Start a workflow")
 	app.press("n")
@@ -169,7 +171,7 @@ func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 	w := newWorld(t)
 	for _, name := range strings.Fields("demo clarify solution detail design council solve resume answer rewind list show log check export rm setup doctor completion") {
-		w.contains(w.run("--help").stdout, "\n  "+name+" ")
-		w.contains(w.run(name, "--help").stdout, "Examples:", "gatehouse "+name)
+		w.Contains(w.run("--help").stdout, "\n  "+name+" ")
+		w.Contains(w.run(name, "--help").stdout, "Examples:", "gatehouse "+name)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"gatehouse/internal/testkit"
 )
 
 const (
@@ -52,7 +54,7 @@ func (w *world) attach(width, height int, cmd *exec.Cmd) *terminal {
 	t := &terminal{world: w, cmd: cmd, screen: vt.NewSafeEmulator(width, height), drawn: make(chan struct{}, 1), closed: make(chan struct{})}
 	var err error
 	t.pty, err = pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
-	w.must(err)
+	w.Must(err)
 	go func() {
 		t.watch()
 		_ = cmd.Wait()
@@ -140,7 +142,7 @@ func (t *terminal) press(keys ...string) {
 	t.Helper()
 	for _, key := range keys {
 		_, err := t.pty.WriteString(key)
-		t.must(err)
+		t.Must(err)
 	}
 }
 
@@ -156,7 +158,7 @@ func (t *terminal) resize(width, height int) {
 		}
 	}
 	t.screen.Resize(width, height)
-	t.must(pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
+	t.Must(pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
 	t.framed()
 }
 
@@ -182,17 +184,17 @@ func (w *world) eventually(what string, happened func() bool) {
 
 // session returns the id of the project's only session, or "".
 func (w *world) session() string {
-	journals, _ := filepath.Glob(filepath.Join(w.dir, journalOf("*")))
+	journals, _ := filepath.Glob(filepath.Join(w.Dir, testkit.JournalOf("*")))
 	if len(journals) == 0 {
 		return ""
 	}
 	return filepath.Base(filepath.Dir(journals[0]))
 }
 
-func (w *world) journal() string { return w.read(journalOf(w.session())) }
+func (w *world) journal() string { return w.Read(testkit.JournalOf(w.session())) }
 
-// hangUp closes the terminal under the program, as closing its window does.
+// testkit.HangUp closes the terminal under the program, as closing its window does.
 func (t *terminal) hangUp() {
-	t.must(t.pty.Close())
-	t.must(t.cmd.Process.Signal(syscall.SIGHUP)) // a read in flight keeps our end open for now
+	t.Must(t.pty.Close())
+	t.Must(t.cmd.Process.Signal(syscall.SIGHUP)) // a read in flight keeps our end open for now
 }
