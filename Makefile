@@ -60,6 +60,7 @@ picture: build $(FREEZE)
 lint: $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags live ./...
+	scripts/lint-rules.sh $(LINT)
 	$(LINT) run ./...
 
 $(LINT):
