@@ -43,8 +43,11 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")" || exit 1; \
 	done
 
-fixtures:
-	KEEP_FIXTURES=$(VERSION) go test -run TestKeepFixtures -count 1 ./e2e
+# make fixtures [RELEASED=/path/to/gatehouse]
+fixtures: RELEASED ?= gatehouse
+fixtures: build
+	KEEP_FIXTURES=$$('$(abspath $(RELEASED))' --version | awk '{ print $$NF }') RELEASED='$(abspath $(RELEASED))' \
+		go test -run 'TestKeepFixtures|TestRecordStories' -count 1 ./e2e
 
 # One package at a time, so that none slows another. Each benchmark repeats its own work.
 bench:

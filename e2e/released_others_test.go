@@ -1,0 +1,201 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"gatehouse/internal/testkit"
+)
+
+// An idea becomes a thought file, with each answer that a question and a section take.
+func clarifyIdea(r *recorder) {
+	r.looksUntilOutOfTurns("^interview")
+	r.needsRepair("^drafts")
+	r.starts("clarify", "Pause webhooks")
+	r.answers("question", "A")
+	r.answers("question", "skip")
+	r.answers("section", "lock")
+	r.answers("section", "request-changes", "--text", "Shorter.")
+	r.answers("section", "edit", "--text", "Lose nothing.")
+	for range 5 {
+		r.answers("section", "lock")
+	}
+	r.ends("done")
+}
+
+// A thought file is edited while it is being revised.
+func clarifyFile(r *recorder) {
+	r.looksUntilOutOfCalls("^interview")
+	r.starts("clarify", "Allow a loss in test mode", "--from", thoughtFile)
+	r.edits(thoughtFile, "up to a day", "up to a week")
+	r.resumes()
+	r.answers("input-changed", "restart")
+	r.answers("section-pick", "guiding-policy", "scope")
+	r.answers("section", "lock")
+	r.answers("section", "keep")
+	r.ends("done")
+}
+
+// A task becomes a blueprint, which the largest panel sends back once.
+func detailTask(r *recorder) {
+	r.needsRepair("^stage1/study")
+	r.looksUntilOutOfTurns("^blueprint/check/1/checker/routine-1")
+	r.looksAtBytes("^blueprint/check/1/checker/routine-3", lookBytes)
+	r.sets("^blueprint/(draft|check/1/revise)$", "open_items", `["Scripted: who is paged when the worker stops?"]`)
+	r.model.Objects("^blueprint/check/1/checker/routine-2", "C4", "Scripted: it still does it the usual way.")
+	r.starts("detail", "Retry webhooks", "--rigor", "thorough")
+	r.answers("assumptions", "review")
+	r.answers("assumption-pick", "A2")
+	r.answers("assumption", "other", "--text", "In a package of its own.")
+	r.answers("triage", "D1", "D9")
+	r.answers("decision", "B")
+	r.answers("decision", "other", "--text", "Twice.")
+	r.answers("check-escalation", "one-more-round")
+	r.ends("done")
+}
+
+const researchFile = "notes/api-stage1.md"
+
+const scriptedResearch = `# An API
+
+## Research Findings
+
+There is none yet.
+
+## Key Decisions
+
+### D1: Format
+- **Options**:
+  - A) XML: the partners have it
+  - B) JSON — recommended
+- **Recommendation**: B, because every client reads it
+- **Risk if wrong**: A second format later
+`
+
+// The operator brings the research and the answers, and changes both on the way.
+func detailFiles(r *recorder) {
+	r.put(researchFile, scriptedResearch, 0o644)
+	r.put("notes/api-decisions.json", `{"gate_completed": "2020-01-01T00:00:00Z", "decisions": [{"id": "D1", "options": ["A: XML", "B: JSON"], "chosen": "A"}]}`, 0o644)
+	r.starts("detail", "--stage1", researchFile)
+	r.answers("gate-complete", "restart")
+	r.edits(researchFile, "There is none yet.", "There is a draft.")
+	r.resumes()
+	r.answers("input-changed", "continue")
+	r.edits("notes/api-decisions.json", "{", `{"theirs": true,`)
+	r.resumes()
+	r.answers("input-changed", "continue")
+	r.answers("decision", "B")
+	r.ends("done")
+}
+
+// scriptedIssue returns a review's list of issues, with one in it.
+func scriptedIssue(section, description, sameAs string) string {
+	const list = `[{"section": %q, "quote": "", "description": %q, "suggestion": "Mend it.", "severity": "nit", "same_as": %q}]`
+	return fmt.Sprintf(list, section, description, sameAs)
+}
+
+// A stalemate goes to a council, and comes back.
+func designToCouncil(r *recorder) {
+	r.looksUntilOutOfTurns("^draft")
+	r.looksUntilOutOfCalls("^round/1/review")
+	r.needsRepair("^round/2/review")
+	r.sets("^round/2/review/repair/1$", "issues", scriptedIssue("Data Model Changes", "Scripted: dumps leak the keys.", "I2"))
+	r.converges()
+	r.starts("design", "Rotate secrets")
+	r.answers("stalemate", "council")
+	r.answers("council-opening", "start")
+	r.answers("council-decision", "A", "--text", "backups travel")
+	r.answers("stalemate", "reviewer")
+	r.answers("open-question", "B")
+	r.ends("done")
+}
+
+// A review never ends, outgrows the model's window, and is steered, paused and stopped.
+func designStalled(r *recorder) {
+	r.model.On(`^round/\d+/review(/compacted)?$`, func(c *testkit.Call) {
+		issues := scriptedIssue("Overview", "Scripted: something new at "+c.Step+".", "none")
+		c.Reply = `{"rulings": [], "issues": ` + issues + `, "verdict": "approve"}`
+	})
+	r.model.On("^round/3/review$", func(c *testkit.Call) {
+		c.Status = http.StatusBadRequest
+		c.Reply = "scripted: the maximum context length is exceeded"
+	})
+	r.starts("design", "Rotate secrets")
+	r.answers("no-progress", "steer", "--text", "Stop polishing.", "--pause")
+	r.answers("paused", "stop")
+	r.ends("stopped")
+}
+
+// The budget runs out, the writer asks, and an issue comes back in other words.
+func designBudget(r *recorder) {
+	const first = "^round/1/revise/1$"
+	r.sets(first, "responses.0.status", `"needs-user-input"`)
+	r.sets(first, "responses.0.options", `["Add a second header", "Version the signature"]`)
+	r.sets(first, "remove_sections", `["Alternatives Considered"]`)
+	r.sets(first, "key_decisions", `[{"decision": "Leave Signature as it is", "rationale": "Scripted: receivers compare it whole."}]`)
+	r.sets(first, "open_questions", `[{"question": "Is a day long enough?", "options": ["Yes", "No, a week"]}]`)
+	r.sets(first, "pr_plan", `[
+		{"number": 1, "title": "Add the columns", "files": ["schema.sql"], "depends_on": [], "description": "Scripted."},
+		{"number": 2, "title": "Sign twice", "files": ["parcelpost/webhooks.py"], "depends_on": [1], "description": "Scripted."}]`)
+	r.sets("^round/2/review$", "rulings", `[{"issue": "I2", "reason": "Scripted.", "ruling": "closed"}]`)
+	r.sets("^round/2/review$", "issues", scriptedIssue("Data Model Changes", "Scripted: dumps leak the keys.", "none"))
+	r.sets("/match/", "same_as", `"I2"`)
+	r.starts("design", "Rotate secrets", "--budget-tokens", "1k")
+	r.answers("budget", "raise", "--text", "900k")
+	r.answers("decision", "A")
+	r.answers("stalemate", "other", "--text", "Encrypt the new column only.")
+	r.answers("open-question", "leave")
+	r.ends("done")
+}
+
+func (r *recorder) startsCouncil(flags ...string) {
+	args := []string{"council", "A status shows within a second", "--approach", "Read from Postgres", "--approach", "Keep a cache"}
+	r.starts(append(args, flags...)...)
+}
+
+// converges has the facilitator find agreement in every round.
+func (r *recorder) converges() {
+	agreed := strings.NewReplacer(
+		`"ANOTHER_ROUND"`, `"CONVERGED"`, `"DEADLOCK"`, `"CONVERGED"`, `"factual"`, `"value"`,
+		`"recommendation":"none"`, `"recommendation":"A"`,
+	)
+	r.model.On("/facilitator$", func(c *testkit.Call) { c.Reply = agreed.Replace(c.Reply) })
+}
+
+// The operator changes the seats, answers a member, steps in, and decides against both approaches.
+func councilSteered(r *recorder) {
+	r.sets("^round/1/member/performance$", "status", `"NEEDS_CONTEXT"`)
+	r.sets("^round/1/member/performance$", "question", `"How high is the peak?"`)
+	r.looksUntilOutOfTurns("^round/1/member/risk-security")
+	r.needsRepair("^round/2/facilitator")
+	r.startsCouncil("--rounds", "2")
+	r.answers("council-opening", "seats")
+	r.answers("council-seats", "performance", "risk-security")
+	r.answers("council-opening", "start")
+	r.answers("member-question", "other", "--text", "900 a second", "--pause")
+	r.answers("paused", "continue")
+	r.answers("council-decision", "other", "--text", "A replica")
+	r.answers("rationale", "other", "--text", "it gives both")
+	r.ends("done")
+}
+
+// A first agreement fails its challenge, a member is absent, and the decision is taken back.
+func councilChallenged(r *recorder) {
+	r.put("PLAN.md", "# Plan\n", 0o644)
+	r.converges()
+	r.model.Says("^round/1/challenge$",
+		`{"reason": "Scripted: it is untested.", "questions": [{"seat": "performance", "question": "What was measured?"}], "holds": false}`)
+	r.sets("^round/2/member/performance$", "position", `"new"`)
+	r.sets("^round/2/member/performance$", "new_approach", `"Read from a replica"`)
+	r.sets("^round/2/member/performance$", "moved_because", `"Scripted: a replica is never far behind."`)
+	r.model.Says("/member/risk-security", "Scripted: no position.")
+	r.looksUntilOutOfCalls("^round/1/member/maintainability")
+	r.startsCouncil("--plan", "PLAN.md")
+	r.answers("council-opening", "start")
+	r.answers("council-decision", "A", "--text", "it is always right")
+	r.ends("done")
+	r.rewindsTo("council-decision")
+	r.answers("council-decision", "B", "--text", "peaks hurt")
+	r.ends("done")
+}
