@@ -34,56 +34,13 @@ const (
 	lockedConflict  = "locked_conflict"
 )
 
-// What the operator can do with an assumption.
-const (
-	kept       = "kept"
-	replaced   = "replaced"
-	rejected   = "rejected"
-	overridden = "overridden"
-)
-
 // maxConflicts is how many conflicts with locked fields one session may put to
 // the operator. One more means that the fields themselves need work.
 const maxConflicts = 2
 
-// A ruling is the operator's word on one assumption.
-type ruling struct {
-	assumption
-	outcome string
-	// locked is the requirement that it contradicts, if any.
-	locked thought.Requirement
-	answer gates.Answer
-}
-
-func (r ruling) line() string {
-	line := fmt.Sprintf(`"%s" was %s`, r.Text, r.outcome)
-	switch r.outcome {
-	case replaced:
-		line += ` by "` + r.answer.Text + `"`
-	case rejected:
-		line += fmt.Sprintf(`; the %s stands: "%s"`, r.locked.Source, r.locked.Text)
-	case overridden:
-		line = fmt.Sprintf(`"%s" overrides the %s: "%s"`, r.Text, r.locked.Source, r.locked.Text)
-	}
-	return line + r.answer.Mark()
-}
-
-func (s *session) ruling(text string) (ruling, bool) {
-	for _, r := range s.rulings {
-		if r.Text == text {
-			return r, true
-		}
-	}
-	return ruling{}, false
-}
-
-func (s *session) count(category string) (n int) {
-	for _, r := range s.rulings {
-		if r.Category == category {
-			n++
-		}
-	}
-	return n
+// assumptions returns those of the draft and of its slices.
+func (s *session) assumptions() []string {
+	return slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions)
 }
 
 // settleAssumptions returns an ending when the session can go no further.
@@ -122,7 +79,7 @@ func (s *session) triage(key string) ([]assumption, error) {
 	var ids, texts []string
 	var listed strings.Builder
 	for _, text := range slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions) {
-		if _, ruled := s.ruling(text); !ruled && !slices.Contains(texts, text) {
+		if _, ruled := s.rulings.on(text); !ruled && !slices.Contains(texts, text) {
 			ids, texts = append(ids, fmt.Sprintf("A%d", len(ids)+1)), append(texts, text)
 			fmt.Fprintf(&listed, "A%d: %s\n", len(ids), strings.Join(strings.Fields(text), " "))
 		}
@@ -130,7 +87,7 @@ func (s *session) triage(key string) ([]assumption, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	locked := checklist(s.thought.Requirements).ids(func(r thought.Requirement) bool { return r.Field != "" })
+	locked := s.checklist().locked()
 	reply, err := judge(s, agent.Task[triage]{
 		Key: key + "/triage", Role: "Sorting the assumptions", Purpose: "Assumptions", Tier: llm.Capable,
 		Prompt: prompt("triage", struct {
@@ -164,10 +121,8 @@ func (t *triage) settle(ids, texts, locked []string) agent.Faults {
 
 func (s *session) settleConflict(key string, a assumption) (*gates.Outcome, error) {
 	r := ruling{assumption: a, outcome: rejected, locked: checklist(s.thought.Requirements).get(a.Conflict)}
-	if s.count(lockedConflict) == maxConflicts {
-		ending := s.clarifyFirst(fmt.Sprintf("This is the third assumption to contradict a locked field, and a session allows %d.", maxConflicts), r)
-		ending.Status, ending.Code = gates.Failed, "reclarification_limit"
-		return ending, nil
+	if s.rulings.count(lockedConflict) == maxConflicts {
+		return new(s.limitEnding(r)), nil
 	}
 	var err error
 	if r.answer, err = engine.Ask(s.run, key, s.conflictGate(r)); err != nil {
@@ -175,14 +130,7 @@ func (s *session) settleConflict(key string, a assumption) (*gates.Outcome, erro
 	}
 	switch r.answer.Choice() {
 	case "revise":
-		ending := s.clarifyFirst("You chose to revise the locked fields.", r)
-		if s.input.Surface != Standalone {
-			ending.Handoff = &gates.Handoff{
-				Workflow: "clarify", File: s.input.Thought, Then: "solution",
-				Text: fmt.Sprintf("A design needed this to be true: %q. The %s rules it out: %q. Revise the file so that both can hold. %s", r.Text, r.locked.Section(), r.locked.InContext(), r.answer.Feedback()),
-			}
-		}
-		return ending, nil
+		return new(s.reviseEnding(r)), nil
 	case "override":
 		r.outcome = overridden
 	}
@@ -272,6 +220,6 @@ func (s *session) offerSendBack(key string, rulings []ruling) error {
 		request = append(request, fmt.Sprintf("The design assumed: %s\nThe truth is: %s", r.Text, r.answer.Text))
 	}
 	request = append(request, agent.Lines(answer.Comments)...)
-	s.designLog = append(s.designLog, fmt.Sprintf("round %d → sent back with replaced assumptions%s", s.designRounds, answer.Mark()))
+	s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d → sent back with replaced assumptions%s", s.designRounds.count, answer.Mark()))
 	return s.requestChanges(strings.Join(request, "\n\n"))
 }

@@ -105,3 +105,5 @@ func (s *session) draftCandidate(key string, c candidate, brief designBrief) (ag
 	}
 	return second, err
 }
+
+func (c candidate) failed() bool { return c.Failure != "" }

@@ -138,7 +138,7 @@ func (s *session) elaborate(key string, d *draft, findings []verify.Finding) (ve
 		Key: key, Role: role, Tier: llm.Capable, Purpose: "Completing the design",
 		Prompt: prompt("elaborator", brief),
 		Enums: agent.Enums{
-			"anchor": d.list.anchors(), "file_anchor": fileAnchors(given...), "requirement": d.list.ids(nil),
+			"anchor": d.list.anchors(), "file_anchor": fileAnchors(given...), "requirement": d.list.ids(),
 			"status": {covered, pulled, added, gap}, "from_candidate": append([]string{none}, others...),
 		},
 		Check: func(e *elaboration) []string {
@@ -159,7 +159,7 @@ func (s *session) elaborate(key string, d *draft, findings []verify.Finding) (ve
 // settle puts the coverage map in the checklist's order, and returns its faults.
 func (e *elaboration) settle(list checklist, hasEarlier bool) agent.Faults {
 	var faults agent.Faults
-	ids := list.ids(nil)
+	ids := list.ids()
 	var got []string
 	for _, m := range e.Coverage {
 		got = append(got, m.Requirement)
@@ -199,7 +199,7 @@ func (d draft) admitted() (findings []verify.Finding) {
 }
 
 func (s *session) coverageCheck(key string, d draft) verify.Check {
-	check := s.check(key+"/coverage", "Coverage", d.requests)
+	check := s.newCheck(key+"/coverage", "Coverage", verify.CheckClass, d.requests)
 	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, and both hard gates pass"
 	check.Claims = verify.Claims(
 		"No decision, and nothing in the description, breaks the Guiding Policy.",
@@ -232,10 +232,10 @@ func (s *session) approveDesign(key string) error {
 	if err != nil {
 		return err
 	}
-	s.designLog = append(s.designLog, roundLine(s.designRounds, answer))
+	s.designRounds.log = append(s.designRounds.log, roundLine(s.designRounds.count, answer))
 	switch answer.Choice() {
 	case approve:
-		s.approved[0] = answer
+		s.approvals.design = answer
 	case requestChanges:
 		return s.requestChanges(answer.Feedback())
 	case reRoll:
@@ -250,4 +250,9 @@ func roundLine(round int, answer gates.Answer) string {
 		line += `, with feedback "` + answer.Text + `"`
 	}
 	return line
+}
+
+// approvals holds the latest of each kind.
+type approvals struct {
+	design, slices gates.Answer
 }

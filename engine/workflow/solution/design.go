@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gatehouse/engine/agent"
-	"gatehouse/store/format/thought"
 )
 
 // A design is what a designer replies. It cites requirements by id and code fills
@@ -35,6 +35,7 @@ type decision struct {
 	File      string `json:"file_anchor" jsonschema:"path:line of existing code that settles it, if you read one; otherwise none"`
 }
 
+// none is what a model gives in place of an id or a citation.
 const none = "none"
 
 // file returns "" for a decision that cites no code.
@@ -80,8 +81,14 @@ type softTest struct {
 
 func (d design) decisions() []decision { return slices.Concat(d.Architecture, d.UX) }
 
+// decides reports whether the design has a decision on the area, in any letter case.
+func (d design) decides(area string) bool {
+	return slices.ContainsFunc(d.decisions(), func(dec decision) bool { return strings.EqualFold(dec.Area, area) })
+}
+
 // failedTests returns the hard gates that the design says it fails, with its reasons.
-func (d design) failedTests() (failed []string) {
+func (d design) failedTests() []string {
+	var failed []string
 	if t := d.Tests.Abstraction; !t.Passed {
 		failed = append(failed, "The abstraction test fails: "+t.Reasoning)
 	}
@@ -93,7 +100,9 @@ func (d design) failedTests() (failed []string) {
 
 func (d design) passesHardGates() bool { return len(d.failedTests()) == 0 }
 
-func (d design) anchored() (n int) {
+// anchored counts the decisions that cite a requirement or a file.
+func (d design) anchored() int {
+	n := 0
 	for _, dec := range d.decisions() {
 		if !dec.assumed() {
 			n++
@@ -114,11 +123,16 @@ func (d design) assumptions() []string {
 }
 
 func (d design) confidence() string {
-	assumed, anchored, decisions := len(d.assumptions()), d.anchored(), len(d.decisions())
+	if !d.passesHardGates() {
+		return "low"
+	}
+	assumed := len(d.assumptions())
+	allAnchored := d.anchored() == len(d.decisions())
+	halfAnchored := 2*d.anchored() >= len(d.decisions())
 	switch {
-	case d.passesHardGates() && assumed <= 1 && anchored == decisions:
+	case assumed <= 1 && allAnchored:
 		return "high"
-	case d.passesHardGates() && assumed <= 2 && 2*anchored >= decisions:
+	case assumed <= 2 && halfAnchored:
 		return "medium"
 	}
 	return "low"
@@ -126,9 +140,10 @@ func (d design) confidence() string {
 
 func (d design) faults(list checklist) agent.Faults {
 	var faults agent.Faults
-	t := d.Tests
-	faults.Need("the design", "agreed_solution_description", d.Description,
-		"abstraction_test.reasoning", t.Abstraction.Reasoning, "responsibility_alignment_test.reasoning", t.Responsibility.Reasoning)
+	faults.Need("the design",
+		"agreed_solution_description", d.Description,
+		"abstraction_test.reasoning", d.Tests.Abstraction.Reasoning,
+		"responsibility_alignment_test.reasoning", d.Tests.Responsibility.Reasoning)
 	if len(d.decisions()) == 0 {
 		faults.Addf("the design makes no decision")
 	}
@@ -149,26 +164,4 @@ func (d design) faults(list checklist) agent.Faults {
 		areas = append(areas, dec.Area)
 	}
 	return faults
-}
-
-// A checklist is the requirements that a design was made for.
-type checklist []thought.Requirement
-
-func (c checklist) ids(keep func(thought.Requirement) bool) (ids []string) {
-	for _, r := range c {
-		if keep == nil || keep(r) {
-			ids = append(ids, r.ID)
-		}
-	}
-	return ids
-}
-
-func (c checklist) anchors() []string { return append(c.ids(thought.Requirement.Anchors), none) }
-
-// get returns the zero requirement for "none".
-func (c checklist) get(id string) thought.Requirement {
-	if i := slices.IndexFunc(c, func(r thought.Requirement) bool { return r.ID == id }); i >= 0 {
-		return c[i]
-	}
-	return thought.Requirement{}
 }

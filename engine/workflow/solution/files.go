@@ -94,7 +94,7 @@ func (s *session) recordChosen(key string) (gates.Outcome, error) {
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	return s.handOff(st)
+	return s.chosenEnding(st)
 }
 
 func (s *session) writeChosen(key string, st *stamp) error {
@@ -180,7 +180,7 @@ func (s *session) resolveEdit(key, edit string, answer gates.Answer) error {
 		return err
 	}
 	if answer.Choice() == "send-back" {
-		s.designLog = append(s.designLog, fmt.Sprintf("round %d → the draft was edited by hand, and the edit sent as requested changes%s", s.designRounds, answer.Mark()))
+		s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d → the draft was edited by hand, and the edit sent as requested changes%s", s.designRounds.count, answer.Mark()))
 		return s.requestChanges("I edited the draft by hand. Make the design say what my edit says:\n\n" + changes)
 	}
 	if edit != "" {

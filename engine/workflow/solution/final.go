@@ -21,8 +21,8 @@ var sliceClaims = []string{"C5", "C6"}
 // has its findings fixed. What changes is then approved again.
 func (s *session) finalCheck(key string, next *sliceSteer) (err error) {
 	s.stage("Final check")
-	check := s.check(key+"/final", "Final", slices.Concat(s.draft.requests, next.Requests()))
-	check.Class, check.Rounds, check.Earlier = verify.GateClass, cmp.Or(s.input.Rounds, 1), s.unfixed
+	check := s.newCheck(key+"/final", "Final", verify.GateClass, slices.Concat(s.draft.requests, next.Requests()))
+	check.Rounds, check.Earlier = cmp.Or(s.input.Rounds, 1), s.unfixed
 	check.Against = s.input.against(s.thought.Outcome + "; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
 	check.Claims = verify.Claims(
 		"Built as described, the design reaches the Desired Outcome in the way that the Desired Solution asks, and the OMTM can be measured.",
@@ -39,10 +39,10 @@ func (s *session) finalCheck(key string, next *sliceSteer) (err error) {
 			s.unfixed = findings
 			note := " → reopened to fix " + gates.Count(len(findings), "finding") + " of the final check"
 			if slices.ContainsFunc(findings, func(f verify.Finding) bool { return !slices.Contains(sliceClaims, f.Claim) }) {
-				s.designLog = append(s.designLog, fmt.Sprintf("round %d%s", s.designRounds, note))
+				s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d%s", s.designRounds.count, note))
 				return subject, &sentBack{steer{findings: findings}}
 			}
-			s.sliceLog = append(s.sliceLog, fmt.Sprintf("round %d%s", s.sliceRounds, note))
+			s.sliceRounds.log = append(s.sliceRounds.log, fmt.Sprintf("round %d%s", s.sliceRounds.count, note))
 			*next = sliceSteer{Current: s.plan.text(), Findings: findings, asked: next.Requests()}
 			return subject, errFixSlices
 		},
@@ -61,7 +61,7 @@ func (s *session) assembled() string {
 		b.WriteString("None were needed.\n")
 	}
 	b.WriteString("\n# Earlier checks\n\n")
-	for _, c := range s.checks()[:3] {
+	for _, c := range s.checks().beforeFinal() {
 		if c.skipped != "" {
 			fmt.Fprintf(&b, "- %s: not run, because %s\n", c.label, c.skipped)
 			continue
@@ -72,29 +72,4 @@ func (s *session) assembled() string {
 		}
 	}
 	return b.String()
-}
-
-// A checkResult is one of the four checks, or the reason that it did not run.
-type checkResult struct {
-	verify.Report
-	label, skipped string
-}
-
-// escalated reports whether the check ran, and was left without a pass.
-func (c checkResult) escalated() bool { return c.Rounds > 0 && !c.Passed() }
-
-func (s *session) checks() []checkResult {
-	all := []checkResult{
-		{Report: s.draft.contest.check, label: "Selector ranking"},
-		{Report: s.draft.coverage, label: "Coverage"},
-		{Report: s.plan.check, label: "Slicing"},
-		{Report: s.final, label: "Final output"},
-	}
-	if !s.draft.contest.ranked() {
-		all[0].skipped = "there was one candidate and nothing to rank"
-	}
-	if !s.plan.Needed {
-		all[2].skipped = "no slicing was needed"
-	}
-	return all
 }

@@ -36,11 +36,11 @@ func (s *session) designGate() gates.Gate {
 	if n := len(s.thought.Warnings); n > 0 {
 		facts = append(facts, gates.Fact{Label: "Not read", Value: gates.Count(n, "section") + "; see Checks", Warning: true})
 	}
-	checks := checksView(s.checks()[:2])
+	checks := checksView(s.checks().ofDesign())
 	checks.Text = s.warningsText() + checks.Text
 	return gates.Gate{
 		Kind: "design-approval", Approval: true, Tracks: "design",
-		Title: gates.Titled("Approve this design?", s.designRounds),
+		Title: gates.Titled("Approve this design?", s.designRounds.count),
 		Why:   "Nothing is sliced or recorded as chosen until you approve.",
 		Facts: facts,
 		Choices: []gates.Choice{
@@ -56,7 +56,7 @@ func (s *session) sliceGate() gates.Gate {
 	p := s.plan
 	g := gates.Gate{
 		Kind: "slice-approval", Approval: true, Tracks: "slices",
-		Title: gates.Titled("Approve these slices?", s.sliceRounds),
+		Title: gates.Titled("Approve these slices?", s.sliceRounds.count),
 		Why:   "The slices set the order in which the design gets built.",
 		Facts: []gates.Fact{{Label: "Slices", Value: "none needed"}},
 		Choices: []gates.Choice{
@@ -67,13 +67,13 @@ func (s *session) sliceGate() gates.Gate {
 		Views: []gates.View{p.view(), s.draft.designView()},
 	}
 	var unresolved []gates.Fact
-	for _, c := range s.checks()[:2] {
+	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
 			unresolved = append(unresolved, c.Fact())
 		}
 	}
 	if !p.Needed {
-		g.Title, g.Facts = gates.Titled("Build it in one piece?", s.sliceRounds), append(g.Facts, unresolved...)
+		g.Title, g.Facts = gates.Titled("Build it in one piece?", s.sliceRounds.count), append(g.Facts, unresolved...)
 		return g
 	}
 	capable := 0
@@ -90,7 +90,7 @@ func (s *session) sliceGate() gates.Gate {
 		g.Facts = append(g.Facts, gates.Fact{Label: "Written in no order", Value: gates.Count(n, "file") + "; see Graph", Warning: true})
 	}
 	g.Facts = slices.Concat(g.Facts, p.check.KinFacts(), unresolved)
-	g.Views = []gates.View{p.view(), gates.Graph(order(p.Slices)), s.trace(true), p.reasoningView(), s.draft.designView(), checksView(s.checks()[:3])}
+	g.Views = []gates.View{p.view(), gates.Graph(order(p.Slices)), s.trace(true), p.reasoningView(), s.draft.designView(), checksView(s.checks().beforeFinal())}
 	return g
 }
 
@@ -104,7 +104,7 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 		Kind:  "locked-conflict",
 		Title: "An assumption contradicts a locked field",
 		Why:   "Both cannot hold, and only you can say which gives way.",
-		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", s.count(lockedConflict)+1, maxConflicts)}},
+		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", s.rulings.count(lockedConflict)+1, maxConflicts)}},
 		Choices: []gates.Choice{
 			{ID: "revise", Label: "Stop, and revise the locked field", Next: "The session ends, and its draft is taken out of the design file."},
 			{ID: "reject", Label: "Reject the assumption", Next: "The locked field stands. The final check looks for anything that still relies on the assumption."},

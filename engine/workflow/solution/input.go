@@ -1,6 +1,7 @@
 package solution
 
 import (
+	"errors"
 	"fmt"
 	"path"
 
@@ -39,6 +40,8 @@ type Input struct {
 	agent.Grounding
 }
 
+func (in Input) writesFiles() bool { return in.Surface != Standalone }
+
 func (in Input) designStem() string { return thought.Base(in.Thought) + "_DESIGN" }
 
 // DesignPath returns where the record goes: beside the thought file.
@@ -51,7 +54,7 @@ func (in Input) Validate() error {
 	total := in.Routine + in.Capable
 	switch {
 	case in.Routine < 0 || in.Capable < 0:
-		return fmt.Errorf("a number of candidates cannot be negative")
+		return errors.New("a number of candidates cannot be negative")
 	case total < 1 || total > len(variations):
 		return fmt.Errorf("there must be 1 to %d candidates in all, not %d", len(variations), total)
 	case in.Rounds < 0 || in.Rounds > maxRounds:

@@ -93,7 +93,7 @@ func (s *session) rank(key string, candidates []candidate, requests []string) (c
 	if err != nil {
 		return c, err
 	}
-	check := s.check(key+"/ranking", "Ranking", requests)
+	check := s.newCheck(key+"/ranking", "Ranking", verify.CheckClass, requests)
 	check.Rounds = cmp.Or(s.input.Rounds, 2)
 	check.Against = s.input.against(s.thought.Outcome + "; ranked first by the hard gates, then by anchored decisions, then by fewer assumptions, then by fit to Discovery")
 	check.Claims = verify.Claims(

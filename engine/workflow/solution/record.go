@@ -15,29 +15,73 @@ import (
 // alternative returns the draft as the design file records it.
 func (s *session) alternative(date string) designfile.Alternative {
 	d := s.draft
-	decisions := func(all []decision) (out []designfile.Decision) {
-		for _, dec := range all {
-			r := d.list.get(dec.Anchor)
-			out = append(out, designfile.Decision{Area: dec.Area, Choice: dec.Choice, Rationale: dec.Rationale, Anchor: r.Text, Source: r.Source, File: dec.file(), Line: d.Design.Lines[dec.File]})
-		}
-		return out
-	}
 	a := designfile.Alternative{
-		Session: s.run.Session(), Date: date, Hash: d.contest.winner().Hash, Digest: s.thought.Digest(),
-		Ranking: d.contest.summary(), Scripted: s.run.Usage().Scripted,
-		Description: d.Design.Description, Architecture: decisions(d.Design.Architecture), UX: decisions(d.Design.UX),
-		Assumptions: s.standingAssumptions(), ChangeLog: s.changeLog(),
+		Session:      s.run.Session(),
+		Date:         date,
+		Hash:         d.contest.winner().Hash,
+		Digest:       s.thought.Digest(),
+		Ranking:      d.contest.summary(),
+		Scripted:     s.run.Usage().Scripted,
+		Description:  d.Design.Description,
+		Architecture: d.recordedDecisions(d.Design.Architecture),
+		UX:           d.recordedDecisions(d.Design.UX),
+		Assumptions:  s.standingAssumptions(),
+		ChangeLog:    s.changeLog(),
+		Coverage:     d.recordedCoverage(),
 	}
-	for _, m := range d.Coverage {
-		r := d.list.get(m.Requirement)
-		a.Coverage = append(a.Coverage, designfile.Coverage{ID: r.ID, Tier: r.Tier, Source: r.Source, Text: r.Text, Status: m.recorded(), How: m.How, Decisions: m.Decisions})
-	}
-	for _, c := range s.checks()[:2] {
+	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
 			a.Unresolved = append(a.Unresolved, c.entry())
 		}
 	}
 	return a
+}
+
+// chosenAlternative adds the slices, and the history of how the draft came to be chosen.
+func (s *session) chosenAlternative(date string) designfile.Alternative {
+	a := s.alternative(date)
+	a.SlicingRationale = s.plan.Rationale
+	a.Slices = s.plan.recorded()
+	a.Verification = s.verification()
+	a.AuditTrail = s.auditTrail()
+	a.Candidates = s.draft.contest.recorded()
+	a.Comments = agent.Lines(s.run.Comments())
+	a.Approvals = s.approvals.recorded()
+	return a
+}
+
+func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {
+	var all []designfile.Decision
+	for _, dec := range decisions {
+		anchor := d.list.get(dec.Anchor)
+		all = append(all, designfile.Decision{
+			Area:      dec.Area,
+			Choice:    dec.Choice,
+			Rationale: dec.Rationale,
+			Anchor:    anchor.Text,
+			Source:    anchor.Source,
+			File:      dec.file(),
+			Line:      d.Design.Lines[dec.File],
+		})
+	}
+	return all
+}
+
+func (d draft) recordedCoverage() []designfile.Coverage {
+	var all []designfile.Coverage
+	for _, m := range d.Coverage {
+		r := d.list.get(m.Requirement)
+		all = append(all, designfile.Coverage{
+			ID:        r.ID,
+			Tier:      r.Tier,
+			Source:    r.Source,
+			Text:      r.Text,
+			Status:    m.recorded(),
+			How:       m.How,
+			Decisions: m.Decisions,
+		})
+	}
+	return all
 }
 
 func (s *session) changeLog() []string {
@@ -52,59 +96,80 @@ func (s *session) changeLog() []string {
 // in place of what they replaced. The audit trail keeps the originals.
 func (s *session) standingAssumptions() []string {
 	standing := []string{}
-	for _, text := range slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions) {
-		switch r, _ := s.ruling(text); {
-		case r.outcome == rejected || slices.Contains(standing, text):
-		case r.outcome == replaced:
-			standing = append(standing, r.Question+" "+r.answer.Text)
-		default:
-			standing = append(standing, text)
+	for _, text := range s.assumptions() {
+		r, _ := s.rulings.on(text)
+		if r.outcome == rejected || slices.Contains(standing, text) {
+			continue
 		}
+		if r.outcome == replaced {
+			text = r.Question + " " + r.answer.Text
+		}
+		standing = append(standing, text)
 	}
 	return standing
 }
 
-func (s *session) chosenAlternative(date string) designfile.Alternative {
-	a := s.alternative(date)
-	a.SlicingRationale, a.Slices = s.plan.Rationale, s.plan.recorded()
-	for _, c := range s.checks() {
-		a.Verification = append(a.Verification, c.entry())
-	}
-	a.Verification = append(a.Verification, designfile.Entry{Text: fmt.Sprintf("Rigor tier: %s (%s)", s.input.Rigor, s.input.RigorOrigin)})
-	a.AuditTrail, a.Candidates, a.Comments, a.Approvals = s.auditTrail(), s.draft.contest.recorded(), agent.Lines(s.run.Comments()), s.approvals()
-	return a
-}
-
-func (p plan) recorded() (all []designfile.Slice) {
+func (p plan) recorded() []designfile.Slice {
+	var all []designfile.Slice
 	for _, sl := range p.Slices {
 		all = append(all, designfile.Slice{
-			ID: sl.ID, Name: sl.Name, Type: sl.Type, Idea: sl.Idea, Model: sl.Agent,
-			Description: sl.Description, DependsOn: sl.DependsOn, WriteTargets: sl.WriteTargets, Delivers: sl.Delivers,
+			ID:           sl.ID,
+			Name:         sl.Name,
+			Type:         sl.Type,
+			Idea:         sl.Idea,
+			Model:        sl.Agent,
+			Description:  sl.Description,
+			DependsOn:    sl.DependsOn,
+			WriteTargets: sl.WriteTargets,
+			Delivers:     sl.Delivers,
 		})
 	}
 	return all
 }
 
-func (s *session) approvals() (all []designfile.Approval) {
-	for i, of := range []string{"Design", "Slices"} {
-		a := s.approved[i]
-		all = append(all, designfile.Approval{Of: of, By: cmp.Or(a.By, "an unknown account"), At: a.At.UTC().Format(time.RFC3339), Via: a.Via, Seen: a.Gate})
+func (a approvals) recorded() []designfile.Approval {
+	return []designfile.Approval{recordedApproval("Design", a.design), recordedApproval("Slices", a.slices)}
+}
+
+func recordedApproval(of string, answer gates.Answer) designfile.Approval {
+	return designfile.Approval{
+		Of:   of,
+		By:   cmp.Or(answer.By, "an unknown account"),
+		At:   answer.At.UTC().Format(time.RFC3339),
+		Via:  answer.Via,
+		Seen: answer.Gate,
 	}
-	return all
 }
 
 // recorded returns the candidates, best first, each with its opening paragraph.
-func (c contest) recorded() (all []designfile.Candidate) {
+func (c contest) recorded() []designfile.Candidate {
 	ranked := c.ranking.Ranked
 	if !c.ranked() {
 		ranked = []rank{{Candidate: c.winner().ID, Rank: 1}}
 	}
+	var all []designfile.Candidate
 	for _, r := range ranked {
 		cand := c.candidate(r.Candidate)
 		opening, _, _ := strings.Cut(cand.Value.Description, "\n\n")
-		all = append(all, designfile.Candidate{ID: cand.ID, Rank: r.Rank, Angle: cand.Variation, Summary: opening, Strongest: words(r.StrongestOn), GivesUp: r.TradeOffs})
+		all = append(all, designfile.Candidate{
+			ID:        cand.ID,
+			Rank:      r.Rank,
+			Angle:     cand.Variation,
+			Summary:   opening,
+			Strongest: words(r.StrongestOn),
+			GivesUp:   r.TradeOffs,
+		})
 	}
 	return all
+}
+
+func (s *session) verification() []designfile.Entry {
+	var entries []designfile.Entry
+	for _, c := range s.checks().all() {
+		entries = append(entries, c.entry())
+	}
+	rigor := fmt.Sprintf("Rigor tier: %s (%s)", s.input.Rigor, s.input.RigorOrigin)
+	return append(entries, designfile.Entry{Text: rigor})
 }
 
 func (c checkResult) entry() designfile.Entry {
@@ -112,11 +177,12 @@ func (c checkResult) entry() designfile.Entry {
 		return designfile.Entry{Text: c.label + ": not run, because " + c.skipped}
 	}
 	verdict := c.Verdict()
-	if c.label == "Coverage" {
+	if c.countsGaps {
 		verdict += ", " + gates.Count(len(c.Findings()), "gap")
 	}
 	e := designfile.Entry{
-		Text:    fmt.Sprintf("%s: %s (%s) — %s (claims_checked: %d, rounds: %d)", c.label, c.Class, c.Flags(), verdict, c.Claims, c.Rounds),
+		Text: fmt.Sprintf("%s: %s (%s) — %s (claims_checked: %d, rounds: %d)",
+			c.label, c.Class, c.Flags(), verdict, c.Claims, c.Rounds),
 		Details: []string{"Panel: " + c.Checkers()},
 	}
 	for _, answer := range c.Decisions {
@@ -132,35 +198,57 @@ func (c checkResult) entry() designfile.Entry {
 }
 
 func (s *session) auditTrail() []designfile.Entry {
-	c := s.draft.contest
-	candidates := designfile.Entry{Text: "Selector evaluated " + gates.Count(len(usable(c.candidates)), "candidate")}
+	trail := []designfile.Entry{
+		s.draft.contest.entry(),
+		{Text: fmt.Sprintf("Design rounds: %d", s.designRounds.count), Details: s.designRounds.log},
+		s.selectionEntry(),
+		{Text: fmt.Sprintf("Slice rounds: %d", s.sliceRounds.count), Details: s.sliceRounds.log},
+		s.rulings.entry(),
+		{Text: s.grounding.Line()},
+	}
+	return append(trail, designfile.Entries(s.fileLog)...)
+}
+
+func (c contest) entry() designfile.Entry {
+	e := designfile.Entry{Text: "Selector evaluated " + gates.Count(len(usable(c.candidates)), "candidate")}
 	if !c.ranked() {
-		candidates.Text = "One candidate was designed, so nothing was ranked or selected"
+		e.Text = "One candidate was designed, so nothing was ranked or selected"
 	}
 	for _, cand := range c.candidates {
-		line := fmt.Sprintf("%s (%s, %s)", cand.ID, cand.Variation, cand.Model)
-		if cand.Failure != "" {
-			line = fmt.Sprintf("%s (%s) was left out: %s", cand.ID, cand.Variation, cand.Failure)
-		} else if i := slices.IndexFunc(c.ranking.Ranked, func(r rank) bool { return r.Candidate == cand.ID }); i >= 0 {
-			r := c.ranking.Ranked[i]
-			line += fmt.Sprintf(": rank %d, strongest on %s. %s", r.Rank, r.StrongestOn, r.TradeOffs)
+		e.Details = append(e.Details, c.fate(cand))
+	}
+	return e
+}
+
+// fate says what became of a candidate.
+func (c contest) fate(cand candidate) string {
+	if cand.failed() {
+		return fmt.Sprintf("%s (%s) was left out: %s", cand.ID, cand.Variation, cand.Failure)
+	}
+	line := fmt.Sprintf("%s (%s, %s)", cand.ID, cand.Variation, cand.Model)
+	for _, r := range c.ranking.Ranked {
+		if r.Candidate == cand.ID {
+			return line + fmt.Sprintf(": rank %d, strongest on %s. %s", r.Rank, r.StrongestOn, r.TradeOffs)
 		}
-		candidates.Details = append(candidates.Details, line)
 	}
-	selected := "Auto-selected: rank-1 candidate "
-	if !c.ranked() {
-		selected = "Taken forward: the only candidate, "
+	return line
+}
+
+func (s *session) selectionEntry() designfile.Entry {
+	d := s.draft
+	selected := "Auto-selected: rank-1 candidate"
+	if !d.contest.ranked() {
+		selected = "Taken forward: the only candidate,"
 	}
-	rulings := designfile.Entry{Text: fmt.Sprintf("Re-clarification gate: %d (i), %d (ii), %d (iii)", s.count(newInformation), s.count(scopeRefinement), s.count(lockedConflict))}
-	for _, r := range s.rulings {
-		rulings.Details = append(rulings.Details, r.line())
+	return designfile.Entry{Text: fmt.Sprintf("%s %s, completed by %s; coverage rounds: %d; design approved at round %d",
+		selected, d.contest.winner().ID, d.model, d.coverage.Rounds, s.designRounds.count)}
+}
+
+func (all rulings) entry() designfile.Entry {
+	e := designfile.Entry{Text: fmt.Sprintf("Re-clarification gate: %d (i), %d (ii), %d (iii)",
+		all.count(newInformation), all.count(scopeRefinement), all.count(lockedConflict))}
+	for _, r := range all {
+		e.Details = append(e.Details, r.line())
 	}
-	return append([]designfile.Entry{
-		candidates,
-		{Text: fmt.Sprintf("Design rounds: %d", s.designRounds), Details: s.designLog},
-		{Text: fmt.Sprintf("%s%s, completed by %s; coverage rounds: %d; design approved at round %d", selected, c.winner().ID, s.draft.model, s.draft.coverage.Rounds, s.designRounds)},
-		{Text: fmt.Sprintf("Slice rounds: %d", s.sliceRounds), Details: s.sliceLog},
-		rulings,
-		{Text: s.grounding.Line()},
-	}, designfile.Entries(s.fileLog)...)
+	return e
 }

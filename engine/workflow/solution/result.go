@@ -10,31 +10,26 @@ import (
 )
 
 // A result is the Alternative as JSON. docs/files.md describes it, and other
-// programs rely on its names.
+// programs rely on its names, and on an empty list being [] and not null.
 type result struct {
-	N            int             `json:"alternative_n"`
-	Date         string          `json:"date"`
-	Status       string          `json:"status"`
-	Hash         string          `json:"discovery_src_hash"`
-	Digest       string          `json:"requirements_digest"`
-	Scripted     bool            `json:"scripted"`
-	Ranking      string          `json:"selector_ranking_summary"`
-	CandidateID  string          `json:"chosen_candidate_id"`
-	Candidate    resultCandidate `json:"chosen_candidate"`
-	Coverage     []resultMapping `json:"coverage_map"`
-	ChangeLog    []string        `json:"change_log"`
-	Assessment   assessment      `json:"assessment"`
-	Slices       []slice         `json:"slices"`
-	Verification struct {
-		Ranking  resultCheck `json:"selector_ranking"`
-		Coverage resultCheck `json:"coverage"`
-		Slicing  resultCheck `json:"slicing"`
-		Final    resultCheck `json:"final_output"`
-	} `json:"verification_metadata"`
-	Aggregation aggregation           `json:"aggregation_metadata"`
-	Approvals   []designfile.Approval `json:"approvals"`
-	Comments    []gates.Comment       `json:"comments"`
-	Superseded  bool                  `json:"supersession_marker_written"`
+	N            int                   `json:"alternative_n"`
+	Date         string                `json:"date"`
+	Status       string                `json:"status"`
+	Hash         string                `json:"discovery_src_hash"`
+	Digest       string                `json:"requirements_digest"`
+	Scripted     bool                  `json:"scripted"`
+	Ranking      string                `json:"selector_ranking_summary"`
+	CandidateID  string                `json:"chosen_candidate_id"`
+	Candidate    resultCandidate       `json:"chosen_candidate"`
+	Coverage     []resultMapping       `json:"coverage_map"`
+	ChangeLog    []string              `json:"change_log"`
+	Assessment   assessment            `json:"assessment"`
+	Slices       []slice               `json:"slices"`
+	Verification resultChecks          `json:"verification_metadata"`
+	Aggregation  aggregation           `json:"aggregation_metadata"`
+	Approvals    []designfile.Approval `json:"approvals"`
+	Comments     []gates.Comment       `json:"comments"`
+	Superseded   bool                  `json:"supersession_marker_written"`
 }
 
 type resultCandidate struct {
@@ -72,6 +67,13 @@ type resultMapping struct {
 	Decisions   []string `json:"decisions"`
 }
 
+type resultChecks struct {
+	Ranking  resultCheck `json:"selector_ranking"`
+	Coverage resultCheck `json:"coverage"`
+	Slicing  resultCheck `json:"slicing"`
+	Final    resultCheck `json:"final_output"`
+}
+
 type resultCheck struct {
 	Verdict       string              `json:"double_check_verdict"`
 	Claims        int                 `json:"claims_checked"`
@@ -100,15 +102,17 @@ type aggregation struct {
 	Approved       bool             `json:"design_approved"`
 	Pick           string           `json:"user_design_pick"`
 	OverrideOfRank bool             `json:"user_override_of_rank"`
-	Counts         struct {
-		I   int `json:"category_i"`
-		II  int `json:"category_ii"`
-		III int `json:"category_iii"`
-	} `json:"reclarification_gate_counts"`
-	Overrides     []resultOverride `json:"locked_field_overrides"`
-	Assessors     []string         `json:"assessors_run"`
-	Disagreements []string         `json:"disagreements"`
-	Rigor         verify.Rigor     `json:"rigor"`
+	Counts         resultCounts     `json:"reclarification_gate_counts"`
+	Overrides      []resultOverride `json:"locked_field_overrides"`
+	Assessors      []string         `json:"assessors_run"`
+	Disagreements  []string         `json:"disagreements"`
+	Rigor          verify.Rigor     `json:"rigor"`
+}
+
+type resultCounts struct {
+	NewInformation   int `json:"category_i"`
+	ScopeRefinements int `json:"category_ii"`
+	LockedConflicts  int `json:"category_iii"`
 }
 
 type resultExcluded struct {
@@ -122,63 +126,116 @@ type resultOverride struct {
 }
 
 func (s *session) result(st stamp) result {
-	d, winner := s.draft, s.draft.contest.winner()
-	r := result{
-		N: st.n, Date: st.date, Status: "chosen", Hash: winner.Hash, Digest: s.thought.Digest(), Scripted: s.run.Usage().Scripted,
-		Ranking: d.contest.summary(), CandidateID: winner.ID, Candidate: s.resultCandidate(),
-		ChangeLog: s.changeLog(), Assessment: s.plan.assessment, Slices: append([]slice{}, s.plan.Slices...),
-		Aggregation: s.aggregation(), Superseded: st.superseded, Approvals: s.approvals(), Comments: append([]gates.Comment{}, s.run.Comments()...),
+	winner := s.draft.contest.winner()
+	checks := s.checks()
+	return result{
+		N:           st.n,
+		Date:        st.date,
+		Status:      "chosen",
+		Hash:        winner.Hash,
+		Digest:      s.thought.Digest(),
+		Scripted:    s.run.Usage().Scripted,
+		Ranking:     s.draft.contest.summary(),
+		CandidateID: winner.ID,
+		Candidate:   s.resultCandidate(),
+		Coverage:    s.draft.resultCoverage(),
+		ChangeLog:   s.changeLog(),
+		Assessment:  s.plan.assessment,
+		Slices:      append([]slice{}, s.plan.Slices...),
+		Verification: resultChecks{
+			Ranking:  checks.ranking.result(),
+			Coverage: checks.coverage.result(),
+			Slicing:  checks.slicing.result(),
+			Final:    checks.final.result(),
+		},
+		Aggregation: s.aggregation(),
+		Approvals:   s.approvals.recorded(),
+		Comments:    append([]gates.Comment{}, s.run.Comments()...),
+		Superseded:  st.superseded,
 	}
-	for _, m := range d.Coverage {
-		req := d.list.get(m.Requirement)
-		r.Coverage = append(r.Coverage, resultMapping{req.ID, req.Tier, req.Source, req.Text, m.recorded(), m.How, m.Decisions})
-	}
-	checks, v := s.checks(), &r.Verification
-	v.Ranking, v.Coverage, v.Slicing, v.Final = checks[0].result(), checks[1].result(), checks[2].result(), checks[3].result()
-	v.Coverage.Gaps = new(len(d.coverage.Findings()))
-	return r
 }
 
 func (s *session) resultCandidate() resultCandidate {
-	d, winner := s.draft, s.draft.contest.winner()
-	c := resultCandidate{
-		Description: d.Design.Description, Tests: d.Design.Tests, Confidence: d.Design.confidence(),
-		Assumptions: s.standingAssumptions(), Anchors: []resultAnchor{}, ModelUsed: "sonnet", ModelID: winner.Model,
-	}
+	d := s.draft
+	winner := d.contest.winner()
+	modelUsed := "sonnet" // the format's names for the two tiers
 	if winner.Tier == llm.Capable {
-		c.ModelUsed = "opus"
+		modelUsed = "opus"
 	}
-	decisions := func(all []decision) []resultDecision {
-		out := []resultDecision{}
-		for _, dec := range all {
-			r := d.list.get(dec.Anchor)
-			out = append(out, resultDecision{dec.Area, dec.Choice, dec.Rationale, r.Text, dec.file()})
-			if anchor := (resultAnchor{r.Field, r.Text}); r.Field != "" && !slices.Contains(c.Anchors, anchor) {
-				c.Anchors = append(c.Anchors, anchor)
-			}
+	return resultCandidate{
+		Description:  d.Design.Description,
+		Architecture: d.resultDecisions(d.Design.Architecture),
+		UX:           d.resultDecisions(d.Design.UX),
+		Tests:        d.Design.Tests,
+		Confidence:   d.Design.confidence(),
+		Assumptions:  s.standingAssumptions(),
+		Anchors:      d.resultAnchors(),
+		ModelUsed:    modelUsed,
+		ModelID:      winner.Model,
+	}
+}
+
+func (d draft) resultDecisions(decisions []decision) []resultDecision {
+	all := []resultDecision{}
+	for _, dec := range decisions {
+		all = append(all, resultDecision{
+			Area:      dec.Area,
+			Choice:    dec.Choice,
+			Rationale: dec.Rationale,
+			Anchor:    d.list.get(dec.Anchor).Text,
+			File:      dec.file(),
+		})
+	}
+	return all
+}
+
+// resultAnchors returns each statement of a locked field that a decision cites, once.
+func (d draft) resultAnchors() []resultAnchor {
+	all := []resultAnchor{}
+	for _, dec := range d.Design.decisions() {
+		r := d.list.get(dec.Anchor)
+		anchor := resultAnchor{Field: r.Field, Excerpt: r.Text}
+		if isLocked(r) && !slices.Contains(all, anchor) {
+			all = append(all, anchor)
 		}
-		return out
 	}
-	c.Architecture, c.UX = decisions(d.Design.Architecture), decisions(d.Design.UX)
-	return c
+	return all
+}
+
+func (d draft) resultCoverage() []resultMapping {
+	var all []resultMapping
+	for _, c := range d.recordedCoverage() {
+		all = append(all, resultMapping{
+			ID:          c.ID,
+			Tier:        c.Tier,
+			Source:      c.Source,
+			Requirement: c.Text,
+			Status:      c.Status,
+			How:         c.How,
+			Decisions:   c.Decisions,
+		})
+	}
+	return all
 }
 
 // result gives a check that did not run as a PASS of no claims in no rounds,
 // because the format knows no third verdict. Skipped says why.
 func (c checkResult) result() resultCheck {
-	discrepancies := func(findings []verify.Finding) []resultDiscrepancy {
-		out := []resultDiscrepancy{}
-		for _, f := range findings {
-			out = append(out, resultDiscrepancy{f.Quote, f.Issue, f.Citation})
-		}
-		return out
-	}
 	r := resultCheck{
-		Verdict: c.Verdict(), Claims: c.Claims, Rounds: c.Rounds, Against: c.Against, Skipped: c.skipped, Flags: c.Flags(),
-		Discrepancies: discrepancies(c.Findings()), Advisory: discrepancies(c.Advisory),
+		Verdict:       c.Verdict(),
+		Claims:        c.Claims,
+		Rounds:        c.Rounds,
+		Against:       c.Against,
+		Skipped:       c.skipped,
+		Flags:         c.Flags(),
+		Discrepancies: discrepancies(c.Findings()),
+		Advisory:      discrepancies(c.Advisory),
 	}
 	for _, why := range c.Silent {
 		r.Discrepancies = append(r.Discrepancies, resultDiscrepancy{Issue: "No verdict: " + why})
+	}
+	if c.countsGaps {
+		r.Gaps = new(len(c.Findings()))
 	}
 	if c.skipped != "" {
 		r.Verdict = "PASS"
@@ -186,31 +243,67 @@ func (c checkResult) result() resultCheck {
 	return r
 }
 
+func discrepancies(findings []verify.Finding) []resultDiscrepancy {
+	all := []resultDiscrepancy{}
+	for _, f := range findings {
+		all = append(all, resultDiscrepancy{Claim: f.Quote, Issue: f.Issue, Citation: f.Citation})
+	}
+	return all
+}
+
 func (s *session) aggregation() aggregation {
 	c := s.draft.contest
-	a := aggregation{
-		Evaluated: len(usable(c.candidates)), Excluded: []resultExcluded{}, DesignRounds: s.designRounds, SliceRounds: s.sliceRounds,
-		Selected: c.winner().ID, CoverageRounds: s.draft.coverage.Rounds, Approved: true, Pick: c.winner().ID,
-		Overrides: []resultOverride{}, Disagreements: append([]string{}, s.plan.Disagreements...), Rigor: s.input.Rigor,
+	return aggregation{
+		Evaluated:      len(usable(c.candidates)),
+		Excluded:       c.excluded(),
+		DesignRounds:   s.designRounds.count,
+		SliceRounds:    s.sliceRounds.count,
+		Selected:       c.winner().ID,
+		CoverageRounds: s.draft.coverage.Rounds,
+		Approved:       true,
+		Pick:           c.winner().ID,
+		Counts: resultCounts{
+			NewInformation:   s.rulings.count(newInformation),
+			ScopeRefinements: s.rulings.count(scopeRefinement),
+			LockedConflicts:  s.rulings.count(lockedConflict),
+		},
+		Overrides:     s.rulings.overrides(),
+		Assessors:     s.plan.assessorsRun(),
+		Disagreements: append([]string{}, s.plan.Disagreements...),
+		Rigor:         s.input.Rigor,
 	}
-	a.Counts.I, a.Counts.II, a.Counts.III = s.count(newInformation), s.count(scopeRefinement), s.count(lockedConflict)
+}
+
+func (c contest) excluded() []resultExcluded {
+	all := []resultExcluded{}
 	for _, cand := range c.candidates {
-		if cand.Failure != "" {
-			a.Excluded = append(a.Excluded, resultExcluded{cand.ID, cand.Failure})
+		if cand.failed() {
+			all = append(all, resultExcluded{Candidate: cand.ID, Reason: cand.Failure})
 		}
 	}
-	for _, r := range s.rulings {
-		if r.outcome == overridden {
-			a.Overrides = append(a.Overrides, resultOverride{r.Text, resultAnchor{r.locked.Field, r.locked.Text}})
+	return all
+}
+
+func (all rulings) overrides() []resultOverride {
+	overrides := []resultOverride{}
+	for _, r := range all.with(overridden) {
+		overrides = append(overrides, resultOverride{
+			Assumption:   r.Text,
+			resultAnchor: resultAnchor{Field: r.locked.Field, Excerpt: r.locked.Text},
+		})
+	}
+	return overrides
+}
+
+func (p plan) assessorsRun() []string {
+	if !p.Needed {
+		return []string{"assess-first-short-circuit"}
+	}
+	var ids []string
+	for _, a := range p.assessors {
+		if !a.failed() {
+			ids = append(ids, a.ID)
 		}
 	}
-	for _, assessor := range s.plan.assessors {
-		if assessor.Failure == "" {
-			a.Assessors = append(a.Assessors, assessor.ID)
-		}
-	}
-	if !s.plan.Needed {
-		a.Assessors = []string{"assess-first-short-circuit"}
-	}
-	return a
+	return ids
 }

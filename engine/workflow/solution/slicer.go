@@ -86,7 +86,7 @@ type sliceBrief struct {
 // slice replaces s.plan with this round's.
 func (s *session) slice(key string, next sliceSteer) error {
 	s.stage("Slices")
-	s.sliceRounds++
+	s.sliceRounds.count++
 	p, err := s.planSlices(key, sliceBrief{Design: s.draft.Design.markdown(s.draft.list, 2), sliceSteer: next})
 	if agent.Unusable(err) {
 		return gates.Errorf("slicing_failed", "the approved design could not be sliced, and its draft is kept. %v. Try again, or use a stronger model", err)
@@ -171,7 +171,7 @@ func (s *session) assess(key string, brief sliceBrief) ([]assessor, error) {
 }
 
 func (s *session) slicingCheck(key string, requests []string) verify.Check {
-	check := s.check(key, "Slicing", slices.Concat(s.draft.requests, requests))
+	check := s.newCheck(key, "Slicing", verify.CheckClass, slices.Concat(s.draft.requests, requests))
 	check.Against = s.thought.Outcome + "; the slices, not the design, are under review: each is coherent, has one reason to change, fits one session and uses the stronger model only for a reason, and a verification closes the plan"
 	check.Claims = verify.Claims(
 		"Together the slices deliver every decision of the design, and nothing that it does not call for.",
@@ -193,10 +193,10 @@ func (s *session) approveSlices(key string, next *sliceSteer) (approved bool, er
 	if err != nil {
 		return false, err
 	}
-	s.sliceLog = append(s.sliceLog, roundLine(s.sliceRounds, answer))
+	s.sliceRounds.log = append(s.sliceRounds.log, roundLine(s.sliceRounds.count, answer))
 	switch answer.Choice() {
 	case approve:
-		s.approved[1] = answer
+		s.approvals.slices = answer
 	case requestChanges:
 		*next = sliceSteer{Current: s.plan.text(), asked: append(next.asked, answer.Feedback())}
 	case reRoll:
@@ -204,3 +204,5 @@ func (s *session) approveSlices(key string, next *sliceSteer) (approved bool, er
 	}
 	return answer.Choice() == approve, nil
 }
+
+func (a assessor) failed() bool { return a.Failure != "" }

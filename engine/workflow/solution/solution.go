@@ -41,9 +41,9 @@ func Workflow(models llm.Models) engine.Workflow {
 // designRound takes one design as far as it gets. The operator can send it back
 // from any gate, which comes out as a *sentBack error.
 func (s *session) designRound(next steer) (gates.Outcome, error) {
-	s.designRounds++
+	s.designRounds.count++
 	s.plan, s.final = plan{}, verify.Report{} // they were made for another design
-	key := fmt.Sprintf("design/%d", s.designRounds)
+	key := fmt.Sprintf("design/%d", s.designRounds.count)
 	if err := s.draftDesign(key, next); err != nil {
 		return gates.Outcome{}, err
 	}
@@ -89,17 +89,16 @@ type session struct {
 	draft   draft
 	plan    plan
 	final   verify.Report
-	rulings []ruling
+	rulings rulings
 	// requests are all the changes to the design that the operator has asked for.
-	requests []string
-	// approved holds the latest approvals, of the design and of its slices.
-	approved [2]gates.Answer
+	requests  []string
+	approvals approvals
 	// unfixed are findings of a final check that was sent back.
 	unfixed []verify.Finding
 
-	designRounds, sliceRounds    int
-	designLog, sliceLog, fileLog []string
-	pointerAdded, recorded       bool
+	designRounds, sliceRounds history
+	fileLog                   []string
+	pointerAdded, recorded    bool
 }
 
 // A steer is what the next design round starts from. The zero value is a fresh start.
@@ -119,14 +118,42 @@ func (s *session) requestChanges(text string) error {
 	return &sentBack{steer{revise: true}}
 }
 
-var stages = []string{"Discovery", "Candidates", "Ranking", "Coverage", "Design", "Slices", "Assumptions", "Final check", "Record"}
+// A history counts the rounds of the design or of its slices, and says for the audit
+// trail what came of each.
+type history struct {
+	count int
+	log   []string
+}
+
+// note adds what happened in the latest round.
+func (h *history) note(event string) {
+	h.log = append(h.log, fmt.Sprintf("round %d → %s", h.count, event))
+}
+
+// The stages of the timeline.
+const (
+	discoveryStage   = "Discovery"
+	candidatesStage  = "Candidates"
+	rankingStage     = "Ranking"
+	coverageStage    = "Coverage"
+	designStage      = "Design"
+	slicesStage      = "Slices"
+	assumptionsStage = "Assumptions"
+	finalStage       = "Final check"
+	recordStage      = "Record"
+)
+
+var stages = []string{
+	discoveryStage, candidatesStage, rankingStage, coverageStage, designStage,
+	slicesStage, assumptionsStage, finalStage, recordStage,
+}
 
 // stage shows where the workflow is, and flags each stage whose check was overruled.
 func (s *session) stage(name string) {
 	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
-	for i, checked := range []string{"Ranking", "Coverage", "Slices", "Final check"} {
-		if s.checks()[i].escalated() {
-			line.Flagged = append(line.Flagged, slices.Index(stages, checked))
+	for _, c := range s.checks().all() {
+		if c.escalated() {
+			line.Flagged = append(line.Flagged, slices.Index(line.Stages, c.stage))
 		}
 	}
 	s.run.Stage(line)
@@ -141,18 +168,4 @@ func (s *session) sources() string { return prompt("sources", s.thought) + s.gro
 func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {
 	t.Shared = s.sources()
 	return agent.Do(s.caller, t)
-}
-
-// check returns a check whose sources are the requirements and what the operator
-// has asked for since.
-func (s *session) check(key, name string, requests []string) verify.Check {
-	asked := ""
-	if len(requests) > 0 {
-		asked = prompt("requested", requests)
-	}
-	cited := map[string]string{}
-	for _, r := range s.thought.Requirements {
-		cited[r.ID] = r.InContext()
-	}
-	return verify.Check{Cited: cited, Key: key + "/check", Name: name, Class: verify.CheckClass, Rigor: s.input.Rigor, Rounds: 2, Sources: s.sources(), Asked: asked}
 }

@@ -1,0 +1,71 @@
+package solution
+
+import (
+	"fmt"
+
+	"gatehouse/gates"
+	"gatehouse/store/format/thought"
+)
+
+// What the operator can do with an assumption.
+const (
+	kept       = "kept"
+	replaced   = "replaced"
+	rejected   = "rejected"
+	overridden = "overridden"
+)
+
+// A ruling is the operator's word on one assumption.
+type ruling struct {
+	assumption
+	outcome string
+	// locked is the requirement that it contradicts, if any.
+	locked thought.Requirement
+	answer gates.Answer
+}
+
+func (r ruling) line() string {
+	line := fmt.Sprintf(`"%s" was %s`, r.Text, r.outcome)
+	switch r.outcome {
+	case replaced:
+		line += ` by "` + r.answer.Text + `"`
+	case rejected:
+		line += fmt.Sprintf(`; the %s stands: "%s"`, r.locked.Source, r.locked.Text)
+	case overridden:
+		line = fmt.Sprintf(`"%s" overrides the %s: "%s"`, r.Text, r.locked.Source, r.locked.Text)
+	}
+	return line + r.answer.Mark()
+}
+
+// rulings are in the order in which they were given.
+type rulings []ruling
+
+// on returns the ruling on the assumption with that text.
+func (all rulings) on(text string) (ruling, bool) {
+	for _, r := range all {
+		if r.Text == text {
+			return r, true
+		}
+	}
+	return ruling{}, false
+}
+
+func (all rulings) with(outcome string) rulings {
+	var some rulings
+	for _, r := range all {
+		if r.outcome == outcome {
+			some = append(some, r)
+		}
+	}
+	return some
+}
+
+func (all rulings) count(category string) int {
+	n := 0
+	for _, r := range all {
+		if r.Category == category {
+			n++
+		}
+	}
+	return n
+}
