@@ -60,13 +60,15 @@ type draft struct {
 	date     string
 }
 
-func (d draft) gaps() (n int) {
-	for _, m := range d.Coverage {
+// gaps returns the requirements that the map says are not met.
+func (e elaboration) gaps() []mapping {
+	var gaps []mapping
+	for _, m := range e.Coverage {
 		if m.Status == gap {
-			n++
+			gaps = append(gaps, m)
 		}
 	}
-	return n
+	return gaps
 }
 
 // draftDesign replaces s.draft with this round's, checked for coverage.
@@ -215,13 +217,6 @@ func (s *session) coverageCheck(key string, d draft) verify.Check {
 	}
 	return check
 }
-
-// The choices at both approvals.
-const (
-	approve        = "approve"
-	requestChanges = "request-changes"
-	reRoll         = "re-roll"
-)
 
 func (s *session) approveDesign(key string) error {
 	s.stage("Design")

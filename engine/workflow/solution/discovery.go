@@ -8,7 +8,6 @@ import (
 	"gatehouse/engine"
 	"gatehouse/gates"
 	designfile "gatehouse/store/format/design"
-	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
 )
 
@@ -105,24 +104,4 @@ func (s *session) watchThought() {
 			return nil
 		},
 	})
-}
-
-func inputChangedGate(name, was, now string, invalid error) gates.Gate {
-	g := gates.Gate{
-		Kind:  "input-changed",
-		Title: "The requirements have changed",
-		Why:   name + " was edited after this session read it. The work so far rests on the earlier text.",
-		Choices: []gates.Choice{
-			{ID: "restart", Label: "Restart with the new text", Next: "Starts again from the file as it is now. The work and answers so far no longer count."},
-			{ID: "continue", Label: "Continue with the earlier text", Next: "The design ignores this edit, and the record says so. Your edit stays in the file."},
-		},
-		Views: []gates.View{engine.Changes("What changed", was, now)},
-	}
-	if invalid != nil { // a restart would throw the work away and then fail
-		var p markdown.Page
-		p.List(2, "The file is no longer complete", strings.Split(invalid.Error(), "\n"))
-		p.Paragraph("To restart from it, or to undo the edit, quit, mend the file and resume.")
-		g.Choices, g.Views = g.Choices[1:], []gates.View{gates.Markdown("problems", "What is wrong", p.String())}
-	}
-	return g
 }

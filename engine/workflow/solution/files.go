@@ -158,7 +158,7 @@ func (s *session) watchDraft() {
 			if err != nil || !edited || s.recorded {
 				return nil, "", err
 			}
-			return new(draftEditedGate(path.Base(s.input.DesignPath()), was, now, s.copyPath(now))), now, nil
+			return new(draftEditedGate(path.Base(s.input.DesignPath()), was, now, path.Base(s.copyPath(now)))), now, nil
 		},
 		Resolve: s.resolveEdit,
 	})
@@ -199,22 +199,4 @@ func (s *session) resolveEdit(key, edit string, answer gates.Answer) error {
 		return nil // a newer draft is about to be written
 	}
 	return s.putDraft(key + "/restore")
-}
-
-func draftEditedGate(name, was, now, copyPath string) gates.Gate {
-	g := gates.Gate{
-		Kind:  "draft-edited",
-		Title: "The draft was edited by hand",
-		Why:   "The draft in " + name + " is no longer the one that was checked.",
-		Choices: []gates.Choice{
-			{ID: "send-back", Label: "Send my edit as requested changes", Next: "New candidates take up your edit, and you approve the result."},
-			{ID: "set-aside", Label: "Set my edit aside as a copy", Next: "It is saved as " + path.Base(copyPath) + ", and the checked draft is put back."},
-		},
-		Views: []gates.View{engine.Changes("Your edit", was, now)},
-	}
-	if now == "" {
-		g.Title, g.Why = "The draft is gone", name+" no longer holds this session's draft. To leave it so, quit and do not resume."
-		g.Choices = []gates.Choice{{ID: "restore", Label: "Put the draft back", Next: "The rest of the file stays as it is, and the session goes on."}}
-	}
-	return g
 }

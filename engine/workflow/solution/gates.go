@@ -6,75 +6,139 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
 
+// The ids of the choices. Scripts and journals hold them, so none may change.
+const (
+	// At both approvals.
+	approve        = "approve"
+	requestChanges = "request-changes"
+	reRoll         = "re-roll"
+
+	// At a conflict with a locked field.
+	revise   = "revise"
+	reject   = "reject"
+	override = "override"
+
+	// At the assumptions.
+	acceptAll = "accept-all"
+	review    = "review"
+	keep      = "keep"
+
+	// After a replaced assumption, or an edit to the draft.
+	sendBack = "send-back"
+	setAside = "set-aside"
+	restore  = "restore"
+)
+
 func (s *session) designGate() gates.Gate {
 	d := s.draft
-	hardGates := gates.Fact{Label: "Hard gates", Value: "both pass"}
-	if n := len(d.Design.failedTests()); n > 0 {
-		hardGates.Value, hardGates.Warning = fmt.Sprintf("%d of 2 fail", n), true
-	}
-	facts := []gates.Fact{
-		{Label: "Mapped", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-d.gaps(), len(d.list)), Warning: d.gaps() > 0},
-		d.coverage.Fact(), hardGates,
-		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
-		{Label: "Confidence", Value: d.Design.confidence()},
-	}
-	facts = append(facts, d.coverage.KinFacts()...)
-	if s.grounding.Off != "" {
-		facts = append(facts, gates.Fact{Label: "Repository", Value: "not seen", Warning: true})
-	}
-	if c := d.contest; c.ranked() && !c.check.Passed() {
-		facts = append(facts, c.check.Fact())
-	}
-	if all, ok := len(d.contest.candidates), len(usable(d.contest.candidates)); ok < all {
-		facts = append(facts, gates.Fact{Label: "Candidates", Value: fmt.Sprintf("%d of %d failed", all-ok, all), Warning: true})
-	}
-	if n := len(s.thought.Warnings); n > 0 {
-		facts = append(facts, gates.Fact{Label: "Not read", Value: gates.Count(n, "section") + "; see Checks", Warning: true})
-	}
 	checks := checksView(s.checks().ofDesign())
 	checks.Text = s.warningsText() + checks.Text
 	return gates.Gate{
-		Kind: "design-approval", Approval: true, Tracks: "design",
-		Title: gates.Titled("Approve this design?", s.designRounds.count),
-		Why:   "Nothing is sliced or recorded as chosen until you approve.",
-		Facts: facts,
+		Kind:     "design-approval",
+		Approval: true,
+		Tracks:   "design",
+		Title:    gates.Titled("Approve this design?", s.designRounds.count),
+		Why:      "Nothing is sliced or recorded as chosen until you approve.",
+		Facts:    append(d.facts(), s.designWarnings()...),
 		Choices: []gates.Choice{
 			{ID: approve, Label: "Approve, and go on to slices", Next: "The design is cut into slices, which you approve next."},
-			{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change in the design?", Next: "New candidates start from this draft and your notes."},
+			changesChoice("What should change in the design?", "New candidates start from this draft and your notes."),
 			{ID: reRoll, Label: "Re-roll with fresh candidates", Next: "New candidates see neither this draft nor your notes."},
 		},
-		Views: []gates.View{d.designView(), d.coverageView(d.coverage.Open), s.trace(false), s.changesView(), d.contest.view(d.list), checks},
+		Views: []gates.View{
+			d.designView(), d.coverageView(d.coverage.Open), s.traceView(nil), s.changeLogView(), d.contest.view(d.list), checks,
+		},
 	}
+}
+
+func changesChoice(question, next string) gates.Choice {
+	return gates.Choice{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: question, Next: next}
+}
+
+func warning(label, value string) gates.Fact {
+	return gates.Fact{Label: label, Value: value, Warning: true}
+}
+
+func (d draft) facts() []gates.Fact {
+	hardGates := gates.Fact{Label: "Hard gates", Value: "both pass"}
+	if n := len(d.Design.failedTests()); n > 0 {
+		hardGates = warning("Hard gates", fmt.Sprintf("%d of 2 fail", n))
+	}
+	gaps := len(d.gaps())
+	facts := []gates.Fact{
+		{Label: "Mapped", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-gaps, len(d.list)), Warning: gaps > 0},
+		d.coverage.Fact(),
+		hardGates,
+		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
+		{Label: "Confidence", Value: d.Design.confidence()},
+	}
+	return append(facts, d.coverage.KinFacts()...)
+}
+
+// designWarnings says what went amiss on the way to the draft.
+func (s *session) designWarnings() []gates.Fact {
+	var facts []gates.Fact
+	if s.grounding.Off != "" {
+		facts = append(facts, warning("Repository", "not seen"))
+	}
+	c := s.draft.contest
+	if c.ranked() && !c.check.Passed() {
+		facts = append(facts, c.check.Fact())
+	}
+	if failed := len(c.candidates) - len(usable(c.candidates)); failed > 0 {
+		facts = append(facts, warning("Candidates", fmt.Sprintf("%d of %d failed", failed, len(c.candidates))))
+	}
+	if n := len(s.thought.Warnings); n > 0 {
+		facts = append(facts, warning("Not read", gates.Count(n, "section")+"; see Checks"))
+	}
+	return facts
 }
 
 func (s *session) sliceGate() gates.Gate {
 	p := s.plan
-	g := gates.Gate{
-		Kind: "slice-approval", Approval: true, Tracks: "slices",
-		Title: gates.Titled("Approve these slices?", s.sliceRounds.count),
-		Why:   "The slices set the order in which the design gets built.",
-		Facts: []gates.Fact{{Label: "Slices", Value: "none needed"}},
-		Choices: []gates.Choice{
-			{ID: approve, Label: "Approve the slices", Next: "Any assumptions are settled, then a final check runs and the design is recorded."},
-			{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change in the slices?", Next: "The same design is sliced again, from this plan and your notes."},
-			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
-		},
-		Views: []gates.View{p.view(), s.draft.designView()},
-	}
-	var unresolved []gates.Fact
-	for _, c := range s.checks().ofDesign() {
-		if c.escalated() {
-			unresolved = append(unresolved, c.Fact())
+	title := "Build it in one piece?"
+	views := []gates.View{p.view(), s.draft.designView()}
+	if p.Needed {
+		title = "Approve these slices?"
+		views = []gates.View{
+			p.view(), gates.Graph(order(p.Slices)), s.traceView(p.recorded()), p.reasoningView(),
+			s.draft.designView(), checksView(s.checks().beforeFinal()),
 		}
 	}
+	facts := p.facts()
+	for _, c := range s.checks().ofDesign() {
+		if c.escalated() {
+			facts = append(facts, c.Fact())
+		}
+	}
+	return gates.Gate{
+		Kind:     "slice-approval",
+		Approval: true,
+		Tracks:   "slices",
+		Title:    gates.Titled(title, s.sliceRounds.count),
+		Why:      "The slices set the order in which the design gets built.",
+		Facts:    facts,
+		Choices: []gates.Choice{
+			{
+				ID: approve, Label: "Approve the slices",
+				Next: "Any assumptions are settled, then a final check runs and the design is recorded.",
+			},
+			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
+			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
+		},
+		Views: views,
+	}
+}
+
+func (p plan) facts() []gates.Fact {
 	if !p.Needed {
-		g.Title, g.Facts = gates.Titled("Build it in one piece?", s.sliceRounds.count), append(g.Facts, unresolved...)
-		return g
+		return []gates.Fact{{Label: "Slices", Value: "none needed"}}
 	}
 	capable := 0
 	for _, sl := range p.Slices {
@@ -82,102 +146,155 @@ func (s *session) sliceGate() gates.Gate {
 			capable++
 		}
 	}
-	g.Facts = []gates.Fact{
-		{Label: "Slices", Value: fmt.Sprint(len(p.Slices))}, p.check.Fact(),
-		{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")}, {Label: "Confidence", Value: p.confidence()},
+	facts := []gates.Fact{
+		{Label: "Slices", Value: fmt.Sprint(len(p.Slices))},
+		p.check.Fact(),
+		{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")},
+		{Label: "Confidence", Value: p.confidence()},
 	}
 	if n := len(order(p.Slices).Clashes()); n > 0 {
-		g.Facts = append(g.Facts, gates.Fact{Label: "Written in no order", Value: gates.Count(n, "file") + "; see Graph", Warning: true})
+		facts = append(facts, warning("Written in no order", gates.Count(n, "file")+"; see Graph"))
 	}
-	g.Facts = slices.Concat(g.Facts, p.check.KinFacts(), unresolved)
-	g.Views = []gates.View{p.view(), gates.Graph(order(p.Slices)), s.trace(true), p.reasoningView(), s.draft.designView(), checksView(s.checks().beforeFinal())}
-	return g
-}
-
-func (r ruling) conflictText() string {
-	return fmt.Sprintf("### The design assumes\n\n%s\n\n### The %s says\n\n%s\n\n%s\n\n",
-		quote(r.Text), markdown.Inline(r.locked.Section()), quote(r.locked.InContext()), markdown.Inline(r.Reason))
+	return slices.Concat(facts, p.check.KinFacts())
 }
 
 func (s *session) conflictGate(r ruling) gates.Gate {
+	nth := s.rulings.count(lockedConflict) + 1
 	return gates.Gate{
 		Kind:  "locked-conflict",
 		Title: "An assumption contradicts a locked field",
 		Why:   "Both cannot hold, and only you can say which gives way.",
-		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", s.rulings.count(lockedConflict)+1, maxConflicts)}},
+		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, maxConflicts)}},
 		Choices: []gates.Choice{
-			{ID: "revise", Label: "Stop, and revise the locked field", Next: "The session ends, and its draft is taken out of the design file."},
-			{ID: "reject", Label: "Reject the assumption", Next: "The locked field stands. The final check looks for anything that still relies on the assumption."},
-			{ID: "override", Label: "Override the locked field", Next: "The assumption stands for this design, and the record says so. The field is not edited."},
+			{
+				ID: revise, Label: "Stop, and revise the locked field",
+				Next: "The session ends, and its draft is taken out of the design file.",
+			},
+			{
+				ID: reject, Label: "Reject the assumption",
+				Next: "The locked field stands. The final check looks for anything that still relies on the assumption.",
+			},
+			{
+				ID: override, Label: "Override the locked field",
+				Next: "The assumption stands for this design, and the record says so. The field is not edited.",
+			},
 		},
 		Views: []gates.View{gates.Markdown("conflict", "Conflict", r.conflictText()), s.draft.designView()},
 	}
 }
 
-func (a assumption) text() string {
-	category := "New information"
-	if a.Category == scopeRefinement {
-		category = "Refines the scope"
-	}
-	return fmt.Sprintf("### %s · %s\n\n%s\n\n%s. %s\n\n", a.ID, markdown.Inline(a.Question), quote(a.Text), category, markdown.Inline(a.Reason))
-}
-
-func assumptionsView(all ...assumption) gates.View {
-	var b strings.Builder
-	for _, a := range all {
-		b.WriteString(a.text())
-	}
-	return gates.Markdown("assumptions", "Assumptions", b.String())
-}
-
 func (s *session) assumptionsGate(open []assumption) gates.Gate {
-	why := "The design and its slices rest on these guesses. What you keep or replace goes into the Q&A of " + path.Base(s.input.Thought) + " as a requirement."
-	if s.input.Surface == Standalone {
-		why = "The design and its slices rest on these guesses. What you keep or replace goes into the result; no file is changed."
+	destination := "the result; no file is changed."
+	if s.input.writesFiles() {
+		destination = "the Q&A of " + path.Base(s.input.Thought) + " as a requirement."
 	}
 	return gates.Gate{
-		Kind: "assumptions", Title: fmt.Sprintf("Are these assumptions right? · %d in all", len(open)), Why: why,
+		Kind:  "assumptions",
+		Title: fmt.Sprintf("Are these assumptions right? · %d in all", len(open)),
+		Why:   "The design and its slices rest on these guesses. What you keep or replace goes into " + destination,
 		Choices: []gates.Choice{
-			{ID: "accept-all", Label: "Accept them all", Next: "Each is kept as it is written here."},
-			{ID: "review", Label: "Review some of them", Next: "You pick which, then keep or replace each."},
+			{ID: acceptAll, Label: "Accept them all", Next: "Each is kept as it is written here."},
+			{ID: review, Label: "Review some of them", Next: "You pick which, then keep or replace each."},
 		},
 		Views: []gates.View{assumptionsView(open...), s.draft.designView()},
 	}
 }
 
 func pickGate(open []assumption) gates.Gate {
-	g := gates.Gate{
-		Kind: "assumption-pick", Multiple: true, Title: "Which do you want to review?",
-		Why: "Those that you do not pick are kept as they are written.", Views: []gates.View{assumptionsView(open...)},
-	}
+	var choices []gates.Choice
 	for _, a := range open {
-		g.Choices = append(g.Choices, gates.Choice{ID: a.ID, Label: a.ID + " " + agent.Shorten(a.Question, 70), Next: "You keep or replace it next."})
+		label := a.ID + " " + agent.Shorten(a.Question, 70)
+		choices = append(choices, gates.Choice{ID: a.ID, Label: label, Next: "You keep or replace it next."})
 	}
-	return g
+	return gates.Gate{
+		Kind:     "assumption-pick",
+		Multiple: true,
+		Title:    "Which do you want to review?",
+		Why:      "Those that you do not pick are kept as they are written.",
+		Choices:  choices,
+		Views:    []gates.View{assumptionsView(open...)},
+	}
 }
 
 func assumptionGate(a assumption, n, of int) gates.Gate {
 	return gates.Gate{
-		Kind: "assumption", Title: fmt.Sprintf("Keep this assumption? · %d of %d", n, of), Why: "You picked it for review.",
+		Kind:  "assumption",
+		Title: fmt.Sprintf("Keep this assumption? · %d of %d", n, of),
+		Why:   "You picked it for review.",
 		Choices: []gates.Choice{
-			{ID: "keep", Label: "Keep it", Next: "It is kept as it is written here."},
-			{ID: "other", Label: "Replace it with my own answer", NeedsText: true, Prompt: agent.Shorten(a.Question, 200), Next: "Your words are kept in its place."},
+			{ID: keep, Label: "Keep it", Next: "It is kept as it is written here."},
+			{
+				ID: gates.Other, Label: "Replace it with my own answer", Next: "Your words are kept in its place.",
+				NeedsText: true, Prompt: agent.Shorten(a.Question, 200),
+			},
 		},
 		Views: []gates.View{assumptionsView(a)},
 	}
 }
 
-func (s *session) replacementGate(changed []ruling) gates.Gate {
-	var b strings.Builder
-	for _, r := range changed {
-		fmt.Fprintf(&b, "### %s\n\nThe design assumed:\n\n%s\n\nYou said:\n\n%s\n\n", markdown.Inline(r.Question), quote(r.Text), quote(r.answer.Text))
-	}
+func (s *session) replacementGate(changed rulings) gates.Gate {
 	return gates.Gate{
-		Kind: "replacement", Title: "Does the design need to change?", Why: "You approved it before you replaced what it assumed.",
+		Kind:  "replacement",
+		Title: "Does the design need to change?",
+		Why:   "You approved it before you replaced what it assumed.",
 		Choices: []gates.Choice{
-			{ID: "continue", Label: "No, go on to the final check", Next: "The checkers are told your answers, and look for anything that contradicts them."},
-			{ID: "send-back", Label: "Yes, send it back", Next: "Your answers become requested changes. You approve the design and its slices again."},
+			{
+				ID: gates.Continue, Label: "No, go on to the final check",
+				Next: "The checkers are told your answers, and look for anything that contradicts them.",
+			},
+			{
+				ID: sendBack, Label: "Yes, send it back",
+				Next: "Your answers become requested changes. You approve the design and its slices again.",
+			},
 		},
-		Views: []gates.View{gates.Markdown("replacements", "Your answers", b.String()), s.draft.designView()},
+		Views: []gates.View{replacementsView(changed), s.draft.designView()},
 	}
+}
+
+// inputChangedGate offers no restart from a file that is invalid, because that would
+// throw the work away and then fail.
+func inputChangedGate(name, was, now string, invalid error) gates.Gate {
+	restart := gates.Choice{
+		ID: gates.Restart, Label: "Restart with the new text",
+		Next: "Starts again from the file as it is now. The work and answers so far no longer count.",
+	}
+	carryOn := gates.Choice{
+		ID: gates.Continue, Label: "Continue with the earlier text",
+		Next: "The design ignores this edit, and the record says so. Your edit stays in the file.",
+	}
+	g := gates.Gate{
+		Kind:  "input-changed",
+		Title: "The requirements have changed",
+		Why:   name + " was edited after this session read it. The work so far rests on the earlier text.",
+	}
+	if invalid == nil {
+		g.Choices = []gates.Choice{restart, carryOn}
+		g.Views = []gates.View{engine.Changes("What changed", was, now)}
+		return g
+	}
+	var p markdown.Page
+	p.List(2, "The file is no longer complete", strings.Split(invalid.Error(), "\n"))
+	p.Paragraph("To restart from it, or to undo the edit, quit, mend the file and resume.")
+	g.Choices = []gates.Choice{carryOn}
+	g.Views = []gates.View{gates.Markdown("problems", "What is wrong", p.String())}
+	return g
+}
+
+func draftEditedGate(name, was, now, copyName string) gates.Gate {
+	g := gates.Gate{Kind: "draft-edited", Views: []gates.View{engine.Changes("Your edit", was, now)}}
+	if now == "" {
+		g.Title = "The draft is gone"
+		g.Why = name + " no longer holds this session's draft. To leave it so, quit and do not resume."
+		g.Choices = []gates.Choice{
+			{ID: restore, Label: "Put the draft back", Next: "The rest of the file stays as it is, and the session goes on."},
+		}
+		return g
+	}
+	g.Title = "The draft was edited by hand"
+	g.Why = "The draft in " + name + " is no longer the one that was checked."
+	g.Choices = []gates.Choice{
+		{ID: sendBack, Label: "Send my edit as requested changes", Next: "New candidates take up your edit, and you approve the result."},
+		{ID: setAside, Label: "Set my edit aside as a copy", Next: "It is saved as " + copyName + ", and the checked draft is put back."},
+	}
+	return g
 }

@@ -16,16 +16,18 @@ type ranking struct {
 }
 
 type rank struct {
-	Candidate string `json:"candidate_id"`
-	Notes     struct {
-		HardGates string `json:"cockburn_gates"`
-		Anchors   string `json:"anchor_coverage"`
-		Parsimony string `json:"assumption_parsimony"`
-		Fit       string `json:"discovery_fit"`
-	} `json:"per_criterion_notes" jsonschema:"one sentence each"`
-	StrongestOn string `json:"strongest_on" jsonschema:"a short phrase in plain words"`
-	TradeOffs   string `json:"trade_offs" jsonschema:"one or two sentences on what it gives up"`
-	Rank        int    `json:"rank" jsonschema:"1 is best"`
+	Candidate   string    `json:"candidate_id"`
+	Notes       rankNotes `json:"per_criterion_notes" jsonschema:"one sentence each"`
+	StrongestOn string    `json:"strongest_on" jsonschema:"a short phrase in plain words"`
+	TradeOffs   string    `json:"trade_offs" jsonschema:"one or two sentences on what it gives up"`
+	Rank        int       `json:"rank" jsonschema:"1 is best"`
+}
+
+type rankNotes struct {
+	HardGates string `json:"cockburn_gates"`
+	Anchors   string `json:"anchor_coverage"`
+	Parsimony string `json:"assumption_parsimony"`
+	Fit       string `json:"discovery_fit"`
 }
 
 // A contest is the candidates of one round, and how they were ranked. With one

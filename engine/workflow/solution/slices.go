@@ -129,3 +129,5 @@ func (p plan) text() string {
 	}
 	return agent.JSON(p.Slices)
 }
+
+func (s slice) verifies() bool { return s.Type == verification }

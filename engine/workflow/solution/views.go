@@ -1,6 +1,7 @@
 package solution
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,9 +11,12 @@ import (
 	"gatehouse/record"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
+	"gatehouse/store/format/thought"
 )
 
 func quote(text string) string { return markdown.Quote(markdown.Inline(text)) }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // words turns a value of the formats into words for a screen.
 func words(value string) string { return strings.ReplaceAll(value, "_", " ") }
@@ -20,42 +24,58 @@ func words(value string) string { return strings.ReplaceAll(value, "_", " ") }
 // markdown is the design as both the operator and the checkers see it.
 func (d design) markdown(list checklist, level int) string {
 	var p markdown.Page
-	p.Raw(markdown.Body(d.Description))
-	for i, decisions := range [][]decision{d.Architecture, d.UX} {
-		if len(decisions) > 0 {
-			p.Heading(level, []string{"Architecture decisions", "What users see"}[i])
-		}
-		for _, dec := range decisions {
-			p.Heading(level+1, dec.Area)
-			p.Raw(markdown.Inline(dec.Choice) + " *Why:* " + markdown.Inline(dec.Rationale))
-			if r := list.get(dec.Anchor); r.ID != "" {
-				p.Raw(quote(fmt.Sprintf("“%s” — %s, %s", r.InContext(), r.Section(), r.ID)))
-			}
-			if dec.file() != "" {
-				p.Raw(quote(markdown.Code(d.Lines[dec.File]) + " — " + dec.File))
-			}
-			if dec.assumed() {
-				p.Raw("> Assumption: no requirement calls for this.")
-			}
-		}
+	p.Body(d.Description)
+	if len(d.Architecture) > 0 {
+		p.Heading(level, "Architecture decisions")
+		d.writeDecisions(&p, d.Architecture, list, level+1)
+	}
+	if len(d.UX) > 0 {
+		p.Heading(level, "What users see")
+		d.writeDecisions(&p, d.UX, list, level+1)
 	}
 	p.List(level, "Assumptions", d.Assumptions)
-	t := d.Tests
-	verdict := map[bool]string{true: "passes", false: "FAILS"}
 	p.Heading(level, "The designer's own tests")
-	p.Labelled("Clear names, a hard gate, "+verdict[t.Abstraction.Passed]+":", t.Abstraction.Reasoning)
-	p.Labelled("Aligned responsibilities, a hard gate, "+verdict[t.Responsibility.Passed]+":", t.Responsibility.Reasoning)
+	d.Tests.write(&p)
+	return p.String()
+}
+
+func (d design) writeDecisions(p *markdown.Page, decisions []decision, list checklist, level int) {
+	for _, dec := range decisions {
+		p.Heading(level, dec.Area)
+		p.Raw(markdown.Inline(dec.Choice) + " *Why:* " + markdown.Inline(dec.Rationale))
+		if r := list.get(dec.Anchor); r.ID != "" {
+			p.Raw(quote(fmt.Sprintf("“%s” — %s, %s", r.InContext(), r.Section(), r.ID)))
+		}
+		if dec.file() != "" {
+			p.Raw(quote(markdown.Code(d.Lines[dec.File]) + " — " + dec.File))
+		}
+		if dec.assumed() {
+			p.Raw("> Assumption: no requirement calls for this.")
+		}
+	}
+}
+
+func (t designTests) write(p *markdown.Page) {
+	p.Labelled("Clear names, a hard gate, "+t.Abstraction.standing()+":", t.Abstraction.Reasoning)
+	p.Labelled("Aligned responsibilities, a hard gate, "+t.Responsibility.standing()+":", t.Responsibility.Reasoning)
 	p.Labelled("Likely changes:", t.Evolution.Notes)
 	p.Labelled("Communication:", t.Communications.Notes)
 	p.Labelled("Access to data:", t.Connectedness.Notes)
 	p.Labelled("Odd data:", t.Variations.Notes)
-	return p.String()
 }
 
-func (d draft) designView() gates.View {
-	return gates.Markdown("design", "Design", d.Design.markdown(d.list, 2))
+func (t hardTest) standing() string {
+	if t.Passed {
+		return "passes"
+	}
+	return "FAILS"
 }
 
+func (d draft) text() string { return d.Design.markdown(d.list, 2) }
+
+func (d draft) designView() gates.View { return gates.Markdown("design", "Design", d.text()) }
+
+// status is for the table's cell.
 func (m mapping) status() string {
 	switch m.Status {
 	case pulled:
@@ -66,28 +86,56 @@ func (m mapping) status() string {
 	return m.Status
 }
 
+// lead goes before the words on how the requirement is met.
+func (m mapping) lead() string {
+	switch m.Status {
+	case covered:
+		return "Covered:"
+	case pulled:
+		return "Taken from candidate " + m.From + ":"
+	case added:
+		return "Added, as no candidate had it:"
+	}
+	return "Not covered:"
+}
+
+// coverageView marks each requirement that an open finding is about.
 func (d draft) coverageView(open []verify.Finding) gates.View {
-	v := gates.View{ID: "coverage", Title: "Coverage", Kind: gates.TableView, Columns: []string{"ID", "Status", "Requirement", "Source"}}
-	disputed := map[string][]string{}
+	disputes := map[string][]string{}
 	for _, f := range open {
-		disputed[f.Claim] = append(disputed[f.Claim], f.Issue)
+		disputes[f.Claim] = append(disputes[f.Claim], f.Issue)
+	}
+	v := gates.View{
+		ID:      "coverage",
+		Title:   "Coverage",
+		Kind:    gates.TableView,
+		Columns: []string{"ID", "Status", "Requirement", "Source"},
 	}
 	for _, m := range d.Coverage {
-		r, status := d.list.get(m.Requirement), m.status()
-		var p markdown.Page
-		p.Raw(quote(r.InContext()))
-		for _, issue := range disputed[r.ID] {
-			status = "! disputed"
-			p.Labelled("A checker disputes this:", issue)
-		}
-		p.Labelled(map[string]string{
-			covered: "Covered:", pulled: "Taken from candidate " + m.From + ":", added: "Added, as no candidate had it:", gap: "Not covered:",
-		}[m.Status], m.How)
-		p.Labelled("Decisions:", strings.Join(m.Decisions, ", "))
-		p.Labelled("Source:", fmt.Sprintf("%s (tier %d)", r.Section(), r.Tier))
-		v.Rows = append(v.Rows, gates.Row{Cells: []string{r.ID, status, r.InContext(), r.Section()}, Detail: p.String(), Links: []gates.Link{{View: "trace", Row: r.ID}}})
+		r := d.list.get(m.Requirement)
+		v.Rows = append(v.Rows, m.row(r, disputes[r.ID]))
 	}
 	return v
+}
+
+func (m mapping) row(r thought.Requirement, disputes []string) gates.Row {
+	status := m.status()
+	if len(disputes) > 0 {
+		status = "! disputed"
+	}
+	var detail markdown.Page
+	detail.Raw(quote(r.InContext()))
+	for _, issue := range disputes {
+		detail.Labelled("A checker disputes this:", issue)
+	}
+	detail.Labelled(m.lead(), m.How)
+	detail.Labelled("Decisions:", strings.Join(m.Decisions, ", "))
+	detail.Labelled("Source:", fmt.Sprintf("%s (tier %d)", r.Section(), r.Tier))
+	return gates.Row{
+		Cells:  []string{r.ID, status, r.InContext(), r.Section()},
+		Detail: detail.String(),
+		Links:  []gates.Link{{View: "trace", Row: r.ID}},
+	}
 }
 
 // coverageText is the coverage map for a checker, who has the requirements.
@@ -101,7 +149,7 @@ func (d draft) coverageText() string {
 	return p.String()
 }
 
-func (s *session) changesView() gates.View {
+func (s *session) changeLogView() gates.View {
 	var p markdown.Page
 	d := s.draft
 	if len(d.requests) > 0 {
@@ -134,43 +182,61 @@ func (d design) tally() string {
 	if !d.passesHardGates() {
 		hardGates = "fails a hard gate"
 	}
-	return fmt.Sprintf("%s, %d of %d decisions anchored, %s.", hardGates, d.anchored(), len(d.decisions()), gates.Count(len(d.assumptions()), "assumption"))
+	assumptions := gates.Count(len(d.assumptions()), "assumption")
+	return fmt.Sprintf("%s, %d of %d decisions anchored, %s.", hardGates, d.anchored(), len(d.decisions()), assumptions)
 }
 
 // view sets the candidates side by side, best first.
 func (c contest) view(list checklist) gates.View {
 	v := gates.SideBySide("candidates", "Candidates")
-	var top markdown.Page
-	if top.Labelled("Ranking:", c.ranking.Argument); !c.ranked() {
-		top.Paragraph("There was one candidate, so nothing was ranked.")
-	}
-	for _, cand := range c.candidates {
-		top.Labelled("! "+cand.name()+" was left out:", cand.Failure)
-	}
-	v.Text, v.Rows = top.String(), make([]gates.Row, 3)
+	v.Text = c.overview()
+	var standings, notes, designs gates.Row
 	for i, r := range c.recorded() {
 		cand := c.candidate(r.ID)
 		v.Columns = append(v.Columns, fmt.Sprintf("Rank %d · %s (%s) · %s", r.Rank, cand.name(), cand.ID, cand.Variation))
-		var verdict, notes markdown.Page
-		verdict.Paragraph("By " + cand.Model + ". It " + cand.Value.tally())
-		verdict.Labelled("Strongest on:", r.Strongest)
-		verdict.Labelled("Gives up:", r.GivesUp)
+
+		var standing markdown.Page
+		standing.Paragraph("By " + cand.Model + ". It " + cand.Value.tally())
+		standing.Labelled("Strongest on:", r.Strongest)
+		standing.Labelled("Gives up:", r.GivesUp)
+		standings.Cells = append(standings.Cells, standing.String())
+
+		note := ""
 		if c.ranked() {
-			n := c.ranking.Ranked[i].Notes
-			notes.Items([]string{"Hard gates: " + n.HardGates, "Anchors: " + n.Anchors, "Assumptions: " + n.Parsimony, "Fit: " + n.Fit})
+			note = c.ranking.Ranked[i].Notes.markdown()
 		}
-		for row, cell := range []string{verdict.String(), notes.String(), cand.Value.markdown(list, 3)} {
-			v.Rows[row].Cells = append(v.Rows[row].Cells, cell)
-		}
+		notes.Cells = append(notes.Cells, note)
+
+		designs.Cells = append(designs.Cells, cand.Value.markdown(list, 3))
 	}
+	v.Rows = []gates.Row{standings, notes, designs}
 	return v
 }
 
-func (s *session) trace(sliced bool) gates.View {
-	a := s.alternative("")
-	if sliced {
-		a.Slices = s.plan.recorded()
+func (c contest) overview() string {
+	var p markdown.Page
+	p.Labelled("Ranking:", c.ranking.Argument)
+	if !c.ranked() {
+		p.Paragraph("There was one candidate, so nothing was ranked.")
 	}
+	for _, cand := range c.candidates {
+		if cand.failed() {
+			p.Labelled("! "+cand.name()+" was left out:", cand.Failure)
+		}
+	}
+	return p.String()
+}
+
+func (n rankNotes) markdown() string {
+	var p markdown.Page
+	p.Items([]string{"Hard gates: " + n.HardGates, "Anchors: " + n.Anchors, "Assumptions: " + n.Parsimony, "Fit: " + n.Fit})
+	return p.String()
+}
+
+// traceView follows each requirement to its decisions, and to any slices that deliver it.
+func (s *session) traceView(delivering []designfile.Slice) gates.View {
+	a := s.alternative("")
+	a.Slices = delivering
 	return record.Trace(a)
 }
 
@@ -184,10 +250,11 @@ func (s *session) warningsText() string {
 	return p.String()
 }
 
+// checksView shows the latest check first.
 func checksView(checks []checkResult) gates.View {
 	var p markdown.Page
-	for i := len(checks) - 1; i >= 0; i-- { // the latest first
-		if c := checks[i]; c.skipped != "" {
+	for _, c := range slices.Backward(checks) {
+		if c.skipped != "" {
 			p.Heading(2, c.label+" was not checked")
 			p.Paragraph("That is because " + c.skipped + ".")
 		} else {
@@ -201,38 +268,50 @@ func (p plan) view() gates.View {
 	if !p.Needed {
 		return gates.Markdown("slices", "Slices", "## No slicing is needed\n\n"+markdown.Inline(p.Rationale))
 	}
-	v := gates.View{ID: "slices", Title: "Slices", Kind: gates.TableView, Columns: []string{"ID", "Name", "Depends on", "Model", "Type", "Slicing idea"}}
+	v := gates.View{
+		ID:      "slices",
+		Title:   "Slices",
+		Kind:    gates.TableView,
+		Columns: []string{"ID", "Name", "Depends on", "Model", "Type", "Slicing idea"},
+	}
 	for _, s := range p.Slices {
-		after, kind := strings.Join(s.DependsOn, ", "), "build"
-		if after == "" {
-			after = "—"
-		}
-		if s.Type == verification {
-			kind = "verify"
-		}
-		var detail markdown.Page
-		detail.Paragraph(s.Description)
-		var edits, creates []string
-		for _, target := range s.WriteTargets {
-			if slices.Contains(p.Existing, target) {
-				edits = append(edits, markdown.Code(target))
-			} else {
-				creates = append(creates, markdown.Code(target))
-			}
-		}
-		detail.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
-		detail.Labelled("Writes existing:", strings.Join(edits, ", "))
-		detail.Labelled("Writes new:", strings.Join(creates, ", "))
-		detail.Labelled("Needs the more capable model:", s.Justification)
-		detail.Labelled("Belongs together:", s.Cohesion)
-		detail.Labelled("Changes when:", s.Reason)
-		detail.Labelled("Size:", s.Fit)
-		detail.Raw(designfile.List(designfile.Entries([]string{
-			"Name: " + s.Name, "Depends on: " + after, "Model: " + words(s.Agent), "Type: " + kind, "Slicing idea: " + words(s.Idea),
-		})))
-		v.Rows = append(v.Rows, gates.Row{Cells: []string{s.ID, s.Name, after, words(s.Agent), kind, words(s.Idea)}, Detail: detail.String(), Links: []gates.Link{{View: "trace", Row: s.ID}}})
+		v.Rows = append(v.Rows, s.row(p.Existing))
 	}
 	return v
+}
+
+// row tells the write targets that exist from those that the slice creates.
+func (s slice) row(existing []string) gates.Row {
+	after := cmp.Or(strings.Join(s.DependsOn, ", "), "—")
+	kind := "build"
+	if s.verifies() {
+		kind = "verify"
+	}
+	var edits, creates []string
+	for _, target := range s.WriteTargets {
+		if slices.Contains(existing, target) {
+			edits = append(edits, markdown.Code(target))
+		} else {
+			creates = append(creates, markdown.Code(target))
+		}
+	}
+	var detail markdown.Page
+	detail.Paragraph(s.Description)
+	detail.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
+	detail.Labelled("Writes existing:", strings.Join(edits, ", "))
+	detail.Labelled("Writes new:", strings.Join(creates, ", "))
+	detail.Labelled("Needs the more capable model:", s.Justification)
+	detail.Labelled("Belongs together:", s.Cohesion)
+	detail.Labelled("Changes when:", s.Reason)
+	detail.Labelled("Size:", s.Fit)
+	detail.Raw(designfile.List(designfile.Entries([]string{
+		"Name: " + s.Name, "Depends on: " + after, "Model: " + words(s.Agent), "Type: " + kind, "Slicing idea: " + words(s.Idea),
+	})))
+	return gates.Row{
+		Cells:  []string{s.ID, s.Name, after, words(s.Agent), kind, words(s.Idea)},
+		Detail: detail.String(),
+		Links:  []gates.Link{{View: "trace", Row: s.ID}},
+	}
 }
 
 func (p plan) reasoningView() gates.View {
@@ -240,7 +319,7 @@ func (p plan) reasoningView() gates.View {
 	out.Heading(2, "Why it is sliced")
 	out.Paragraph(p.Rationale)
 	for i, a := range p.assessors {
-		if a.Failure != "" {
+		if a.failed() {
 			out.Heading(2, fmt.Sprintf("Plan %d was left out", i+1))
 			out.Paragraph(a.Failure)
 			continue
@@ -251,4 +330,31 @@ func (p plan) reasoningView() gates.View {
 	out.List(2, "Where the plans differed", p.Disagreements)
 	out.List(2, "Assumptions", p.Assumptions)
 	return gates.Markdown("reasoning", "Reasoning", out.String())
+}
+
+func assumptionsView(all ...assumption) gates.View {
+	var b strings.Builder
+	for _, a := range all {
+		category := "New information"
+		if a.Category == scopeRefinement {
+			category = "Refines the scope"
+		}
+		fmt.Fprintf(&b, "### %s · %s\n\n%s\n\n%s. %s\n\n",
+			a.ID, markdown.Inline(a.Question), quote(a.Text), category, markdown.Inline(a.Reason))
+	}
+	return gates.Markdown("assumptions", "Assumptions", b.String())
+}
+
+func (r ruling) conflictText() string {
+	return fmt.Sprintf("### The design assumes\n\n%s\n\n### The %s says\n\n%s\n\n%s\n\n",
+		quote(r.Text), markdown.Inline(r.locked.Section()), quote(r.locked.InContext()), markdown.Inline(r.Reason))
+}
+
+func replacementsView(changed rulings) gates.View {
+	var b strings.Builder
+	for _, r := range changed {
+		fmt.Fprintf(&b, "### %s\n\nThe design assumed:\n\n%s\n\nYou said:\n\n%s\n\n",
+			markdown.Inline(r.Question), quote(r.Text), quote(r.answer.Text))
+	}
+	return gates.Markdown("replacements", "Your answers", b.String())
 }
