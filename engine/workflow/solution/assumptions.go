@@ -1,41 +1,15 @@
 package solution
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
-	"gatehouse/store/format/thought"
 )
 
-type triage struct {
-	Items []assumption `json:"assumptions" jsonschema:"every assumption once"`
-}
-
-type assumption struct {
-	ID       string `json:"id"`
-	Reason   string `json:"reason" jsonschema:"one sentence on why it has this category"`
-	Category string `json:"category"`
-	Conflict string `json:"conflicts_with" jsonschema:"for locked_conflict, the id of the locked requirement; otherwise none"`
-	Question string `json:"question" jsonschema:"the neutral question that the assumption answers"`
-	// Text is filled in by code, so it is the assumption word for word.
-	Text string `json:"text,omitempty"`
-}
-
-// The categories of an assumption, which the record numbers (i) to (iii).
-const (
-	newInformation  = "new_information"
-	scopeRefinement = "scope_refinement"
-	lockedConflict  = "locked_conflict"
-)
-
-// maxConflicts is how many conflicts with locked fields one session may put to
-// the operator. One more means that the fields themselves need work.
 const maxConflicts = 2
 
 // assumptions returns those of the draft and of its slices.
@@ -43,183 +17,141 @@ func (s *session) assumptions() []string {
 	return slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions)
 }
 
-// settleAssumptions returns an ending when the session can go no further.
-// Conflicts come first, so that such a session leaves the thought file as it was.
-func (s *session) settleAssumptions(key string) (*gates.Outcome, error) {
-	s.stage("Assumptions")
-	all, err := s.triage(key)
+// settleAssumptions has the operator rule on each assumption that is new. Conflicts come
+// first, so that a session which stops at one leaves the thought file as it was.
+func (s *session) settleAssumptions() (verdict, error) {
+	s.stage(assumptionsStage)
+	key := s.round.slicesKey()
+	sorted, err := s.triage(key + "/triage")
 	if err != nil {
-		return nil, err
+		return goOn, err
 	}
-	var open []assumption
-	for _, a := range all {
-		if a.Category != lockedConflict {
-			a.ID = fmt.Sprintf("A%d", len(open)+1) // no gaps where the conflicts were
-			open = append(open, a)
-		} else if ending, err := s.settleConflict(key+"/conflict/"+a.ID, a); err != nil || ending != nil {
-			return ending, err
+	for _, a := range sorted.conflicts() {
+		v, err := s.settleConflict(key+"/conflict/"+a.ID, a)
+		if err != nil || v != goOn {
+			return v, err
 		}
 	}
+	open := sorted.open()
 	if len(open) == 0 {
-		return nil, nil
+		return goOn, nil
 	}
-	rulings, err := s.confirm(key+"/assumptions", open)
+	confirmed, err := s.confirm(key+"/assumptions", open)
 	if err != nil {
-		return nil, err
+		return goOn, err
 	}
-	s.rulings = append(s.rulings, rulings...)
-	if err := s.appendAnswers(key+"/answers", rulings); err != nil {
-		return nil, err
+	s.rulings = append(s.rulings, confirmed...)
+	if err := s.appendAnswers(key+"/answers", confirmed); err != nil {
+		return goOn, err
 	}
-	return nil, s.offerSendBack(key+"/replacements", rulings)
+	return s.offerSendBack(key+"/replacements", confirmed.with(replaced))
 }
 
-// triage sorts the assumptions that the operator has not ruled on yet.
-func (s *session) triage(key string) ([]assumption, error) {
-	var ids, texts []string
-	var listed strings.Builder
-	for _, text := range slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions) {
-		if _, ruled := s.rulings.on(text); !ruled && !slices.Contains(texts, text) {
-			ids, texts = append(ids, fmt.Sprintf("A%d", len(ids)+1)), append(texts, text)
-			fmt.Fprintf(&listed, "A%d: %s\n", len(ids), strings.Join(strings.Fields(text), " "))
-		}
-	}
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	locked := s.checklist().locked()
-	reply, err := judge(s, agent.Task[triage]{
-		Key: key + "/triage", Role: "Sorting the assumptions", Purpose: "Assumptions", Tier: llm.Capable,
-		Prompt: prompt("triage", struct {
-			Assumptions string
-			Locked      string
-		}{listed.String(), strings.Join(locked, ", ")}),
-		Enums: agent.Enums{"id": ids, "category": {newInformation, scopeRefinement, lockedConflict}, "conflicts_with": append([]string{none}, locked...)},
-		Check: func(t *triage) []string { return t.settle(ids, texts, locked) },
-	})
-	return reply.Value.Items, err
-}
-
-func (t *triage) settle(ids, texts, locked []string) agent.Faults {
-	var faults agent.Faults
-	var got []string
-	for _, a := range t.Items {
-		got = append(got, a.ID)
-		faults.Need(a.ID, "question", a.Question, "reason", a.Reason)
-		if (a.Category == lockedConflict) != slices.Contains(locked, a.Conflict) {
-			faults.Addf("%s must name a locked requirement in conflicts_with exactly when its category is %s", a.ID, lockedConflict)
-		}
-	}
-	if faults.Once("assumptions", ids, got); len(faults) == 0 {
-		slices.SortFunc(t.Items, func(a, b assumption) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
-		for i := range t.Items {
-			t.Items[i].Text = texts[i]
-		}
-	}
-	return faults
-}
-
-func (s *session) settleConflict(key string, a assumption) (*gates.Outcome, error) {
-	r := ruling{assumption: a, outcome: rejected, locked: checklist(s.thought.Requirements).get(a.Conflict)}
+func (s *session) settleConflict(key string, a assumption) (verdict, error) {
+	r := ruling{assumption: a, locked: s.checklist().get(a.Conflict)}
 	if s.rulings.count(lockedConflict) == maxConflicts {
-		return new(s.limitEnding(r)), nil
+		s.ending = s.limitEnding(r)
+		return fieldsNeedWork, nil
 	}
-	var err error
-	if r.answer, err = engine.Ask(s.run, key, s.conflictGate(r)); err != nil {
-		return nil, err
+	answer, err := engine.Ask(s.run, key, s.conflictGate(r))
+	if err != nil {
+		return goOn, err
 	}
-	switch r.answer.Choice() {
-	case "revise":
-		return new(s.reviseEnding(r)), nil
-	case "override":
+	r.answer = answer
+	switch answer.Choice() {
+	case revise:
+		s.ending = s.reviseEnding(r)
+		return fieldsNeedWork, nil
+	case reject:
+		r.outcome = rejected
+	case override:
 		r.outcome = overridden
+	default:
+		return goOn, unknownChoice(answer)
 	}
 	s.rulings = append(s.rulings, r)
-	return nil, nil
+	return goOn, nil
 }
 
 // confirm has the operator keep or replace each assumption.
-func (s *session) confirm(key string, open []assumption) ([]ruling, error) {
+func (s *session) confirm(key string, open []assumption) (rulings, error) {
 	answer, err := engine.Ask(s.run, key, s.assumptionsGate(open))
-	var picked []string
-	if err == nil && answer.Choice() == "review" {
-		answer, err = engine.Ask(s.run, key+"/pick", pickGate(open))
-		picked = answer.Choices
-	}
 	if err != nil {
 		return nil, err
 	}
-	var rulings []ruling
-	asked := 0
-	for _, a := range open {
-		r := ruling{assumption: a, outcome: kept, answer: answer}
-		if slices.Contains(picked, a.ID) {
-			asked++
-			if r.answer, err = engine.Ask(s.run, key+"/"+a.ID, assumptionGate(a, asked, len(picked))); err != nil {
-				return nil, err
-			}
-			if r.answer.Choice() == "other" {
-				r.outcome = replaced
-			}
-		}
-		rulings = append(rulings, r)
+	switch answer.Choice() {
+	case acceptAll:
+		return keepAll(open, answer), nil
+	case review:
+		return s.reviewSome(key, open)
+	default:
+		return nil, unknownChoice(answer)
 	}
-	return rulings, nil
 }
 
-// appendAnswers makes what the operator confirmed part of the requirements.
-func (s *session) appendAnswers(key string, rulings []ruling) error {
-	if s.input.Surface == Standalone {
-		return nil
+func keepAll(open []assumption, answer gates.Answer) rulings {
+	var all rulings
+	for _, a := range open {
+		all = append(all, ruling{assumption: a, outcome: kept, answer: answer})
 	}
-	date, err := s.today(key)
+	return all
+}
+
+// reviewSome asks about each assumption that the operator picks, and keeps the rest.
+func (s *session) reviewSome(key string, open []assumption) (rulings, error) {
+	picked, err := engine.Ask(s.run, key+"/pick", pickGate(open))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	scripted, err := engine.Step(s.run, key+"/scripted", func(context.Context) (bool, error) { return s.run.Usage().Scripted, nil })
-	if err != nil {
-		return err
-	}
-	var entries []string
-	for _, r := range rulings {
-		text := r.Text
-		if r.outcome == replaced {
-			text = r.answer.Text
-		} else if scripted {
-			text += " (From a scripted reply.)"
+	all := keepAll(open, picked)
+	asked := 0
+	for i, a := range open {
+		if !slices.Contains(picked.Choices, a.ID) {
+			continue
 		}
-		entries = append(entries, thought.Entry(r.Question, text, date, s.run.Session()))
-	}
-	s.entries = append(s.entries, entries...)
-	part := engine.Part{Path: s.input.Thought, Name: "answers", Find: linesWith("SID:" + s.run.Session())}
-	if _, err := engine.Write(s.run, key, part, func(text string) (string, error) { return thought.AppendQA(text, entries) }); err != nil {
-		return err
-	}
-	s.thought, err = engine.Step(s.run, key+"/requirements", func(context.Context) (thought.Thought, error) {
-		text, err := thought.AppendQA(s.topic.Text, s.entries)
+		asked++
+		answer, err := engine.Ask(s.run, key+"/"+a.ID, assumptionGate(a, asked, len(picked.Choices)))
 		if err != nil {
-			return thought.Thought{}, err
+			return nil, err
 		}
-		return thought.Parse(s.input.Thought, text)
-	})
-	return err
+		switch answer.Choice() {
+		case keep:
+			all[i] = ruling{assumption: a, outcome: kept, answer: answer}
+		case gates.Other:
+			all[i] = ruling{assumption: a, outcome: replaced, answer: answer}
+		default:
+			return nil, unknownChoice(answer)
+		}
+	}
+	return all, nil
 }
 
 // offerSendBack asks what to do about a design that rests on replaced assumptions.
-func (s *session) offerSendBack(key string, rulings []ruling) error {
-	changed := slices.DeleteFunc(slices.Clone(rulings), func(r ruling) bool { return r.outcome != replaced })
+func (s *session) offerSendBack(key string, changed rulings) (verdict, error) {
 	if len(changed) == 0 {
-		return nil
+		return goOn, nil
 	}
 	answer, err := engine.Ask(s.run, key, s.replacementGate(changed))
-	if err != nil || answer.Choice() != "send-back" {
-		return err
+	if err != nil {
+		return goOn, err
 	}
-	var request []string
+	switch answer.Choice() {
+	case gates.Continue:
+		return goOn, nil
+	case sendBack:
+		s.designRounds.note("sent back with replaced assumptions" + answer.Mark())
+		s.requests = append(s.requests, replacementRequest(changed, answer.Comments))
+		return changesRequested, nil
+	default:
+		return goOn, unknownChoice(answer)
+	}
+}
+
+func replacementRequest(changed rulings, comments []gates.Comment) string {
+	var parts []string
 	for _, r := range changed {
-		request = append(request, fmt.Sprintf("The design assumed: %s\nThe truth is: %s", r.Text, r.answer.Text))
+		parts = append(parts, fmt.Sprintf("The design assumed: %s\nThe truth is: %s", r.Text, r.answer.Text))
 	}
-	request = append(request, agent.Lines(answer.Comments)...)
-	s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d → sent back with replaced assumptions%s", s.designRounds.count, answer.Mark()))
-	return s.requestChanges(strings.Join(request, "\n\n"))
+	parts = append(parts, agent.Lines(comments)...)
+	return strings.Join(parts, "\n\n")
 }

@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"gatehouse/engine"
-	"gatehouse/gates"
-	"gatehouse/store"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/thought"
 )
 
 func (s *session) today(key string) (string, error) {
-	return engine.Step(s.run, key+"/date", func(context.Context) (string, error) { return time.Now().Format(time.DateOnly), nil })
+	return engine.Step(s.run, key+"/date", func(context.Context) (string, error) {
+		return time.Now().Format(time.DateOnly), nil
+	})
 }
 
 func (s *session) file() designfile.File {
@@ -25,39 +25,46 @@ func (s *session) file() designfile.File {
 
 // block is this session's Alternative in the design file.
 func (s *session) block() engine.Part {
-	return engine.Part{Path: s.input.DesignPath(), Name: "alternative", Watched: true, Find: func(text string) string {
+	find := func(text string) string {
 		b, _ := designfile.Of(text, s.run.Session())
 		return b.Text
-	}}
+	}
+	return engine.Part{Path: s.input.DesignPath(), Name: "alternative", Watched: true, Find: find}
 }
 
-func (s *session) pointer() engine.Part {
-	return engine.Part{Path: s.input.Thought, Name: "pointer", Find: linesWith("[[" + s.input.designStem())}
-}
+// pointer is the thought file's link to the design file.
+func (s *session) pointer() engine.Part { return s.thoughtLines("pointer", "[["+s.input.designStem()) }
 
-func linesWith(mark string) func(string) string {
-	return func(text string) (found string) {
+// thoughtLines is the part of the thought file that is made of the lines with the mark.
+func (s *session) thoughtLines(name, mark string) engine.Part {
+	find := func(text string) string {
+		var found strings.Builder
 		for line := range strings.Lines(text) {
 			if strings.Contains(line, mark) {
-				found += line
+				found.WriteString(line)
 			}
 		}
-		return found
+		return found.String()
 	}
+	return engine.Part{Path: s.input.Thought, Name: name, Find: find}
 }
 
 // writeDraft is the first stage of the record: the design, pending approval.
-func (s *session) writeDraft(key string) (err error) {
-	if s.input.Surface == Standalone {
-		return nil
+func (s *session) writeDraft() (verdict, error) {
+	s.stage(designStage)
+	if !s.input.writesFiles() {
+		return goOn, nil
 	}
-	if s.draft.date, err = s.today(key + "/draft"); err != nil {
-		return err
+	key := s.round.key + "/draft"
+	date, err := s.today(key)
+	if err != nil {
+		return goOn, err
 	}
-	if err := s.putDraft(key + "/draft"); err != nil {
-		return err
+	s.draft.date = date
+	if err := s.putDraft(key); err != nil {
+		return goOn, err
 	}
-	return s.addPointer(key)
+	return goOn, s.addPointer(s.round.key)
 }
 
 func (s *session) putDraft(key string) error {
@@ -71,8 +78,13 @@ func (s *session) addPointer(key string) error {
 	written, err := engine.Write(s.run, key+"/pointer", s.pointer(), func(text string) (string, error) {
 		return thought.AddPointer(text, s.input.designStem())
 	})
-	s.pointerAdded = s.pointerAdded || written.Changed
-	return err
+	if err != nil {
+		return err
+	}
+	if written.Changed {
+		s.pointerAdded = true
+	}
+	return nil
 }
 
 // A stamp is what the design file says about the Alternative once it is chosen.
@@ -83,120 +95,155 @@ type stamp struct {
 }
 
 // recordChosen is the second stage: the chosen design, with its slices and its history.
-func (s *session) recordChosen(key string) (gates.Outcome, error) {
-	s.stage("Record")
-	key += "/record"
+func (s *session) recordChosen() (verdict, error) {
+	s.stage(recordStage)
+	key := s.round.slicesKey() + "/record"
 	date, err := s.today(key)
-	st := stamp{n: s.topic.Highest + 1, date: date}
-	if err == nil && s.input.Surface != Standalone {
-		err = s.writeChosen(key, &st)
-	}
 	if err != nil {
-		return gates.Outcome{}, err
+		return goOn, err
 	}
-	return s.chosenEnding(st)
+	st := stamp{n: s.topic.Highest + 1, date: date}
+	if s.input.writesFiles() {
+		st, err = s.writeChosen(key, date)
+		if err != nil {
+			return goOn, err
+		}
+	}
+	s.ending, err = s.chosenEnding(st)
+	return ended, err
 }
 
-func (s *session) writeChosen(key string, st *stamp) error {
+func (s *session) writeChosen(key, date string) (stamp, error) {
 	if err := s.addPointer(key); err != nil {
-		return err
+		return stamp{}, err
 	}
 	written, err := engine.Write(s.run, key, s.block(), func(text string) (string, error) {
-		return s.file().Choose(text, s.chosenAlternative(st.date)), nil
+		return s.file().Choose(text, s.chosenAlternative(date)), nil
 	})
 	if err != nil {
-		return err
+		return stamp{}, err
 	}
 	s.recorded = true
 	block, _ := designfile.Of(written.Text, s.run.Session())
-	st.n, st.keptASummary = block.N, block.KeepsSummary()
-	if s.topic.Inline > 0 {
-		part := engine.Part{Path: s.input.Thought, Name: "inline", Find: linesWith(fmt.Sprintf("superseded by Alternative %d", st.n))}
-		if _, err := engine.Write(s.run, key+"/inline", part, func(text string) (string, error) { return designfile.Supersede(text, st.n), nil }); err != nil {
-			return err
-		}
+	if err := s.supersedeInline(key+"/inline", block.N); err != nil {
+		return stamp{}, err
 	}
-	st.superseded, err = engine.Step(s.run, key+"/superseded", func(context.Context) (bool, error) {
+	superseded, err := s.supersedesAny(key+"/superseded", block.N)
+	if err != nil {
+		return stamp{}, err
+	}
+	return stamp{n: block.N, date: date, superseded: superseded, keptASummary: block.KeepsSummary()}, nil
+}
+
+// supersedeInline has Alternative n supersede one that stands in the thought file itself.
+func (s *session) supersedeInline(key string, n int) error {
+	if s.topic.Inline == 0 {
+		return nil
+	}
+	part := s.thoughtLines("inline", fmt.Sprintf("superseded by Alternative %d", n))
+	_, err := engine.Write(s.run, key, part, func(text string) (string, error) {
+		return designfile.Supersede(text, n), nil
+	})
+	return err
+}
+
+// supersedesAny reports whether either file marks an Alternative as superseded by n.
+func (s *session) supersedesAny(key string, n int) (bool, error) {
+	return engine.Step(s.run, key, func(context.Context) (bool, error) {
 		for _, name := range []string{s.input.DesignPath(), s.input.Thought} {
-			if text, err := s.run.Read(name); err != nil || designfile.Supersedes(text, st.n) {
-				return true, err
+			text, err := s.run.Read(name)
+			if err != nil {
+				return false, err
+			}
+			if designfile.Supersedes(text, n) {
+				return true, nil
 			}
 		}
 		return false, nil
 	})
-	return err
 }
 
 // withdrawDraft takes the draft out of the design file, and the pointer with it
 // if no file is left to point at.
-func (s *session) withdrawDraft(key string) error {
-	if s.input.Surface == Standalone {
-		return nil
+func (s *session) withdrawDraft() (verdict, error) {
+	if !s.input.writesFiles() {
+		return ended, nil
 	}
-	if _, err := engine.Write(s.run, key+"/withdraw", s.block(), func(text string) (string, error) {
+	key := s.round.slicesKey() + "/withdraw"
+	_, err := engine.Write(s.run, key, s.block(), func(text string) (string, error) {
 		return s.file().Withdraw(text, s.run.Session()), nil
-	}); err != nil || !s.pointerAdded {
-		return err
+	})
+	if err != nil {
+		return goOn, err
 	}
 	s.recorded = true
-	_, err := engine.Write(s.run, key+"/withdraw/pointer", s.pointer(), func(text string) (string, error) {
-		if record, err := s.run.Read(s.input.DesignPath()); err != nil || record != "" {
-			return text, err
+	if !s.pointerAdded {
+		return ended, nil
+	}
+	_, err = engine.Write(s.run, key+"/pointer", s.pointer(), s.dropDeadPointer)
+	return ended, err
+}
+
+func (s *session) dropDeadPointer(text string) (string, error) {
+	record, err := s.run.Read(s.input.DesignPath())
+	if err != nil {
+		return "", err
+	}
+	if record != "" {
+		return text, nil
+	}
+	return thought.RemovePointer(text, s.input.designStem()), nil
+}
+
+// appendAnswers makes what the operator confirmed part of the requirements.
+func (s *session) appendAnswers(key string, confirmed rulings) error {
+	if !s.input.writesFiles() {
+		return nil
+	}
+	entries, err := s.newEntries(key, confirmed)
+	if err != nil {
+		return err
+	}
+	s.entries = append(s.entries, entries...)
+	part := s.thoughtLines("answers", "SID:"+s.run.Session())
+	_, err = engine.Write(s.run, key, part, func(text string) (string, error) {
+		return thought.AppendQA(text, entries)
+	})
+	if err != nil {
+		return err
+	}
+	// The file may hold an edit that the operator chose to ignore, so it is not read again.
+	s.thought, err = engine.Step(s.run, key+"/requirements", func(context.Context) (thought.Thought, error) {
+		text, err := thought.AppendQA(s.topic.Text, s.entries)
+		if err != nil {
+			return thought.Thought{}, err
 		}
-		return thought.RemovePointer(text, s.input.designStem()), nil
+		return thought.Parse(s.input.Thought, text)
 	})
 	return err
 }
 
-// watchDraft keeps an edit made by hand to the draft from being overwritten, and
-// from being approved unseen.
-func (s *session) watchDraft() {
-	s.run.Watch(engine.Watch{
-		Name: "draft",
-		Check: func() (*gates.Gate, string, error) {
-			was, now, edited, err := s.run.Edited(s.block())
-			if err != nil || !edited || s.recorded {
-				return nil, "", err
-			}
-			return new(draftEditedGate(path.Base(s.input.DesignPath()), was, now, path.Base(s.copyPath(now)))), now, nil
-		},
-		Resolve: s.resolveEdit,
-	})
-}
-
-func (s *session) copyPath(edit string) string {
-	return strings.TrimSuffix(s.input.DesignPath(), ".md") + ".edited-" + store.Digest(edit)[:6] + ".md"
-}
-
-func (s *session) resolveEdit(key, edit string, answer gates.Answer) error {
-	changes, err := engine.Step(s.run, key+"/diff", func(context.Context) (string, error) {
-		was, _, _, err := s.run.Edited(s.block())
-		return engine.Diff(was, edit), err
-	})
-	if err == nil {
-		err = engine.Adopt(s.run, key+"/adopt", s.block(), edit)
-	}
+// newEntries returns the rulings as entries of the Q&A.
+func (s *session) newEntries(key string, confirmed rulings) ([]string, error) {
+	date, err := s.today(key)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if answer.Choice() == "send-back" {
-		s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d → the draft was edited by hand, and the edit sent as requested changes%s", s.designRounds.count, answer.Mark()))
-		return s.requestChanges("I edited the draft by hand. Make the design say what my edit says:\n\n" + changes)
+	scripted, err := engine.Step(s.run, key+"/scripted", func(context.Context) (bool, error) {
+		return s.run.Usage().Scripted, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	if edit != "" {
-		whole := engine.Whole(s.copyPath(edit), false)
-		if _, err := engine.Write(s.run, key+"/copy", whole, func(text string) (string, error) {
-			if strings.Contains(text, edit) {
-				return text, nil
-			}
-			return text + edit + "\n", nil
-		}); err != nil {
-			return err
+	var entries []string
+	for _, r := range confirmed {
+		text := r.Text
+		if r.outcome == replaced {
+			text = r.answer.Text
+		} else if scripted {
+			text += " (From a scripted reply.)"
 		}
-		s.fileLog = append(s.fileLog, "An edit made by hand to the draft was set aside in "+path.Base(whole.Path)+answer.Mark())
+		entries = append(entries, thought.Entry(r.Question, text, date, s.run.Session()))
 	}
-	if s.draft.date == "" {
-		return nil // a newer draft is about to be written
-	}
-	return s.putDraft(key + "/restore")
+	return entries, nil
 }

@@ -11,19 +11,18 @@ import (
 	"gatehouse/gates"
 )
 
-var errFixSlices = errors.New("the slices were sent back")
-
-// The final check's claims about the slices. A finding on any other sends the
-// design back too.
 var sliceClaims = []string{"C5", "C6"}
 
-// finalCheck returns errFixSlices, with next set, or a *sentBack when the operator
-// has its findings fixed. What changes is then approved again.
-func (s *session) finalCheck(key string, next *sliceSteer) (err error) {
-	s.stage("Final check")
-	check := s.newCheck(key+"/final", "Final", verify.GateClass, slices.Concat(s.draft.requests, next.Requests()))
-	check.Rounds, check.Earlier = cmp.Or(s.input.Rounds, 1), s.unfixed
-	check.Against = s.input.against(s.thought.Outcome + "; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
+// finalCheck tests the design and its slices as a whole. Both are approved by now, so
+// a fix is not made within the check: the work goes back, and is approved again.
+func (s *session) finalCheck() (verdict, error) {
+	s.stage(finalStage)
+	requests := slices.Concat(s.draft.requests, s.round.steer.Requests())
+	check := s.newCheck(s.round.slicesKey()+"/final", "Final", verify.GateClass, requests)
+	check.Rounds = cmp.Or(s.input.Rounds, 1)
+	check.Earlier = s.unfixed
+	check.Against = s.input.against(s.thought.Outcome +
+		"; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
 	check.Claims = verify.Claims(
 		"Built as described, the design reaches the Desired Outcome in the way that the Desired Solution asks, and the OMTM can be measured.",
 		"Nothing in the design contradicts a locked field, other than an override by the operator that the artifact records.",
@@ -32,28 +31,60 @@ func (s *session) finalCheck(key string, next *sliceSteer) (err error) {
 		"The slices deliver the whole design, or it is small enough to build in one piece.",
 		"No slice contradicts the design or a locked field.",
 	)
-	subject := verify.Subject{Artifact: s.assembled(), Author: s.draft.model, Views: verify.Showing(s.draft.designView(), s.plan.view())}
-	s.final, err = check.Run(s.caller, subject, verify.Producer{
-		Next: "The design or its slices are revised, and you approve whatever changes again.",
+	subject := verify.Subject{
+		Artifact: s.assembled(),
+		Author:   s.draft.model,
+		Views:    verify.Showing(s.draft.designView(), s.plan.view()),
+	}
+	report, toFix, err := s.runUntilFix(check, subject, "The design or its slices are revised, and you approve whatever changes again.")
+	s.final = report
+	if err != nil {
+		return goOn, err
+	}
+	if len(toFix) == 0 {
+		return goOn, nil
+	}
+	return s.reopen(toFix), nil
+}
+
+// runUntilFix runs a check that ends when the operator asks for a fix, and returns what
+// is to be fixed. next tells the operator what that choice sets off.
+func (s *session) runUntilFix(check verify.Check, subject verify.Subject, next string) (verify.Report, []verify.Finding, error) {
+	var toFix []verify.Finding
+	stop := errors.New("the check is over") // a producer has no other way to end one
+	report, err := check.Run(s.caller, subject, verify.Producer{
+		Next: next,
 		Revise: func(_ string, findings []verify.Finding) (verify.Subject, error) {
-			s.unfixed = findings
-			note := " → reopened to fix " + gates.Count(len(findings), "finding") + " of the final check"
-			if slices.ContainsFunc(findings, func(f verify.Finding) bool { return !slices.Contains(sliceClaims, f.Claim) }) {
-				s.designRounds.log = append(s.designRounds.log, fmt.Sprintf("round %d%s", s.designRounds.count, note))
-				return subject, &sentBack{steer{findings: findings}}
-			}
-			s.sliceRounds.log = append(s.sliceRounds.log, fmt.Sprintf("round %d%s", s.sliceRounds.count, note))
-			*next = sliceSteer{Current: s.plan.text(), Findings: findings, asked: next.Requests()}
-			return subject, errFixSlices
+			toFix = findings
+			return subject, stop
 		},
 	})
-	return err
+	if errors.Is(err, stop) {
+		return report, toFix, nil
+	}
+	return report, nil, err
+}
+
+// reopen sends back the slices alone if all the findings are about them, and else the design.
+func (s *session) reopen(findings []verify.Finding) verdict {
+	s.unfixed = findings
+	event := "reopened to fix " + gates.Count(len(findings), "finding") + " of the final check"
+	aboutDesign := func(f verify.Finding) bool { return !slices.Contains(sliceClaims, f.Claim) }
+	if slices.ContainsFunc(findings, aboutDesign) {
+		s.designRounds.note(event)
+		return designFaulted
+	}
+	s.sliceRounds.note(event)
+	s.round.steer = sliceSteer{Current: s.plan.text(), Findings: findings, asked: s.round.steer.Requests()}
+	return slicesSentBack
 }
 
 // assembled is the whole output, as the final checkers see it.
 func (s *session) assembled() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# The design\n\n%s\n# The slices\n\n%s\n\n# The operator's rulings on assumptions\n\n", s.draft.Design.markdown(s.draft.list, 2), s.plan.text())
+	fmt.Fprintf(&b, "# The design\n\n%s\n", s.draft.text())
+	fmt.Fprintf(&b, "# The slices\n\n%s\n\n", s.plan.text())
+	b.WriteString("# The operator's rulings on assumptions\n\n")
 	for _, r := range s.rulings {
 		b.WriteString("- " + r.line() + "\n")
 	}

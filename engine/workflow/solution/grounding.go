@@ -29,11 +29,15 @@ func (s *session) settleDesign(d *design, list checklist) agent.Faults {
 
 // existingTargets also refuses a target that a link takes out of the project.
 func (s *session) existingTargets(all []slice) (existing []string, faults agent.Faults) {
+	project := s.caller.Project(s.input.Grounding)
 	for _, sl := range all {
 		for _, target := range sl.WriteTargets {
-			if exists, err := s.caller.Project(s.input.Grounding).Exists(target); err != nil {
+			exists, err := project.Exists(target)
+			if err != nil {
 				faults.Addf("slice %s: %v", sl.ID, err)
-			} else if exists {
+				continue
+			}
+			if exists {
 				existing = append(existing, target)
 			}
 		}

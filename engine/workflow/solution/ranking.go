@@ -30,6 +30,15 @@ type rankNotes struct {
 	Fit       string `json:"discovery_fit"`
 }
 
+// order returns the candidates' ids, best first.
+func (r ranking) order() []string {
+	var ids []string
+	for _, entry := range r.Ranked {
+		ids = append(ids, entry.Candidate)
+	}
+	return ids
+}
+
 // A contest is the candidates of one round, and how they were ranked. With one
 // usable candidate there is no ranking and no check.
 type contest struct {
@@ -55,82 +64,102 @@ func (c contest) summary() string {
 	if !c.ranked() {
 		return "None: " + c.winner().ID + " was the only candidate, so nothing was ranked."
 	}
-	var order []string
-	for _, r := range c.ranking.Ranked {
-		order = append(order, r.Candidate)
-	}
-	return strings.Join(order, " > ") + ". " + strings.Join(strings.Fields(c.ranking.Argument), " ")
+	return strings.Join(c.ranking.order(), " > ") + ". " + oneLine(c.ranking.Argument)
 }
 
-func (s *session) rank(key string, candidates []candidate, requests []string) (c contest, err error) {
-	s.stage("Ranking")
-	c.candidates = candidates
-	rivals := usable(candidates)
-	if len(rivals) == 1 {
-		s.run.Notify(len(candidates) > 1, "One candidate, so there is nothing to rank")
-		return c, nil
+// rankCandidates has the round's candidates ranked, and the ranking checked.
+func (s *session) rankCandidates() (verdict, error) {
+	s.stage(rankingStage)
+	c := &s.round.contest
+	if len(usable(c.candidates)) == 1 {
+		someFailed := len(c.candidates) > 1
+		s.run.Notify(someFailed, "One candidate, so there is nothing to rank")
+		return goOn, nil
 	}
-	list := checklist(s.thought.Requirements)
-	blind := blindCandidates(rivals, list)
-	ids := candidateIDs(rivals)
-	selector := func(key string, findings []verify.Finding) (verify.Subject, error) {
-		reply, err := judge(s, agent.Task[ranking]{
-			Key: key, Role: "Selector", Purpose: "Ranking", Tier: llm.Capable,
-			Prompt: prompt("selector", struct {
-				Candidates string
-				Requests   []string
-				Ranking    ranking
-				Findings   []verify.Finding
-			}{blind, requests, c.ranking, findings}),
-			Enums: agent.Enums{"candidate_id": ids},
-			Check: func(r *ranking) []string { return r.settle(c, ids) },
-		})
-		if err != nil {
-			return verify.Subject{}, err
-		}
-		c.ranking = reply.Value
-		return verify.Subject{Artifact: blind + "\n\n# The ranking\n\n" + agent.JSON(c.ranking), Author: reply.Model, Views: verify.Showing(c.view(list))}, nil
-	}
-	subject, err := selector(key+"/selector", nil)
+	subject, err := s.rank(s.round.key+"/selector", nil)
 	if err != nil {
-		return c, err
+		return goOn, err
 	}
-	check := s.newCheck(key+"/ranking", "Ranking", verify.CheckClass, requests)
+	c.check, err = s.rankingCheck().Run(s.caller, subject, verify.Producer{
+		Revise: s.rank,
+		Next:   "The selector ranks again with the findings, and fresh checkers look at the result.",
+	})
+	return goOn, err
+}
+
+// A selectorBrief has the earlier Ranking only to go with Findings about it.
+type selectorBrief struct {
+	Candidates string
+	Requests   []string
+	Ranking    ranking
+	Findings   []verify.Finding
+}
+
+// rank replaces the round's ranking, and returns it as the checkers see it.
+func (s *session) rank(key string, findings []verify.Finding) (verify.Subject, error) {
+	c := &s.round.contest
+	rivals := usable(c.candidates)
+	blind := blindCandidates(rivals, s.checklist())
+	brief := selectorBrief{Candidates: blind, Requests: s.round.requests, Ranking: c.ranking, Findings: findings}
+	reply, err := judge(s, agent.Task[ranking]{
+		Key:     key,
+		Role:    "Selector",
+		Purpose: "Ranking",
+		Tier:    llm.Capable,
+		Prompt:  prompt("selector", brief),
+		Enums:   agent.Enums{"candidate_id": candidateIDs(rivals)},
+		Check:   func(r *ranking) []string { return r.settle(rivals) },
+	})
+	if err != nil {
+		return verify.Subject{}, err
+	}
+	c.ranking = reply.Value
+	return verify.Subject{
+		Artifact: blind + "\n\n# The ranking\n\n" + agent.JSON(c.ranking),
+		Author:   reply.Model,
+		Views:    verify.Showing(c.view(s.checklist())),
+	}, nil
+}
+
+func (s *session) rankingCheck() verify.Check {
+	check := s.newCheck(s.round.key+"/ranking", "Ranking", verify.CheckClass, s.round.requests)
 	check.Rounds = cmp.Or(s.input.Rounds, 2)
-	check.Against = s.input.against(s.thought.Outcome + "; ranked first by the hard gates, then by anchored decisions, then by fewer assumptions, then by fit to Discovery")
+	check.Against = s.input.against(s.thought.Outcome +
+		"; ranked first by the hard gates, then by anchored decisions, then by fewer assumptions, then by fit to Discovery")
 	check.Claims = verify.Claims(
 		"No candidate that fails the abstraction test or the responsibility test, on its merits, ranks above one that passes both.",
 		"What the ranking says of each candidate's anchors, assumptions and fit is true of that candidate.",
 		"The order follows from the criteria, taken in their order of priority. A close call that is honestly argued holds.",
 		"The first candidate serves the Desired Outcome, and is no further from the Guiding Policy than its rivals.",
 	)
-	c.check, err = check.Run(s.caller, subject, verify.Producer{Revise: selector, Next: "The selector ranks again with the findings, and fresh checkers look at the result."})
-	return c, err
-}
-
-func candidateIDs(candidates []candidate) (ids []string) {
-	for _, c := range candidates {
-		ids = append(ids, c.ID)
-	}
-	return ids
+	return check
 }
 
 // settle puts the ranking in order, and returns what keeps it from being one.
-func (r *ranking) settle(c contest, ids []string) agent.Faults {
+func (r *ranking) settle(rivals []candidate) agent.Faults {
 	var faults agent.Faults
 	slices.SortStableFunc(r.Ranked, func(a, b rank) int { return a.Rank - b.Rank })
-	var got []string
 	for i, entry := range r.Ranked {
-		got = append(got, entry.Candidate)
 		if entry.Rank != i+1 {
-			faults.Addf("%s has rank %d, but the ranks must run from 1 to %d with no tie", entry.Candidate, entry.Rank, len(ids))
+			faults.Addf("%s has rank %d, but the ranks must run from 1 to %d with no tie", entry.Candidate, entry.Rank, len(rivals))
 		}
 	}
-	faults.Once("ranked_candidates", ids, got)
+	order := r.order()
+	faults.Once("ranked_candidates", candidateIDs(rivals), order)
 	faults.Need("the ranking", "overall_argument", r.Argument)
-	for i := 1; i < len(got) && len(faults) == 0; i++ {
-		if !c.candidate(got[i-1]).Value.passesHardGates() && c.candidate(got[i]).Value.passesHardGates() {
-			faults.Addf("%s fails a hard gate, so it must rank below %s, which passes both", got[i-1], got[i])
+	if len(faults) > 0 {
+		return faults
+	}
+	passes := map[string]bool{}
+	for _, c := range rivals {
+		passes[c.ID] = c.Value.passesHardGates()
+	}
+	for i := 1; i < len(order); i++ {
+		above := order[i-1]
+		below := order[i]
+		if !passes[above] && passes[below] {
+			faults.Addf("%s fails a hard gate, so it must rank below %s, which passes both", above, below)
+			break
 		}
 	}
 	return faults

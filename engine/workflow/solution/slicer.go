@@ -12,6 +12,7 @@ import (
 	"gatehouse/gates"
 )
 
+// An assessment says whether the design needs slicing at all.
 type assessment struct {
 	Rationale string `json:"rationale" jsonschema:"two or three sentences"`
 	Needed    bool   `json:"slicing_needed"`
@@ -24,6 +25,7 @@ type proposal struct {
 	Gaps   []string `json:"gaps" jsonschema:"facts that your slices need and that neither the requirements nor the design give"`
 }
 
+// A consolidation is the one plan that is made of the proposals.
 type consolidation struct {
 	Disagreements []string `json:"disagreements" jsonschema:"each point on which the proposals differed, and which way you went"`
 	Slices        []slice  `json:"slices"`
@@ -44,6 +46,26 @@ type plan struct {
 type assessor struct {
 	ID string `json:"id"`
 	agent.Attempt[proposal]
+}
+
+func (a assessor) failed() bool { return a.Failure != "" }
+
+// text returns the plan as a model is shown it.
+func (p plan) text() string {
+	if !p.Needed {
+		return fmt.Sprintf("The design is to be built in one piece, with no slices. %s", p.Rationale)
+	}
+	return agent.JSON(p.Slices)
+}
+
+func (p plan) proposals() []proposal {
+	var all []proposal
+	for _, a := range p.assessors {
+		if !a.failed() {
+			all = append(all, a.Value)
+		}
+	}
+	return all
 }
 
 func (p plan) confidence() string {
@@ -77,132 +99,162 @@ func (st sliceSteer) Requests() []string {
 	return st.asked
 }
 
+// A sliceBrief is what each model of a slicing round is given.
 type sliceBrief struct {
 	Design string
 	sliceSteer
 	Proposals []proposal
 }
 
-// slice replaces s.plan with this round's.
-func (s *session) slice(key string, next sliceSteer) error {
-	s.stage("Slices")
+// cutSlices begins a slicing round, and replaces the plan with that round's.
+func (s *session) cutSlices() (verdict, error) {
+	s.stage(slicesStage)
 	s.sliceRounds.count++
-	p, err := s.planSlices(key, sliceBrief{Design: s.draft.Design.markdown(s.draft.list, 2), sliceSteer: next})
+	s.round.slicings++
+	p, err := s.planSlices(s.round.slicesKey(), sliceBrief{Design: s.draft.text(), sliceSteer: s.round.steer})
 	if agent.Unusable(err) {
-		return gates.Errorf("slicing_failed", "the approved design could not be sliced, and its draft is kept. %v. Try again, or use a stronger model", err)
+		return goOn, gates.Errorf("slicing_failed",
+			"the approved design could not be sliced, and its draft is kept. %v. Try again, or use a stronger model", err)
+	}
+	if err != nil {
+		return goOn, err
 	}
 	s.plan = p
-	return err
+	return goOn, nil
 }
 
-func (s *session) planSlices(key string, brief sliceBrief) (p plan, err error) {
-	first, err := judge(s, agent.Task[assessment]{
-		Key: key + "/assess", Role: "Does it need slicing?", Purpose: "Slicing", Tier: llm.Routine, Prompt: prompt("assess", brief),
-		Check: func(a *assessment) []string {
-			var faults agent.Faults
-			faults.Need("the reply", "rationale", a.Rationale)
-			return faults
-		},
+func (s *session) planSlices(key string, brief sliceBrief) (plan, error) {
+	reply, err := judge(s, agent.Task[assessment]{
+		Key:     key + "/assess",
+		Role:    "Does it need slicing?",
+		Purpose: "Slicing",
+		Tier:    llm.Routine,
+		Prompt:  prompt("assess", brief),
+		Check:   (*assessment).faults,
 	})
-	if p.assessment = first.Value; err != nil || !p.Needed {
-		return p, err
-	}
-	if p.assessors, err = s.assess(key, brief); err != nil {
-		return p, err
-	}
-	for _, a := range p.assessors {
-		if a.Failure == "" {
-			brief.Proposals = append(brief.Proposals, a.Value)
-		}
-	}
-	consolidate := func(key string) (verify.Subject, error) {
-		reply, err := judge(s, agent.Task[consolidation]{
-			Key: key, Role: "Merging the slice plans", Purpose: "Slicing", Tier: llm.Capable, Prompt: prompt("consolidator", brief), Enums: sliceEnums,
-			Check: func(c *consolidation) []string {
-				c.Assumptions = slices.DeleteFunc(c.Assumptions, func(a string) bool { return a == "" })
-				faults := settleSlices(&c.Slices, s.draft.list)
-				if len(faults) == 0 {
-					c.Existing, faults = s.existingTargets(c.Slices)
-				}
-				return faults
-			},
-		})
-		p.consolidation = reply.Value
-		return verify.Subject{
-			Artifact: "# The approved design\n\n" + brief.Design + "\n# The slices\n\n" + p.text(),
-			Author:   reply.Model,
-			Views:    verify.Showing(p.view(), s.draft.designView()),
-		}, err
-	}
-	subject, err := consolidate(key + "/consolidate")
 	if err != nil {
-		return p, err
+		return plan{}, err
+	}
+	p := plan{assessment: reply.Value}
+	if !p.Needed {
+		return p, nil
+	}
+	p.assessors, err = s.propose(key, brief)
+	if err != nil {
+		return plan{}, err
+	}
+	brief.Proposals = p.proposals()
+	return s.consolidateAndCheck(key, p, brief)
+}
+
+func (a *assessment) faults() []string {
+	var faults agent.Faults
+	faults.Need("the reply", "rationale", a.Rationale)
+	return faults
+}
+
+// An assessorSeat is the place of one of the models that propose a slicing.
+type assessorSeat struct {
+	id   string
+	tier llm.Tier
+}
+
+var assessorSeats = []assessorSeat{{id: "routine-1", tier: llm.Routine}, {id: "more_capable-1", tier: llm.Capable}}
+
+// propose has each assessor slice the design, and fails only if none can.
+func (s *session) propose(key string, brief sliceBrief) ([]assessor, error) {
+	seats := assessorSeats
+	assess := func(i int) (assessor, error) {
+		attempt, err := agent.Try(judge(s, agent.Task[proposal]{
+			Key:     key + "/assessor/" + seats[i].id,
+			Role:    fmt.Sprintf("Slice plan %d", i+1),
+			Purpose: "Slicing",
+			Tier:    seats[i].tier,
+			Looks:   true,
+			Prompt:  prompt("assessor", brief),
+			Enums:   sliceEnums,
+			Check:   func(p *proposal) []string { return settleSlices(&p.Slices, s.draft.list) },
+		}))
+		return assessor{ID: seats[i].id, Attempt: attempt}, err
+	}
+	return engine.Step(s.run, key+"/assessors", func(context.Context) ([]assessor, error) {
+		all, err := engine.Parallel(len(seats), assess)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(all, func(a assessor) bool { return !a.failed() }) {
+			return nil, gates.Errorf("slicing_failed",
+				"no assessor could slice the approved design, and its draft is kept. %s. Try again, or use a stronger model", all[0].Failure)
+		}
+		return all, nil
+	})
+}
+
+// consolidateAndCheck completes p with slices that are made of its proposals.
+func (s *session) consolidateAndCheck(key string, p plan, brief sliceBrief) (plan, error) {
+	subject, err := s.consolidate(key+"/consolidate", &p, brief)
+	if err != nil {
+		return plan{}, err
 	}
 	requests := brief.Requests()
 	p.check, err = s.slicingCheck(key, requests).Run(s.caller, subject, verify.Producer{
 		Next: "The slices are revised with the findings, and fresh checkers look again.",
 		Revise: func(key string, findings []verify.Finding) (verify.Subject, error) {
 			brief.sliceSteer = sliceSteer{Current: p.text(), Findings: findings, asked: requests}
-			return consolidate(key)
+			return s.consolidate(key, &p, brief)
 		},
 	})
 	return p, err
 }
 
-func (s *session) assess(key string, brief sliceBrief) ([]assessor, error) {
-	seats := []struct {
-		id   string
-		tier llm.Tier
-	}{{"routine-1", llm.Routine}, {"more_capable-1", llm.Capable}}
-	return engine.Step(s.run, key+"/assessors", func(context.Context) ([]assessor, error) {
-		all, err := engine.Parallel(len(seats), func(i int) (assessor, error) {
-			attempt, err := agent.Try(judge(s, agent.Task[proposal]{
-				Key: key + "/assessor/" + seats[i].id, Role: fmt.Sprintf("Slice plan %d", i+1), Tier: seats[i].tier, Purpose: "Slicing", Looks: true,
-				Prompt: prompt("assessor", brief), Enums: sliceEnums,
-				Check: func(p *proposal) []string { return settleSlices(&p.Slices, s.draft.list) },
-			}))
-			return assessor{seats[i].id, attempt}, err
-		})
-		if err == nil && !slices.ContainsFunc(all, func(a assessor) bool { return a.Failure == "" }) {
-			return nil, gates.Errorf("slicing_failed", "no assessor could slice the approved design, and its draft is kept. %s. Try again, or use a stronger model", all[0].Failure)
-		}
-		return all, err
+// consolidate replaces the slices of p, and returns them as the checkers see them.
+func (s *session) consolidate(key string, p *plan, brief sliceBrief) (verify.Subject, error) {
+	reply, err := judge(s, agent.Task[consolidation]{
+		Key:     key,
+		Role:    "Merging the slice plans",
+		Purpose: "Slicing",
+		Tier:    llm.Capable,
+		Prompt:  prompt("consolidator", brief),
+		Enums:   sliceEnums,
+		Check:   s.settleConsolidation,
 	})
+	if err != nil {
+		return verify.Subject{}, err
+	}
+	p.consolidation = reply.Value
+	return verify.Subject{
+		Artifact: "# The approved design\n\n" + brief.Design + "\n# The slices\n\n" + p.text(),
+		Author:   reply.Model,
+		Views:    verify.Showing(p.view(), s.draft.designView()),
+	}, nil
+}
+
+// settleConsolidation returns the plan's faults, and fills in which write targets exist.
+func (s *session) settleConsolidation(c *consolidation) []string {
+	c.Assumptions = slices.DeleteFunc(c.Assumptions, func(a string) bool { return a == "" })
+	if faults := settleSlices(&c.Slices, s.draft.list); len(faults) > 0 {
+		return faults
+	}
+	existing, faults := s.existingTargets(c.Slices)
+	c.Existing = existing
+	return faults
 }
 
 func (s *session) slicingCheck(key string, requests []string) verify.Check {
 	check := s.newCheck(key, "Slicing", verify.CheckClass, slices.Concat(s.draft.requests, requests))
-	check.Against = s.thought.Outcome + "; the slices, not the design, are under review: each is coherent, has one reason to change, fits one session and uses the stronger model only for a reason, and a verification closes the plan"
-	check.Claims = verify.Claims(
+	check.Against = s.thought.Outcome +
+		"; the slices, not the design, are under review: each is coherent, has one reason to change, fits one session and uses the stronger model only for a reason, and a verification closes the plan"
+	claims := []string{
 		"Together the slices deliver every decision of the design, and nothing that it does not call for.",
 		"Each slice is one coherent piece with one reason to change.",
 		"Each slice can be built and tested in one working session by the model that it names.",
 		"Where a slice asks for the more capable model, its reason is a real difficulty.",
 		"Each slice depends on all that it needs, so that it works as soon as it is built.",
 		"The closing slice would show whether the Desired Outcome has been reached.",
-	)
-	if len(requests) > 0 {
-		check.Claims = append(check.Claims, verify.Claim{ID: "C7", Text: "Each change to the slices that the operator asked for is made, unless a later request rules it out."})
 	}
+	if len(requests) > 0 {
+		claims = append(claims, "Each change to the slices that the operator asked for is made, unless a later request rules it out.")
+	}
+	check.Claims = verify.Claims(claims...)
 	return check
 }
-
-// approveSlices sets next for another round unless the operator approves.
-func (s *session) approveSlices(key string, next *sliceSteer) (approved bool, err error) {
-	answer, err := engine.Ask(s.run, key+"/approval", s.sliceGate())
-	if err != nil {
-		return false, err
-	}
-	s.sliceRounds.log = append(s.sliceRounds.log, roundLine(s.sliceRounds.count, answer))
-	switch answer.Choice() {
-	case approve:
-		s.approvals.slices = answer
-	case requestChanges:
-		*next = sliceSteer{Current: s.plan.text(), asked: append(next.asked, answer.Feedback())}
-	case reRoll:
-		*next = sliceSteer{asked: next.asked}
-	}
-	return answer.Choice() == approve, nil
-}
-
-func (a assessor) failed() bool { return a.Failure != "" }

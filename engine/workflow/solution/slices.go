@@ -1,7 +1,6 @@
 package solution
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	designfile "gatehouse/store/format/design"
 )
 
+// A slice is a piece of the design that can be built and tested in one session.
 type slice struct {
 	ID            string   `json:"id" jsonschema:"S1, S2 and so on; the closing slice is S-final"`
 	Name          string   `json:"name" jsonschema:"a short noun phrase"`
@@ -42,29 +42,33 @@ var sliceEnums = agent.Enums{
 	},
 }
 
+func (s slice) verifies() bool { return s.Type == verification }
+
 var sliceID = regexp.MustCompile(`^S[1-9][0-9]*$`)
 
 // settleSlices adds the closing slice if there is none, and returns every
 // structural fault. A plan with one never reaches a checker or the operator.
-func settleSlices(plan *[]slice, list checklist) agent.Faults {
+func settleSlices(proposed *[]slice, list checklist) agent.Faults {
 	var faults agent.Faults
-	all := *plan
-	if len(all) > maxSlices || !slices.ContainsFunc(all, func(s slice) bool { return s.Type != verification }) {
+	buildsSomething := slices.ContainsFunc(*proposed, func(s slice) bool { return !s.verifies() })
+	if len(*proposed) > maxSlices || !buildsSomething {
 		faults.Addf("slices must hold 1 to %d slices that implement something", maxSlices)
 		return faults
 	}
-	if all[len(all)-1].Type != verification && !slices.ContainsFunc(all, func(s slice) bool { return s.ID == closingID }) {
-		all = append(all, closingSlice(all))
+	if !hasClosingSlice(*proposed) {
+		*proposed = append(*proposed, closingSlice(*proposed))
 	}
-	*plan = all
+	all := *proposed
+	last := len(all) - 1
 	for i := range all {
-		all[i].settle(&faults, list, i == len(all)-1)
+		all[i].settle(&faults, list, i == last)
 	}
-	if faults = append(faults, order(all).Faults()...); len(faults) > 0 {
+	faults = append(faults, order(all).Faults()...)
+	if len(faults) > 0 {
 		return faults
 	}
 	// With no cycle, the closing slice comes after all others exactly when each has a dependant.
-	for _, s := range all[:len(all)-1] {
+	for _, s := range all[:last] {
 		if !slices.ContainsFunc(all, func(t slice) bool { return slices.Contains(t.DependsOn, s.ID) }) {
 			faults.Addf("%s must come after every slice, but does not depend on %s", closingID, s.ID)
 		}
@@ -72,14 +76,24 @@ func settleSlices(plan *[]slice, list checklist) agent.Faults {
 	return faults
 }
 
+// hasClosingSlice reports whether some slice is meant as the closing one, rightly made or not.
+func hasClosingSlice(all []slice) bool {
+	return all[len(all)-1].verifies() || slices.ContainsFunc(all, func(s slice) bool { return s.ID == closingID })
+}
+
 func closingSlice(all []slice) slice {
 	s := slice{
-		ID: closingID, Name: "Implementation verification", Type: verification, Idea: "knowledge_vs_implementation", Agent: "routine",
+		ID:           closingID,
+		Name:         "Implementation verification",
 		Description:  "Exercise the finished work from end to end, and confirm that the Desired Outcome is reached.",
+		Type:         verification,
 		Cohesion:     "It judges the whole, and builds nothing.",
 		Reason:       "The Desired Outcome changes.",
+		Idea:         "knowledge_vs_implementation",
+		Agent:        "routine",
 		Fit:          "It only runs and reads what the other slices built.",
-		WriteTargets: []string{}, Delivers: []string{},
+		Delivers:     []string{},
+		WriteTargets: []string{},
 	}
 	for _, earlier := range all {
 		s.DependsOn = append(s.DependsOn, earlier.ID)
@@ -87,13 +101,20 @@ func closingSlice(all []slice) slice {
 	return s
 }
 
+// settle tidies the slice, and adds its own faults to the plan's.
 func (s *slice) settle(faults *agent.Faults, list checklist, last bool) {
 	where := "slice " + s.ID
-	faults.Need(where, "name", s.Name, "description", s.Description, "single_reason_for_change", s.Reason, "context_fit_assessment", s.Fit)
+	faults.Need(where,
+		"name", s.Name,
+		"description", s.Description,
+		"single_reason_for_change", s.Reason,
+		"context_fit_assessment", s.Fit)
+	closes := s.ID == closingID && s.verifies()
+	builds := sliceID.MatchString(s.ID) && !s.verifies()
 	switch {
-	case last && (s.ID != closingID || s.Type != verification):
+	case last && !closes:
 		faults.Addf("the last slice must have the id %s and the type %s", closingID, verification)
-	case !last && (!sliceID.MatchString(s.ID) || s.Type == verification):
+	case !last && !builds:
 		faults.Addf("%s is not last, so its id must be like S1 and its type implementation", where)
 	}
 	if s.Agent != moreCapable {
@@ -121,13 +142,3 @@ func order(all []slice) gates.Plan {
 	}
 	return plan
 }
-
-// text returns the plan as a model is shown it.
-func (p plan) text() string {
-	if !p.Needed {
-		return fmt.Sprintf("The design is to be built in one piece, with no slices. %s", p.Rationale)
-	}
-	return agent.JSON(p.Slices)
-}
-
-func (s slice) verifies() bool { return s.Type == verification }

@@ -1,0 +1,125 @@
+package solution
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+
+	"gatehouse/engine"
+	"gatehouse/engine/agent"
+	"gatehouse/engine/verify"
+	"gatehouse/gates"
+	"gatehouse/store/format/thought"
+)
+
+// A session is what the workflow knows so far. Replay rebuilds all of it.
+type session struct {
+	run       *engine.Run
+	caller    agent.Caller
+	input     Input
+	topic     topic
+	grounding agent.Grounded
+	// thought includes entries, which are what this session has appended to the Q&A.
+	thought thought.Thought
+	entries []string
+
+	round designRound
+	// draft is the latest design to have been checked. While a round makes the next,
+	// this is still the one in the design file.
+	draft draft
+	plan  plan
+	final verify.Report
+
+	approvals approvals
+	rulings   rulings
+	// requests are all the changes to the design that the operator has asked for.
+	requests []string
+	// unfixed are findings of a final check that was sent back.
+	unfixed []verify.Finding
+
+	designRounds, sliceRounds history
+	// fileLog says what the operator decided about edits to their files.
+	fileLog      []string
+	pointerAdded bool
+	// recorded is true once the design file has its last word, so that edits no longer matter.
+	recorded bool
+	ending   gates.Outcome
+}
+
+// A designRound is one try at a design, with the tries at slicing it.
+type designRound struct {
+	key string
+	// requests are those that its candidates were given.
+	requests []string
+	contest  contest
+
+	// slicings counts the tries at slicing, and steer is what the next one starts from.
+	slicings int
+	steer    sliceSteer
+}
+
+// slicesKey is the key of the latest slicing, which all that follows it nests under.
+func (r designRound) slicesKey() string { return fmt.Sprintf("%s/slices/%d", r.key, r.slicings) }
+
+func (s *session) beginDesignRound() {
+	s.designRounds.count++
+	s.round = designRound{key: fmt.Sprintf("design/%d", s.designRounds.count)}
+	// These were made for another design.
+	s.plan = plan{}
+	s.final = verify.Report{}
+}
+
+// A history counts the rounds of the design or of its slices, and says for the audit
+// trail what came of each.
+type history struct {
+	count int
+	log   []string
+}
+
+// note adds what happened in the latest round.
+func (h *history) note(event string) {
+	h.log = append(h.log, fmt.Sprintf("round %d → %s", h.count, event))
+}
+
+// The stages of the timeline.
+const (
+	discoveryStage   = "Discovery"
+	candidatesStage  = "Candidates"
+	rankingStage     = "Ranking"
+	coverageStage    = "Coverage"
+	designStage      = "Design"
+	slicesStage      = "Slices"
+	assumptionsStage = "Assumptions"
+	finalStage       = "Final check"
+	recordStage      = "Record"
+)
+
+var stages = []string{
+	discoveryStage, candidatesStage, rankingStage, coverageStage, designStage,
+	slicesStage, assumptionsStage, finalStage, recordStage,
+}
+
+// stage shows where the workflow is, and flags each stage whose check was overruled.
+func (s *session) stage(name string) {
+	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
+	for _, c := range s.checks().all() {
+		if c.escalated() {
+			line.Flagged = append(line.Flagged, slices.Index(line.Stages, c.stage))
+		}
+	}
+	s.run.Stage(line)
+}
+
+//go:embed prompts
+var promptFiles embed.FS
+
+var prompt = agent.PromptsIn(promptFiles).Fill
+
+// sources is what every prompt starts with.
+func (s *session) sources() string { return prompt("sources", s.thought) + s.grounding.Background() }
+
+// judge has a model do a task on the session's sources.
+func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {
+	t.Shared = s.sources()
+	return agent.Do(s.caller, t)
+}
