@@ -25,25 +25,36 @@ type hunk struct {
 // Diff returns the patch from one text to another.
 func Diff(from, to string) Patch {
 	p := Patch{From: Digest(from), To: Digest(to)}
-	end := -1
-	for _, e := range udiff.Lines(from, to) {
-		start := strings.LastIndex(strings.TrimRight(from[:e.Start], "\n"), "\n") + 1
+	end := -1 // where the last hunk ends in from
+	for _, edit := range udiff.Lines(from, to) {
+		start := startOfLineBefore(from, edit.Start)
 		if start > end {
-			p.Hunks, end = append(p.Hunks, hunk{At: start}), start
+			p.Hunks = append(p.Hunks, hunk{At: start})
+			end = start
 		}
 		h := &p.Hunks[len(p.Hunks)-1]
 		// The lines after the last edit are this one's too, or lie between the two.
-		if e.Start < end {
-			h.New = h.New[:len(h.New)-(end-e.Start)]
+		if edit.Start < end {
+			h.New = h.New[:len(h.New)-(end-edit.Start)]
 		} else {
-			h.New += from[end:e.Start]
+			h.New += from[end:edit.Start]
 		}
-		rest := strings.TrimLeft(from[e.End:], "\n")
-		_, rest, _ = strings.Cut(rest, "\n")
-		end = len(from) - len(rest)
-		h.Old, h.New = from[h.At:end], h.New+e.New+from[e.End:end]
+		end = endOfLineAfter(from, edit.End)
+		h.Old = from[h.At:end]
+		h.New += edit.New + from[edit.End:end]
 	}
 	return p
+}
+
+// startOfLineBefore returns where the last line before offset that is not empty starts.
+func startOfLineBefore(text string, offset int) int {
+	return strings.LastIndex(strings.TrimRight(text[:offset], "\n"), "\n") + 1
+}
+
+// endOfLineAfter returns where the first line from offset on that is not empty ends.
+func endOfLineAfter(text string, offset int) int {
+	_, rest, _ := strings.Cut(strings.TrimLeft(text[offset:], "\n"), "\n")
+	return len(text) - len(rest)
 }
 
 // Apply fails unless each hunk has exactly one place in text. A text that the patch
@@ -56,9 +67,10 @@ func (p Patch) Apply(text string) (patched string, fits bool) {
 	for _, h := range slices.Backward(p.Hunks) {
 		if digest != p.From {
 			// A whole file that has grown since is somebody's work.
-			if h.At = strings.Index(text, h.Old); h.Old == "" || h.New == "" || strings.Count(text, h.Old) != 1 {
+			if h.Old == "" || h.New == "" || strings.Count(text, h.Old) != 1 {
 				return "", false
 			}
+			h.At = strings.Index(text, h.Old)
 		}
 		if h.At < 0 || h.At > len(text) || !strings.HasPrefix(text[h.At:], h.Old) {
 			return "", false

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,7 +42,7 @@ func Digest(text string) string {
 func (s Store) Sessions() ([]string, error) {
 	entries, err := os.ReadDir(filepath.Join(s.dir, "sessions"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, readFailed(err)
 	}
 	var ids []string
 	for _, e := range entries {
@@ -56,13 +55,23 @@ func (s Store) Sessions() ([]string, error) {
 
 // Dir returns the folder of a session that exists.
 func (s Store) Dir(id string) (string, error) {
-	dir := filepath.Join(s.dir, "sessions", id)
-	if isID(id) {
-		if _, err := os.Lstat(filepath.Join(dir, journalName)); err == nil {
-			return dir, refuseLinks(s.dir, filepath.Dir(dir), dir, filepath.Join(dir, journalName), filepath.Join(dir, lockName))
-		}
+	if !isID(id) {
+		return "", s.notFound(id)
 	}
-	return "", errorf("session_not_found", "there is no session %q in %s; `gatehouse list` shows the sessions of this project", id, filepath.Dir(s.dir))
+	dir := filepath.Join(s.dir, "sessions", id)
+	journal := filepath.Join(dir, journalName)
+	_, err := os.Lstat(journal)
+	if errors.Is(err, fs.ErrPermission) {
+		return "", readFailed(err)
+	}
+	if err != nil {
+		return "", s.notFound(id)
+	}
+	return dir, refuseLinks(s.dir, filepath.Dir(dir), dir, journal, filepath.Join(dir, lockName))
+}
+
+func (s Store) notFound(id string) error {
+	return errorf("session_not_found", "there is no session %q in %s; `gatehouse list` shows the sessions of this project", id, filepath.Dir(s.dir))
 }
 
 // Folder returns a folder of the store, and creates it and the store if need be.
@@ -75,13 +84,13 @@ func (s Store) Folder(name string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	if _, err := os.Stat(ignore); err != nil {
-		if err := WriteFile(ignore, []byte("*\n"), 0o600); err != nil {
-			return "", err
-		}
-		return dir, syncDir(filepath.Dir(s.dir))
+	if _, err := os.Stat(ignore); err == nil {
+		return dir, nil
 	}
-	return dir, nil
+	if err := WriteFile(ignore, []byte("*\n"), 0o600); err != nil {
+		return "", err
+	}
+	return dir, syncDir(filepath.Dir(s.dir))
 }
 
 // refuseLinks keeps a store that came with a cloned repository from steering
@@ -93,15 +102,6 @@ func refuseLinks(paths ...string) error {
 		}
 	}
 	return nil
-}
-
-type codedError struct{ code, message string }
-
-func (e *codedError) Error() string     { return e.message }
-func (e *codedError) ErrorCode() string { return e.code }
-
-func errorf(code, format string, args ...any) error {
-	return &codedError{code, fmt.Sprintf(format, args...)}
 }
 
 // Remove deletes a session that no process holds, even a damaged one.
@@ -117,9 +117,5 @@ func (s Store) Remove(id string) error {
 	if err := os.Remove(filepath.Join(dir, journalName)); err != nil {
 		return errorf("write_failed", "cannot delete session %s: %v", id, cause(err))
 	}
-	return os.RemoveAll(dir)
-}
-
-func busy(id string) error {
-	return errorf("session_busy", "session %s is open in another gatehouse process; answer or quit there first", id)
+	return writeFailed(os.RemoveAll(dir))
 }

@@ -7,35 +7,52 @@ import (
 )
 
 type summary[T any] struct {
+	summaryStamp
+	Value T `json:"value"`
+}
+
+// A summaryStamp says what a summary was made from.
+type summaryStamp struct {
 	Version int `json:"version"`
 	// Size and Modified are the journal's, from just before it was read.
 	Size     int64 `json:"size"`
 	Modified int64 `json:"modified"`
-	Value    T     `json:"value"`
 }
 
 // Summary returns what build makes of a session, from a small file beside its journal
 // if the journal is as it was. That file is a cache: losing it loses nothing.
-func Summary[T any](s Store, id string, build func() (T, error)) (value T, err error) {
+func Summary[T any](s Store, id string, build func() (T, error)) (T, error) {
+	var none T
 	dir, err := s.Dir(id)
 	if err != nil {
-		return value, err
+		return none, err
 	}
 	info, err := os.Stat(filepath.Join(dir, journalName))
 	if err != nil {
-		return value, err
+		return none, readFailed(err)
 	}
-	path, now := filepath.Join(dir, "summary.json"), summary[T]{Version: 1, Size: info.Size(), Modified: info.ModTime().UnixNano()}
-	var kept summary[T]
-	if f, err := ReadText(path); err == nil && json.Unmarshal([]byte(f.Text), &kept) == nil &&
-		kept.Version == now.Version && kept.Size == now.Size && kept.Modified == now.Modified {
+	path := filepath.Join(dir, "summary.json")
+	stamp := summaryStamp{Version: 1, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if kept, ok := readSummary[T](path); ok && kept.summaryStamp == stamp {
 		return kept.Value, nil
 	}
-	if now.Value, err = build(); err != nil {
-		return value, err
+	value, err := build()
+	if err != nil {
+		return none, err
 	}
-	if data, err := json.Marshal(now); err == nil && refuseLinks(path) == nil {
+	data, err := json.Marshal(summary[T]{summaryStamp: stamp, Value: value})
+	if err == nil && refuseLinks(path) == nil {
 		_ = os.WriteFile(path, data, 0o600) // a torn or missing one is made again
 	}
-	return now.Value, nil
+	return value, nil
+}
+
+func readSummary[T any](path string) (summary[T], bool) {
+	var kept summary[T]
+	f, err := ReadText(path)
+	if err != nil {
+		return kept, false
+	}
+	err = json.Unmarshal([]byte(f.Text), &kept)
+	return kept, err == nil
 }

@@ -37,26 +37,35 @@ func (e notFoundError) Is(target error) bool { return target == fs.ErrNotExist }
 // ReadText reads UTF-8, or UTF-16 with a byte order mark, with any line ends.
 func ReadText(path string) (TextFile, error) {
 	info, err := os.Stat(path)
-	var data []byte
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return TextFile{}, notFoundError{path}
-	case err != nil:
-	case info.IsDir():
-		err = errors.New("it is a folder; name a file in it")
-	case !info.Mode().IsRegular():
-		err = errors.New("it is not a regular file")
-	case info.Size() > maxTextSize:
-		err = fmt.Errorf("it is larger than the limit of %d MiB", maxTextSize>>20)
-	default:
-		data, err = os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return TextFile{}, notFoundError{path: path}
 	}
 	if err != nil {
-		return TextFile{}, errorf("file_unreadable", "cannot read %s: %v", path, cause(err))
+		return TextFile{}, unreadable(path, err)
+	}
+	data, err := readRegular(path, info)
+	if err != nil {
+		return TextFile{}, unreadable(path, err)
 	}
 	f, err := DecodeText(path, data)
 	f.mode = info.Mode().Perm()
 	return f, err
+}
+
+func readRegular(path string, info fs.FileInfo) ([]byte, error) {
+	switch {
+	case info.IsDir():
+		return nil, errors.New("it is a folder; name a file in it")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxTextSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxTextSize>>20)
+	}
+	return os.ReadFile(path)
+}
+
+func unreadable(path string, err error) error {
+	return errorf("file_unreadable", "cannot read %s: %v", path, cause(err))
 }
 
 // DecodeText is ReadText for bytes that came from the named place.
@@ -64,11 +73,16 @@ func DecodeText(name string, data []byte) (TextFile, error) {
 	var f TextFile
 	switch {
 	case bytes.HasPrefix(data, []byte("\xEF\xBB\xBF")):
-		f.bom, f.saved = data[:3], string(data[3:])
+		f.bom = data[:3]
+		f.saved = string(data[3:])
 	case bytes.HasPrefix(data, []byte("\xFF\xFE")) && len(data)%2 == 0:
-		f.bom, f.utf16, f.saved = data[:2], binary.LittleEndian, fromUTF16(data[2:], binary.LittleEndian)
+		f.bom = data[:2]
+		f.utf16 = binary.LittleEndian
+		f.saved = fromUTF16(data[2:], binary.LittleEndian)
 	case bytes.HasPrefix(data, []byte("\xFE\xFF")) && len(data)%2 == 0:
-		f.bom, f.utf16, f.saved = data[:2], binary.BigEndian, fromUTF16(data[2:], binary.BigEndian)
+		f.bom = data[:2]
+		f.utf16 = binary.BigEndian
+		f.saved = fromUTF16(data[2:], binary.BigEndian)
 	default:
 		f.saved = string(data)
 	}
@@ -78,7 +92,8 @@ func DecodeText(name string, data []byte) (TextFile, error) {
 	f.Text = toLF.Replace(f.saved)
 	n := 0
 	for line := range strings.Lines(f.Text) {
-		if n++; !utf8.ValidString(line) {
+		n++
+		if !utf8.ValidString(line) {
 			return TextFile{}, errorf("file_not_text", "%s:%d is not valid UTF-8; save the file as UTF-8", name, n)
 		}
 	}
@@ -109,19 +124,12 @@ func (f TextFile) encode(text string) []byte {
 // restoreLineEnds gives each unchanged line its own line end, and each new line
 // the commonest one.
 func (f TextFile) restoreLineEnds(text string) string {
-	crlf := strings.Count(f.saved, "\r\n")
-	cr, lf := strings.Count(f.saved, "\r")-crlf, strings.Count(f.saved, "\n")-crlf
-	usual := "\n"
-	if crlf > lf && crlf >= cr {
-		usual = "\r\n"
-	} else if cr > lf {
-		usual = "\r"
-	}
-	if max(crlf, cr, lf) == crlf+cr+lf {
+	usual, mixed := usualLineEnd(f.saved)
+	if !mixed {
 		return strings.ReplaceAll(text, "\n", usual)
 	}
-	var b strings.Builder
-	inText, inSaved := 0, 0
+	// The same place in f.Text and in f.saved.
+	var inText, inSaved int
 	advance := func(to int) string {
 		from := inSaved
 		for ; inText < to; inText++ {
@@ -132,6 +140,7 @@ func (f TextFile) restoreLineEnds(text string) string {
 		}
 		return f.saved[from:inSaved]
 	}
+	var b strings.Builder
 	for _, edit := range udiff.Lines(f.Text, text) {
 		b.WriteString(advance(edit.Start))
 		advance(edit.End)
@@ -139,4 +148,19 @@ func (f TextFile) restoreLineEnds(text string) string {
 	}
 	b.WriteString(advance(len(f.Text)))
 	return b.String()
+}
+
+// usualLineEnd returns the commonest line end in text, and whether there are others.
+func usualLineEnd(text string) (usual string, mixed bool) {
+	crlf := strings.Count(text, "\r\n")
+	cr := strings.Count(text, "\r") - crlf
+	lf := strings.Count(text, "\n") - crlf
+	mixed = max(crlf, cr, lf) < crlf+cr+lf
+	switch {
+	case crlf > lf && crlf >= cr:
+		return "\r\n", mixed
+	case cr > lf:
+		return "\r", mixed
+	}
+	return "\n", mixed
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -51,56 +49,13 @@ func syncDir(dir string) error {
 	return errors.Join(d.Sync(), d.Close())
 }
 
-// Confine returns the real path of rel below root. It fails when rel leads
-// outside root or into .git, by its name or through a symbolic link.
-func Confine(root, rel string) (string, error) {
-	outside := errorf("path_outside_project", "%s leads outside %s, so it is neither read nor written", rel, root)
-	rel = filepath.FromSlash(rel)
-	if !filepath.IsLocal(rel) {
-		return "", outside
-	}
-	root, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return "", err
-	}
-	// Resolve the part that exists; the rest is ours to create.
-	path, rest := filepath.Join(root, rel), ""
-	for path != root {
-		if _, err := os.Lstat(path); err == nil {
-			break
-		}
-		path, rest = filepath.Dir(path), filepath.Join(filepath.Base(path), rest)
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return "", outside
-	}
-	path = filepath.Join(path, rest)
-	if inside, ok := Within(root, path); !ok || slices.Contains(strings.Split(strings.ToLower(inside), "/"), ".git") {
-		return "", outside
-	}
-	return path, nil
-}
-
-// Within returns path relative to root, with forward slashes, if it is there.
-func Within(root, path string) (string, bool) {
-	rel, err := filepath.Rel(root, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
 // Update rewrites a text file under a lock that every session of the project
 // honours. change gets the text, which is empty for a missing file, and returns
 // the new text; an empty one removes the file. The file keeps its encoding,
 // line ends and mode.
 func (s Store) Update(ctx context.Context, path string, change func(text string) (string, error)) error {
-	locks, err := s.Folder("locks")
+	lock, err := s.lockFile(ctx, path)
 	if err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(locks, Digest(path)))
-	if err := refuseLinks(lock.Path()); err != nil {
-		return err
-	}
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Unlock() //nolint:errcheck // closing the file frees the lock whatever happens
@@ -117,6 +72,22 @@ func (s Store) Update(ctx context.Context, path string, change func(text string)
 		return errorf("write_failed", "cannot write %s: %v; it is unchanged, so mend that and resume", path, cause(err))
 	}
 	return nil
+}
+
+// lockFile waits until no other session of the project is updating path.
+func (s Store) lockFile(ctx context.Context, path string) (*flock.Flock, error) {
+	locks, err := s.Folder("locks")
+	if err != nil {
+		return nil, writeFailed(err)
+	}
+	lock := flock.New(filepath.Join(locks, Digest(path)))
+	if err := refuseLinks(lock.Path()); err != nil {
+		return nil, err
+	}
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return nil, writeFailed(err)
+	}
+	return lock, nil
 }
 
 func (f TextFile) save(path, text string) error {
@@ -141,12 +112,4 @@ func (f TextFile) save(path, text string) error {
 		return err
 	}
 	return replace(tmp, path, f.encode(text), f.mode)
-}
-
-// cause strips the operation and path that the caller's message already gives.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
