@@ -13,14 +13,15 @@ type asideData struct {
 // Aside has a question about the open gate answered, and keeps the reply as a side
 // record. The gate stays as it is. It returns what the session has now spent.
 func (s *Session) Aside(gate string, ask func(gates.Gate, []gates.Aside) (gates.Aside, gates.Usage, error)) (gates.Aside, gates.Usage, error) {
+	s.mu.Lock()
 	var open gateEntry
-	var earlier []gates.Aside
-	spent := read(s, func(l *ledger) bool {
-		if g := l.open(); g != nil {
-			open, earlier = *g, l.asides[g.key]
-		}
-		return l.exhausted() != ""
-	})
+	if g := s.ledger.open(); g != nil {
+		open = *g
+	}
+	earlier := s.ledger.asides[open.key]
+	spent := s.ledger.exhausted() != ""
+	s.mu.Unlock()
+
 	switch {
 	case gate == "" || open.Gate.ID != gate:
 		return gates.Aside{}, gates.Usage{}, gates.Errorf("stale_answer", "this gate is not open, so nothing can be asked about it")
@@ -32,6 +33,6 @@ func (s *Session) Aside(gate string, ask func(gates.Gate, []gates.Aside) (gates.
 		return aside, usage, err
 	}
 	aside.Reply = safetext.Clean(aside.Reply)
-	err = s.append(asideRecord, open.key, asideData{aside, Spend{"Your questions", usage}})
+	err = s.append(asideRecord, open.key, asideData{Aside: aside, Usage: Spend{Purpose: "Your questions", Usage: usage}})
 	return aside, s.State().Usage, err
 }

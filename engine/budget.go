@@ -15,6 +15,8 @@ const (
 	tokens      = "tokens"
 )
 
+const raiseBudget = "raise"
+
 // errOverBudget unwinds the workflow, which lets the calls in flight land.
 var errOverBudget = errors.New("the budget is spent")
 
@@ -73,10 +75,11 @@ func (l *ledger) exhausted() string {
 func (l *ledger) setBudget(b gates.Budget) {
 	l.budget = b
 	if open := l.open(); open != nil && open.Watch == budgetWatch {
-		l.withdraw()
+		l.dropLastGate()
 	}
 	if l.stoppedByBudget {
-		l.outcome, l.stoppedByBudget = nil, false
+		l.outcome = nil
+		l.stoppedByBudget = false
 	}
 }
 
@@ -84,9 +87,10 @@ func (l *ledger) setBudget(b gates.Budget) {
 func (l *ledger) answerBudget(unit string, a gates.Answer) {
 	amount, _ := gates.ParseAmount(a.Text) // Validate has seen it
 	switch {
-	case a.Choice() != "raise":
+	case a.Choice() != raiseBudget:
 		message := fmt.Sprintf("Stopped at the budget, after %s. Nothing is lost, and any draft stays pending: resume with a higher --budget-%s to go on.", l.usage, unit)
-		l.outcome, l.stoppedByBudget = &gates.Outcome{Status: gates.Stopped, Message: message, Summary: message}, true
+		l.outcome = &gates.Outcome{Status: gates.Stopped, Message: message, Summary: message}
+		l.stoppedByBudget = true
 	case unit == dollars:
 		l.budget.USD = amount
 	default:
@@ -99,7 +103,8 @@ func (r *Run) askBudget() error {
 	key := fmt.Sprintf("budget/%d", s.next())
 	if err := r.withdrawUnless(func(open gateEntry) bool { return open.Watch == budgetWatch }); err != nil {
 		return err
-	} else if open := read(s, (*ledger).open); open != nil {
+	}
+	if open := read(s, (*ledger).open); open != nil {
 		key = open.key
 	}
 	answer, err := r.wait(key, read(s, (*ledger).budgetGate))
@@ -110,60 +115,48 @@ func (r *Run) askBudget() error {
 	return err
 }
 
+// An overrun is a spent budget, in the words of its unit.
+type overrun struct {
+	limit, spent string
+	// amount is what is spent, which a new budget must be above.
+	amount float64
+	prompt string
+}
+
+func (l *ledger) overrun(unit string) overrun {
+	if unit == tokens {
+		spent := l.usage.Tokens()
+		return overrun{
+			limit:  gates.Tokens(l.budget.Tokens) + " tokens",
+			spent:  gates.Tokens(spent) + " tokens",
+			amount: float64(spent),
+			prompt: "New budget in tokens, such as " + gates.Tokens(2*spent),
+		}
+	}
+	spent := l.spentUSD()
+	return overrun{
+		limit:  gates.Dollars(l.budget.USD),
+		spent:  gates.Dollars(spent),
+		amount: spent,
+		prompt: fmt.Sprintf("New budget in dollars, such as %.2f", max(2*spent, 0.01)),
+	}
+}
+
 func (l *ledger) budgetGate() gateData {
 	unit := l.exhausted()
-	limit, spent, above := gates.Dollars(l.budget.USD), gates.Dollars(l.spentUSD()), l.spentUSD()
-	prompt := fmt.Sprintf("New budget in dollars, such as %.2f", max(2*above, 0.01))
-	if unit == tokens {
-		limit, spent, above = gates.Tokens(l.budget.Tokens)+" tokens", gates.Tokens(l.usage.Tokens())+" tokens", float64(l.usage.Tokens())
-		prompt = "New budget in tokens, such as " + gates.Tokens(2*l.usage.Tokens())
-	}
-	view := gates.View{ID: "spending", Title: "Spent so far", Kind: gates.TableView, Columns: []string{"Purpose", "Calls", "Tokens", "Cost"}}
-	for _, s := range l.spending.ByPurpose() {
-		view.Rows = append(view.Rows, gates.Row{
-			Cells:  []string{s.Purpose, fmt.Sprint(s.Calls), gates.Tokens(s.Tokens()), s.Cost()},
-			Detail: fmt.Sprintf("%s: %s in, of which %s cached, and %s out.", s.Purpose, gates.Tokens(s.InputTokens), gates.Tokens(s.CachedTokens), gates.Tokens(s.OutputTokens)),
-		})
-	}
+	over := l.overrun(unit)
 	return gateData{Watch: budgetWatch, Found: unit, Gate: gates.Gate{
-		Kind: "budget", Title: "The budget is spent", Why: "No new call is made until you raise it. Calls that were under way have finished.",
-		Facts: []gates.Fact{{Label: "Budget", Value: limit}, {Label: "Spent", Value: spent, Warning: true}},
+		Kind:  "budget",
+		Title: "The budget is spent",
+		Why:   "No new call is made until you raise it. Calls that were under way have finished.",
+		Facts: []gates.Fact{{Label: "Budget", Value: over.limit}, {Label: "Spent", Value: over.spent, Warning: true}},
 		Choices: []gates.Choice{
-			{ID: "raise", Label: "Raise the budget", NeedsText: true, Prompt: prompt, Above: &above, Next: "Give the new total for the whole session. The work goes on from here."},
+			{
+				ID: raiseBudget, Label: "Raise the budget", NeedsText: true, Prompt: over.prompt, Above: &over.amount,
+				Next: "Give the new total for the whole session. The work goes on from here.",
+			},
 			{ID: "stop", Label: "Stop here", Next: "The session stops with its work kept. Resuming with a higher budget takes it up again."},
 		},
-		Views: []gates.View{view},
+		Views: []gates.View{l.spending.view()},
 	}}
-}
-
-// A Spend is what was paid for one purpose.
-type Spend struct {
-	Purpose string `json:"purpose"`
-	gates.Usage
-}
-
-// Spending lists a session's calls in order.
-type Spending []Spend
-
-// ByPurpose returns one sum for each purpose, in order of first use.
-func (all Spending) ByPurpose() Spending {
-	sums, at := Spending{}, map[string]int{}
-	for _, s := range all {
-		if _, seen := at[s.Purpose]; !seen {
-			at[s.Purpose], sums = len(sums), append(sums, Spend{Purpose: s.Purpose})
-		}
-		sums[at[s.Purpose]].Usage = sums[at[s.Purpose]].Plus(s.Usage)
-	}
-	return sums
-}
-
-// SpentOn returns all that the session has paid for a purpose. It differs in
-// replay, so use it only within a step or for the ending.
-func (r *Run) SpentOn(purpose string) (u gates.Usage) {
-	for _, s := range read(r.session, func(l *ledger) Spending { return l.spending.ByPurpose() }) {
-		if s.Purpose == purpose {
-			u = s.Usage
-		}
-	}
-	return u
 }

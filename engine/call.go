@@ -12,7 +12,8 @@ import (
 // runs. do may change the lane and show it as often as it likes, from its own goroutine.
 func Call[T any](r *Run, key string, lane gates.Lane, do func(ctx context.Context, lane *gates.Lane, show func()) (T, gates.Usage, error)) (T, error) {
 	show := func() {
-		lane.Words, lane.Problem = safetext.Line(lane.Words), safetext.Line(lane.Problem)
+		lane.Words = safetext.Line(lane.Words)
+		lane.Problem = safetext.Line(lane.Problem)
 		r.live.send(lane)
 	}
 	var usage gates.Usage
@@ -23,18 +24,25 @@ func Call[T any](r *Run, key string, lane gates.Lane, do func(ctx context.Contex
 		lane.Started = time.Now()
 		show()
 		v, usage, err = do(ctx, &lane, show)
-		return v, &Spend{lane.Purpose, usage}, err
+		return v, &Spend{Purpose: lane.Purpose, Usage: usage}, err
 	})
 	if lane.Started.IsZero() {
 		return v, err // no call was made
 	}
-	if lane.Ended, lane.Tokens = time.Now(), usage.OutputTokens; err != nil {
+	lane.Ended = time.Now()
+	lane.Tokens = usage.OutputTokens
+	if err != nil {
 		lane.Problem = err.Error()
 	}
 	show()
 	r.live.send(r.Usage())
-	if err == nil && usage.Calls > 0 && usage.CostUSD == nil && r.session.Budget().USD > 0 {
-		err = gates.Errorf("budget_unpriced", "%s did not say what its call cost, so the dollar budget cannot be kept; resume with --price %s=INPUT,OUTPUT, or with --budget-usd 0", lane.Model, lane.Model)
+	if err != nil {
+		return v, err
 	}
-	return v, err
+	unpriced := usage.Calls > 0 && usage.CostUSD == nil
+	if unpriced && r.session.Budget().USD > 0 {
+		return v, gates.Errorf("budget_unpriced", "%s did not say what its call cost, so the dollar budget cannot be kept; resume with --price %s=INPUT,OUTPUT, or with --budget-usd 0",
+			lane.Model, lane.Model)
+	}
+	return v, nil
 }

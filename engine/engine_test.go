@@ -53,7 +53,8 @@ func stepThenAsk(key string, ran *int) func(*Run) error {
 }
 
 func TestAnOldAnswerNeverCoversNewWork(t *testing.T) {
-	s, ran := newSession(t), 0
+	s := newSession(t)
+	ran := 0
 	waiting := play(t, s, 1, stepThenAsk("old", &ran))
 	if got := play(t, s, 0, stepThenAsk("new", &ran)); got.Err == nil || got.Err.Code != "journal_diverged" || ran != 1 {
 		t.Fatalf("got %+v after %d runs of the step", got, ran)
@@ -78,11 +79,14 @@ func TestAGateIsShownFromTheJournal(t *testing.T) {
 }
 
 func TestAFailedOrPanickingStepKeepsItsSiblings(t *testing.T) {
-	s, ran, broken := newSession(t), make([]int, 3), true
+	s := newSession(t)
+	ran := make([]int, 3)
+	broken := true
 	work := func(r *Run) error {
 		_, err := Parallel(3, func(i int) (int, error) {
 			return Step(r, string(rune('a'+i)), func(context.Context) (int, error) {
-				if ran[i]++; broken && i == 0 {
+				ran[i]++
+				if broken && i == 0 {
 					panic("bug")
 				} else if broken && i == 1 {
 					return 0, errors.New("down")

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -18,26 +17,27 @@ type Delegated struct {
 	Outcome gates.Outcome `json:"outcome"`
 }
 
-// Delegate has another workflow do part of the work, in a session of its own, and
-// returns how that ended. What it spent counts as this session's too. Until it has, the run stops with State.Next set.
+// Delegate has another workflow do part of the work, in a session of its own, and returns
+// how that ended. Until it has, the run stops with State.Next set. What it spent counts
+// as this session's too.
 func Delegate(r *Run, key string, h gates.Handoff) (Delegated, error) {
 	s := r.session
 	defer func() { r.live.send(r.Usage()) }()
 	return step(r, key, func(context.Context) (Delegated, *Spend, error) {
-		child := read(s, func(l *ledger) string {
-			if l.awaited == key {
-				return l.next.data.Session
-			}
-			return ""
-		})
-		if child == "" {
+		handed := read(s, func(l *ledger) handoffEntry { return l.handoff })
+		if handed.key != key {
 			h.Session = store.NewID()
-			return Delegated{}, nil, cmp.Or(s.append(handoffRecord, key, h), errHandedOff)
+			if err := s.append(handoffRecord, key, h); err != nil {
+				return Delegated{}, nil, err
+			}
+			return Delegated{}, nil, errHandedOff
 		}
-		if state, err := Peek(s.store, child); err == nil && state.Over {
-			return Delegated{child, state.Outcome}, &Spend{"The " + h.Workflow, state.Usage}, nil
+		child, err := Peek(s.store, handed.to.Session)
+		if err != nil || !child.Over { // a child that cannot be read may not have been made yet
+			return Delegated{}, nil, errHandedOff
 		}
-		return Delegated{}, nil, errHandedOff
+		spend := &Spend{Purpose: "The " + h.Workflow, Usage: child.Usage}
+		return Delegated{Session: handed.to.Session, Outcome: child.Outcome}, spend, nil
 	})
 }
 

@@ -37,25 +37,34 @@ func Peek(st store.Store, id string) (gates.State, error) {
 func Glance(st store.Store, id string) (gates.State, error) {
 	state, err := store.Summary(st, id, func() (gates.State, error) {
 		state, err := Peek(st, id)
-		if state.Outcome = (gates.Outcome{Status: state.Outcome.Status, Message: state.Outcome.Message}); state.Gate != nil {
-			state.Gate = &gates.Gate{ID: state.Gate.ID, Kind: state.Gate.Kind, Title: state.Gate.Title, Why: state.Gate.Why}
-		}
-		return state, err
+		return abridged(state), err
 	})
+	// Whether a process holds the session is not in the journal, so the summary may be out of date on that.
 	if state.Status == gates.Running || state.Status == gates.Interrupted {
-		if state.Status = gates.Interrupted; st.Held(id) {
+		state.Status = gates.Interrupted
+		if st.Held(id) {
 			state.Status = gates.Running
 		}
 	}
 	return state, err
 }
 
-// HeaderOf returns what a session was started with, without taking hold of it.
-func HeaderOf(st store.Store, id string) (h Header, err error) {
-	records, err := st.Read(id)
-	if err == nil {
-		err = json.Unmarshal(records[0].Data, &h)
+func abridged(s gates.State) gates.State {
+	s.Outcome = gates.Outcome{Status: s.Outcome.Status, Message: s.Outcome.Message}
+	if s.Gate != nil {
+		s.Gate = &gates.Gate{ID: s.Gate.ID, Kind: s.Gate.Kind, Title: s.Gate.Title, Why: s.Gate.Why}
 	}
+	return s
+}
+
+// HeaderOf returns what a session was started with, without taking hold of it.
+func HeaderOf(st store.Store, id string) (Header, error) {
+	var h Header
+	records, err := st.Read(id)
+	if err != nil {
+		return h, err
+	}
+	err = json.Unmarshal(records[0].Data, &h)
 	return h, err
 }
 
@@ -80,38 +89,56 @@ func History(st store.Store, id string) ([]Moment, gates.State, error) {
 	}
 	moments := make([]Moment, len(records))
 	for i, r := range records {
-		m := &moments[i]
-		m.Time, m.Type, m.Key = r.Time, r.Type, r.Key
-		// The ledger has decoded each of these once already.
-		switch r.Type {
-		case stepRecord:
-			_ = apply(r, func(d stepData) { m.Value, m.Spend = d.Value, d.Usage })
-		case gateRecord:
-			_ = apply(r, func(d gateData) { m.Gate, m.Text = &d.Gate, d.Gate.Title })
-		case answerRecord:
-			_ = apply(r, func(a gates.Answer) { a.At, m.Answer = r.Time, &a })
-		case writeRecord:
-			_ = apply(r, func(d writeData) { m.Text = d.Path })
-		case failRecord:
-			_ = apply(r, func(d failData) { m.Text = d.Message })
-		case endRecord:
-			_ = apply(r, func(o gates.Outcome) { m.Text, m.Outcome = o.Message, &o })
-		case asideRecord:
-			_ = apply(r, func(d asideData) { m.Aside, m.Spend = &d.Aside, &d.Usage })
-		case undoRecord:
-			_ = apply(r, func(d undoData) { m.Text = d.String() })
-		case handoffRecord:
-			_ = apply(r, func(h gates.Handoff) { m.Text = h.Workflow + " session " + h.Session })
-		case voidRecord:
-			_ = apply(r, func(d voidData) {
-				m.Text = fmt.Sprintf("records from %d on no longer count", d.From)
-				for j := max(d.From-1, 0); j < i; j++ {
-					moments[j].Void = true
-				}
-			})
-		case budgetRecord:
-			m.Text = string(r.Data)
+		moments[i] = momentOf(r)
+		if r.Type == voidRecord {
+			for voided := max(decoded[voidData](r).From-1, 0); voided < i; voided++ {
+				moments[voided].Void = true
+			}
 		}
 	}
 	return moments, state, nil
+}
+
+func momentOf(r store.Record) Moment {
+	m := Moment{Time: r.Time, Type: r.Type, Key: r.Key}
+	switch r.Type {
+	case stepRecord:
+		d := decoded[stepData](r)
+		m.Value = d.Value
+		m.Spend = d.Usage
+	case gateRecord:
+		m.Gate = new(decoded[gateData](r).Gate)
+		m.Text = m.Gate.Title
+	case answerRecord:
+		m.Answer = new(decoded[gates.Answer](r))
+		m.Answer.At = r.Time
+	case writeRecord:
+		m.Text = decoded[writeData](r).Path
+	case failRecord:
+		m.Text = decoded[failData](r).Message
+	case endRecord:
+		m.Outcome = new(decoded[gates.Outcome](r))
+		m.Text = m.Outcome.Message
+	case asideRecord:
+		d := decoded[asideData](r)
+		m.Aside = &d.Aside
+		m.Spend = &d.Usage
+	case undoRecord:
+		m.Text = decoded[undoData](r).String()
+	case handoffRecord:
+		h := decoded[gates.Handoff](r)
+		m.Text = h.Workflow + " session " + h.Session
+	case voidRecord:
+		m.Text = fmt.Sprintf("records from %d on no longer count", decoded[voidData](r).From)
+	case budgetRecord:
+		m.Text = string(r.Data)
+	}
+	return m
+}
+
+// decoded returns the data of a record that a ledger has taken.
+func decoded[T any](r store.Record) T {
+	var data T
+	_ = json.Unmarshal(r.Data, &data) // it has been decoded once already
+	return data
 }

@@ -5,38 +5,49 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"gatehouse/gates"
 	"gatehouse/store"
 )
 
-type entry[T any] struct {
-	seq  int
-	data T
+// Entries carry the number of their record, by which a rewind knows what to set aside.
+type stepEntry struct {
+	seq   int
+	value json.RawMessage
 }
 
 type gateEntry struct {
 	gateData
-	key    string
+	seq int
+	key string
+	// answer is nil while the gate is open.
 	answer *gates.Answer
 }
+
+type handoffEntry struct {
+	seq int
+	// key is that of the step which takes the result, and "" if none does.
+	key string
+	to  *gates.Handoff
+}
+
+// A partID names our part of an operator's file.
+type partID struct{ path, name string }
 
 // A ledger is what the records of a journal add up to.
 type ledger struct {
 	header  Header
 	updated time.Time
-	steps   map[string]entry[json.RawMessage]
+	steps   map[string]stepEntry
 	// gates holds the answered ones and the open one, in order.
-	gates  []entry[gateEntry]
+	gates  []gateEntry
 	gateAt map[string]int
 	asides map[string][]gates.Aside
 	// written holds the writes that a rewind could undo, and undo those that one must.
-	written, undo []entry[doneWrite]
-	// next is the latest hand-off, and awaited the key of the step that takes its result.
-	next    entry[*gates.Handoff]
-	awaited string
+	written, undo []doneWrite
+	// handoff is the latest one, until a step has taken its result.
+	handoff handoffEntry
 	// writes holds those that were begun and not finished, by key.
 	writes  map[string]writeData
 	failure *gates.Error
@@ -49,13 +60,17 @@ type ledger struct {
 	spending Spending
 	budget   gates.Budget
 	files    []string
-	parts    map[[2]string]string
+	// parts holds each part as the session last left it.
+	parts map[partID]string
 }
 
 func newLedger(records []store.Record) (*ledger, error) {
 	l := &ledger{
-		steps: map[string]entry[json.RawMessage]{}, writes: map[string]writeData{}, parts: map[[2]string]string{},
-		gateAt: map[string]int{}, asides: map[string][]gates.Aside{},
+		steps:  map[string]stepEntry{},
+		gateAt: map[string]int{},
+		asides: map[string][]gates.Aside{},
+		writes: map[string]writeData{},
+		parts:  map[partID]string{},
 	}
 	for _, r := range records {
 		if err := l.add(r); err != nil {
@@ -65,6 +80,7 @@ func newLedger(records []store.Record) (*ledger, error) {
 	return l, nil
 }
 
+// apply decodes a record's data, and hands it to do.
 func apply[T any](r store.Record, do func(T)) error {
 	var data T
 	if err := json.Unmarshal(r.Data, &data); err != nil {
@@ -75,12 +91,13 @@ func apply[T any](r store.Record, do func(T)) error {
 }
 
 func (l *ledger) add(r store.Record) error {
-	if l.updated = r.Time; r.Type != asideRecord {
+	l.updated = r.Time
+	if r.Type != asideRecord {
 		l.failure = nil
 	}
 	switch r.Type {
 	case sessionRecord:
-		return apply(r, func(h Header) { l.header, l.budget = h, h.Budget })
+		return apply(r, l.begin)
 	case stepRecord:
 		if d, ok := cutStep(r.Data); ok {
 			l.addStep(r, d)
@@ -88,27 +105,15 @@ func (l *ledger) add(r store.Record) error {
 		}
 		return apply(r, func(d stepData) { l.addStep(r, d) })
 	case gateRecord:
-		return apply(r, func(d gateData) {
-			l.gateAt[r.Key] = len(l.gates)
-			l.gates = append(l.gates, entry[gateEntry]{r.Seq, gateEntry{gateData: d, key: r.Key}})
-		})
-	case answerRecord, withdrawRecord:
-		open := l.open()
-		if open == nil || open.key != r.Key {
-			return fmt.Errorf("the gate %q is not open", r.Key)
-		}
-		if r.Type == withdrawRecord {
-			l.withdraw()
-			return nil
-		}
-		if err := apply(r, func(a gates.Answer) { a.At, open.answer = r.Time, &a }); err != nil {
+		return apply(r, func(d gateData) { l.addGate(r, d) })
+	case answerRecord:
+		return l.addAnswer(r)
+	case withdrawRecord:
+		if _, err := l.openAt(r.Key); err != nil {
 			return err
 		}
-		err := open.Gate.Validate(*open.answer)
-		if err == nil && open.Watch == budgetWatch {
-			l.answerBudget(open.Found, *open.answer)
-		}
-		return err
+		l.dropLastGate()
+		return nil
 	case budgetRecord:
 		return apply(r, l.setBudget)
 	case writeRecord:
@@ -116,14 +121,9 @@ func (l *ledger) add(r store.Record) error {
 	case undoRecord:
 		return apply(r, l.undone)
 	case asideRecord:
-		return apply(r, func(d asideData) {
-			l.asides[r.Key] = append(l.asides[r.Key], d.Aside)
-			l.spend(&d.Usage)
-		})
+		return apply(r, func(d asideData) { l.addAside(r, d) })
 	case handoffRecord:
-		return apply(r, func(h gates.Handoff) {
-			l.next, l.awaited = entry[*gates.Handoff]{r.Seq, &h}, r.Key
-		})
+		return apply(r, func(h gates.Handoff) { l.handoff = handoffEntry{seq: r.Seq, key: r.Key, to: &h} })
 	case voidRecord:
 		return apply(r, l.void)
 	case failRecord:
@@ -136,53 +136,92 @@ func (l *ledger) add(r store.Record) error {
 	return fmt.Errorf("unknown record type %q", r.Type)
 }
 
+func (l *ledger) begin(h Header) {
+	l.header = h
+	l.budget = h.Budget
+}
+
+func (l *ledger) addGate(r store.Record, d gateData) {
+	l.gateAt[r.Key] = len(l.gates)
+	l.gates = append(l.gates, gateEntry{gateData: d, seq: r.Seq, key: r.Key})
+}
+
+func (l *ledger) addAnswer(r store.Record) error {
+	open, err := l.openAt(r.Key)
+	if err != nil {
+		return err
+	}
+	answer := gates.Answer{At: r.Time}
+	if err := json.Unmarshal(r.Data, &answer); err != nil {
+		return err
+	}
+	if err := open.Gate.Validate(answer); err != nil {
+		return err
+	}
+	open.answer = &answer
+	if open.Watch == budgetWatch {
+		l.answerBudget(open.Found, answer)
+	}
+	return nil
+}
+
+func (l *ledger) addAside(r store.Record, d asideData) {
+	l.asides[r.Key] = append(l.asides[r.Key], d.Aside)
+	l.spend(&d.Usage)
+}
+
 func (l *ledger) addStep(r store.Record, d stepData) {
-	l.steps[r.Key] = entry[json.RawMessage]{r.Seq, d.Value}
-	if l.spend(d.Usage); l.awaited == r.Key {
-		l.next.data, l.awaited = nil, ""
+	l.steps[r.Key] = stepEntry{seq: r.Seq, value: d.Value}
+	l.spend(d.Usage)
+	if l.handoff.key == r.Key {
+		l.handoff = handoffEntry{}
 	}
-	if w, ok := l.writes[r.Key]; ok {
+	if w, begun := l.writes[r.Key]; begun {
 		delete(l.writes, r.Key)
-		l.parts[[2]string{w.Path, w.Part}] = w.Text
-		if w.Removed {
-			l.files = slices.DeleteFunc(l.files, func(path string) bool { return path == w.Path })
-		} else if w.Before != w.After && !slices.Contains(l.files, w.Path) {
-			l.files = append(l.files, w.Path)
-		}
+		l.finishWrite(w)
 	}
+}
+
+func (l *ledger) finishWrite(w writeData) {
+	l.parts[w.part()] = w.Text
+	switch {
+	case w.Removed:
+		l.forgetFile(w.Path)
+	case w.Before != w.After && !slices.Contains(l.files, w.Path):
+		l.files = append(l.files, w.Path)
+	}
+}
+
+func (l *ledger) forgetFile(path string) {
+	l.files = slices.DeleteFunc(l.files, func(file string) bool { return file == path })
 }
 
 func (l *ledger) spend(s *Spend) {
 	if s != nil && s.Calls > 0 {
-		l.usage, l.spending = l.usage.Plus(s.Usage), append(l.spending, *s)
+		l.usage = l.usage.Plus(s.Usage)
+		l.spending = append(l.spending, *s)
 	}
 }
 
-func (l *ledger) withdraw() {
-	last := len(l.gates) - 1
-	delete(l.gateAt, l.gates[last].data.key)
-	l.gates = l.gates[:last]
+func (l *ledger) dropLastGate() {
+	delete(l.gateAt, l.lastGate().key)
+	l.gates = l.gates[:len(l.gates)-1]
 }
 
-func (l *ledger) comments() (all []gates.Comment) {
-	for _, e := range l.gates {
-		if a := e.data.answer; a != nil {
-			all = append(all, a.Comments...)
-		}
-	}
-	return all
-}
-
+// void sets aside the records from one on, for a restart or a rewind.
 func (l *ledger) void(d voidData) {
-	maps.DeleteFunc(l.steps, func(_ string, e entry[json.RawMessage]) bool { return e.seq >= d.From })
-	for len(l.gates) > 0 && l.gates[len(l.gates)-1].seq >= d.From {
-		if last := l.gates[len(l.gates)-1]; !d.Rewind || last.seq > d.From {
-			delete(l.asides, last.data.key)
+	maps.DeleteFunc(l.steps, func(_ string, e stepEntry) bool { return e.seq >= d.From })
+	for last := l.lastGate(); last != nil && last.seq >= d.From; last = l.lastGate() {
+		opensAgain := d.Rewind && last.seq == d.From
+		if !opensAgain {
+			delete(l.asides, last.key)
 		}
-		l.withdraw()
+		l.dropLastGate()
 	}
-	if l.outcome, l.stoppedByBudget = nil, false; l.next.seq >= d.From {
-		l.next.data, l.awaited = nil, ""
+	l.outcome = nil
+	l.stoppedByBudget = false
+	if l.handoff.seq >= d.From {
+		l.handoff = handoffEntry{}
 	}
 	if d.Rewind {
 		l.planUndo(d.From)
@@ -195,47 +234,9 @@ func (l *ledger) void(d voidData) {
 	l.writes = unfinished
 }
 
+// fail drops the spoiled steps, but none from before the frontier: replay could not get there without them.
 func (l *ledger) fail(d failData) {
 	l.failure = &d.Error
-	maps.DeleteFunc(l.steps, func(key string, _ entry[json.RawMessage]) bool {
-		return slices.ContainsFunc(d.Spoiled, func(top string) bool { return key == top || strings.HasPrefix(key, top+"/") })
-	})
-}
-
-// frontier returns the key of the workflow's latest gate, open or answered.
-func (l *ledger) frontier() string {
-	for _, e := range slices.Backward(l.gates) {
-		if e.data.Watch != budgetWatch {
-			return e.data.key
-		}
-	}
-	return ""
-}
-
-func (l *ledger) open() *gateEntry {
-	if n := len(l.gates); n > 0 && l.gates[n-1].data.answer == nil {
-		return &l.gates[n-1].data
-	}
-	return nil
-}
-
-func (l *ledger) state(id string, held bool) gates.State {
-	s := gates.State{
-		Session: id, Workflow: l.header.Workflow, Title: l.header.Title, Updated: l.updated,
-		Status: gates.Interrupted, Files: slices.Clone(l.files), Usage: l.usage, Parent: l.header.Parent, Next: l.next.data,
-	}
-	switch open := l.open(); {
-	case l.outcome != nil:
-		s.Status, s.Over, s.Outcome, s.Files = l.outcome.Status, true, *l.outcome, append(s.Files, l.outcome.Files...)
-		if s.Status == gates.Failed {
-			s.Err = &gates.Error{Code: l.outcome.Code, Message: l.outcome.Message}
-		}
-	case l.failure != nil:
-		s.Status, s.Err = gates.Failed, l.failure
-	case open != nil:
-		s.Status, s.Gate = gates.Waiting, new(open.Gate)
-	case held:
-		s.Status = gates.Running
-	}
-	return s
+	frontier := l.frontier()
+	maps.DeleteFunc(l.steps, func(key string, e stepEntry) bool { return e.seq > frontier.seq && d.spoils(key) })
 }

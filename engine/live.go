@@ -2,12 +2,10 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // Live is a workflow running in the background. Its events queue without bound,
@@ -105,63 +103,26 @@ func (l *Live) send(e gates.Event) {
 			return board
 		})
 	case gates.Lane:
-		// Only the lane's latest picture gives way, or a call would overtake the one before it.
-		for i, queued := range slices.Backward(l.events) {
-			if lane, ok := queued.(gates.Lane); ok && lane.Key == e.Key {
-				if !lane.Ended.IsZero() || !e.Ended.IsZero() {
-					break
-				}
-				l.events[i] = e
-				return
-			}
+		if i := l.outdatedBy(e); i >= 0 {
+			l.events[i] = e
+			return
 		}
 	}
 	l.events = append(l.events, e)
 }
 
-func (l *Live) drive(ctx context.Context, workflow Workflow) gates.State {
-	s := l.session
-	var err error
-	if state := s.State(); state.Status == gates.Failed && !state.Over {
-		err = s.append(retryRecord, "", struct{}{})
-	}
-	if err == nil {
-		_, err = s.undoWrites(ctx) // a rewind may have been cut short
-	}
-	r := &Run{}
-	for err == nil && !s.State().Over {
-		r = &Run{ctx: ctx, session: s, live: l, frontier: read(s, (*ledger).frontier)}
-		switch err = r.pass(workflow); {
-		case errors.Is(err, ErrRestart):
-			err = s.append(voidRecord, "", voidData{From: 2})
-		case errors.Is(err, errOverBudget):
-			err = r.askBudget()
+// outdatedBy returns the place of the queued picture that lane may replace, or -1. Only
+// a lane's latest picture gives way, or a call would overtake the one before it.
+func (l *Live) outdatedBy(lane gates.Lane) int {
+	for i, event := range slices.Backward(l.events) {
+		queued, ok := event.(gates.Lane)
+		if !ok || queued.Key != lane.Key {
+			continue
 		}
+		if queued.Ended.IsZero() && lane.Ended.IsZero() {
+			return i
+		}
+		break
 	}
-	if err == nil || errors.Is(err, errHandedOff) || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		return s.State()
-	}
-	failure := gates.AsError(err, "internal_error")
-	failure.Message = safetext.Clean(failure.Message)
-	if failure.Code != "journal_diverged" {
-		// If this cannot be written either, the failure in hand is the one to report.
-		_ = s.append(failRecord, "", failData{Error: *failure, Spoiled: r.spoiled})
-	}
-	state := s.State()
-	state.Status, state.Gate, state.Err = gates.Failed, nil, failure
-	return state
-}
-
-func (r *Run) pass(workflow Workflow) (err error) {
-	defer catch(&err)
-	outcome, err := workflow(r)
-	if err != nil {
-		return err
-	}
-	if r.frontier != "" {
-		return r.diverged(r.frontier)
-	}
-	outcome.Message, outcome.Summary = safetext.Clean(outcome.Message), safetext.Clean(outcome.Summary+commentsSection(r.Comments()))
-	outcome.Views = cleanViews(outcome.Views)
-	return r.session.append(endRecord, "", outcome)
+	return -1
 }

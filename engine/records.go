@@ -3,6 +3,8 @@ package engine
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/store"
@@ -29,6 +31,8 @@ const (
 // A Header is the first record of a session.
 type Header struct {
 	Workflow string `json:"workflow"`
+	// Revision is that of the workflow, which the session keeps to its end. Absent means 1.
+	Revision int    `json:"revision,omitempty"`
 	Title    string `json:"title"`
 	// Dir is where the session's files are: relative to the project, or absolute.
 	Dir string `json:"dir"`
@@ -49,15 +53,17 @@ type stepData struct {
 
 // cutStep reads a call's record without scanning its value, which is most of a journal.
 // Only the record's own usage can be followed by nothing but one closing brace.
-func cutStep(data []byte) (d stepData, ok bool) {
-	const usage = `,"usage":`
+func cutStep(data []byte) (stepData, bool) {
+	const usageField = `,"usage":`
 	value, ok := bytes.CutPrefix(data, []byte(`{"value":`))
-	end := bytes.LastIndex(value, []byte(usage))
-	if !ok || end < 0 || json.Unmarshal(bytes.TrimSuffix(value[end+len(usage):], []byte("}")), &d.Usage) != nil {
+	end := bytes.LastIndex(value, []byte(usageField))
+	if !ok || end < 0 {
 		return stepData{}, false
 	}
-	d.Value = value[:end:end]
-	return d, true
+	d := stepData{Value: value[:end:end]}
+	usage := bytes.TrimSuffix(value[end+len(usageField):], []byte("}"))
+	err := json.Unmarshal(usage, &d.Usage)
+	return d, err == nil
 }
 
 type gateData struct {
@@ -80,6 +86,8 @@ type writeData struct {
 	Undo store.Patch `json:"undo,omitzero"`
 }
 
+func (d writeData) part() partID { return partID{path: d.Path, name: d.Part} }
+
 type voidData struct {
 	From int `json:"from"`
 	// Rewind has the writes from there on undone too.
@@ -89,4 +97,9 @@ type voidData struct {
 type failData struct {
 	gates.Error
 	Spoiled []string `json:"spoiled,omitempty"`
+}
+
+// spoils reports whether key is at or under one of the spoiled keys.
+func (d failData) spoils(key string) bool {
+	return slices.ContainsFunc(d.Spoiled, func(top string) bool { return key == top || strings.HasPrefix(key, top+"/") })
 }

@@ -11,8 +11,9 @@ import (
 
 // A doneWrite is a write that may have reached the disk.
 type doneWrite struct {
-	path, part string
-	undo       store.Patch
+	seq  int
+	part partID
+	undo store.Patch
 	// was is the part as the session had left it before.
 	was string
 }
@@ -36,37 +37,48 @@ func (d undoData) String() string {
 
 func (l *ledger) addWrite(r store.Record, d writeData) {
 	l.writes[r.Key] = d
-	l.written = append(l.written, entry[doneWrite]{r.Seq, doneWrite{d.Path, d.Part, d.Undo, l.parts[[2]string{d.Path, d.Part}]}})
+	l.written = append(l.written, doneWrite{seq: r.Seq, part: d.part(), undo: d.Undo, was: l.parts[d.part()]})
 }
 
+// planUndo queues the writes from a record on for undoing, the latest first.
 func (l *ledger) planUndo(from int) {
-	for len(l.written) > 0 && l.written[len(l.written)-1].seq >= from {
-		last := len(l.written) - 1
-		l.undo, l.written = append(l.undo, l.written[last]), l.written[:last]
+	for i, w := range slices.Backward(l.written) {
+		if w.seq < from {
+			return
+		}
+		l.undo = append(l.undo, w)
+		l.written = l.written[:i]
 	}
 }
 
+// undone takes the first write off the queue.
 func (l *ledger) undone(d undoData) {
 	if len(l.undo) == 0 {
 		return
 	}
-	w := l.undo[0].data
-	if l.undo = l.undo[1:]; d.Problem != "" {
+	w := l.undo[0]
+	l.undo = l.undo[1:]
+	if d.Problem != "" {
 		// Earlier writes to that file lie under the one that stays.
-		l.undo = slices.DeleteFunc(l.undo, func(e entry[doneWrite]) bool { return e.data.path == w.path })
+		l.undo = slices.DeleteFunc(l.undo, func(earlier doneWrite) bool { return earlier.part.path == w.part.path })
 		return
 	}
-	if l.parts[[2]string{w.path, w.part}] = w.was; d.Removed {
-		l.files = slices.DeleteFunc(l.files, func(path string) bool { return path == w.path })
+	l.parts[w.part] = w.was
+	if d.Removed {
+		l.forgetFile(w.part.path)
 	}
 }
 
+// rewindable reports whether the gate is one of the workflow's own, and has an answer.
+func (g gateEntry) rewindable() bool { return g.answer != nil && g.Watch == "" }
+
 // Answered returns the gates that the session can be rewound to, in order.
 func (s *Session) Answered() []gates.Closed {
-	return read(s, func(l *ledger) (all []gates.Closed) {
-		for _, e := range l.gates {
-			if e.data.answer != nil && e.data.Watch == "" {
-				all = append(all, gates.Closed{Gate: e.data.Gate, Answer: *e.data.answer})
+	return read(s, func(l *ledger) []gates.Closed {
+		var all []gates.Closed
+		for _, g := range l.gates {
+			if g.rewindable() {
+				all = append(all, gates.Closed{Gate: g.Gate, Answer: *g.answer})
 			}
 		}
 		return all
@@ -76,20 +88,15 @@ func (s *Session) Answered() []gates.Closed {
 // Rewind sets aside all from an answered gate on, so that the next run opens that gate
 // again. It returns a line on each file that had been written since. No run may be live.
 func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error) {
-	to := read(s, func(l *ledger) (to entry[gateEntry]) {
-		for _, e := range l.gates {
-			if e.data.Gate.ID == gate && e.data.answer != nil && e.data.Watch == "" {
-				to = e
-			}
-		}
-		return to
+	to := read(s, func(l *ledger) gateEntry {
+		g, _ := l.answered(gate)
+		return g
 	})
-	if to.seq == 0 {
+	if !to.rewindable() {
 		return nil, gates.Errorf("gate_not_found", "session %s has no answered gate %q; `gatehouse rewind %s` lists those that it has", s.id, gate, s.id)
 	}
 	// What was typed there comes back, for the operator to change.
-	a := to.data.answer
-	if err := s.keepUnsent(to.data.key, gates.Unsent{Choice: a.Choice(), Text: a.Text, Comments: a.Comments}); err != nil {
+	if err := s.keepUnsent(to.key, typedFor(*to.answer)); err != nil {
 		return nil, err
 	}
 	if err := s.append(voidRecord, "", voidData{From: to.seq, Rewind: true}); err != nil {
@@ -101,36 +108,49 @@ func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error
 
 var errMisfit = errors.New("it has been edited where the session wrote")
 
-func (s *Session) undoWrites(ctx context.Context) (notes []string, err error) {
-	at := map[string]int{}
+// undoWrites works through the queue, and returns the last word on each file.
+func (s *Session) undoWrites(ctx context.Context) ([]string, error) {
+	var notes []string
+	noteAt := map[string]int{}
 	for {
-		pending := read(s, func(l *ledger) []entry[doneWrite] { return l.undo })
+		pending := read(s, func(l *ledger) []doneWrite { return l.undo })
 		if len(pending) == 0 {
 			return notes, nil
 		}
-		w := pending[0].data
-		d := undoData{Path: w.path}
-		path, err := store.Confine(s.dir, w.path)
-		if err == nil {
-			err = s.store.Update(ctx, path, func(text string) (string, error) {
-				was, fits := w.undo.Apply(text)
-				if d.Removed = fits && was == ""; !fits {
-					return "", errMisfit
-				}
-				return was, nil
-			})
-		}
+		d := s.undoWrite(ctx, pending[0])
 		if ctx.Err() != nil {
 			return notes, ctx.Err()
-		} else if err != nil {
-			d.Problem = err.Error()
 		}
 		if err := s.append(undoRecord, "", d); err != nil {
 			return notes, err
 		}
-		if _, seen := at[w.path]; !seen {
-			at[w.path], notes = len(notes), append(notes, "")
+		if i, seen := noteAt[d.Path]; seen {
+			notes[i] = d.String()
+			continue
 		}
-		notes[at[w.path]] = d.String()
+		noteAt[d.Path] = len(notes)
+		notes = append(notes, d.String())
 	}
+}
+
+// undoWrite says what came of it. A file that cannot be put back is no failure of the session.
+func (s *Session) undoWrite(ctx context.Context, w doneWrite) undoData {
+	d := undoData{Path: w.part.path}
+	path, err := store.Confine(s.dir, d.Path)
+	if err != nil {
+		d.Problem = err.Error()
+		return d
+	}
+	err = s.store.Update(ctx, path, func(text string) (string, error) {
+		was, fits := w.undo.Apply(text)
+		if !fits {
+			return "", errMisfit
+		}
+		d.Removed = was == ""
+		return was, nil
+	})
+	if err != nil {
+		d.Problem = err.Error()
+	}
+	return d
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -79,13 +78,12 @@ func (s *Session) State() gates.State {
 func (s *Session) Vet(a gates.Answer) (repeat bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, e := range s.ledger.gates {
-		if g := e.data; g.Gate.ID == a.Gate && g.answer != nil {
-			if g.answer.Same(a) {
-				return true, nil
-			}
-			return false, gates.Errorf("stale_answer", "gate %s (%s) was answered differently, and stands until you rewind; `gatehouse resume %s` shows where the session is", a.Gate, g.Gate.Title, s.id)
+	if g, answered := s.ledger.answered(a.Gate); answered {
+		if g.answer.Same(a) {
+			return true, nil
 		}
+		return false, gates.Errorf("stale_answer", "gate %s (%s) was answered differently, and stands until you rewind; `gatehouse resume %s` shows where the session is",
+			a.Gate, g.Gate.Title, s.id)
 	}
 	if open := s.ledger.open(); open != nil {
 		return false, open.Gate.Validate(a)
@@ -106,7 +104,7 @@ func (s *Session) step(key string) (json.RawMessage, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e, ok := s.ledger.steps[key]
-	return e.data, ok
+	return e.value, ok
 }
 
 // gate returns the journaled gate at key.
@@ -114,7 +112,7 @@ func (s *Session) gate(key string) (gateEntry, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if i, ok := s.ledger.gateAt[key]; ok {
-		return s.ledger.gates[i].data, true
+		return s.ledger.gates[i], true
 	}
 	return gateEntry{}, false
 }
@@ -127,29 +125,4 @@ func (s *Session) append(kind, key string, data any) error {
 		return err
 	}
 	return s.ledger.add(record)
-}
-
-// Half-typed text is filed under the gate's key and not its id, so that it
-// survives the gate being withdrawn and opened again.
-func (s *Session) unsentFile(key string) string { return s.journal.SideFile("unsent", key) }
-
-func (s *Session) unsent(key string) (u gates.Unsent) {
-	if f, err := store.ReadText(s.unsentFile(key)); err == nil {
-		_ = json.Unmarshal([]byte(f.Text), &u) // unreadable text is no reason to hold up the gate
-	}
-	return u
-}
-
-func (s *Session) keepUnsent(key string, u gates.Unsent) error {
-	if u.Empty() {
-		if err := os.Remove(s.unsentFile(key)); !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
-	data, err := json.Marshal(u)
-	if err != nil {
-		return err
-	}
-	return store.WriteFile(s.unsentFile(key), data, 0o600)
 }

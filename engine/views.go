@@ -25,26 +25,40 @@ func Changes(title, was, now string) gates.View {
 
 // withChanges adds what differs from the last round, and what was said about that.
 func (r *Run) withChanges(key string, g gates.Gate) gates.Gate {
-	tracked := func(v gates.View) bool { return v.ID == g.Tracks }
-	at := slices.IndexFunc(g.Views, tracked)
-	last := read(r.session, func(l *ledger) (last gateEntry) {
-		for _, e := range l.gates {
-			if e.data.key != key && e.data.answer != nil && e.data.Gate.Kind == g.Kind && slices.ContainsFunc(e.data.Gate.Views, tracked) {
-				last = e.data
-			}
-		}
-		return last
-	})
-	if at < 0 || last.answer == nil {
+	at := viewAt(g, g.Tracks)
+	if at < 0 {
 		return g
 	}
-	was := last.Gate.Views[slices.IndexFunc(last.Gate.Views, tracked)]
-	changes := Changes("Changes", was.Words(), cleanViews(g.Views[at : at+1])[0].Words())
-	if changes.Comments = slices.Clone(last.answer.Comments); last.answer.Text != "" {
-		changes.Comments = slices.Insert(changes.Comments, 0, gates.Comment{Text: last.answer.Text})
+	last := read(r.session, func(l *ledger) gateEntry { return l.lastRound(key, g) })
+	if last.answer == nil {
+		return g
 	}
+	was := last.Gate.Views[viewAt(last.Gate, g.Tracks)]
+	now := cleanView(g.Views[at])
+	changes := Changes("Changes", was.Words(), now.Words())
+	if last.answer.Text != "" {
+		changes.Comments = []gates.Comment{{Text: last.answer.Text}}
+	}
+	changes.Comments = append(changes.Comments, last.answer.Comments...)
 	g.Views = slices.Insert(slices.Clone(g.Views), at+1, changes)
 	return g
+}
+
+// lastRound returns the latest answered gate of g's kind that showed the view which g tracks.
+func (l *ledger) lastRound(key string, g gates.Gate) gateEntry {
+	for _, earlier := range slices.Backward(l.gates) {
+		if earlier.key == key || earlier.answer == nil {
+			continue
+		}
+		if earlier.Gate.Kind == g.Kind && viewAt(earlier.Gate, g.Tracks) >= 0 {
+			return earlier
+		}
+	}
+	return gateEntry{}
+}
+
+func viewAt(g gates.Gate, id string) int {
+	return slices.IndexFunc(g.Views, func(v gates.View) bool { return v.ID == id })
 }
 
 // commentsSection ends every summary, so that no comment is dropped.
@@ -62,38 +76,52 @@ func commentsSection(comments []gates.Comment) string {
 
 // cleanGate returns a copy of g that is safe for any front end to show.
 func cleanGate(g gates.Gate) gates.Gate {
-	g.ID, g.Title, g.Why, g.Views = "", safetext.Line(g.Title), safetext.Line(g.Why), cleanViews(g.Views)
+	g.ID = ""
+	g.Title = safetext.Line(g.Title)
+	g.Why = safetext.Line(g.Why)
+	g.Views = cleanViews(g.Views)
 	g.Facts = each(g.Facts, func(f gates.Fact) gates.Fact {
-		f.Label, f.Value = safetext.Line(f.Label), safetext.Line(f.Value)
+		f.Label = safetext.Line(f.Label)
+		f.Value = safetext.Line(f.Value)
 		return f
 	})
 	g.Choices = each(g.Choices, func(c gates.Choice) gates.Choice {
-		c.Label, c.Next, c.Prompt, c.Text = safetext.Line(c.Label), safetext.Line(c.Next), safetext.Line(c.Prompt), safetext.Clean(c.Text)
+		c.Label = safetext.Line(c.Label)
+		c.Next = safetext.Line(c.Next)
+		c.Prompt = safetext.Line(c.Prompt)
+		c.Text = safetext.Clean(c.Text)
 		return c
 	})
 	return g
 }
 
-func cleanViews(views []gates.View) []gates.View {
-	return each(views, func(v gates.View) gates.View {
-		cell := safetext.Line
-		if v.Kind == gates.ColumnsView {
-			cell = safetext.Clean
-		}
-		v.Title, v.Text, v.Columns = safetext.Line(v.Title), safetext.Clean(v.Text), each(v.Columns, safetext.Line)
-		v.Rows = each(v.Rows, func(row gates.Row) gates.Row {
-			return gates.Row{Cells: each(row.Cells, cell), Detail: safetext.Clean(row.Detail), Links: row.Links}
-		})
-		v.Nodes = each(v.Nodes, func(n gates.Node) gates.Node {
-			return gates.Node{ID: safetext.Line(n.ID), Label: safetext.Line(n.Label), After: each(n.After, safetext.Line), Writes: each(n.Writes, safetext.Line)}
-		})
-		return v
+func cleanViews(views []gates.View) []gates.View { return each(views, cleanView) }
+
+func cleanView(v gates.View) gates.View {
+	cell := safetext.Line
+	if v.Kind == gates.ColumnsView {
+		cell = safetext.Clean
+	}
+	v.Title = safetext.Line(v.Title)
+	v.Text = safetext.Clean(v.Text)
+	v.Columns = each(v.Columns, safetext.Line)
+	v.Rows = each(v.Rows, func(row gates.Row) gates.Row {
+		return gates.Row{Cells: each(row.Cells, cell), Detail: safetext.Clean(row.Detail), Links: row.Links}
 	})
+	v.Nodes = each(v.Nodes, func(n gates.Node) gates.Node {
+		return gates.Node{
+			ID:     safetext.Line(n.ID),
+			Label:  safetext.Line(n.Label),
+			After:  each(n.After, safetext.Line),
+			Writes: each(n.Writes, safetext.Line),
+		}
+	})
+	return v
 }
 
 // each never returns nil, so lists are [] in JSON.
-func each[T any](items []T, change func(T) T) []T {
-	out := make([]T, len(items))
+func each[T, U any](items []T, change func(T) U) []U {
+	out := make([]U, len(items))
 	for i, item := range items {
 		out[i] = change(item)
 	}

@@ -1,14 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
-	"path"
-	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/store"
@@ -24,6 +19,8 @@ type Part struct {
 	// edit to any other part simply stands.
 	Watched bool
 }
+
+func (p Part) id() partID { return partID{path: p.Path, name: p.Name} }
 
 // Read returns the text of one of the session's files, and "" if it is missing.
 // The disk differs in replay, so use it only within a step or a watch.
@@ -51,23 +48,24 @@ func (r *Run) Edited(p Part) (was, now string, edited bool, err error) {
 }
 
 func (r *Run) edited(p Part, now string) (was string, edited bool) {
-	edited = read(r.session, func(l *ledger) bool {
-		was = l.parts[[2]string{p.Path, p.Name}]
-		for _, w := range l.writes {
-			if w.Path == p.Path && w.Part == p.Name && w.Text == now {
-				return false // ours, from just before a crash
-			}
+	s := r.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	was = s.ledger.parts[p.id()]
+	for _, w := range s.ledger.writes {
+		if w.part() == p.id() && w.Text == now {
+			return was, false // ours, from just before a crash
 		}
-		return now != was
-	})
-	return was, edited
+	}
+	return was, now != was
 }
 
 // Adopt accepts text as the part, so that a later write may replace it.
 func Adopt(r *Run, key string, p Part, text string) error {
 	_, err := Step(r, key, func(context.Context) (struct{}, error) {
 		digest := store.Digest(text)
-		return struct{}{}, r.session.append(writeRecord, key, writeData{Path: p.Path, Part: p.Name, Before: digest, After: digest, Text: text})
+		unchanged := writeData{Path: p.Path, Part: p.Name, Before: digest, After: digest, Text: text}
+		return struct{}{}, r.session.append(writeRecord, key, unchanged)
 	})
 	return err
 }
@@ -93,65 +91,20 @@ func Whole(file string, watched bool) Part {
 	return Part{Path: file, Name: "whole", Watched: watched, Find: func(text string) string { return text }}
 }
 
-// WriteNew writes a file that replaces no other. name gives the paths to try, from
-// 1 on, and the first that is free is returned.
-func WriteNew(r *Run, key string, name func(n int) string, text string) (string, error) {
-	for try := 1; ; try++ {
-		key := fmt.Sprintf("%s/%d", key, try)
-		file, err := Guarded(r, key+"/name", func(context.Context) (string, error) { return freePath(r.Dir(), name) })
-		if err != nil {
-			return "", err
-		}
-		written, err := Write(r, key, Whole(file, false), func(now string) (string, error) { return cmp.Or(now, text), nil })
-		if err != nil {
-			return "", err
-		}
-		// Somebody may have taken the name meanwhile.
-		if ours, err := Step(r, key+"/ours", func(context.Context) (bool, error) {
-			return written.Text == read(r.session, func(l *ledger) string { return l.parts[[2]string{file, "whole"}] }) && written.Changed, nil
-		}); err != nil || ours {
-			return file, err
-		}
-	}
-}
-
-// freePath returns the first of the paths that name gives at which dir has nothing.
-func freePath(dir string, name func(n int) string) (string, error) {
-	for n := 1; ; n++ {
-		full, err := store.Confine(dir, name(n))
-		if err != nil {
-			return "", err
-		}
-		if _, err := os.Lstat(full); err != nil {
-			return name(n), nil //nolint:nilerr // the write says what is wrong with the place
-		}
-	}
-}
-
-// Numbered names a file, and then its namesakes: a.md, a-2.md, a-3.md.
-func Numbered(file string) func(n int) string {
-	return func(n int) string {
-		if n == 1 {
-			return file
-		}
-		return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(file, path.Ext(file)), n, path.Ext(file))
-	}
-}
-
-func (r *Run) write(ctx context.Context, key string, p Part, edit func(string) (string, error)) (written Written, err error) {
+func (r *Run) write(ctx context.Context, key string, p Part, edit func(string) (string, error)) (Written, error) {
 	path, err := store.Confine(r.Dir(), p.Path)
 	if err != nil {
 		return Written{}, err
 	}
 	begun := read(r.session, func(l *ledger) writeData { return l.writes[key] })
+	var written Written
 	err = r.session.store.Update(ctx, path, func(text string) (string, error) {
 		now := p.Find(text)
 		before := store.Digest(now)
 		if _, edited := r.edited(p, now); edited && p.Watched {
 			return "", errEdited
 		}
-		// A write that left the part as it was is made again: it may have changed the rest.
-		if before == begun.After && before != begun.Before || !p.Watched && begun.Path != "" && before != begun.Before {
+		if begun.settled(before, p.Watched) {
 			written = Written{Text: now, Changed: true}
 			return text, nil
 		}
@@ -161,9 +114,25 @@ func (r *Run) write(ctx context.Context, key string, p Part, edit func(string) (
 		}
 		written = Written{Text: p.Find(edited), Changed: edited != text}
 		return edited, r.session.append(writeRecord, key, writeData{
-			Path: p.Path, Part: p.Name, Before: before, After: store.Digest(written.Text), Text: written.Text, Removed: edited == "",
-			Undo: store.Diff(edited, text),
+			Path:    p.Path,
+			Part:    p.Name,
+			Before:  before,
+			After:   store.Digest(written.Text),
+			Text:    written.Text,
+			Removed: edited == "",
+			Undo:    store.Diff(edited, text),
 		})
 	})
 	return written, err
+}
+
+// settled reports whether a write that a crash cut short must not be made again, given
+// the digest of the part now.
+func (d writeData) settled(now string, watched bool) bool {
+	// A write that left the part as it was is made again: it may have changed the rest.
+	if d.Path == "" || now == d.Before {
+		return false
+	}
+	// Either it landed, or somebody has edited a part whose edits simply stand.
+	return now == d.After || !watched
 }

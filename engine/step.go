@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"gatehouse/engine/internal/exact"
+	"gatehouse/gates"
+)
+
+// Step returns the journaled result for key, or else runs do and journals its
+// result. An error is not journaled, so resuming tries the step again.
+func Step[T any](r *Run, key string, do func(context.Context) (T, error)) (T, error) {
+	return step(r, key, func(ctx context.Context) (T, *Spend, error) {
+		v, err := do(ctx)
+		return v, nil, err
+	})
+}
+
+// Recorded returns a step's result if the journal holds it, so that replay need not
+// prepare the work. T may have only some of the result's fields.
+func Recorded[T any](r *Run, key string) (out T, ok bool) {
+	raw, ok := r.session.step(key)
+	if !ok {
+		return out, false
+	}
+	err := json.Unmarshal(raw, &out)
+	return out, err == nil
+}
+
+func step[T any](r *Run, key string, do func(context.Context) (T, *Spend, error)) (T, error) {
+	var out T
+	raw, journaled := r.session.step(key)
+	if !journaled {
+		var err error
+		if raw, err = takeStep(r, key, do); err != nil {
+			return out, err
+		}
+	}
+	// A first run gets the decoded value too, so it sees just what a replay will.
+	if err := exact.Unmarshal(raw, &out); err != nil {
+		return out, r.divergedf("holds a result for the step %q that this gatehouse cannot read whole (%v)", key, err)
+	}
+	return out, nil
+}
+
+// takeStep does new work, and returns its result as the journal now holds it.
+func takeStep[T any](r *Run, key string, do func(context.Context) (T, *Spend, error)) (json.RawMessage, error) {
+	if err := r.begin(key); err != nil {
+		return nil, err
+	}
+	v, spend, err := do(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := json.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return raw, r.session.append(stepRecord, key, stepData{Value: raw, Usage: spend})
+}
+
+// Now returns a reading of the clock, to the second.
+func Now(r *Run, key string) (time.Time, error) {
+	return Step(r, key, func(context.Context) (time.Time, error) { return time.Now().Truncate(time.Second), nil })
+}
+
+// Paused reports whether the operator has asked to be let in since the last such step.
+func Paused(r *Run, key string) (bool, error) {
+	return Step(r, key, func(context.Context) (bool, error) { return r.session.pause.Swap(false), nil })
+}
+
+// Spoil says that the steps at and under key led nowhere. If the run then fails,
+// resuming takes them afresh, but for those from before the last gate: its answer
+// rests on them. What they cost stays counted.
+func (r *Run) Spoil(key string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.spoiled = append(r.spoiled, key)
+}
+
+// Parallel runs do for 0 to n-1 at once. It waits for all of them even when one
+// fails, so that finished work reaches the journal, and returns the first error.
+func Parallel[T any](n int, do func(i int) (T, error)) ([]T, error) {
+	results := make([]T, n)
+	errs := make([]error, n)
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() {
+			defer catch(&errs[i])
+			results[i], errs[i] = do(i)
+		})
+	}
+	wg.Wait()
+	for _, err := range errs {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// catch turns a panic into a failure, so that the terminal is restored and the
+// session can be resumed.
+func catch(err *error) {
+	if p := recover(); p != nil {
+		*err = gates.Errorf("internal_error", "gatehouse hit a bug of its own; the session is saved. Please report this: %v\n\n%s", p, debug.Stack())
+	}
+}
