@@ -4,27 +4,18 @@
 package agent
 
 import (
-	"cmp"
-	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"gatehouse/engine"
+	"gatehouse/engine/internal/exact"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
-	"gatehouse/gates"
 )
-
-const maxRepairs = 2
-
-//go:embed system.md
-var systemPrompt string
 
 // A Caller is what a judgment needs from the session.
 type Caller struct {
@@ -32,6 +23,8 @@ type Caller struct {
 	Models llm.Models
 	// Repo is nil when models may not see the project.
 	Repo *repo.View
+	// Policy is that of the session's revision. The zero value stands for FirstPolicy.
+	Policy Policy
 }
 
 // A Task asks for a reply of type T. The json and jsonschema tags of T make the
@@ -64,28 +57,6 @@ type Result[T any] struct {
 	Model string `json:"model"`
 }
 
-// An Exchange is the journal's record of one call.
-type Exchange struct {
-	Role  string `json:"role"`
-	Model string `json:"model"`
-	// Sent holds only what is new since the step that this one Follows, and since
-	// any tool results, which have records of their own.
-	Follows    string         `json:"follows,omitempty"`
-	Sent       []llm.Message  `json:"sent"`
-	Reply      string         `json:"reply"`
-	Calls      []llm.ToolCall `json:"calls,omitempty"`
-	Echo       *llm.Echo      `json:"echo,omitempty"`
-	Unfinished bool           `json:"unfinished,omitempty"`
-	Millis     int64          `json:"ms"`
-	// Faults is what code found wrong with the reply.
-	Faults []string `json:"faults,omitempty"`
-}
-
-type exchange[T any] struct {
-	Exchange
-	Accepted *T `json:"accepted,omitempty"`
-}
-
 type invalidError struct{ message string }
 
 func (e invalidError) Error() string   { return e.message }
@@ -97,121 +68,82 @@ func Unusable(err error) bool {
 	return llm.Is(err, llm.Timeout) || llm.Is(err, llm.Filtered) || errors.As(err, &invalidError{})
 }
 
-// Do returns a valid reply. An invalid one goes back with its faults, twice at
-// most; after that Do fails, and never fills in what is missing.
+// Do returns a valid reply. An invalid one goes back with its faults, as often as the
+// policy allows; after that Do fails, and never fills in what is missing.
 func Do[T any](c Caller, t Task[T]) (Result[T], error) {
 	seen, err := t.look(c)
 	if err != nil {
 		return Result[T]{}, err
 	}
-	if e, ok := engine.Recorded[struct {
-		Model    string
-		Accepted *T
-	}](c.Run, t.Key); ok && e.Accepted != nil {
-		return Result[T]{Value: *e.Accepted, Model: e.Model}, nil
+	if result, ok := t.recorded(c); ok {
+		return result, nil
 	}
-	if seen != "" {
-		seen, t.Enums = "# What you looked at in the repository\n\n"+seen, maps.Clone(t.Enums)
-		delete(t.Enums, t.Cites)
-	}
-	schema, err := schemaFor[T](t.Enums)
+	next, err := t.firstTry(c, seen)
 	if err != nil {
 		return Result[T]{}, err
 	}
-	closing := "# Reply\n\nOne JSON object that fits this schema, with nothing around it:\n\n" + string(schema.json)
-	req := llm.Request{Step: t.Key, Schema: schema.json, Messages: t.opening(seen + closing)}
-	record, opening := t.record(req.Messages), len(req.Messages)
-	if t.Looks && c.Repo != nil {
-		record.Follows, record.Sent = t.Key+"/look/1", []llm.Message{{Role: llm.User, Content: closing}}
-	}
-	for repairs := 1; ; repairs++ {
-		e, err := t.call(c, req, record, "", &schema)
+	opening := next.request.Messages
+	for tries := 1; ; tries++ {
+		e, err := t.call(c, next)
 		switch {
 		case err != nil:
 			return Result[T]{}, err
 		case e.Accepted != nil:
 			return Result[T]{Value: *e.Accepted, Model: e.Model}, nil
-		case repairs > maxRepairs:
+		case tries > c.policy().Repairs:
 			c.Run.Spoil(t.Key)
-			return Result[T]{}, invalidError{fmt.Sprintf("%s (%s) gave no usable reply in %d tries: %s", t.Role, e.Model, repairs, strings.Join(e.Faults[:min(3, len(e.Faults))], "; "))}
+			return Result[T]{}, t.unusable(e.Exchange, tries)
 		}
-		said := e.Reply
-		if e.Unfinished || strings.TrimSpace(said) == "" {
-			said = "[an unusable reply, left out]" // it may be endless, and some services refuse an empty turn
-		}
-		repair := llm.Message{Role: llm.User, Content: "That reply cannot be used:\n\n- " + strings.Join(e.Faults, "\n- ") +
-			"\n\nSend the whole JSON object again with these faults mended and the rest unchanged. Do not make anything up to get past a fault."}
+		repair := repairMessage(e.Faults)
+		next.record = Exchange{Role: fmt.Sprintf("%s (try %d)", t.Role, tries+1), Follows: next.request.Step, Sent: []llm.Message{repair}}
+		next.request.Step = fmt.Sprintf("%s/repair/%d", t.Key, tries)
 		// Only the latest try goes back, so that repairs do not outgrow a small window.
-		record = Exchange{Role: fmt.Sprintf("%s (try %d)", t.Role, repairs+1), Follows: req.Step, Sent: []llm.Message{repair}}
-		req.Step = fmt.Sprintf("%s/repair/%d", t.Key, repairs)
-		req.Messages = append(req.Messages[:opening:opening], llm.Message{Role: llm.Assistant, Content: said}, repair)
+		next.request.Messages = slices.Concat(opening, []llm.Message{e.quoted(), repair})
 	}
 }
 
-func (t Task[T]) opening(closing string) []llm.Message {
-	user := llm.Message{Role: llm.User, Content: t.Prompt + "\n\n" + closing}
-	if t.Shared != "" {
-		user.Content, user.Shared = t.Shared+"\n\n"+user.Content, len(t.Shared)
+// recorded returns the result if the first try gave one, so that replay need not build a request.
+func (t Task[T]) recorded(c Caller) (Result[T], bool) {
+	first, ok := engine.Recorded[struct {
+		Model    string
+		Accepted exact.Value[*T]
+	}](c.Run, t.Key)
+	if !ok || first.Accepted.V == nil {
+		return Result[T]{}, false
 	}
-	return slices.Concat([]llm.Message{{Role: llm.System, Content: systemPrompt}}, t.history, []llm.Message{user})
+	return Result[T]{Value: *first.Accepted.V, Model: first.Model}, true
 }
 
-// record starts the record of a first request, without what earlier ones hold.
-func (t Task[T]) record(opening []llm.Message) Exchange {
-	if len(t.history) > 0 {
-		opening = opening[len(opening)-1:]
+// firstTry asks for the reply, with what the model saw when it looked.
+func (t Task[T]) firstTry(c Caller, seen string) (turn, error) {
+	enums := maps.Clone(t.Enums)
+	if seen != "" {
+		seen = "# What you looked at in the repository\n\n" + seen
+		delete(enums, t.Cites)
 	}
-	return Exchange{Role: t.Role, Follows: t.follows, Sent: opening}
-}
-
-// call completes the record of one request. Without a schema it is a turn with the tools.
-func (t Task[T]) call(c Caller, req llm.Request, record Exchange, doing string, s *schema) (exchange[T], error) {
-	model := c.Models.For(t.Tier)
-	req.Allowed = c.Run.WithinBudget // it may be spent while this call queues
-	lane := gates.Lane{Key: t.Key, Role: record.Role, Purpose: t.Purpose, Model: model.Name(), Words: doing}
-	return engine.Call(c.Run, req.Step, lane, func(ctx context.Context, lane *gates.Lane, show func()) (exchange[T], gates.Usage, error) {
-		var ticker ticker
-		reply, err := model.Complete(ctx, req, func(p llm.Progress) {
-			words, tokens := ticker.add(p)
-			lane.Words, lane.Tokens = cmp.Or(words, doing), tokens
-			show()
-		})
-		e := exchange[T]{Exchange: record}
-		e.Model, e.Reply, e.Unfinished, e.Millis = model.Name(), reply.Text, reply.Unfinished != "", time.Since(lane.Started).Milliseconds()
-		switch {
-		case s == nil && llm.Is(err, llm.NoTools):
-			e.Faults, err = []string{model.Name() + " cannot use tools here, so it sees only the list of files"}, nil
-		case err != nil:
-		case s != nil:
-			e.Accepted, e.Faults = t.judge(reply, *s)
-		case !e.Unfinished:
-			e.Calls, e.Echo = reply.Calls, reply.Echo
-		}
-		if len(e.Faults) > 0 {
-			lane.Problem = e.Faults[0]
-		}
-		return e, reply.Usage, err
-	})
-}
-
-func (t Task[T]) judge(reply llm.Reply, s schema) (*T, []string) {
-	if reply.Unfinished != "" {
-		return nil, []string{reply.Unfinished}
-	}
-	data, err := s.read(reply.Text)
-	value := new(T)
-	if err == nil {
-		err = json.Unmarshal(data, value)
-	}
+	schema, err := schemaFor[T](enums)
 	if err != nil {
-		return nil, []string{err.Error()}
+		return turn{}, err
 	}
-	if t.Check != nil {
-		if faults := t.Check(value); len(faults) > 0 {
-			return nil, faults[:min(len(faults), 40)]
-		}
+	closing := "# Reply\n\nOne JSON object that fits this schema, with nothing around it:\n\n" + string(schema.json)
+	messages := t.opening(seen + closing)
+	record := t.record(messages)
+	if t.looks(c) { // the look's records hold the rest
+		record.Follows = t.Key + "/look/1"
+		record.Sent = []llm.Message{{Role: llm.User, Content: closing}}
 	}
-	return value, nil
+	return turn{request: llm.Request{Step: t.Key, Schema: schema.json, Messages: messages}, record: record, schema: &schema}, nil
+}
+
+func repairMessage(faults []string) llm.Message {
+	const mend = "Send the whole JSON object again with these faults mended and the rest unchanged. Do not make anything up to get past a fault."
+	return llm.Message{Role: llm.User, Content: "That reply cannot be used:\n\n- " + strings.Join(faults, "\n- ") + "\n\n" + mend}
+}
+
+func (t Task[T]) unusable(last Exchange, tries int) error {
+	const mostNamed = 3
+	named := strings.Join(last.Faults[:min(mostNamed, len(last.Faults))], "; ")
+	return invalidError{message: fmt.Sprintf("%s (%s) gave no usable reply in %d tries: %s", t.Role, last.Model, tries, named)}
 }
 
 // An Attempt is one member's share of a group's work. Failure says why there is

@@ -23,33 +23,48 @@ type Conversation struct {
 // Converse is Do as the next turn of a conversation. When that nears the window, or
 // the service says that it is past it, the turns so far give way to the recap.
 func Converse[T any](c Caller, talk *Conversation, t Task[T], recap string) (Result[T], error) {
-	turn := t
-	if turn.history, turn.follows = talk.turns, talk.last; len(talk.turns) > 0 {
-		fits, err := engine.Step(c.Run, t.Key+"/fits", func(context.Context) (bool, error) {
-			if size := (llm.Request{Messages: turn.opening("")}).EstimateTokens(); size > talk.Window*2/3 {
-				return false, nil
-			}
-			_, err := Do(c, turn)
-			if llm.Is(err, llm.Overflow) {
-				return false, nil
-			}
-			return true, err
-		})
+	next := t
+	next.history = talk.turns
+	next.follows = talk.last
+	if len(talk.turns) > 0 {
+		fits, err := engine.Step(c.Run, t.Key+"/fits", func(context.Context) (bool, error) { return next.fits(c, talk.Window) })
 		if err != nil {
 			return Result[T]{}, err
-		} else if !fits {
+		}
+		if !fits {
 			c.Run.Notify(false, "%s: earlier rounds are summed up, to fit the model's window", t.Role)
-			turn, talk.turns = t, nil
-			turn.Key, turn.Prompt = t.Key+"/compacted", recap+"\n\n"+t.Prompt
+			talk.turns = nil
+			next = t
+			next.Key = t.Key + "/compacted"
+			next.Prompt = recap + "\n\n" + t.Prompt
 		}
 	}
 	if len(talk.turns) == 0 {
-		turn.Shared, turn.Prompt = "", talk.Persona+"\n\n"+turn.Prompt
+		next.Shared = ""
+		next.Prompt = talk.Persona + "\n\n" + next.Prompt
 	}
-	result, err := Do(c, turn)
-	if err == nil {
-		talk.last = turn.Key
-		talk.turns = append(slices.Clip(talk.turns), llm.Message{Role: llm.User, Content: turn.Prompt}, llm.Message{Role: llm.Assistant, Content: JSON(result.Value)})
+	result, err := Do(c, next)
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	talk.last = next.Key
+	talk.turns = append(slices.Clip(talk.turns),
+		llm.Message{Role: llm.User, Content: next.Prompt},
+		llm.Message{Role: llm.Assistant, Content: JSON(result.Value)},
+	)
+	return result, nil
+}
+
+// fits reports whether the task, with its history, fits the window. Only the service
+// can say for sure, so this does the task, and the journal keeps the reply.
+func (t Task[T]) fits(c Caller, window int) (bool, error) {
+	request := llm.Request{Messages: t.opening("")}
+	if request.EstimateTokens() > window*2/3 {
+		return false, nil
+	}
+	_, err := Do(c, t)
+	if llm.Is(err, llm.Overflow) {
+		return false, nil
+	}
+	return true, err
 }

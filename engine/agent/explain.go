@@ -13,28 +13,12 @@ import (
 //go:embed explain.md
 var explainPrompt string
 
-// The view in question comes first, so a limit cuts the others.
 const maxExplained = 60_000
 
 // Explain has a model answer the operator's question about what a gate shows. The reply
 // is prose, and nothing acts on it.
 func Explain(ctx context.Context, model llm.Model, g gates.Gate, earlier []gates.Aside, question gates.Comment) (gates.Aside, gates.Usage, error) {
-	shown := ""
-	for _, v := range g.Views {
-		if text := "# View: " + v.Title + "\n\n" + v.Words() + "\n\n"; v.ID == question.View {
-			shown = text + shown
-		} else {
-			shown += text
-		}
-	}
-	if len(shown) > maxExplained {
-		shown = strings.ToValidUTF8(shown[:maxExplained], "") + "\n[the rest is cut]"
-	}
-	asked := g.Title + "\n" + g.Why + "\n"
-	for _, c := range g.Choices {
-		asked += "- " + c.Label + "\n"
-	}
-	parts := []string{Material("screen", shown), Material("question before the operator", asked)}
+	parts := []string{Material("screen", screenText(g, question.View)), Material("question before the operator", questionText(g))}
 	for _, a := range earlier {
 		parts = append(parts, Material("earlier question and reply", a.Question.String()+"\n\n"+a.Reply))
 	}
@@ -43,11 +27,43 @@ func Explain(ctx context.Context, model llm.Model, g gates.Gate, earlier []gates
 		Step:     fmt.Sprintf("aside/%s/%d", g.ID, len(earlier)+1),
 		Messages: []llm.Message{{Role: llm.System, Content: systemPrompt}, {Role: llm.User, Content: strings.Join(parts, "\n\n")}},
 	}, func(llm.Progress) {})
-	if _, after, thought := strings.Cut(reply.Text, "</think>"); thought {
-		reply.Text = after
+	return gates.Aside{Question: question, Reply: prose(reply), Model: model.Name()}, reply.Usage, err
+}
+
+// screenText puts the view in question first, so that the limit cuts the others.
+func screenText(g gates.Gate, inQuestion string) string {
+	shown := ""
+	for _, v := range g.Views {
+		text := "# View: " + v.Title + "\n\n" + v.Words() + "\n\n"
+		if v.ID == inQuestion {
+			shown = text + shown
+		} else {
+			shown += text
+		}
 	}
-	if reply.Text = strings.TrimSpace(reply.Text); reply.Unfinished != "" || reply.Text == "" {
-		reply.Text += "\n\n(The model gave no whole reply.)"
+	if len(shown) > maxExplained {
+		return strings.ToValidUTF8(shown[:maxExplained], "") + "\n[the rest is cut]"
 	}
-	return gates.Aside{Question: question, Reply: reply.Text, Model: model.Name()}, reply.Usage, err
+	return shown
+}
+
+func questionText(g gates.Gate) string {
+	text := g.Title + "\n" + g.Why + "\n"
+	for _, c := range g.Choices {
+		text += "- " + c.Label + "\n"
+	}
+	return text
+}
+
+// prose returns a reply without the thinking before it, and says so if it is not whole.
+func prose(reply llm.Reply) string {
+	text := reply.Text
+	if _, after, thought := strings.Cut(text, "</think>"); thought {
+		text = after
+	}
+	text = strings.TrimSpace(text)
+	if reply.Unfinished != "" || text == "" {
+		text += "\n\n(The model gave no whole reply.)"
+	}
+	return text
 }

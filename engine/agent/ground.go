@@ -31,26 +31,32 @@ func (c Caller) Project(g Grounding, hidden ...string) repo.View {
 }
 
 // Ground lists the project once, and lets the caller's judgments look at it.
-func (c *Caller) Ground(g Grounding, hidden ...string) (shown Grounded, err error) {
+func (c *Caller) Ground(g Grounding, hidden ...string) (Grounded, error) {
 	if g.NoRepo {
 		return Grounded{Grounding: g}, nil
 	}
 	view := c.Project(g, hidden...)
-	shown, err = engine.Step(c.Run, "grounding", func(ctx context.Context) (g Grounded, err error) {
-		if err = view.Usable(); err == nil {
-			g.Files, err = view.List(ctx, ".")
-		}
-		if err != nil {
-			g.Off = err.Error()
-		}
-		return g, ctx.Err()
+	shown, err := engine.Step(c.Run, "grounding", func(ctx context.Context) (Grounded, error) {
+		return firstSight(ctx, view), ctx.Err()
 	})
-	if shown.Grounding = g; shown.Off != "" {
+	shown.Grounding = g
+	if shown.Off != "" {
 		c.Run.Notify(true, "The models cannot see the repository: %s", shown.Off)
 	} else {
 		c.Repo = &view
 	}
 	return shown, err
+}
+
+func firstSight(ctx context.Context, view repo.View) Grounded {
+	if err := view.Usable(); err != nil {
+		return Grounded{Off: err.Error()}
+	}
+	files, err := view.List(ctx, ".")
+	if err != nil {
+		return Grounded{Off: err.Error()}
+	}
+	return Grounded{Files: files}
 }
 
 // Cite returns the words at a citation such as "cmd/main.go:12".

@@ -10,8 +10,9 @@ import (
 func Lettered(options []string, next string) (choices []gates.Choice, list string) {
 	var items []string
 	for n, option := range options {
-		choices = append(choices, gates.Choice{ID: gates.Letter(n), Label: gates.Letter(n) + ": " + Shorten(option, 100), Next: next})
-		items = append(items, "**"+gates.Letter(n)+"** "+option)
+		letter := gates.Letter(n)
+		choices = append(choices, gates.Choice{ID: letter, Label: letter + ": " + Shorten(option, 100), Next: next})
+		items = append(items, "**"+letter+"** "+option)
 	}
 	var p markdown.Page
 	p.Items(items)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -18,8 +17,9 @@ type Prompts struct{ parsed func() *template.Template }
 
 // PromptsIn returns the *.md templates in the prompts folder of files.
 func PromptsIn(files fs.FS) Prompts {
-	return Prompts{sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("").Funcs(template.FuncMap{"material": Material, "json": JSON, "join": strings.Join}).ParseFS(files, "prompts/*.md"))
+	funcs := template.FuncMap{"material": Material, "json": JSON, "join": strings.Join}
+	return Prompts{parsed: sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(funcs).ParseFS(files, "prompts/*.md"))
 	})}
 }
 
@@ -50,49 +50,4 @@ func JSON(value any) string {
 		panic(err)
 	}
 	return strings.TrimSpace(b.String())
-}
-
-// Faults collects what a Check finds.
-type Faults []string
-
-// Addf adds a fault, unless it is there already.
-func (f *Faults) Addf(format string, args ...any) {
-	if fault := fmt.Sprintf(format, args...); !slices.Contains(*f, fault) {
-		*f = append(*f, fault)
-	}
-}
-
-// Need adds a fault for each text that is empty. Pairs are a name, then its text.
-func (f *Faults) Need(where string, pairs ...string) {
-	for i := 0; i+1 < len(pairs); i += 2 {
-		if strings.TrimSpace(pairs[i+1]) == "" {
-			f.Addf("%s has an empty %s", where, pairs[i])
-		}
-	}
-}
-
-// Once adds a fault unless got holds each of want exactly once, and nothing else.
-func (f *Faults) Once(where string, want, got []string) {
-	count := map[string]int{}
-	for _, id := range got {
-		count[id]++
-	}
-	var missing []string
-	for _, id := range want {
-		if count[id] == 0 {
-			missing = append(missing, id)
-		} else if count[id] > 1 {
-			f.Addf("%s lists %s more than once", where, id)
-		}
-		delete(count, id)
-	}
-	if len(missing) > 0 {
-		f.Addf("%s leaves out %s", where, strings.Join(missing, ", "))
-	}
-	for _, id := range got {
-		if count[id] > 0 {
-			f.Addf("%s lists %q, which does not exist", where, id)
-			delete(count, id)
-		}
-	}
 }

@@ -44,7 +44,8 @@ func schemaFor[T any](enums Enums) (schema, error) {
 
 func narrow(s *jsonschema.Schema, values []string, enums Enums) {
 	if s.Items != nil {
-		s.Type, s.Types = "array", nil
+		s.Type = "array"
+		s.Types = nil
 		narrow(s.Items, values, enums)
 		return
 	}
@@ -57,7 +58,8 @@ func narrow(s *jsonschema.Schema, values []string, enums Enums) {
 		return
 	}
 	all := s.Properties
-	s.Properties, s.PropertyOrder = map[string]*jsonschema.Schema{}, s.Required
+	s.Properties = map[string]*jsonschema.Schema{}
+	s.PropertyOrder = s.Required
 	for _, name := range s.Required {
 		s.Properties[name] = all[name]
 		narrow(all[name], enums[name], enums)
@@ -71,18 +73,24 @@ var (
 
 // Unwrap looks past thinking and a code fence for the JSON in a reply. It mends nothing.
 func Unwrap(text string) string {
-	if _, after, ok := strings.Cut(text, "</think>"); ok && !json.Valid([]byte(text)) && !strings.HasPrefix(strings.TrimSpace(text), "```") {
+	if json.Valid([]byte(text)) {
+		return text
+	}
+	// In a reply that opens with a fence, the tag is part of the JSON.
+	opensWithFence := strings.HasPrefix(strings.TrimSpace(text), "```")
+	if _, after, thought := strings.Cut(text, "</think>"); thought && !opensWithFence {
 		text = after
 	}
-	if m := fenced.FindStringSubmatch(text); m != nil && !json.Valid([]byte(text)) {
-		return m[1]
+	if inFence := fenced.FindStringSubmatch(text); inFence != nil && !json.Valid([]byte(text)) {
+		return inFence[1]
 	}
 	return text
 }
 
 // read returns the JSON in a reply, valid and with every string made safe.
 func (s schema) read(text string) (json.RawMessage, error) {
-	if text = Unwrap(text); strings.TrimSpace(text) == "" {
+	text = Unwrap(text)
+	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the reply is empty")
 	}
 	var value any

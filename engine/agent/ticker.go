@@ -39,11 +39,13 @@ func (t *ticker) read(c byte) {
 			t.escaped = true
 			return
 		case c == '"' && !t.escaped:
-			t.inString, c = false, ' '
+			t.inString = false
+			c = ' '
 		case t.escaped && (c == 'n' || c == 't'):
 			c = ' '
 		}
-		if t.escaped = false; t.isValue {
+		t.escaped = false
+		if t.isValue {
 			t.words = append(t.words, c)
 		}
 		return
@@ -54,7 +56,8 @@ func (t *ticker) read(c byte) {
 	case ':':
 		t.isValue = true
 	case '{', '[':
-		t.nesting, t.isValue = append(t.nesting, c), c == '['
+		t.nesting = append(t.nesting, c)
+		t.isValue = c == '['
 	case '}', ']':
 		t.nesting = t.nesting[:max(0, len(t.nesting)-1)]
 	case ',':

@@ -13,3 +13,9 @@ func Unmarshal(data []byte, v any) error {
 	d.DisallowUnknownFields()
 	return d.Decode(v)
 }
+
+// A Value is a field that is decoded exactly, within a struct that is not.
+type Value[T any] struct{ V T }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Value[T]) UnmarshalJSON(data []byte) error { return Unmarshal(data, &v.V) }

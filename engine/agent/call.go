@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/gates"
+)
+
+//go:embed system.md
+var systemPrompt string
+
+// maxFaults is how many of a reply's faults go back to the model.
+const maxFaults = 40
+
+// An Exchange is the journal's record of one call.
+type Exchange struct {
+	Role  string `json:"role"`
+	Model string `json:"model"`
+	// Sent holds only what is new since the step that this one Follows, and since
+	// any tool results, which have records of their own.
+	Follows    string         `json:"follows,omitempty"`
+	Sent       []llm.Message  `json:"sent"`
+	Reply      string         `json:"reply"`
+	Calls      []llm.ToolCall `json:"calls,omitempty"`
+	Echo       *llm.Echo      `json:"echo,omitempty"`
+	Unfinished bool           `json:"unfinished,omitempty"`
+	Millis     int64          `json:"ms"`
+	// Faults is what code found wrong with the reply.
+	Faults []string `json:"faults,omitempty"`
+}
+
+type exchange[T any] struct {
+	Exchange
+	Accepted *T `json:"accepted,omitempty"`
+}
+
+// quoted returns the reply as the model is reminded of it.
+func (e Exchange) quoted() llm.Message {
+	// It may be endless, and some services refuse an empty turn.
+	if e.Unfinished || strings.TrimSpace(e.Reply) == "" {
+		return llm.Message{Role: llm.Assistant, Content: "[an unusable reply, left out]"}
+	}
+	return llm.Message{Role: llm.Assistant, Content: e.Reply}
+}
+
+// A turn is one request, with the start of its record.
+type turn struct {
+	request llm.Request
+	record  Exchange
+	// schema is nil for a turn with the tools.
+	schema *schema
+	// doing is for the lane, until the model has words.
+	doing string
+}
+
+func (t Task[T]) opening(closing string) []llm.Message {
+	user := llm.Message{Role: llm.User, Content: t.Prompt + "\n\n" + closing}
+	if t.Shared != "" {
+		user.Content = t.Shared + "\n\n" + user.Content
+		user.Shared = len(t.Shared)
+	}
+	return slices.Concat([]llm.Message{{Role: llm.System, Content: systemPrompt}}, t.history, []llm.Message{user})
+}
+
+// record starts the record of a first request, without what earlier ones hold.
+func (t Task[T]) record(opening []llm.Message) Exchange {
+	if len(t.history) > 0 {
+		opening = opening[len(opening)-1:]
+	}
+	return Exchange{Role: t.Role, Follows: t.follows, Sent: opening}
+}
+
+// call makes one request, and journals it with the reply.
+func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
+	model := c.Models.For(t.Tier)
+	next.request.Allowed = c.Run.WithinBudget // it may be spent while this call queues
+	complete := func(ctx context.Context, lane *gates.Lane, show func()) (exchange[T], gates.Usage, error) {
+		var ticker ticker
+		reply, err := model.Complete(ctx, next.request, func(p llm.Progress) {
+			words, tokens := ticker.add(p)
+			lane.Words = cmp.Or(words, next.doing)
+			lane.Tokens = tokens
+			show()
+		})
+		e := exchange[T]{Exchange: next.record}
+		e.Model = model.Name()
+		e.Reply = reply.Text
+		e.Unfinished = reply.Unfinished != ""
+		e.Millis = time.Since(lane.Started).Milliseconds()
+		switch {
+		case next.schema == nil && llm.Is(err, llm.NoTools):
+			e.Faults = []string{model.Name() + " cannot use tools here, so it sees only the list of files"}
+		case err != nil:
+			return e, reply.Usage, err
+		case next.schema != nil:
+			e.Accepted, e.Faults = t.judge(reply, *next.schema)
+		case !e.Unfinished:
+			e.Calls = reply.Calls
+			e.Echo = reply.Echo
+		}
+		if len(e.Faults) > 0 {
+			lane.Problem = e.Faults[0]
+		}
+		return e, reply.Usage, nil
+	}
+	lane := gates.Lane{Key: t.Key, Role: next.record.Role, Purpose: t.Purpose, Model: model.Name(), Words: next.doing}
+	return engine.Call(c.Run, next.request.Step, lane, complete)
+}
+
+// judge returns the reply's value, or else its faults.
+func (t Task[T]) judge(reply llm.Reply, s schema) (*T, []string) {
+	if reply.Unfinished != "" {
+		return nil, []string{reply.Unfinished}
+	}
+	data, err := s.read(reply.Text)
+	if err != nil {
+		return nil, []string{err.Error()}
+	}
+	value := new(T)
+	if err := json.Unmarshal(data, value); err != nil {
+		return nil, []string{err.Error()}
+	}
+	if t.Check == nil {
+		return value, nil
+	}
+	if faults := t.Check(value); len(faults) > 0 {
+		return nil, faults[:min(len(faults), maxFaults)]
+	}
+	return value, nil
+}
