@@ -16,6 +16,7 @@ var prompts = agent.PromptsIn(promptFiles)
 
 const (
 	confirmed = "confirmed"
+	pass      = "PASS"
 	covers    = "COVERS"
 )
 
@@ -25,71 +26,116 @@ func Purpose(name string) string { return name + " check" }
 // A vote is one checker's reply. The evidence comes before the verdict, so that
 // the model has looked before it judges.
 type vote struct {
-	Claims []struct {
-		Claim    string `json:"claim"`
-		Evidence string `json:"evidence" jsonschema:"one short sentence: what you looked at and what it says"`
-		Holds    bool   `json:"holds"`
-	} `json:"claims" jsonschema:"every claim, once"`
-	Rulings []struct {
-		Finding string `json:"finding"`
-		Reason  string `json:"reason"`
-		Ruling  string `json:"ruling"`
-	} `json:"rulings" jsonschema:"one for each open finding; empty when there are none"`
-	Discrepancies []struct {
-		Claim    string `json:"claim"`
-		Quote    string `json:"quote" jsonschema:"the artifact's exact words, in one piece; empty when the fault is an omission"`
-		Issue    string `json:"issue" jsonschema:"what is wrong and what would follow from it"`
-		Citation string `json:"citation" jsonschema:"the id of the requirement or claim that this breaks"`
-	} `json:"discrepancies" jsonschema:"new findings only"`
-	Verdict       string `json:"verdict"`
-	ScopeCoverage string `json:"scope_coverage"`
-	ScopeNotes    string `json:"scope_notes" jsonschema:"anything important that the claims do not ask about; usually empty"`
+	Claims        []testedClaim `json:"claims" jsonschema:"every claim, once"`
+	Rulings       []voteRuling  `json:"rulings" jsonschema:"one for each open finding; empty when there are none"`
+	Discrepancies []discrepancy `json:"discrepancies" jsonschema:"new findings only"`
+	Verdict       string        `json:"verdict"`
+	ScopeCoverage string        `json:"scope_coverage"`
+	ScopeNotes    string        `json:"scope_notes" jsonschema:"anything important that the claims do not ask about; usually empty"`
 }
 
-func (c Check) task(key string, panel []Seat, i int, subject Subject, open []Finding) agent.Task[vote] {
-	var claims, findings []string
+type testedClaim struct {
+	Claim    string `json:"claim"`
+	Evidence string `json:"evidence" jsonschema:"one short sentence: what you looked at and what it says"`
+	Holds    bool   `json:"holds"`
+}
+
+type voteRuling struct {
+	Finding string `json:"finding"`
+	Reason  string `json:"reason"`
+	Ruling  string `json:"ruling"`
+}
+
+type discrepancy struct {
+	Claim    string `json:"claim"`
+	Quote    string `json:"quote" jsonschema:"the artifact's exact words, in one piece; empty when the fault is an omission"`
+	Issue    string `json:"issue" jsonschema:"what is wrong and what would follow from it"`
+	Citation string `json:"citation" jsonschema:"the id of the requirement or claim that this breaks"`
+}
+
+func (c Check) task(key string, panel []Seat, seat int, subject Subject, open []Finding) agent.Task[vote] {
+	var claims []string
 	for _, claim := range c.Claims {
 		claims = append(claims, claim.ID)
 	}
 	// A checker gets the finding and not who agreed with it, so it judges afresh.
 	bare := slices.Clone(open)
-	for i, f := range open {
-		findings, bare[i].Rulings = append(findings, f.ID), nil
+	for i := range bare {
+		bare[i].Rulings = nil
 	}
+	brief := struct {
+		Check
+		Artifact string
+		Open     []Finding
+	}{Check: c, Artifact: subject.Artifact, Open: bare}
 	return agent.Task[vote]{
-		Key:  key + "/checker/" + panel[i].Name,
-		Role: c.Name + ": " + strings.ToLower(seatLabel(panel, i)),
-		Tier: panel[i].Tier, Purpose: Purpose(c.Name), Shared: c.Sources, Looks: true,
-		Prompt: prompts.Fill("checker", struct {
-			Check
-			Artifact string
-			Open     []Finding
-		}{c, subject.Artifact, bare}),
+		Key:     key + "/checker/" + panel[seat].Name,
+		Role:    c.Name + ": " + strings.ToLower(seatLabel(panel, seat)),
+		Tier:    panel[seat].Tier,
+		Purpose: Purpose(c.Name),
+		Shared:  c.Sources,
+		Looks:   true,
+		Prompt:  prompts.Fill("checker", brief),
 		Enums: agent.Enums{
-			"claim": claims, "finding": findings, "ruling": {confirmed, "dismissed"},
-			"verdict": {"PASS", "DISCREPANCY"}, "scope_coverage": {covers, "PARTIAL", "GAPS_FOUND"},
+			"claim":          claims,
+			"finding":        findingIDs(open),
+			"ruling":         {confirmed, "dismissed"},
+			"verdict":        {pass, "DISCREPANCY"},
+			"scope_coverage": {covers, "PARTIAL", "GAPS_FOUND"},
 		},
-		Check: func(v *vote) []string { return v.faults(claims, findings, open, subject.Artifact) },
+		Check: func(v *vote) []string { return v.faults(claims, open, subject.Artifact) },
 	}
+}
+
+func findingIDs(findings []Finding) []string {
+	var ids []string
+	for _, f := range findings {
+		ids = append(ids, f.ID)
+	}
+	return ids
 }
 
 // faults holds a vote to account: every claim tested, every quote real, and a
 // verdict that follows from the rest.
-func (v vote) faults(claims, findings []string, open []Finding, artifact string) agent.Faults {
+func (v vote) faults(claims []string, open []Finding, artifact string) agent.Faults {
 	var faults agent.Faults
-	var tested, ruled []string
+	broken := v.broken(open)
+	v.checkRulings(&faults, open)
+	v.checkDiscrepancies(&faults, claims, artifact)
+	v.checkClaims(&faults, claims, broken)
+	if (v.Verdict == pass) != (len(broken) == 0) {
+		faults.Addf("the verdict must be PASS exactly when you report no discrepancy and confirm no finding")
+	}
+	return faults
+}
+
+// broken returns the claims that the vote finds fault with, by a new finding or by confirming one.
+func (v vote) broken(open []Finding) map[string]bool {
 	broken := map[string]bool{}
 	for _, r := range v.Rulings {
-		ruled = append(ruled, r.Finding)
-		faults.Need("the ruling on "+r.Finding, "reason", r.Reason)
-		if i := slices.Index(findings, r.Finding); i >= 0 && r.Ruling == confirmed {
+		i := slices.IndexFunc(open, func(f Finding) bool { return f.ID == r.Finding })
+		if i >= 0 && r.Ruling == confirmed {
 			broken[open[i].Claim] = true
 		}
 	}
-	faults.Once("rulings", findings, ruled)
-	said := letters(artifact)
 	for _, d := range v.Discrepancies {
 		broken[d.Claim] = true
+	}
+	return broken
+}
+
+func (v vote) checkRulings(faults *agent.Faults, open []Finding) {
+	var ruled []string
+	for _, r := range v.Rulings {
+		ruled = append(ruled, r.Finding)
+		faults.Need("the ruling on "+r.Finding, "reason", r.Reason)
+	}
+	faults.Once("rulings", findingIDs(open), ruled)
+}
+
+func (v vote) checkDiscrepancies(faults *agent.Faults, claims []string, artifact string) {
+	said := letters(artifact)
+	for _, d := range v.Discrepancies {
 		faults.Need("a discrepancy", "issue", d.Issue)
 		if !slices.Contains(claims, d.Claim) {
 			faults.Addf("a discrepancy names the claim %q, which does not exist", d.Claim)
@@ -98,10 +144,17 @@ func (v vote) faults(claims, findings []string, open []Finding, artifact string)
 			faults.Addf("the quote %q is not in the artifact; copy its words exactly, or leave the quote empty for an omission", agent.Shorten(d.Quote, 120))
 		}
 	}
-	given := map[string]int{}
+}
+
+func (v vote) checkClaims(faults *agent.Faults, claims []string, broken map[string]bool) {
+	// The same evidence for more claims than this is a rubber stamp.
+	mostAlike := max(len(claims)/2, 2)
+	uses := map[string]int{}
+	var tested []string
 	for _, c := range v.Claims {
 		tested = append(tested, c.Claim)
-		if given[c.Evidence]++; given[c.Evidence] > max(len(claims)/2, 2) { // a rubber stamp
+		uses[c.Evidence]++
+		if uses[c.Evidence] > mostAlike {
 			faults.Addf("most claims have the very same evidence; test each, and say what you found for it")
 		}
 		faults.Need("claim "+c.Claim, "evidence", c.Evidence)
@@ -110,10 +163,6 @@ func (v vote) faults(claims, findings []string, open []Finding, artifact string)
 		}
 	}
 	faults.Once("claims", claims, tested)
-	if (v.Verdict == "PASS") != (len(broken) == 0) {
-		faults.Addf("the verdict must be PASS exactly when you report no discrepancy and confirm no finding")
-	}
-	return faults
 }
 
 // letters lets a quote differ in JSON escapes too.

@@ -1,53 +1,15 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
-
-// The choices at an escalation.
-const (
-	oneMoreRound = "one-more-round"
-	proceed      = "proceed"
-	fix          = "fix"
-)
-
-func escalation(r Report, subject Subject, p Producer) gates.Gate {
-	again := gates.Choice{ID: oneMoreRound, Label: "Check once more", Next: "Fresh checkers look at the same work, and confirm or dismiss each finding."}
-	revisable := len(r.Findings()) > 0
-	if p.Always && revisable {
-		again.Label, again.Next = "Revise, and check again", p.Next
-	}
-	choices := []gates.Choice{again, {ID: proceed, Label: "Proceed without a pass", Next: "The work goes on as it is. The record says ESCALATE and lists what is unresolved."}}
-	if !p.Always && revisable {
-		choices = append(choices, gates.Choice{ID: fix, Label: "Send the findings back to be fixed", Next: p.Next})
-	}
-	facts := []gates.Fact{
-		{Label: "Open findings", Value: fmt.Sprint(len(r.Findings())), Warning: revisable},
-		{Label: "Rounds", Value: fmt.Sprint(r.Rounds)},
-	}
-	if len(r.Silent) > 0 {
-		facts = append(facts, gates.Fact{Label: "No verdict", Value: gates.Count(len(r.Silent), "checker"), Warning: true})
-	}
-	facts = append(facts, r.KinFacts()...)
-	views := append([]gates.View{gates.Markdown("findings", "Findings", r.findingsText()+r.remarksText()+r.footnote())}, subject.Views(r.Open)...)
-	tracks := ""
-	if len(r.Decisions) > 0 && len(views) > 1 {
-		tracks = views[1].ID
-	}
-	return gates.Gate{
-		Kind:    "check-escalation",
-		Title:   r.Name + " check did not pass",
-		Why:     "Nothing goes on without a pass unless you say so.",
-		Facts:   facts,
-		Choices: choices,
-		Views:   views, Tracks: tracks,
-	}
-}
 
 // standing says in a few words how the check came out.
 func (r Report) standing() string {
@@ -96,25 +58,31 @@ func (r Report) KinFacts() []gates.Fact {
 
 // Checkers says who sat on the panel.
 func (r Report) Checkers() string {
-	var parts []string
-	for _, binding := range []bool{true, false} {
-		n, model, tier := 0, "", llm.Tier("")
-		for i, seat := range r.Panel {
-			if seat.Binding == binding {
-				n, model, tier = n+1, max(model, r.Models[i]), seat.Tier
-			}
+	groups := []string{r.seats(true, "binding"), r.seats(false, "advisory")}
+	groups = slices.DeleteFunc(groups, func(group string) bool { return group == "" })
+	return strings.Join(groups, " and ") + r.kinship()
+}
+
+// seats describes the binding seats or the advisory ones, which share a tier and so a model.
+func (r Report) seats(binding bool, kind string) string {
+	var count int
+	var tier llm.Tier
+	var model string
+	for i, seat := range r.Panel {
+		if seat.Binding == binding {
+			count++
+			tier = seat.Tier
+			model = cmp.Or(r.Models[i], model) // a seat that gave no verdict has none
 		}
-		if n == 0 {
-			continue
-		}
-		kind := map[bool]string{true: "binding", false: "advisory"}[binding]
-		part := gates.Count(n, fmt.Sprintf("%s %s checker", kind, tier))
-		if model != "" {
-			part += " (" + model + ")"
-		}
-		parts = append(parts, part)
 	}
-	return strings.Join(parts, " and ") + r.kinship()
+	if count == 0 {
+		return ""
+	}
+	text := gates.Count(count, fmt.Sprintf("%s %s checker", kind, tier))
+	if model != "" {
+		text += " (" + model + ")"
+	}
+	return text
 }
 
 // Flags returns the panel in the flags that other tools record it by.
@@ -169,7 +137,8 @@ func (r Report) Markdown() string {
 }
 
 func (r Report) footnote() string {
-	return markdown.Inline(fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "claim"), gates.Count(r.Rounds, "round"), r.Checkers())) + "\n\n"
+	text := fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "claim"), gates.Count(r.Rounds, "round"), r.Checkers())
+	return markdown.Inline(text) + "\n\n"
 }
 
 func (r Report) findingsText() string {
@@ -211,7 +180,10 @@ func (f Finding) write(b *strings.Builder, state string) {
 	}
 	b.WriteString(markdown.Inline(source) + "\n\n")
 	for _, r := range f.Rulings {
-		ruling := map[bool]string{true: "confirmed", false: "dismissed"}[r.Confirmed]
+		ruling := "dismissed"
+		if r.Confirmed {
+			ruling = "confirmed"
+		}
 		fmt.Fprintf(b, "**%s %s it in round %d:** %s\n\n", r.By, ruling, r.Round, markdown.Inline(r.Reason))
 	}
 }

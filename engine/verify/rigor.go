@@ -54,17 +54,12 @@ type Seat struct {
 	Binding bool     `json:"binding"`
 }
 
-// Panel returns the checkers for a class of check.
-func (r Rigor) Panel(class Class) []Seat {
-	switch r {
-	case Light:
-		return []Seat{{"capable-1", llm.Capable, true}}
-	case Minimal:
-		return []Seat{{"routine-1", llm.Routine, true}}
+func seatLabel(panel []Seat, i int) string {
+	switch {
+	case !panel[i].Binding:
+		return "Advisory checker"
+	case len(panel) > 2:
+		return fmt.Sprintf("Checker %d", i+1)
 	}
-	seats := []Seat{{"routine-1", llm.Routine, true}}
-	if r == Thorough && class == GateClass {
-		seats = append(seats, Seat{"routine-2", llm.Routine, true}, Seat{"routine-3", llm.Routine, true})
-	}
-	return append(seats, Seat{"advisory-1", llm.Capable, false})
+	return "Checker"
 }

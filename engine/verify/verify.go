@@ -4,15 +4,12 @@
 package verify
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 )
 
@@ -23,6 +20,9 @@ type Check struct {
 	Name  string
 	Class Class
 	Rigor Rigor
+	// Panel holds the seats that the session's revision gives this class at this rigor.
+	// Nil stands for those of Rigor.Panel.
+	Panel []Seat
 	// Rounds is how many the checkers get before the operator is asked.
 	Rounds int
 	// Sources is the prompt text that gives the ground truth, and that the producer's
@@ -126,27 +126,12 @@ type Producer struct {
 // Run checks the subject until it passes or the operator proceeds without a pass.
 func (c Check) Run(caller agent.Caller, subject Subject, p Producer) (Report, error) {
 	caller.Models = caller.Models.Checking()
-	panel := c.Rigor.Panel(c.Class)
-	r := Report{Name: c.Name, Class: c.Class, Against: c.Against, Panel: panel, Models: make([]string, len(panel))}
-	c.Cited = maps.Clone(c.Cited)
-	for _, claim := range c.Claims {
-		if c.Cited != nil && c.Cited[claim.ID] == "" {
-			c.Cited[claim.ID] = claim.Text
-		}
-	}
-	for i, f := range c.Earlier {
-		f.ID, f.Rulings = fmt.Sprintf("F%d", i+1), nil
-		r.Open = append(r.Open, f)
-	}
-	for rounds := c.Rounds; ; rounds = 1 {
-		r.Faults = subject.Faults
-		for range rounds {
-			if err := c.round(caller, subject, &r); err != nil {
-				return r, err
-			}
-			if len(r.Open)+len(r.Silent) == 0 {
-				break
-			}
+	c.Cited = c.citedWithClaims()
+	r := c.newReport()
+	rounds := c.Rounds
+	for {
+		if err := c.holdRounds(caller, subject, rounds, &r); err != nil {
+			return r, err
 		}
 		caller.Run.Notify(!r.Passed(), "%s check: %s", c.Name, r.standing()+r.kinship())
 		if r.Passed() {
@@ -158,100 +143,62 @@ func (c Check) Run(caller agent.Caller, subject Subject, p Producer) (Report, er
 			return r, err
 		}
 		r.Decisions = append(r.Decisions, answer)
-		findings := r.Findings()
-		for _, comment := range answer.Comments {
-			findings = append(findings, Finding{Quote: comment.Quote, Issue: comment.Text, By: "the operator"})
-		}
-		switch choice := answer.Choice(); {
-		case choice == proceed:
+		findings := append(r.Findings(), operatorsFindings(answer)...)
+		var revise bool
+		switch answer.Choice() {
+		case proceed:
 			return r, nil
-		case choice == fix, p.Always && len(findings) > 0:
+		case fix:
+			revise = true
+		case oneMoreRound:
+			revise = p.Always && len(findings) > 0
+		default:
+			return r, engine.UnknownChoice(answer)
+		}
+		if revise {
 			if subject, err = p.Revise(key+"/revise", findings); err != nil {
 				return r, err
 			}
 		}
+		rounds = 1 // from here on, the operator is asked after each
 	}
 }
 
-func (c Check) round(caller agent.Caller, subject Subject, r *Report) error {
-	key := fmt.Sprintf("%s/%d", c.Key, r.Rounds+1)
-	votes, err := engine.Step(caller.Run, key+"/votes", func(context.Context) ([]agent.Attempt[vote], error) {
-		return engine.Parallel(len(r.Panel), func(i int) (agent.Attempt[vote], error) {
-			v, err := agent.Try(agent.Do(caller, c.task(key, r.Panel, i, subject, r.Open)))
-			if _, fault := errors.AsType[*llm.Fault](err); fault && !r.Panel[i].Binding {
-				return agent.Attempt[vote]{Failure: err.Error()}, nil // advice never blocks
-			}
-			return v, err
-		})
-	})
-	if err == nil {
-		r.count(votes, c.Cited)
-		r.OwnKind = false
-		for i, seat := range r.Panel {
-			r.OwnKind = r.OwnKind || seat.Binding && r.Models[i] != "" && llm.SameFamily(r.Models[i], subject.Author)
+// citedWithClaims lets a finding cite a claim as it would a requirement.
+func (c Check) citedWithClaims() map[string]string {
+	if c.Cited == nil {
+		return nil
+	}
+	cited := maps.Clone(c.Cited)
+	for _, claim := range c.Claims {
+		if cited[claim.ID] == "" {
+			cited[claim.ID] = claim.Text
 		}
 	}
-	return err
+	return cited
 }
 
-// count adds a round's votes. A finding closes only when every binding checker
-// dismisses it.
-func (r *Report) count(votes []agent.Attempt[vote], cited map[string]string) {
-	r.Rounds++
-	r.Silent, r.Advisory, r.Notes = nil, nil, nil
-	open := slices.Clone(r.Open)
-	upheld := map[string]bool{}
-	var fresh []Finding
-	for i, v := range votes {
-		seat := r.Panel[i]
-		by := seatLabel(r.Panel, i)
-		if v.Failure != "" {
-			if seat.Binding {
-				r.Silent = append(r.Silent, v.Failure)
-			} else {
-				r.Notes = append(r.Notes, "The advisory checker gave no verdict: "+v.Failure)
-			}
-			continue
-		}
-		r.Models[i] = v.Model
-		r.Claims += len(v.Value.Claims)
-		for _, ruling := range v.Value.Rulings {
-			f := &open[slices.IndexFunc(open, func(f Finding) bool { return f.ID == ruling.Finding })]
-			f.Rulings = append(slices.Clip(f.Rulings), Ruling{By: by, Round: r.Rounds, Confirmed: ruling.Ruling == confirmed, Reason: ruling.Reason})
-			upheld[f.ID] = upheld[f.ID] || seat.Binding && ruling.Ruling == confirmed
-		}
-		for _, d := range v.Value.Discrepancies {
-			f := Finding{Claim: d.Claim, Quote: d.Quote, Issue: d.Issue, Citation: d.Citation, Cited: cited[d.Citation], By: by}
-			if seat.Binding {
-				f.ID = fmt.Sprintf("F%d", len(open)+len(r.Dismissed)+len(fresh)+1)
-				fresh = append(fresh, f)
-			} else {
-				r.Advisory = append(r.Advisory, f)
-			}
-		}
-		if v.Value.ScopeCoverage != covers && v.Value.ScopeNotes != "" {
-			r.Notes = append(r.Notes, by+", beyond the claims: "+v.Value.ScopeNotes)
-		}
+func (c Check) newReport() Report {
+	panel := c.Panel
+	if panel == nil {
+		panel = c.Rigor.Panel(c.Class)
 	}
-	r.Open = nil
-	for _, f := range open {
-		if upheld[f.ID] || len(r.Silent) > 0 {
-			r.Open = append(r.Open, f)
-		} else {
-			r.Dismissed = append(r.Dismissed, f)
-		}
+	r := Report{Name: c.Name, Class: c.Class, Against: c.Against, Panel: panel, Models: make([]string, len(panel))}
+	for _, f := range c.Earlier {
+		f.ID = r.nextFindingID()
+		f.Rulings = nil
+		r.Open = append(r.Open, f)
 	}
-	r.Open = append(r.Open, fresh...)
+	return r
 }
 
-func seatLabel(panel []Seat, i int) string {
-	switch {
-	case !panel[i].Binding:
-		return "Advisory checker"
-	case len(panel) > 2:
-		return fmt.Sprintf("Checker %d", i+1)
+// operatorsFindings turns the comments that came with an answer into findings.
+func operatorsFindings(answer gates.Answer) []Finding {
+	var findings []Finding
+	for _, comment := range answer.Comments {
+		findings = append(findings, Finding{Quote: comment.Quote, Issue: comment.Text, By: "the operator"})
 	}
-	return "Checker"
+	return findings
 }
 
 // Claims numbers the texts C1, C2 and so on.
