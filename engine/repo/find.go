@@ -64,10 +64,12 @@ func fold(files []string, depth int) (lines []string) {
 	for i := 0; i < len(files); {
 		parts := strings.SplitAfterN(files[i], "/", depth+1)
 		if len(parts) <= depth {
-			lines, i = append(lines, files[i]), i+1
+			lines = append(lines, files[i])
+			i = i + 1
 			continue
 		}
-		folder, first := strings.Join(parts[:depth], ""), i
+		folder := strings.Join(parts[:depth], "")
+		first := i
 		for i < len(files) && strings.HasPrefix(files[i], folder) {
 			i++
 		}
@@ -97,7 +99,8 @@ func (v View) Search(ctx context.Context, pattern, dir string) (string, error) {
 	}
 	files, found := v.matches(out)
 	if len(files) > maxListed {
-		files, more = files[:maxListed], true
+		files = files[:maxListed]
+		more = true
 	}
 	ignored := map[string]bool{}
 	if len(files) > 0 {
@@ -139,7 +142,8 @@ func (v View) matches(out []byte) (files []string, found map[string][]match) {
 		name, rest, _ := bytes.Cut(out, []byte{0})
 		line, rest, _ := bytes.Cut(rest, []byte{0})
 		text, rest, whole := bytes.Cut(rest, []byte{'\n'})
-		if out = rest; !whole {
+		out = rest
+		if !whole {
 			return files, found
 		}
 		file := string(name)

@@ -101,7 +101,8 @@ func (v View) content(name string) (rel, text string, err error) {
 		return "", "", notShown(name)
 	}
 	f, err := store.DecodeText(name, data)
-	if text = f.Text; err != nil && bytes.IndexByte(data, 0) >= 0 {
+	text = f.Text
+	if err != nil && bytes.IndexByte(data, 0) >= 0 {
 		return "", "", fmt.Errorf("%s is a binary file, and is not shown", name)
 	} else if err != nil {
 		text = string(data) // an old encoding; Clean marks what it cannot read

@@ -30,7 +30,8 @@ func project(t testing.TB, files map[string]string) View {
 func git(t testing.TB, v View, args ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "git", args...)
-	cmd.Dir, cmd.Env = v.Root, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Dir = v.Root
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("git %v: %v\n%s", args, err, out)
 	}
@@ -52,8 +53,10 @@ func TestOnlyWhatIsOnShowEverComesOut(t *testing.T) {
 			for name, text := range hidden {
 				files[name] = text
 			}
-			v, outside := project(t, files), project(t, map[string]string{"private.txt": kept}).Root
-			v.Hidden, v.Keys = []string{"x_DESIGN."}, []string{"our-own-key"}
+			v := project(t, files)
+			outside := project(t, map[string]string{"private.txt": kept}).Root
+			v.Hidden = []string{"x_DESIGN."}
+			v.Keys = []string{"our-own-key"}
 			for link, target := range map[string]string{"out": outside, "out.txt": outside + "/private.txt", "env.txt": ".env", "built.txt": "build/out.txt", "alias.go": "app/main.go"} {
 				if err := os.Symlink(target, filepath.Join(v.Root, link)); err != nil {
 					t.Fatal(err)
@@ -128,7 +131,8 @@ func TestBigResultsAreCutWithANotice(t *testing.T) {
 func BenchmarkSearch(b *testing.B) {
 	files := map[string]string{".gitignore": "build/\n"}
 	for i := range 55_000 {
-		name, text := fmt.Sprintf("src/%d/%d/f%d.go", i/1000, i/50%20, i), strings.Repeat(fmt.Sprintf("func handler%d() error { return nil }\n", i), 50)
+		name := fmt.Sprintf("src/%d/%d/f%d.go", i/1000, i/50%20, i)
+		text := strings.Repeat(fmt.Sprintf("func handler%d() error { return nil }\n", i), 50)
 		if i >= 50_000 {
 			name = "build/" + name
 		}
@@ -156,7 +160,8 @@ func BenchmarkSearch(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(ours.Milliseconds())/runs, "ms/search")
 	b.ReportMetric(float64(theirs.Milliseconds())/runs, "ms/git-grep")
-	if b.ReportMetric(float64(ours)/float64(theirs), "ratio"); ours > 2*theirs {
+	b.ReportMetric(float64(ours)/float64(theirs), "ratio")
+	if ours > 2*theirs {
 		b.Error("Search takes more than twice as long as git grep")
 	}
 }
