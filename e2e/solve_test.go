@@ -16,7 +16,7 @@ import (
 	"gatehouse/internal/testkit"
 )
 
-const evalCheck = `python3 -c "import glob, re, sys; sys.exit(any(re.search(r'\b(eval|exec)\(', open(f).Read()) for f in glob.glob('parcelpost/*.py')))"`
+const evalCheck = `python3 -c "import glob, re, sys; sys.exit(any(re.search(r'\b(eval|exec)\(', open(f).read()) for f in glob.glob('parcelpost/*.py')))"`
 
 func (w *world) needPython() {
 	if _, err := os.Stat(filepath.Join(binDir, "python3")); err != nil {
