@@ -25,8 +25,14 @@ install: build
 dist:
 	scripts/dist.sh $(VERSION)
 
+# e2e builds the program itself, and gives it the race detector only where a screen is at work.
+# Its tests often wait for a terminal, so more of them run at once than there are cores.
+IN_PROCESS = $$(go list ./... | grep -v '/e2e$$')
+SEEDED = RAPID_SEED=$(SEED) RAPID_NOFAILFILE=true
+
 test:
-	RAPID_SEED=$(SEED) RAPID_CHECKS=1000 RAPID_NOFAILFILE=true go test $(RACE) -timeout 60m ./...
+	$(SEEDED) RAPID_CHECKS=100 go test $(RACE) -timeout 30m $(IN_PROCESS)
+	$(SEEDED) RACE=$(RACE) go test -parallel 6 -timeout 30m ./e2e
 
 # make test-live BASE_URL=http://localhost:8080/v1 MODEL=NAME [FLAGS=...] [THOUGHT=/path/to/file]
 test-live:
@@ -35,8 +41,11 @@ test-live:
 test-openspec: build
 	scripts/openspec.sh
 
+# The whole of each long run that test takes a sample of.
 soak:
-	RAPID_SEED=$(SEED) SOAK_KILLS=$(KILLS) go test -run RandomMoments -count 1 -timeout 0 -v ./e2e | grep -Ev '^=== |--- PASS: .*#' | awk '{ print } /^FAIL/ { failed = 1 } END { exit failed }'
+	$(SEEDED) RAPID_CHECKS=1000 SOAK=1 go test -count 1 -timeout 0 $(IN_PROCESS)
+	$(SEEDED) SOAK=1 SOAK_KILLS=$(KILLS) go test -run 'Released|EveryRecord|RandomMoments|FullDiskAtAnyPoint' -count 1 -timeout 0 -v ./e2e | \
+		awk '!/^=== |^ +--- PASS/ { print } /^FAIL/ { failed = 1 } END { exit failed }'
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \

@@ -8,283 +8,182 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"gatehouse/gates"
 	"gatehouse/internal/testkit"
-	"gatehouse/store"
 )
 
-// The longest way through the sample, with every kind of write on it.
-var longWay = [][]string{
-	{"one-more-round"}, {"request-changes", "--text", "Partition the table."}, {"approve"}, {"re-roll"}, {"approve"},
-	{"override"}, {"review"}, {"A1"}, {"other", "--text", "About 200 a second."}, {"continue"},
+// A crash is what a process that died has left on disk.
+type crash struct {
+	name string
+	// lines are the journal's whole ones, and torn is the start of the next.
+	lines []string
+	torn  string
+	files map[string]string
 }
 
-// A way is one path through a workflow, on the sample project.
-type way struct {
-	args    []string
-	answers [][]string
-}
-
-var ways = map[string]way{
-	"solution": {[]string{"solution", thoughtFile}, longWay},
-	"detail": {[]string{"detail", "Retry webhooks"}, [][]string{
-		{"review"}, {"A2"}, {"other", "--text", "In a package of its own."}, {"D1", "D9"}, {"B"}, {"other", "--text", "Twice."},
-	}},
-	"design":  {[]string{"design", "Rotate secrets"}, [][]string{{"other", "--text", "Encrypt the new column only."}, {"B"}}},
-	"council": {councilArgs, [][]string{{"rounds", "--text", "2"}, {"start"}, {"A", "--text", "it is always right"}}},
-	"clarify": {[]string{"clarify", "Pause webhooks"}, [][]string{
-		{"A"}, {"skip"}, {"lock"}, {"request-changes", "--text", "Shorter."}, {"edit", "--text", "Lose nothing."}, {"lock"}, {"lock"}, {"lock"}, {"lock"}, {"lock"},
-	}},
-	"solve": {[]string{"solve", "Mend the estimates", "--confirm", "--allow", "python3", "--allow", evalCheck}, [][]string{{"approve"}}},
-}
-
-// newWay returns a world that is ready for a workflow's way.
-func newWay(t *testing.T, name string) *world {
-	t.Helper()
-	w := newWorldNow(t)
-	if w.quick = true; name == "solve" {
-		w.breakEstimates()
-	}
-	return w
-}
-
-type record struct {
-	Type, Key string
-	Data      struct {
-		Path  string
-		Usage *struct{}
-	}
-}
-
-func (w *world) records(journal string) (lines []string, records []record) {
-	for line := range strings.Lines(journal) {
-		var r record
-		if json.Unmarshal([]byte(line), &r) == nil && strings.HasSuffix(line, "\n") {
-			lines, records = append(lines, line), append(records, r)
-		}
-	}
-	return lines, records
-}
-
-// These differ from run to run: clock readings, and the digests that cover them.
-var varying = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]+Z)?|(shown: |record_digest:\*\* )[0-9a-f]+`)
-
-func (w *world) sameFiles(want map[string]string, wantSession string) {
-	w.Helper()
-	got := w.Files()
-	w.Equal(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
-	for path, text := range got {
-		w.Equal(varying.ReplaceAllString(strings.ReplaceAll(text, w.session(), wantSession), ""), varying.ReplaceAllString(want[path], ""))
-	}
-}
-
-// paid returns the calls and counts the answers that the journal holds.
-func (w *world) paid() (keys []string, answers int) {
-	_, records := w.records(w.journal())
-	for _, r := range records {
-		if r.Type == "answer" {
-			answers++
-		} else if r.Data.Usage != nil {
-			keys = append(keys, r.Key)
-		}
-	}
-	return keys, answers
-}
-
-func (w *world) notPaidTwice(paid []string, since int) {
-	w.Helper()
-	for _, c := range w.Model.Made("")[since:] {
-		if slices.Contains(paid, c.Step) {
-			w.Errorf("%s was paid for twice", c.Step)
-		}
-	}
-}
-
-// resumeWay finishes a session, and fails if a journaled call or answer is asked for again.
-func (w *world) resumeWay(answers [][]string) {
-	w.Helper()
-	paid, answered := w.paid()
-	before := len(w.Model.Made(""))
-	o := w.begin("resume", w.session())
-	for _, answer := range answers[answered:] {
-		o = w.answer(o, answer...)
-	}
-	w.ended(o, 0, "done", "")
-	w.notPaidTwice(paid, before)
-	w.Equal(strings.Count(w.journal(), `"type":"answer"`), len(answers))
-}
-
-// versions watches a whole way, and returns each text that each file had, in order.
-func (w *world) versions(way way) (o outcome, versions map[string][]string) {
-	versions = map[string][]string{}
-	o = w.begin(way.args...)
-	for _, answer := range way.answers {
-		o = w.answer(o, answer...)
-	}
-	w.ended(o, 0, "done", "")
-	// Each write's record says how to get from the text after it to the text before.
+// crashes returns one after each record of a finished session, and for a write another once its file is written.
+func (w *world) crashes() []crash {
+	lines, records := w.records(w.journal())
 	files := w.Files()
-	lines, _ := w.records(w.journal())
-	for _, line := range slices.Backward(lines) {
-		var r struct {
-			Type string
-			Data struct {
-				Path string
-				Undo store.Patch
-			}
+	var all []crash
+	// A write's record says how to get from the text after it to the text before, so this goes backwards.
+	for i, r := range slices.Backward(records) {
+		c := crash{name: fmt.Sprintf("%d %s", i+1, r.Type), lines: lines[:i+1], files: files}
+		if r.Type == "write" {
+			all = append(all, crash{name: c.name + " and the file written", lines: c.lines, files: files})
+			before, fits := r.Data.Undo.Apply(files[r.Data.Path])
+			w.Equal(fits, true)
+			files = maps.Clone(files)
+			files[r.Data.Path] = before
+			c.files = files
 		}
-		if w.Must(json.Unmarshal([]byte(line), &r)); r.Type == "write" {
-			versions[r.Data.Path] = slices.Insert(versions[r.Data.Path], 0, files[r.Data.Path])
-			files[r.Data.Path], _ = r.Data.Undo.Apply(files[r.Data.Path])
+		if next := i + 1; next%2 == 0 && next < len(lines) {
+			c.torn = lines[next][:len(lines[next])/2]
+		}
+		all = append(all, c)
+	}
+	slices.Reverse(all)
+	return all
+}
+
+func (w *world) suffer(c crash, session string) {
+	w.Write(testkit.JournalOf(session), strings.Join(c.lines, "")+c.torn)
+	for path, text := range c.files {
+		if text != "" {
+			w.Write(path, text)
 		}
 	}
-	return o, versions
 }
 
 // solve is left to the tests that kill it, because its work tree changes between records.
 func TestPromise2_CutAfterEveryRecordAndResume(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"solution", "detail", "design", "council", "clarify"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)
-			o, versions := whole.versions(ways[name])
-			lines, records := whole.records(whole.journal())
-			want, files := whole.Files(), map[string]string{}
-			resume := func(name, workflow string, cut int, torn string, files map[string]string) {
-				t.Run(fmt.Sprintf("%d %s %s", cut, records[cut-1].Type, name), func(t *testing.T) {
+			whole.follow(ways[name])
+			crashes := sample(whole.crashes(), 4)
+			t.Logf("%s: %d cuts", name, len(crashes))
+			for _, c := range crashes {
+				t.Run(c.name, func(t *testing.T) {
 					t.Parallel()
-					w := newWay(t, workflow)
-					w.Write(testkit.JournalOf(o.Session), strings.Join(lines[:cut], "")+torn)
-					for path, text := range files {
-						if text != "" {
-							w.Write(path, text)
-						}
-					}
-					w.resumeWay(ways[workflow].answers)
-					w.sameFiles(want, o.Session)
+					w := newWay(t, name)
+					w.suffer(c, whole.session())
+					w.resumeWay(ways[name].answers)
+					w.sameFiles(whole)
 				})
-			}
-			for cut := 1; cut <= len(lines); cut++ {
-				torn := ""
-				if cut%2 == 0 && cut < len(lines) {
-					torn = lines[cut][:len(lines[cut])/2]
-				}
-				resume("", name, cut, torn, files)
-				if path := records[cut-1].Data.Path; records[cut-1].Type == "write" {
-					files = maps.Clone(files)
-					files[path], versions[path] = versions[path][0], versions[path][1:]
-					resume("and the file written", name, cut, "", files)
-				}
 			}
 		})
 	}
 }
 
-func number(variable string, fallback int) int {
-	if n, err := strconv.Atoi(os.Getenv(variable)); err == nil {
-		return n
-	}
-	return fallback
-}
-
-// make soak raises SOAK_KILLS.
+// Unless SOAK_KILLS asks for more, each workflow has one session in which it is killed.
 func TestPromise2_Kill9AtRandomMomentsWithFlakyModels(t *testing.T) {
+	t.Parallel()
+	wanted := max(number("SOAK_KILLS", 0)/len(ways), 1)
 	for name, way := range ways {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)
-			o, _ := whole.versions(way)
-			random := rand.New(rand.NewPCG(uint64(number("RAPID_SEED", 1)), uint64(len(way.answers))))
-			kills, runs := 0, 0
-			for ; kills < number("SOAK_KILLS", 60)/len(ways); runs++ {
+			whole.follow(way)
+			random := seeded(len(way.answers))
+			kills := 0
+			sessions := 0
+			for kills < wanted && !t.Failed() {
 				t.Run("", func(t *testing.T) {
 					w := newWay(t, name)
+					w.makeModelsFlaky(random.Uint64())
 					kills += w.survive(way, random)
-					w.sameFiles(whole.Files(), o.Session)
+					w.sameFiles(whole)
 				})
-				if t.Failed() {
-					return
-				}
+				sessions++
 			}
-			t.Logf("%s: %d kills in %d sessions", name, kills, runs)
+			t.Logf("%s: %d kills in %d sessions", name, kills, sessions)
 		})
 	}
 }
 
-// survive goes the whole way, killing the program again and again.
-func (w *world) survive(way way, random *rand.Rand) (kills int) {
+// makeModelsFlaky fails one call in twelve.
+func (w *world) makeModelsFlaky(seed uint64) {
 	var mu sync.Mutex
-	flaky := rand.New(rand.NewPCG(random.Uint64(), 1))
+	random := rand.New(rand.NewPCG(seed, 1))
+	failures := []int{503, 429, testkit.HangUp, testkit.BreakOff}
 	w.Model.On("", func(c *testkit.Call) {
 		mu.Lock()
 		defer mu.Unlock()
-		if flaky.IntN(12) == 0 {
-			c.Status = []int{503, 429, testkit.HangUp, testkit.BreakOff}[flaky.IntN(4)]
+		if random.IntN(12) == 0 {
+			c.Status = failures[random.IntN(len(failures))]
 		}
 	})
-	var gate string
-	for seen := 0; ; {
+}
+
+// survive goes the whole way, killing the program again and again.
+func (w *world) survive(way way, random *rand.Rand) (kills int) {
+	var shown *gates.Gate
+	for {
 		paid, answered := w.paid()
-		args, before := way.args, len(w.Model.Made(""))
-		if answered < seen {
-			w.Fatal("an answer was lost")
-		} else if seen = answered; gate != "" {
-			args = append([]string{"answer", w.session(), "--gate", gate}, way.answers[answered]...)
-		} else if w.journal() != "" {
-			args = []string{"resume", w.session()}
-		}
-		cmd := w.program("gatehouse", w.with(args...)...)
+		calls := w.Model.Count("")
+		cmd := w.program("gatehouse", w.with(w.nextCommand(way, shown)...)...)
 		var stdout strings.Builder
 		cmd.Stdout = &stdout
 		w.Must(cmd.Start())
 		w.killAfter(cmd, random.IntN(4+kills/20), time.Duration(random.Int64N(int64(30*time.Millisecond))))
-		w.notPaidTwice(paid, before)
-		var o outcome
-		if gate = ""; cmd.ProcessState.ExitCode() < 0 {
+		w.notPaidTwice(paid, calls)
+		_, kept := w.paid()
+		if kept < answered {
+			w.Fatal("an answer was lost")
+		}
+		if cmd.ProcessState.ExitCode() < 0 {
 			kills++
+			shown = nil
 			continue
 		}
-		switch w.Must(json.Unmarshal([]byte(stdout.String()), &o)); {
-		case o.Gate != nil:
-			gate = o.Gate.ID
-		case o.Status == "done":
-			w.Equal(strings.Count(w.journal(), `"type":"answer"`), len(way.answers))
+		var o outcome
+		w.Must(json.Unmarshal([]byte(stdout.String()), &o))
+		if o.Status == "done" {
+			w.Equal(kept, len(way.answers))
 			return kills
-		case !strings.HasPrefix(o.Error, "model_"):
+		}
+		if o.Gate == nil && !strings.HasPrefix(o.Error, "model_") {
 			w.Fatalf("%s: %s", o.Error, o.Message)
 		}
+		shown = o.Gate
 	}
+}
+
+func (w *world) journalSize() int64 {
+	info, err := os.Stat(filepath.Join(w.Dir, testkit.JournalOf(w.session())))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // killAfter waits for the journal to grow so many times, and then a little longer. A clock
 // alone would put most kills into start-up, where there is nothing to lose.
-func (w *world) killAfter(cmd *exec.Cmd, growths int, delay time.Duration) {
-	size := func() int64 {
-		if info, err := os.Stat(filepath.Join(w.Dir, testkit.JournalOf(w.session()))); err == nil {
-			return info.Size()
-		}
-		return 0
-	}
+func (w *world) killAfter(cmd *exec.Cmd, times int, delay time.Duration) {
 	ended := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // the exit code says how it went
 		close(ended)
 	}()
-	for was := size(); growths > 0; {
+	size := w.journalSize()
+	for times > 0 {
 		select {
 		case <-ended:
 			return
 		case <-time.After(time.Millisecond):
 		}
-		if now := size(); now != was {
-			was, growths = now, growths-1
+		if now := w.journalSize(); now != size {
+			size = now
+			times--
 		}
 	}
 	time.Sleep(delay)
@@ -293,12 +192,14 @@ func (w *world) killAfter(cmd *exec.Cmd, growths int, delay time.Duration) {
 }
 
 func TestPromise2_Kill9DuringCalls(t *testing.T) {
+	t.Parallel()
+	const finalCheckers = "design/2/slices/2/final/check/1/checker/"
 	for _, c := range []struct {
 		step, sibling string
 		answers       int
 	}{
-		{"design/1/candidate/c2", "design/1/candidate/c1", 0},
-		{"design/2/slices/2/final/check/1/checker/routine-1", "design/2/slices/2/final/check/1/checker/advisory-1", 10},
+		{step: "design/1/candidate/c2", sibling: "design/1/candidate/c1"},
+		{step: finalCheckers + "routine-1", sibling: finalCheckers + "advisory-1", answers: len(longWay)},
 	} {
 		t.Run(c.step, func(t *testing.T) {
 			w := newWorld(t)
@@ -321,7 +222,8 @@ func TestPromise2_Kill9DuringCalls(t *testing.T) {
 
 			w.Model.Mend()
 			w.resumeWay(longWay)
-			w.Equal([]int{w.Model.Count(c.step), w.Model.Count(c.sibling)}, []int{2, 1})
+			w.Equal(w.Model.Count(c.step), 2)
+			w.Equal(w.Model.Count(c.sibling), 1)
 		})
 	}
 }
@@ -330,15 +232,16 @@ func TestADamagedJournalIsReportedAndLeftAlone(t *testing.T) {
 	w := newWorld(t)
 	o := w.start()
 	good := w.journal()
-	for code, damaged := range map[string]string{
-		"journal_damaged": strings.Replace(good, "Prefer a duplicate", "Prefer a duplicatf", 1),
-		"journal_too_new": strings.Replace(good, `"version":1`, `"version":99`, 1),
+	for _, c := range []struct{ old, damage, code, message string }{
+		{old: "Prefer a duplicate", damage: "Prefer a duplicatf", code: "journal_damaged", message: "line 2"},
+		{old: `"version":1`, damage: `"version":99`, code: "journal_too_new", message: "version 99"},
 	} {
+		damaged := strings.Replace(good, c.old, c.damage, 1)
 		w.Write(testkit.JournalOf(o.Session), damaged)
 		failed := w.run("resume", o.Session)
-		w.ended(failed, 1, "failed", code)
-		w.Contains(failed.Message, map[string]string{"journal_damaged": "line 2", "journal_too_new": "version 99"}[code])
-		w.Contains(w.run("list").stdout, code)
+		w.ended(failed, 1, "failed", c.code)
+		w.Contains(failed.Message, c.message)
+		w.Contains(w.run("list").stdout, c.code)
 		w.Equal(w.journal(), damaged)
 	}
 }

@@ -11,37 +11,59 @@ import (
 	"testing"
 )
 
+// blockSize is the unit of the shell's limit on a file's size.
+const blockSize = 512
+
 // cramped runs gatehouse where no file may grow past so many blocks, which fails writes as a full disk does.
 func (w *world) cramped(blocks int, args ...string) *exec.Cmd {
-	return w.program("sh", append([]string{"-c", fmt.Sprintf(`ulimit -f %d && exec "$0" "$@"`, blocks), binDir + "/quick/gatehouse"}, w.with(args...)...)...)
+	script := fmt.Sprintf(`ulimit -f %d && exec "$0" "$@"`, blocks)
+	return w.program("sh", append([]string{"-c", script, programPath("gatehouse")}, w.with(args...)...)...)
 }
 
 func TestAFullDiskAtAnyPointLosesNothing(t *testing.T) {
+	t.Parallel()
+	// The room grows after each failure, and holds the whole journal after so many.
+	stages := 5 + seeded(0).IntN(3)
+	leastFailures := 3
+	if soaking() {
+		stages = 25
+		leastFailures = 11
+	}
 	for name, way := range ways {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)
-			want, _ := whole.versions(way)
+			whole.follow(way)
 			w := newWay(t, name)
-			failures, blocks := 0, 0
-			for o := (outcome{}); o.Status != "done"; {
-				args := way.args
-				if _, answered := w.paid(); o.Gate != nil {
-					args = append([]string{"answer", o.Session, "--gate", o.Gate.ID}, way.answers[answered]...)
-				} else if w.journal() != "" {
-					args = []string{"resume", w.session()}
-				}
-				if o = w.finished(w.cramped(blocks, args...)); o.Error != "" {
-					w.Equal([]any{o.exit, failures < 200}, []any{1, true})
-					w.Contains(strings.ToLower(o.Message), "file too large")
-					w.Contains("write_failed snapshot_failed", o.Error)
-					failures, blocks = failures+1, blocks+len(whole.journal())/512/25+1
-				}
+			failures := w.followCramped(way, len(whole.journal())/blockSize/stages+1)
+			if failures < leastFailures {
+				t.Fatalf("the disk was full only %d times", failures)
 			}
-			w.Equal(failures > 10, true)
-			w.sameFiles(whole.Files(), want.Session)
+			w.sameFiles(whole)
+			t.Logf("%s: the disk was full %d times", name, failures)
 		})
 	}
+}
+
+// followCramped goes the whole way, with no room at first and so many more blocks after each failure.
+func (w *world) followCramped(way way, moreBlocks int) (failures int) {
+	var o outcome
+	for o.Status != "done" {
+		o = w.finished(w.cramped(failures*moreBlocks, w.nextCommand(way, o.Gate)...))
+		if o.Error == "" {
+			continue
+		}
+		w.Equal(o.exit, 1)
+		w.Contains(strings.ToLower(o.Message), "file too large")
+		if o.Error != "write_failed" && o.Error != "snapshot_failed" {
+			w.Fatalf("a full disk gave the error %s: %s", o.Error, o.Message)
+		}
+		failures++
+		if failures > 200 {
+			w.Fatal("more room does not help")
+		}
+	}
+	return failures
 }
 
 func TestAFullDiskInTheAppIsAScreenAndTheGateStillWaits(t *testing.T) {
@@ -52,7 +74,8 @@ func TestAFullDiskInTheAppIsAScreenAndTheGateStillWaits(t *testing.T) {
 	app.press("1", enter)
 	app.see("file too large")
 	app.press("q")
-	w.Equal([]any{app.exit(), app.screen.IsAltScreen()}, []any{1, false})
+	w.Equal(app.exit(), 1)
+	w.Equal(app.screen.IsAltScreen(), false)
 	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 }
 
@@ -62,7 +85,8 @@ func (w *world) unprivileged(args ...string) outcome {
 	if os.Getuid() == 0 {
 		const nobody = 65534
 		w.Must(os.Chmod(binDir, 0o755))
-		w.Must(filepath.WalkDir(filepath.Dir(filepath.Dir(w.Dir)), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
+		giveAway := func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }
+		w.Must(filepath.WalkDir(filepath.Dir(filepath.Dir(w.Dir)), giveAway))
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	return w.finished(cmd)

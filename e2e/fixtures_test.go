@@ -4,11 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -26,7 +24,9 @@ type fixture struct {
 const fixtureNote = "fixture.json"
 
 func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/*/*.zip")
+	t.Parallel()
+	archives, err := filepath.Glob("testdata/*/*.zip")
+	succeeds(t, err)
 	if len(archives) < 2*len(ways) {
 		t.Fatalf("fixtures are missing: %v", archives)
 	}
@@ -35,12 +35,12 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 			w := newWorld(t)
 			f := w.unpack(path)
 			w.Contains(w.run("list").stdout, f.Session, f.Workflow)
-			w.Equal([]int{w.run("show", f.Session).exit, w.log(f.Session).Usage.Calls}, []int{0, f.Calls})
+			w.Equal(w.run("show", f.Session).exit, 0)
+			w.Equal(w.log(f.Session).Usage.Calls, f.Calls)
 			o := w.begin("resume", f.Session)
-			if w.Equal(w.Model.Count(""), 0); f.Gate == "" {
-				var got, want any
-				w.Must(errors.Join(json.Unmarshal(o.Raw, &got), json.Unmarshal(f.Result, &want)))
-				w.Equal(got, want)
+			w.Equal(w.Model.Count(""), 0)
+			if f.Gate == "" {
+				w.Equal(w.decoded(o.Raw), w.decoded(f.Result))
 			} else {
 				w.Equal(o.Gate.ID, f.Gate)
 			}
@@ -55,17 +55,26 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 	}
 }
 
-func (w *world) unpack(path string) (f fixture) {
+func (w *world) decoded(data json.RawMessage) any {
+	var value any
+	w.Must(json.Unmarshal(data, &value))
+	return value
+}
+
+func (w *world) unpack(path string) fixture {
 	archive, err := zip.OpenReader(path)
 	w.Must(err)
 	defer archive.Close()
-	w.Must(errors.Join(os.RemoveAll(w.Dir), os.CopyFS(w.Dir, archive)))
-	w.Must(errors.Join(json.Unmarshal([]byte(w.Read(fixtureNote)), &f), os.Remove(filepath.Join(w.Dir, fixtureNote))))
+	w.Must(os.RemoveAll(w.Dir))
+	w.Must(os.CopyFS(w.Dir, archive))
+	var f fixture
+	w.Must(json.Unmarshal([]byte(w.Read(fixtureNote)), &f))
+	w.Must(os.Remove(filepath.Join(w.Dir, fixtureNote)))
 	if f.Workflow == "solve" {
 		w.needPython()
 	}
 	// The account that made it would vouch for it like this.
-	w.Write("../home/.local/state/gatehouse/sessions/"+f.Session+".json", fmt.Sprintf(`{"dir": %q}`, w.Dir))
+	w.Write(memoryOf(f.Session), fmt.Sprintf(`{"dir": %q}`, w.Dir))
 	return f
 }
 
@@ -74,17 +83,22 @@ func TestKeepFixtures(t *testing.T) {
 	if version == "" {
 		t.Skip("`make fixtures` adds the sessions of a new version")
 	}
+	if kept, _ := filepath.Glob(filepath.Join("testdata", version, "*.zip")); len(kept) > 0 {
+		t.Skip("a fixture is never rewritten")
+	}
 	for name, way := range ways {
 		w := newWay(t, name)
+		w.binary = os.Getenv("RELEASED")
 		o := w.begin(way.args...)
 		for i, answer := range way.answers {
 			if i == len(way.answers)/2 {
-				w.pack(version, "waiting", fixture{name, o.Session, o.Gate.ID, way.answers[i:], o.Usage.Calls, nil})
+				waiting := fixture{Workflow: name, Session: o.Session, Gate: o.Gate.ID, Answers: way.answers[i:], Calls: o.Usage.Calls}
+				w.pack(version, "waiting", waiting)
 			}
 			o = w.answer(o, answer...)
 		}
 		w.ended(o, 0, "done", "")
-		w.pack(version, "done", fixture{name, o.Session, "", nil, o.Usage.Calls, o.Raw})
+		w.pack(version, "done", fixture{Workflow: name, Session: o.Session, Calls: o.Usage.Calls, Result: o.Raw})
 	}
 }
 
@@ -94,11 +108,10 @@ func (w *world) pack(version, state string, f fixture) {
 	w.Write(fixtureNote, string(note))
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
-	w.Must(errors.Join(archive.AddFS(os.DirFS(w.Dir)), archive.Close(), os.Remove(filepath.Join(w.Dir, fixtureNote))))
-	path := filepath.Join("testdata", version, strings.Join([]string{f.Workflow, state}, "-")+".zip")
-	w.Must(os.MkdirAll(filepath.Dir(path), 0o755))
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	w.Must(err)
-	_, err = data.WriteTo(file)
-	w.Must(errors.Join(err, file.Close()))
+	w.Must(archive.AddFS(os.DirFS(w.Dir)))
+	w.Must(archive.Close())
+	w.Must(os.Remove(filepath.Join(w.Dir, fixtureNote)))
+	folder := filepath.Join("testdata", version)
+	w.Must(os.MkdirAll(folder, 0o755))
+	w.Must(os.WriteFile(filepath.Join(folder, f.Workflow+"-"+state+".zip"), data.Bytes(), 0o644))
 }

@@ -29,9 +29,11 @@ func TestLive(t *testing.T) {
 	}
 	w.env = []string{"GATEHOUSE_API_KEY=" + os.Getenv("API_KEY")}
 	w.CommitAll()
-	o := w.run(append([]string{"solution", thoughtFile, "--base-url", os.Getenv("BASE_URL"), "--model", os.Getenv("MODEL")}, strings.Fields(os.Getenv("FLAGS"))...)...)
+	args := []string{"solution", thoughtFile, "--base-url", os.Getenv("BASE_URL"), "--model", os.Getenv("MODEL")}
+	o := w.run(append(args, strings.Fields(os.Getenv("FLAGS"))...)...)
+	thrifty := map[string]string{"check-escalation": "proceed", "budget": "stop"}
 	for o.Gate != nil {
-		answer := cmp.Or(map[string]string{"check-escalation": "proceed", "budget": "stop"}[o.Gate.Kind], testkit.UsualAnswers[o.Gate.Kind])
+		answer := cmp.Or(thrifty[o.Gate.Kind], testkit.UsualAnswers[o.Gate.Kind])
 		t.Logf("%s: %s, after %s", o.Gate.Title, answer, o.Usage)
 		o = w.answer(o, answer)
 	}
@@ -46,15 +48,24 @@ func TestLive(t *testing.T) {
 		w.Contains(w.run("list").stdout, o.Session, o.Status)
 		return
 	}
-	// A pass must rest on a reply that says so and that code accepted.
 	steps := w.log(o.Session).Steps
-	for name, key := range map[string]string{"selector_ranking": "/ranking/check/", "coverage": "/coverage/check/", "slicing": "/slices/1/check/", "final_output": "/final/check/"} {
-		if c := o.Result.Checks[name]; c.Verdict == "PASS" && c.Skipped == "" && !slices.ContainsFunc(steps, func(s logStep) bool {
-			return strings.Contains(s.Key, key) && !strings.Contains(s.Key, "advisory") && len(s.Faults) == 0 && strings.Contains(s.Reply, `"PASS"`)
-		}) {
+	for name, key := range map[string]string{
+		"selector_ranking": "/ranking/check/", "coverage": "/coverage/check/", "slicing": "/slices/1/check/", "final_output": "/final/check/",
+	} {
+		check := o.Result.Checks[name]
+		passed := check.Verdict == "PASS" && check.Skipped == ""
+		if passed && !aCheckerPassed(steps, key) {
 			t.Errorf("%s passed, and no checker said so", name)
 		}
 	}
+}
+
+// aCheckerPassed looks for what a pass must rest on: a binding reply that says so, and that code accepted.
+func aCheckerPassed(steps []logStep, key string) bool {
+	return slices.ContainsFunc(steps, func(s logStep) bool {
+		binding := strings.Contains(s.Key, key) && !strings.Contains(s.Key, "advisory")
+		return binding && len(s.Faults) == 0 && strings.Contains(s.Reply, `"PASS"`)
+	})
 }
 
 // TestLiveCheckers shows planted defects, and sound work, to a real model in the checker's
@@ -67,16 +78,23 @@ func TestLiveCheckers(t *testing.T) {
 	for range 3 {
 		trials = append(trials, defect{kind: "sound", step: designStep}, defect{kind: "sound", step: slicesStep})
 	}
-	tally := map[bool]map[string]int{true: {}, false: {}}
+	planted := map[string]int{}
+	sound := map[string]int{}
 	for _, d := range trials {
 		t.Run(d.kind, func(t *testing.T) {
 			verdict := newWorldNow(t).liveVerdict(d)
-			tally[d.pattern != ""][verdict]++
+			if d.pattern == "" {
+				sound[verdict]++
+			} else {
+				planted[verdict]++
+			}
 			t.Log(verdict)
 		})
 	}
-	t.Logf("%d planted defects: %d caught, %d missed, %d with no verdict", len(semantic), tally[true]["DISCREPANCY"], tally[true]["PASS"], tally[true]["none"])
-	t.Logf("%d sound trials: %d false alarms, %d passed, %d with no verdict", len(trials)-len(semantic), tally[false]["DISCREPANCY"], tally[false]["PASS"], tally[false]["none"])
+	t.Logf("%d planted defects: %d caught, %d missed, %d with no verdict",
+		len(semantic), planted["DISCREPANCY"], planted["PASS"], planted["none"])
+	t.Logf("%d sound trials: %d false alarms, %d passed, %d with no verdict",
+		len(trials)-len(semantic), sound["DISCREPANCY"], sound["PASS"], sound["none"])
 }
 
 // liveVerdict returns the first vote that code accepted. Only the check under trial goes to the model.
@@ -88,23 +106,37 @@ func (w *world) liveVerdict(d defect) string {
 	config := fmt.Sprintf("base_url = %q\nmodel = 'scripted'\n", w.Model.URL)
 	w.Write(configFile, config)
 	o := w.until(w.run("solution", "--rigor", "minimal", "--no-repo"), "")
-	w.Write(configFile, config+fmt.Sprintf("[checker]\nbase_url = %q\nmodel = %q\napi_key_env = 'CHECKER_KEY'\n", os.Getenv("BASE_URL"), os.Getenv("MODEL")))
-	if o = w.run("resume", o.Session); strings.HasPrefix(o.Error, "model_") {
+	const checker = "[checker]\nbase_url = %q\nmodel = %q\napi_key_env = 'CHECKER_KEY'\n"
+	w.Write(configFile, config+fmt.Sprintf(checker, os.Getenv("BASE_URL"), os.Getenv("MODEL")))
+	o = w.run("resume", o.Session)
+	if strings.HasPrefix(o.Error, "model_") {
 		w.Fatal(o.Message)
 	}
-	verdict, asked := "none", false
+	verdict := "none"
+	asked := false
 	for _, s := range w.log(o.Session).Steps {
 		if s.Type != "call" || !strings.Contains(s.Key, d.checkedAt()) {
 			continue
 		}
-		if asked = true; s.Usage.Scripted {
+		asked = true
+		if s.Usage.Scripted {
 			w.Fatal("scripted replies are no evidence of what a checker catches")
 		}
-		var vote struct{ Verdict string }
-		if len(s.Faults) == 0 && json.Unmarshal([]byte(s.Reply[max(strings.Index(s.Reply, "{"), 0):strings.LastIndex(s.Reply, "}")+1]), &vote) == nil {
-			verdict = cmp.Or(vote.Verdict, verdict)
+		if len(s.Faults) == 0 {
+			verdict = cmp.Or(verdictIn(s.Reply), verdict)
 		}
 	}
 	w.Equal(asked, true)
 	return verdict
+}
+
+// verdictIn looks past any words around a vote, and returns "" if there is none.
+func verdictIn(reply string) string {
+	start := strings.Index(reply, "{")
+	end := strings.LastIndex(reply, "}")
+	var vote struct{ Verdict string }
+	if start < 0 || end < start || json.Unmarshal([]byte(reply[start:end+1]), &vote) != nil {
+		return ""
+	}
+	return vote.Verdict
 }

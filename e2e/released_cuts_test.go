@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 type cut struct {
 	name  string
 	after int
+	place string
+	// toTheEnd is false for a cut that is played only as far as the next gate.
+	toTheEnd bool
 }
 
 // A story is cut at each of these places.
@@ -22,7 +26,7 @@ const (
 	beforeTheEnd = "ending"
 )
 
-// A story is cut at the last of each of these, since the earlier ones cost more and are alike.
+// A story is cut at the last of each of these.
 const (
 	betweenSiblings = "siblings"
 	beforeATool     = "mid-look"
@@ -36,27 +40,41 @@ var (
 	siblingKey = regexp.MustCompile(`^(.*/(?:candidate|checker|assessor|member)/)[^/]+$`)
 )
 
-// cuts returns the usual cuts, or one after every record.
-func (s *story) cuts(every bool) []cut {
-	var cuts []cut
-	if every {
-		cuts = append(cuts, cut{name: "unstarted"})
-	}
-	taken := map[string]bool{}
-	for after := len(s.Records) - 1; after > 0; after-- {
+// everyCut starts with a story that has not begun.
+func (s *story) everyCut() []cut {
+	cuts := []cut{{name: "unstarted", toTheEnd: true}}
+	for after := 1; after < len(s.Records); after++ {
 		if !s.canCut(after) {
 			continue
 		}
 		place := s.place(after)
-		if !every && (place == "" || taken[place]) {
-			continue
-		}
-		taken[place] = slices.Contains([]string{betweenSiblings, beforeATool, betweenTools, beforeARepair}, place)
-		last := s.Records[after-1]
-		name := fmt.Sprintf("%d %s %s", after, place, strings.ReplaceAll(last.Key, "/", "."))
-		cuts = append(cuts, cut{name: strings.Join(strings.Fields(name), " "), after: after})
+		key := strings.ReplaceAll(s.Records[after-1].Key, "/", ".") // -run gives a slash a meaning
+		name := strings.Join(strings.Fields(fmt.Sprintln(after, place, key)), " ")
+		cuts = append(cuts, cut{name: name, after: after, place: place, toTheEnd: true})
 	}
-	slices.Reverse(cuts)
+	return cuts
+}
+
+// usualCuts returns those at the places above, and one other that the seed picks.
+func (s *story) usualCuts() []cut {
+	var cuts, others []cut
+	latest := map[string]cut{}
+	for _, c := range s.everyCut() {
+		switch c.place {
+		case "":
+			others = append(others, c)
+		case atOpenGate:
+			cuts = append(cuts, c)
+		case betweenSiblings, beforeATool, betweenTools, beforeARepair:
+			c.toTheEnd = false
+			latest[c.place] = c
+		default:
+			c.toTheEnd = false
+			cuts = append(cuts, c)
+		}
+	}
+	cuts = slices.Concat(cuts, slices.Collect(maps.Values(latest)), sample(others, 1))
+	slices.SortFunc(cuts, func(a, b cut) int { return a.after - b.after })
 	return cuts
 }
 

@@ -285,7 +285,7 @@ func (r *recorder) save(folder string) {
 	files := maps.Clone(r.goldens)
 	files[recordingFile] = packed.String()
 	files[movesFile] = r.movesText()
-	files[goldenFiles] = r.changedFiles(r.story.disk(0))
+	files[goldenFiles] = r.changedSince(r.story.disk(0))
 	succeeds(r, os.MkdirAll(folder, 0o755))
 	for name, text := range files {
 		succeeds(r, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))

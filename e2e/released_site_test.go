@@ -219,9 +219,7 @@ func (s *site) journals() []entry {
 	var all []entry
 	for i, id := range s.sessions {
 		for line := range strings.Lines(s.get(testkit.JournalOf(id))) {
-			e := entry{Session: i + 1, Line: line}
-			succeeds(s, json.Unmarshal([]byte(line), &e.parsed))
-			all = append(all, e)
+			all = append(all, parseEntry(s, i+1, line))
 		}
 	}
 	return all
@@ -256,10 +254,14 @@ func (s *site) image() (diskImage, error) {
 	return image, err
 }
 
-// changedFiles gives in full each of the operator's files that is not as it was at the start.
-func (s *site) changedFiles(start diskImage) string {
+func (s *site) changedSince(start diskImage) string {
 	now, err := s.image()
 	succeeds(s, err)
+	return s.mask(changedFiles(start, now))
+}
+
+// changedFiles gives in full each of the operator's files that is not as it was at the start.
+func changedFiles(start, now diskImage) string {
 	either := maps.Clone(start)
 	maps.Copy(either, now)
 	var text strings.Builder
@@ -276,7 +278,7 @@ func (s *site) changedFiles(start diskImage) string {
 			fmt.Fprintf(&text, "==== %s\n%s\n", name, f.text)
 		}
 	}
-	return s.mask(text.String())
+	return text.String()
 }
 
 // masks hide clock readings, and the digests that cover a reading or a session's id.

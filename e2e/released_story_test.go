@@ -103,10 +103,17 @@ type parsed struct {
 	Time, Type, Key string
 	Data            struct {
 		Workflow string
+		Revision int
 		Gate     recordedGate
 		Value    json.RawMessage
 		Usage    *struct{}
 	}
+}
+
+func parseEntry(t testing.TB, session int, line string) entry {
+	e := entry{Session: session, Line: line}
+	succeeds(t, json.Unmarshal([]byte(line), &e.parsed))
+	return e
 }
 
 // A recordedGate is a gate in the record that opens it, and only an id in its answer.
@@ -161,7 +168,7 @@ func loadStory(t testing.TB, folder string) *story {
 	succeeds(t, json.NewDecoder(recording).Decode(s))
 	succeeds(t, json.Unmarshal([]byte(s.golden(t, movesFile)), &s.Moves))
 	for i, e := range s.Records {
-		succeeds(t, json.Unmarshal([]byte(e.Line), &s.Records[i].parsed))
+		s.Records[i] = parseEntry(t, e.Session, e.Line)
 	}
 	for i := 1; i < len(s.Moves); i++ {
 		s.Moves[i].start = s.Moves[i-1].Records

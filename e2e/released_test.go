@@ -2,13 +2,17 @@ package e2e
 
 // These tests hold today's build to the sessions that a released build recorded. A story is one
 // operator's commands from start to finish. Each case cuts a story's journals at one record, puts
-// the files back as they were then, resumes, and plays the rest against the recorded replies.
+// the files back as they were then, resumes, and plays on against the recorded replies.
 //
 //	go test ./e2e -run 'TestReleased/solve'               one workflow
 //	go test ./e2e -run 'TestReleased/design-council/open' one story, at its open gates
 //
-// SOAK=1 cuts after every record. EXACT=1 also compares every new record, prompts and gates
-// included, which suits a change that is meant to alter nothing. RELEASED=PATH runs another binary.
+// A cut at an open gate is played to the end of its story. Most other cuts are played to the next
+// gate, where they must have come to the released calls, records and files, and another cut goes on.
+//
+// SOAK=1 cuts after every record, and plays each to the end. EXACT=1 also compares what the new records
+// hold, prompts and gates included, which suits a change that is meant to alter nothing.
+// RELEASED=PATH runs another binary.
 //
 // A recording is never rewritten. If a case fails, the change breaks sessions that people have on
 // disk, and belongs in a new revision of its workflow.
@@ -24,6 +28,8 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"gatehouse/internal/testkit"
 )
 
 func TestReleased(t *testing.T) {
@@ -33,10 +39,15 @@ func TestReleased(t *testing.T) {
 		t.Run(filepath.Base(folder)+"@"+version, func(t *testing.T) {
 			t.Parallel()
 			story := loadStory(t, folder)
-			for _, c := range story.cuts(os.Getenv("SOAK") != "") {
+			cuts := story.usualCuts()
+			if soaking() {
+				cuts = story.everyCut()
+				t.Logf("%s: %d cuts in %d records", filepath.Base(folder), len(cuts), len(story.Records))
+			}
+			for _, c := range cuts {
 				t.Run(c.name, func(t *testing.T) {
 					t.Parallel()
-					newReplay(t, story, c.after).finish()
+					newReplay(t, story, c).run()
 				})
 			}
 		})
@@ -47,58 +58,77 @@ func TestReleased(t *testing.T) {
 type replay struct {
 	*site
 	story *story
-	// cut is how many of the story's records were there at the start.
-	cut   int
+	cut   cut
 	tape  *tape
 	shown report
 }
 
-func newReplay(t *testing.T, s *story, cut int) *replay {
-	tape := newTape(s, cut)
-	binary := cmp.Or(os.Getenv("RELEASED"), filepath.Join(binDir, "quick", "gatehouse"))
-	r := &replay{site: newSite(t, binary, tape), story: s, cut: cut, tape: tape}
-	r.restore(s, cut)
+func newReplay(t *testing.T, s *story, c cut) *replay {
+	tape := newTape(s, c.after)
+	binary := cmp.Or(os.Getenv("RELEASED"), programPath("gatehouse"))
+	r := &replay{site: newSite(t, binary, tape), story: s, cut: c, tape: tape}
+	r.restore(s, c.after)
 	if s.SearchReply != "" {
 		r.offerSearch(s.SearchReply)
 	}
 	return r
 }
 
-func (r *replay) finish() {
+func (r *replay) run() {
+	start := r.story.disk(0)
 	for n, m := range r.story.Moves {
-		switch {
-		case m.Records < r.cut:
+		waits := m.Ends.Gate != ""
+		if m.Records < r.cut.after || m.Records == r.cut.after && !waits {
 			continue
-		case m.start >= r.cut:
-			r.tape.turnTo(n)
-			r.shown = r.play(m, r.shown)
-		case m.Records == r.cut && m.Ends.Gate == "":
-			continue // the next move takes it from here
-		default:
-			r.tape.turnTo(n)
+		}
+		r.tape.turnTo(n)
+		if m.start < r.cut.after {
 			r.resume(m)
+		} else {
+			r.shown = r.play(m, r.shown)
+		}
+		if r.startedALaterRevision() {
+			r.Skip("a session that starts today has a later revision, so the recording ends here")
 		}
 		r.checkMove(n, m)
+		if waits && !r.cut.toTheEnd {
+			released := maskVarying(changedFiles(start, r.story.disk(m.Records)), r.story.sessionIDs())
+			r.checkOutcome(released, m.Records)
+			return
+		}
 	}
-	r.same("the files", r.story.golden(r, goldenFiles), r.changedFiles(r.story.disk(0)))
-	r.checkJournals()
+	r.checkOutcome(r.story.golden(r, goldenFiles), len(r.story.Records))
 }
 
 // resume takes up the move that the cut fell in.
 func (r *replay) resume(m move) {
-	last := r.story.Records[r.cut-1]
+	last := r.story.Records[r.cut.after-1]
 	session := last.Session
 	if m.Ends.Session <= len(r.sessions) {
 		session = m.Ends.Session
 	}
 	args := []string{"resume", r.sessions[session-1]}
-	if slices.Contains(m.Args, "--pause") && !r.story.pausedBetween(m.start, r.cut) {
+	if slices.Contains(m.Args, "--pause") && !r.story.pausedBetween(m.start, r.cut.after) {
 		args = append(args, "--pause") // a wish to pause dies with its process
 	}
 	r.shown = r.gatehouse(args...)
 	if last.Type == "gate" && r.shown.Gate.ID != last.Data.Gate.ID {
 		r.Fatalf("the open gate %s had the id %s, and resuming gave:\n%s", last.Key, last.Data.Gate.ID, r.shown.brief())
 	}
+}
+
+// startedALaterRevision is for a story with several sessions. The cuts inside each of them still hold.
+func (r *replay) startedALaterRevision() bool {
+	for _, e := range r.story.Records[r.cut.after:] {
+		if e.Type != "session" || e.Session > len(r.sessions) {
+			continue
+		}
+		header, _, _ := strings.Cut(r.get(testkit.JournalOf(r.sessions[e.Session-1])), "\n")
+		if max(parseEntry(r, e.Session, header).Data.Revision, 1) > max(e.Data.Revision, 1) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *replay) checkMove(n int, m move) {
@@ -114,20 +144,31 @@ func (r *replay) checkMove(n int, m move) {
 	}
 }
 
-func (r *replay) checkJournals() {
-	describe := func(e entry) string { return e.name() + "\n" }
-	if os.Getenv("EXACT") != "" {
-		describe = func(e entry) string { return e.name() + "\n" + e.readable(r) }
-	}
-	list := func(entries []entry, sessions []string) string {
-		var all []string
-		for _, e := range entries {
-			all = append(all, maskVarying(r.portable(describe(e)), sessions))
+// checkOutcome compares the files with the released ones, and the journals with the story's first records.
+func (r *replay) checkOutcome(files string, records int) {
+	r.same("the files", files, r.changedSince(r.story.disk(0)))
+	released := r.listRecords(r.story.Records[:records], r.story.sessionIDs())
+	r.same("the journals", released, r.listRecords(r.journals(), r.sessions))
+}
+
+// inexact matches what differs inside the records of two runs: durations, the month, the ids of gates, and
+// the digests and patches of files that hold a date or a session's id.
+var inexact = regexp.MustCompile(`("(?:ms|id|gate|before|after|seen|digest)": )(\d+|"[0-9a-f]{12}")|(?s:("undo": ).*)|[A-Z][a-z]+ 20\d\d\b`)
+
+func (r *replay) listRecords(entries []entry, sessions []string) string {
+	var all []string
+	for _, e := range entries {
+		text := e.name() + "\n"
+		if os.Getenv("EXACT") != "" {
+			text += inexact.ReplaceAllString(maskVarying(r.portable(e.readable(r)), sessions), "$1$3<varies>\n")
 		}
-		slices.Sort(all) // parallel calls land in any order
-		return strings.Join(all, "")
+		// A write that was cut short may be begun again.
+		if e.Type != "write" || !slices.Contains(all, text) {
+			all = append(all, text)
+		}
 	}
-	r.same("the journals", list(r.story.Records, r.story.sessionIDs()), list(r.journals(), r.sessions))
+	slices.Sort(all) // parallel calls land in any order
+	return strings.Join(all, "")
 }
 
 // discoveryHash covers the mark on a locked section, and that holds a date and a session's id.

@@ -16,63 +16,85 @@ func numbered(n int, format string) string {
 	return b.String()
 }
 
-// grown are files that grow in one way each. At 10 they are near the limit of their kind.
-var grown = map[string]func(w *world, n int) (command, file, text string){
-	"requirements": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+numbered(45*n, "- Item %d is in."+strings.Repeat(" More words.", 150)+"\n"), 1)
-	},
-	"one long line": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("a [b](* `c <!", 7000*n)+"\n", 1)
-	},
-	"nesting": func(w *world, n int) (string, string, string) {
-		return "check", thoughtFile, strings.Replace(w.Read(thoughtFile), "## Scope\n", "## Scope\n"+strings.Repeat("> - ", 20000*n)+"deep\n", 1)
-	},
-	"decisions": func(_ *world, n int) (string, string, string) {
-		return "check", "big-stage1.md", "## Decision Points\n" + numbered(20*n, "### D%d: Fork %d\n**Context:**"+strings.Repeat(" Some words.", 400)+"\n**Options:**\n- A) One (Recommended)\n- B) Two\n")
-	},
-	"alternatives": func(_ *world, n int) (string, string, string) {
-		return "show", designFile, numbered(1000*n, "### Solution Alternative %d\n**Status:** chosen\n\n#### Chosen Solution Description\n"+strings.Repeat("Some words.\n", 100))
-	},
+// A growth is a file that grows in one way. At a size of 10 it is near the limit of its kind.
+type growth struct {
+	command, file, limit string
+	text                 func(size int) string
+}
+
+var growths = map[string]growth{
+	"requirements": {command: "check", file: thoughtFile, limit: "1 MiB", text: func(size int) string {
+		return numbered(45*size, "- Item %d is in."+strings.Repeat(" More words.", 150)+"\n")
+	}},
+	"one long line": {command: "check", file: thoughtFile, limit: "1 MiB", text: func(size int) string {
+		return strings.Repeat("a [b](* `c <!", 7000*size) + "\n"
+	}},
+	"nesting": {command: "check", file: thoughtFile, limit: "1 MiB", text: func(size int) string {
+		return strings.Repeat("> - ", 20000*size) + "deep\n"
+	}},
+	"decisions": {command: "check", file: "big-stage1.md", limit: "1 MiB", text: func(size int) string {
+		context := "**Context:**" + strings.Repeat(" Some words.", 400)
+		return "## Decision Points\n" + numbered(20*size, "### D%d: Fork %d\n"+context+"\n**Options:**\n- A) One (Recommended)\n- B) Two\n")
+	}},
+	"alternatives": {command: "show", file: designFile, limit: "16 MiB", text: func(size int) string {
+		const heading = "### Solution Alternative %d\n**Status:** chosen\n\n#### Chosen Solution Description\n"
+		return numbered(1000*size, heading+strings.Repeat("Some words.\n", 100))
+	}},
+}
+
+// grow writes the file. A thought file grows in its Scope, so that it stays complete.
+func (w *world) grow(g growth, size int) {
+	if g.file == thoughtFile {
+		w.Edit(thoughtFile, "## Scope\n", "## Scope\n"+g.text(size))
+		return
+	}
+	w.Write(g.file, g.text(size))
+}
+
+func measureGrowth(b *testing.B, g growth, size int) (took time.Duration, memory float64) {
+	w := newWorldNow(b)
+	w.grow(g, size)
+	took = median(func() { w.Must(w.program("gatehouse", g.command, g.file).Run()) })
+	return took, w.peakMemory(w.program("gatehouse", g.command, g.file))
 }
 
 func BenchmarkTenTimesTheInput(b *testing.B) {
-	for name, grow := range grown {
+	for name, g := range growths {
 		b.Run(name, func(b *testing.B) {
-			var took, memory [2]float64
-			for i, n := range []int{1, 10} {
-				w := newWorldNow(b)
-				command, file, text := grow(w, n)
-				w.Write(file, text)
-				took[i] = ms(median(func() { w.Must(w.program("gatehouse", command, file).Run()) }))
-				memory[i] = w.peakMemory(w.program("gatehouse", command, file))
-			}
-			b.ReportMetric(took[1], "ms")
-			b.ReportMetric(took[1]/took[0], "x-time")
-			b.ReportMetric(memory[1]/memory[0], "x-memory")
+			smallTime, smallMemory := measureGrowth(b, g, 1)
+			largeTime, largeMemory := measureGrowth(b, g, 10)
+			b.ReportMetric(ms(largeTime), "ms")
+			b.ReportMetric(ms(largeTime)/ms(smallTime), "x-time")
+			b.ReportMetric(largeMemory/smallMemory, "x-memory")
 		})
 	}
 }
 
 // peakMemory watches the program, because its own account would include the test's memory.
-func (w *world) peakMemory(cmd *exec.Cmd) (peak float64) {
+func (w *world) peakMemory(cmd *exec.Cmd) float64 {
 	w.Must(cmd.Start())
-	for now := 1.0; now > 0; time.Sleep(time.Millisecond) {
-		now = w.proc(cmd, "status", highWater)[0]
+	peak := 0.0
+	for {
+		now := w.proc(cmd, "status", highWater)
+		if now == 0 {
+			break
+		}
 		peak = max(peak, now)
+		time.Sleep(time.Millisecond)
 	}
 	w.Must(cmd.Wait())
 	return peak
 }
 
 func TestAFilePastItsLimitIsRefusedWithTheLimit(t *testing.T) {
-	for name, limit := range map[string]string{"requirements": "1 MiB", "one long line": "1 MiB", "nesting": "1 MiB", "decisions": "1 MiB", "alternatives": "16 MiB"} {
+	t.Parallel()
+	for name, g := range growths {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			command, file, text := grown[name](w, 20)
-			w.Write(file, text)
-			o := w.run(command, file)
+			w.grow(g, 20)
+			o := w.run(g.command, g.file)
 			w.Equal(o.exit, 2)
-			w.Contains(o.stdout+o.stderr, limit)
+			w.Contains(o.stdout+o.stderr, g.limit)
 		})
 	}
 }

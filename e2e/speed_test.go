@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -40,7 +42,29 @@ func (w *world) prompted(answers string, flags ...string) outcome {
 const straightThrough = "one-more-round\napprove\napprove\nreject\naccept-all\n"
 
 // Seats of one stage depend on none of each other. Everything else depends on what came before.
-var seat = regexp.MustCompile(`^(.*?/(?:candidate|assessor|checker))/([^/]+)`)
+var seatOfAStage = regexp.MustCompile(`^.*?/(?:candidate|assessor|checker)/[^/]+`)
+
+// longestChain counts the calls that must be made one after another.
+func longestChain(calls []*testkit.Call) int {
+	chain := 0
+	bySeat := map[string]int{}
+	for _, c := range calls {
+		if seat := seatOfAStage.FindString(c.Step); seat != "" {
+			bySeat[seat]++
+		} else {
+			chain++
+		}
+	}
+	byStage := map[string]int{}
+	for seat, count := range bySeat {
+		stage := path.Dir(seat)
+		byStage[stage] = max(byStage[stage], count)
+	}
+	for _, count := range byStage {
+		chain += count
+	}
+	return chain
+}
 
 func BenchmarkSolutionAgainstItsLongestChain(b *testing.B) {
 	w := newWorldNow(b)
@@ -49,16 +73,7 @@ func BenchmarkSolutionAgainstItsLongestChain(b *testing.B) {
 	start := time.Now()
 	w.Equal(w.prompted(straightThrough).exit, 0)
 	took := time.Since(start)
-	calls, longest, chain := map[string]int{}, map[string]int{}, 0
-	for _, c := range w.Model.Made("") {
-		m := seat.FindStringSubmatch(c.Step)
-		if m == nil {
-			chain++
-		} else if calls[m[0]]++; calls[m[0]] > longest[m[1]] {
-			longest[m[1]]++
-			chain++
-		}
-	}
+	chain := longestChain(w.Model.Made(""))
 	b.ReportMetric(float64(w.Model.Count("")), "calls")
 	b.ReportMetric(float64(chain), "in-chain")
 	b.ReportMetric(took.Seconds()/float64(chain), "x-chain")
@@ -114,39 +129,49 @@ func BenchmarkRigor(b *testing.B) {
 	}
 }
 
-var highWater = regexp.MustCompile(`VmHWM:\s+(\d+)`)
+var (
+	highWater = regexp.MustCompile(`VmHWM:\s+(\d+)`)
+	// cpuTicks finds the time in the program and in the kernel.
+	cpuTicks = regexp.MustCompile(`\) (?:\S+ ){11}(\d+) (\d+)`)
+)
 
-// proc returns fields of one of a program's files in /proc, or zeros once it has ended.
-func (w *world) proc(cmd *exec.Cmd, file string, field *regexp.Regexp) (values [2]float64) {
+// proc returns the sum of some fields of a program's file in /proc, or 0 once it has ended.
+func (w *world) proc(cmd *exec.Cmd, file string, fields *regexp.Regexp) float64 {
 	if runtime.GOOS != "linux" {
 		w.Skip("it reads /proc")
 	}
 	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", cmd.Process.Pid, file))
 	w.Must(err)
-	for _, match := range field.FindAllStringSubmatch(string(data), 1) {
-		for i, text := range match[1:] {
-			_, err = fmt.Sscan(text, &values[i])
-			w.Must(err)
-		}
+	match := fields.FindStringSubmatch(string(data))
+	if match == nil {
+		return 0
 	}
-	return values
+	sum := 0.0
+	for _, text := range match[1:] {
+		value, err := strconv.ParseFloat(text, 64)
+		w.Must(err)
+		sum += value
+	}
+	return sum
 }
 
 func BenchmarkTheDemoInTheApp(b *testing.B) {
 	w := newWorldNow(b)
 	app := w.open(80, 24, "demo")
-	for _, g := range [][2]string{{"did not pass", "1"}, {"Approve this design?", "1"}, {"Approve these slices?", "1"}, {"contradicts", "2"}} {
-		app.gate(g[0])
-		app.press("l", "l", "l", "l", g[1], enter)
+	for _, gate := range []struct{ title, key string }{
+		{title: "did not pass", key: "1"},
+		{title: "Approve this design?", key: "1"},
+		{title: "Approve these slices?", key: "1"},
+		{title: "contradicts", key: "2"},
+	} {
+		app.gate(gate.title)
+		app.press("l", "l", "l", "l", gate.key, enter)
 	}
 	app.gate("ssumption")
-	ticks := func() float64 {
-		t := w.proc(app.cmd, "stat", regexp.MustCompile(`\) (?:\S+ ){11}(\d+) (\d+)`))
-		return t[0] + t[1]
-	}
-	before := ticks()
+	before := w.proc(app.cmd, "stat", cpuTicks)
 	time.Sleep(10 * time.Second)
-	b.ReportMetric((ticks()-before)/10, "%core-waiting") // a tick is a hundredth of a second
-	b.ReportMetric(w.proc(app.cmd, "status", highWater)[0]/1000, "MB-peak")
+	ticks := w.proc(app.cmd, "stat", cpuTicks) - before
+	b.ReportMetric(ticks/10, "%core-waiting") // a tick is a hundredth of a second
+	b.ReportMetric(w.proc(app.cmd, "status", highWater)/1000, "MB-peak")
 	w.Must(app.cmd.Process.Signal(syscall.SIGTERM))
 }

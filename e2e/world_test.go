@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,11 +17,16 @@ const (
 	designFile  = testkit.DesignFile
 )
 
+// exitOnRace is the race detector's exit code.
+const exitOnRace = 66
+
 // A world is one operator, who runs the built program.
 type world struct {
 	*testkit.World
 	env []string
-	// quick picks the build without the race detector.
+	// binary, if it is set, is run in place of today's plain build.
+	binary string
+	// quick has no effect.
 	quick bool
 }
 
@@ -36,11 +41,20 @@ func newWorldNow(t testing.TB) *world {
 	return &world{World: testkit.NewWorld(t)}
 }
 
+// detectRaces picks the build with the race detector, which is many times slower.
+func (w *world) detectRaces() {
+	w.Helper()
+	path, err := racedProgram()
+	w.Must(err)
+	w.binary = path
+}
+
 func (w *world) program(name string, args ...string) *exec.Cmd {
-	if w.quick && name == "gatehouse" {
-		name = "quick/gatehouse"
+	path := programPath(name)
+	if w.binary != "" && name == "gatehouse" {
+		path = w.binary
 	}
-	cmd := exec.CommandContext(w.Context(), filepath.Join(binDir, name), args...)
+	cmd := exec.CommandContext(w.Context(), path, args...)
 	cmd.Dir = w.Dir
 	cmd.Env = append([]string{
 		"HOME=" + w.Home, "TMPDIR=" + w.Home, "PATH=" + binDir, "TERM=xterm-256color", "LANG=C.UTF-8",
@@ -109,8 +123,10 @@ func (w *world) run(args ...string) outcome {
 func (w *world) finished(cmd *exec.Cmd) outcome {
 	w.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() == 66 {
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	err := cmd.Run()
+	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() == exitOnRace {
 		w.Fatalf("%v: %v\n%s", cmd.Args, err, &stderr)
 	}
 	o := outcome{exit: cmd.ProcessState.ExitCode(), stdout: stdout.String(), stderr: stderr.String()}
@@ -124,12 +140,12 @@ func (w *world) finished(cmd *exec.Cmd) outcome {
 }
 
 func (w *world) solutionArgs(flags ...string) []string {
-	return append([]string{"solution", thoughtFile, "--base-url", w.Model.URL, "--routine-model", "small", "--capable-model", "large"}, flags...)
+	return append(w.with("solution", thoughtFile), flags...)
 }
 
 // with adds the flags that name the world's model service.
 func (w *world) with(args ...string) []string {
-	return append(args, "--base-url", w.Model.URL, "--routine-model", "small", "--capable-model", "large")
+	return slices.Concat(args, []string{"--base-url", w.Model.URL, "--routine-model", "small", "--capable-model", "large"})
 }
 
 func (w *world) begin(args ...string) outcome {
@@ -184,7 +200,8 @@ func (w *world) finish(o outcome) outcome {
 func (w *world) ended(o outcome, exit int, status, code string) {
 	w.Helper()
 	if o.exit != exit || o.Status != status || o.Error != code {
-		w.Fatalf("got exit %d, %s, error %q; want exit %d, %s, error %q\n%s%s", o.exit, o.Status, o.Error, exit, status, code, o.Message, o.stderr)
+		w.Fatalf("got exit %d, %s, error %q; want exit %d, %s, error %q\n%s%s",
+			o.exit, o.Status, o.Error, exit, status, code, o.Message, o.stderr)
 	}
 }
 
@@ -216,8 +233,9 @@ type sessionLog struct {
 	Usage gates.Usage
 }
 
-func (w *world) log(session string) (log sessionLog) {
+func (w *world) log(session string) sessionLog {
 	w.Helper()
+	var log sessionLog
 	w.Must(json.Unmarshal([]byte(w.run("log", session, "--json").stdout), &log))
 	return log
 }
