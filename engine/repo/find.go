@@ -24,16 +24,16 @@ func (v View) List(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var listed [2][]string
-	for i, which := range [][]string{{"--cached", "--others"}, {"--cached", "--ignored"}} {
-		out, _, err := v.Git(ctx, "", maxListing, slices.Concat([]string{"--literal-pathspecs", "ls-files", "-z", "--exclude-standard"}, which, []string{"--"}, specs)...)
-		if err != nil {
-			return "", err
-		}
-		listed[i] = slices.Sorted(slices.Values(fields(out)))
+	all, err := v.listFiles(ctx, specs, "--others")
+	if err != nil {
+		return "", err
 	}
-	files := slices.DeleteFunc(slices.Compact(listed[0]), func(name string) bool {
-		_, ignored := slices.BinarySearch(listed[1], name)
+	trackedButIgnored, err := v.listFiles(ctx, specs, "--ignored")
+	if err != nil {
+		return "", err
+	}
+	files := slices.DeleteFunc(all, func(name string) bool {
+		_, ignored := slices.BinarySearch(trackedButIgnored, name)
 		return ignored || !v.shows(name)
 	})
 	if len(files) == 0 {
@@ -59,13 +59,23 @@ func (v View) List(ctx context.Context, dir string) (string, error) {
 	return b.String(), nil
 }
 
+// listFiles returns, sorted and once each, what git ls-files gives with --cached and one more flag.
+func (v View) listFiles(ctx context.Context, specs []string, flag string) ([]string, error) {
+	args := []string{"--literal-pathspecs", "ls-files", "-z", "--exclude-standard", "--cached", flag, "--"}
+	out, _, err := v.Git(ctx, "", maxListing, append(args, specs...)...)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Compact(slices.Sorted(slices.Values(fields(out)))), nil
+}
+
 // fold replaces the sorted files below depth with their folders.
 func fold(files []string, depth int) (lines []string) {
 	for i := 0; i < len(files); {
 		parts := strings.SplitAfterN(files[i], "/", depth+1)
 		if len(parts) <= depth {
 			lines = append(lines, files[i])
-			i = i + 1
+			i++
 			continue
 		}
 		folder := strings.Join(parts[:depth], "")
@@ -150,6 +160,6 @@ func (v View) matches(out []byte) (files []string, found map[string][]match) {
 		if found[file] == nil && v.shows(file) {
 			files = append(files, file)
 		}
-		found[file] = append(found[file], match{string(line), string(text)})
+		found[file] = append(found[file], match{line: string(line), text: string(text)})
 	}
 }

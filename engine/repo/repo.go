@@ -101,10 +101,12 @@ func (v View) content(name string) (rel, text string, err error) {
 		return "", "", notShown(name)
 	}
 	f, err := store.DecodeText(name, data)
-	text = f.Text
-	if err != nil && bytes.IndexByte(data, 0) >= 0 {
+	switch {
+	case err == nil:
+		text = f.Text
+	case bytes.IndexByte(data, 0) >= 0:
 		return "", "", fmt.Errorf("%s is a binary file, and is not shown", name)
-	} else if err != nil {
+	default:
 		text = string(data) // an old encoding; Clean marks what it cannot read
 	}
 	if HoldsPrivateKey(text) {
@@ -118,9 +120,11 @@ func (v View) lines(ctx context.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ignored, err := v.Ignored(ctx, []string{rel}); err != nil {
+	ignored, err := v.Ignored(ctx, []string{rel})
+	if err != nil {
 		return nil, err
-	} else if ignored[rel] {
+	}
+	if ignored[rel] {
 		return nil, notShown(name)
 	}
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n"), nil
@@ -181,17 +185,19 @@ func (v View) scope(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(v.Within) == 0 {
+		return []string{rel}, nil
+	}
 	var specs []string
 	for _, within := range v.Within {
 		if under(rel, within) {
 			return []string{rel}, nil
-		} else if under(within, rel) {
+		}
+		if under(within, rel) {
 			specs = append(specs, within)
 		}
 	}
-	if len(v.Within) == 0 {
-		return []string{rel}, nil
-	} else if len(specs) == 0 {
+	if len(specs) == 0 {
 		return nil, notShown(dir)
 	}
 	return specs, nil

@@ -37,40 +37,47 @@ func git(t testing.TB, v View, args ...string) {
 	}
 }
 
+// projectWithSecrets also returns every way to ask for a file that is kept back. Each of those says KEPT.
+func projectWithSecrets(t *testing.T) (View, []string) {
+	t.Helper()
+	const kept = "needle KEPT\n"
+	hidden := map[string]string{
+		".env": kept, "app/.env.local": kept, "app/server.PEM": kept, "id_ed25519": kept, "app/secrets.yaml": kept, ".aws/config": kept,
+		"build/out.txt": kept, "app/debug.log": kept, "app/deep/local.txt": kept, "x_DESIGN.md": kept, ".gatehouse/journal": kept,
+		"logo.png": "\x00" + kept, "notes.txt": "-----BEGIN EC PRIVATE KEY-----\n" + kept,
+	}
+	files := map[string]string{
+		".gitignore": "build/\n*.log\n", "app/deep/.gitignore": "local.txt\n", "app/secrets.go": "package app\n",
+		"app/main.go": "one\r\nNeedle our-own-key and ghp_" + strings.Repeat("x", 36) + "\r\n", ":odd [name].txt": "needle\n",
+	}
+	for name, text := range hidden {
+		files[name] = text
+	}
+	v := project(t, files)
+	outside := project(t, map[string]string{"private.txt": kept}).Root
+	v.Hidden = []string{"x_DESIGN."}
+	v.Keys = []string{"our-own-key"}
+	for link, target := range map[string]string{"out": outside, "out.txt": outside + "/private.txt", "env.txt": ".env", "built.txt": "build/out.txt", "alias.go": "app/main.go"} {
+		if err := os.Symlink(target, filepath.Join(v.Root, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	asked := []string{"out/private.txt", "out.txt", "env.txt", "built.txt", "../" + filepath.Base(outside) + "/private.txt", outside + "/private.txt", ".git/config"}
+	for name := range hidden {
+		asked = append(asked, name, "./app/../"+name)
+	}
+	return v, asked
+}
+
 func TestOnlyWhatIsOnShowEverComesOut(t *testing.T) {
 	for _, inGit := range []bool{true, false} {
 		t.Run(fmt.Sprint("in git: ", inGit), func(t *testing.T) {
-			const kept = "needle KEPT\n"
-			hidden := map[string]string{
-				".env": kept, "app/.env.local": kept, "app/server.PEM": kept, "id_ed25519": kept, "app/secrets.yaml": kept, ".aws/config": kept,
-				"build/out.txt": kept, "app/debug.log": kept, "app/deep/local.txt": kept, "x_DESIGN.md": kept, ".gatehouse/journal": kept,
-				"logo.png": "\x00" + kept, "notes.txt": "-----BEGIN EC PRIVATE KEY-----\n" + kept,
-			}
-			files := map[string]string{
-				".gitignore": "build/\n*.log\n", "app/deep/.gitignore": "local.txt\n", "app/secrets.go": "package app\n",
-				"app/main.go": "one\r\nNeedle our-own-key and ghp_" + strings.Repeat("x", 36) + "\r\n", ":odd [name].txt": "needle\n",
-			}
-			for name, text := range hidden {
-				files[name] = text
-			}
-			v := project(t, files)
-			outside := project(t, map[string]string{"private.txt": kept}).Root
-			v.Hidden = []string{"x_DESIGN."}
-			v.Keys = []string{"our-own-key"}
-			for link, target := range map[string]string{"out": outside, "out.txt": outside + "/private.txt", "env.txt": ".env", "built.txt": "build/out.txt", "alias.go": "app/main.go"} {
-				if err := os.Symlink(target, filepath.Join(v.Root, link)); err != nil {
-					t.Fatal(err)
-				}
-			}
+			v, asked := projectWithSecrets(t)
 			if inGit {
 				git(t, v, "init", "-q")
 				git(t, v, "add", "-f", "app", ".env") // tracked, though ignored or secret
 			}
 
-			asked := []string{"out/private.txt", "out.txt", "env.txt", "built.txt", "../" + filepath.Base(outside) + "/private.txt", outside + "/private.txt", ".git/config"}
-			for name := range hidden {
-				asked = append(asked, name, "./app/../"+name)
-			}
 			for _, name := range asked {
 				read, err := v.Read(t.Context(), name, 1)
 				found, _ := v.Search(t.Context(), "needle", name)
