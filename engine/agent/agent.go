@@ -4,7 +4,6 @@
 package agent
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
