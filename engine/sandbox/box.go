@@ -20,8 +20,9 @@ type Box struct {
 var (
 	systemPaths = []string{
 		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store",
-		"/etc/alternatives", "/etc/ld.so.*", "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts",
-		"/etc/localtime", "/etc/os-release", "/etc/mime.types", "/etc/java*", "/etc/maven/m2.conf", "/etc/maven/logging", "/etc/python*",
+		"/etc/alternatives", "/etc/ld.so.*", "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/passwd", "/etc/group",
+		"/etc/nsswitch.conf", "/etc/hosts", "/etc/localtime", "/etc/os-release", "/etc/mime.types",
+		"/etc/java*", "/etc/maven/m2.conf", "/etc/maven/logging", "/etc/python*",
 	}
 	// Toolchains and downloaded packages, without the files beside them that hold logins.
 	homePaths = []string{
@@ -43,7 +44,8 @@ func tools(home string) (paths []string) {
 		paths = append(paths, filepath.Join(gopath, "pkg", "mod"))
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if paths = append(paths, dir); filepath.Base(dir) == "bin" {
+		paths = append(paths, dir)
+		if filepath.Base(dir) == "bin" {
 			paths = append(paths, filepath.Join(dir, "..", "lib"))
 		}
 	}
@@ -69,7 +71,8 @@ func (b Box) wrap(root string, argv []string) ([]string, error) {
 	show := func(paths ...string) {
 		for _, path := range paths {
 			if !slices.ContainsFunc(mounted, func(dir string) bool { _, ok := store.Within(dir, path); return ok }) {
-				args, mounted = append(args, "--ro-bind-try", path, path), append(mounted, path)
+				args = append(args, "--ro-bind-try", path, path)
+				mounted = append(mounted, path)
 			}
 		}
 	}
@@ -77,9 +80,16 @@ func (b Box) wrap(root string, argv []string) ([]string, error) {
 		found, _ := filepath.Glob(pattern) // the patterns are valid
 		show(found...)
 	}
-	args = append(args, "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", home, "--setenv", "HOME", home, "--bind", b.Cache, filepath.Join(home, ".cache"))
+	args = append(args, "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", home, "--setenv", "HOME", home)
+	args = append(args, "--bind", b.Cache, filepath.Join(home, ".cache"))
 	show(tools(home)...)
 	args = append(args, "--bind", root, root, "--chdir", root)
+	return slices.Concat(args, b.protections(), []string{"--remount-ro", "/", "--"}, argv), nil
+}
+
+// protections returns the mounts that lie over parts of the project.
+func (b Box) protections() []string {
+	var args []string
 	// A link is left alone: mounting it would bring in whatever it leads to.
 	for _, path := range b.ReadOnly {
 		if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink == 0 {
@@ -87,11 +97,13 @@ func (b Box) wrap(root string, argv []string) ([]string, error) {
 		}
 	}
 	for _, path := range b.Masked {
-		if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		switch info, err := os.Lstat(path); {
+		case err != nil: // there is nothing to mask
+		case info.IsDir():
 			args = append(args, "--tmpfs", path, "--remount-ro", path)
-		} else if err == nil && info.Mode().IsRegular() {
+		case info.Mode().IsRegular():
 			args = append(args, "--ro-bind", os.DevNull, path)
 		}
 	}
-	return slices.Concat(args, []string{"--remount-ro", "/", "--"}, argv), nil
+	return args
 }

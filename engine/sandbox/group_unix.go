@@ -23,12 +23,14 @@ func grouped(ctx context.Context, argv []string) (cmd *exec.Cmd, release func(),
 		return nil, nil, err
 	}
 	cmd = exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", watchdog, "sh"}, argv...)...)
-	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirs}, &syscall.SysProcAttr{Setsid: true}
+	cmd.ExtraFiles = []*os.File{theirs}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd, func() {
 		if cmd.Process != nil {
 			_ = cmd.Cancel() // the watchdog keeps the group, and so its id, alive until now
 		}
-		_, _ = ours.Close(), theirs.Close()
+		_ = ours.Close()
+		_ = theirs.Close()
 	}, nil
 }

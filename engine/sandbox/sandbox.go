@@ -48,10 +48,13 @@ func Available(ctx context.Context) error {
 	}
 	defer os.RemoveAll(dir)
 	r, err := Command{Line: "exit 0", Root: dir, Limit: 30 * time.Second, Box: &Box{Cache: dir}}.Run(ctx)
-	if err == nil && r.Exit != 0 {
-		err = fmt.Errorf("bubblewrap does not work here (%s)", strings.TrimSpace(r.Output))
+	if err != nil {
+		return err
 	}
-	return err
+	if r.Exit != 0 {
+		return fmt.Errorf("bubblewrap does not work here (%s)", strings.TrimSpace(r.Output))
+	}
+	return nil
 }
 
 // Run fails only if the command could not be started, or ctx has ended.
@@ -71,9 +74,14 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	}
 	defer release()
 	out := &capped{progress: c.Progress}
+	cmd.Dir = c.Root
+	cmd.Env = c.environment()
+	cmd.Stdout = out
+	cmd.Stderr = out
 	// The delay is for a daemon that keeps the output open after the command has ended.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Root, c.environment(), out, out, time.Second
-	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
+	cmd.WaitDelay = time.Second
+	err = cmd.Run()
+	if cmd.ProcessState == nil || ctx.Err() != nil {
 		return Result{}, errors.Join(ctx.Err(), err)
 	}
 	return Result{Exit: cmd.ProcessState.ExitCode(), Output: out.String(), TimedOut: limited.Err() != nil}, nil
@@ -81,19 +89,30 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 
 var (
 	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|^GATEHOUSE_|^GIT_(DIR|WORK_TREE|INDEX_FILE)$`)
-	toolName   = regexp.MustCompile(`^(PATH|HOME|USER|LANG|LC_\w+|TZ|GO(ROOT|PATH|MODCACHE|FLAGS|TOOLCHAIN)|CGO_ENABLED|(JAVA|CARGO|RUSTUP)_HOME|PYENV_(ROOT|VERSION)|VIRTUAL_ENV|CONDA_PREFIX|NVM_DIR)$`)
+	toolName   = regexp.MustCompile(`^(PATH|HOME|USER|LANG|LC_\w+|TZ|GO(ROOT|PATH|MODCACHE|FLAGS|TOOLCHAIN)|CGO_ENABLED` +
+		`|(JAVA|CARGO|RUSTUP)_HOME|PYENV_(ROOT|VERSION)|VIRTUAL_ENV|CONDA_PREFIX|NVM_DIR)$`)
 )
 
 // environment keeps only what tools need inside the sandbox, and all but secrets outside it.
 func (c Command) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, value, _ := strings.Cut(v, "=")
-		return secretName.MatchString(name) || c.Box != nil && !toolName.MatchString(name) ||
-			slices.ContainsFunc(c.Keys, func(key string) bool {
-				return key != "" && (value == key || len(key) >= 8 && strings.Contains(value, key))
-			})
+		if secretName.MatchString(name) || c.carriesKey(value) {
+			return true
+		}
+		return c.Box != nil && !toolName.MatchString(name)
 	})
 	return append(env, "GATEHOUSE_SESSION="+c.Session, "TERM=dumb", "NO_COLOR=1", "PYTHONDONTWRITEBYTECODE=1", "GIT_OPTIONAL_LOCKS=0")
+}
+
+func (c Command) carriesKey(value string) bool {
+	return slices.ContainsFunc(c.Keys, func(key string) bool {
+		// A short key could be part of any value by chance.
+		if len(key) < 8 {
+			return key != "" && value == key
+		}
+		return strings.Contains(value, key)
+	})
 }
 
 const (
@@ -110,9 +129,11 @@ type capped struct {
 
 func (c *capped) Write(p []byte) (int, error) {
 	n := min(len(p), headSize-len(c.head))
-	c.head, c.tail = append(c.head, p[:n]...), append(c.tail, p[n:]...)
+	c.head = append(c.head, p[:n]...)
+	c.tail = append(c.tail, p[n:]...)
 	if over := len(c.tail) - tailSize; over > 0 {
-		c.tail, c.dropped = append(c.tail[:0], c.tail[over:]...), c.dropped+over
+		c.tail = slices.Delete(c.tail, 0, over)
+		c.dropped += over
 	}
 	if c.progress != nil {
 		c.progress(string(p[max(len(p)-300, 0):]))

@@ -1,0 +1,175 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gatehouse/engine/repo"
+)
+
+// Files over this size are not copied, and count as outside the snapshots.
+const maxFileSize = 32 << 20
+
+// Take copies the tree as it is. What was inside the previous snapshot stays inside and
+// what was outside stays outside, so that an edit to .gitignore neither hides a change
+// nor exposes the operator's ignored files to an undo. Ignored secrets are inside.
+func (s *Store) Take(ctx context.Context, previous string) (id string, err error) {
+	before, err := s.load(previous)
+	if err != nil {
+		return "", err
+	}
+	visible, err := s.list(ctx, "--cached")
+	if err != nil {
+		return "", err
+	}
+	ignored, err := s.list(ctx, "--ignored", "--directory")
+	if err != nil {
+		return "", err
+	}
+	outside := setOf(before.Outside)
+	paths := slices.DeleteFunc(visible, func(path string) bool { return within(outside, path) })
+	paths = slices.AppendSeq(paths, maps.Keys(before.Files))
+	for _, path := range ignored {
+		name, isFolder := strings.CutSuffix(path, "/")
+		switch {
+		case repo.Secret(path) && !isFolder:
+			paths = append(paths, name)
+		case !s.holdsSkipped(name):
+			outside[name] = true
+		}
+	}
+	files, err := s.copyAll(paths, before, outside)
+	if err != nil {
+		return "", err
+	}
+	s.outside = slices.Sorted(maps.Keys(outside))
+	return s.save(previous, snapshot{Files: files, Outside: s.outside})
+}
+
+func (s *Store) list(ctx context.Context, args ...string) ([]string, error) {
+	args = append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, args...)
+	out, more, err := s.Tree.Git(ctx, "", 256<<20, args...)
+	if err != nil {
+		return nil, err
+	}
+	if more {
+		return nil, errors.New("the work tree has too many files")
+	}
+	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(path string) bool {
+		return path == "" || strings.HasPrefix(path, ".gatehouse/") || slices.Contains(s.Skip, path)
+	}), nil
+}
+
+func (s *Store) holdsSkipped(folder string) bool {
+	return slices.ContainsFunc(s.Skip, func(ours string) bool { return strings.HasPrefix(ours, folder+"/") })
+}
+
+func within(outside map[string]bool, path string) bool {
+	for ; path != "." && path != "/"; path = filepath.ToSlash(filepath.Dir(path)) {
+		if outside[path] {
+			return true
+		}
+	}
+	return false
+}
+
+func setOf(paths []string) map[string]bool {
+	set := map[string]bool{}
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}
+
+// copyAll puts the files into the pack, and adds to outside those that are not to be copied.
+func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool) (map[string]entry, error) {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(s.Tree.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	pack, err := os.OpenFile(s.packPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer pack.Close()
+	start, err := pack.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	known := len(s.packed)
+	files := map[string]entry{}
+	for _, path := range paths {
+		if _, done := files[path]; done {
+			continue
+		}
+		_, wasInside := before.Files[path]
+		switch info, err := root.Lstat(path); {
+		case err != nil: // it has been deleted
+		case !wasInside && (info.IsDir() || info.Size() > maxFileSize):
+			outside[strings.TrimSuffix(path, "/")] = true
+		case info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0:
+			if files[path], err = s.copyOne(root, pack, path, info); err != nil {
+				s.giveBack(pack, start)
+				return nil, fmt.Errorf("cannot copy %s, so no change to it could be undone: %w", path, err)
+			}
+		}
+	}
+	if len(s.packed) == known {
+		return files, nil
+	}
+	return files, pack.Sync()
+}
+
+// A sighting spares reading a file again while it stays as it is.
+type sighting struct {
+	info  fs.FileInfo
+	entry entry
+}
+
+func (was sighting) matches(now fs.FileInfo) bool {
+	return os.SameFile(was.info, now) &&
+		was.info.ModTime().Equal(now.ModTime()) &&
+		was.info.Size() == now.Size() &&
+		was.info.Mode() == now.Mode()
+}
+
+func (s *Store) copyOne(root *os.Root, pack *os.File, path string, info fs.FileInfo) (entry, error) {
+	if old, ok := s.seen[path]; ok && old.matches(info) {
+		return old.entry, nil
+	}
+	data, err := readFileOrLink(root, path, info)
+	if err != nil {
+		return entry{}, err
+	}
+	e, err := s.addToPack(pack, data)
+	if err != nil {
+		return entry{}, err
+	}
+	e.Mode = info.Mode()
+	// A file written a moment ago could change again within one tick of the disk's clock.
+	if time.Since(info.ModTime()) > 3*time.Second {
+		s.seen[path] = sighting{info: info, entry: e}
+	}
+	return e, nil
+}
+
+func readFileOrLink(root *os.Root, path string, info fs.FileInfo) ([]byte, error) {
+	if info.Mode().IsRegular() {
+		return root.ReadFile(path)
+	}
+	target, err := root.Readlink(path)
+	return []byte(target), err
+}
