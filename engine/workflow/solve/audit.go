@@ -1,24 +1,19 @@
 package solve
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path"
 	"strings"
 	"time"
-
-	"gatehouse/engine/snapshot"
 )
 
-// The audit file is for other tools. It is written from the journal, and never read.
+// The statuses that the audit file has beside failed and notRun.
 const (
-	auditFile   = "ds/audit/solve.json"
-	auditIgnore = "ds/audit/.gitignore"
-	ignoreText  = "/solve.json\n/.gitignore\n/.gatehouse-*.tmp\n"
+	pending    = "pending"
+	inProgress = "in_progress"
+	succeeded  = "success"
 )
 
+// An audit is what the audit file holds.
 type audit struct {
 	Skill     string       `json:"skill"`
 	Prefix    string       `json:"prefix"`
@@ -30,21 +25,23 @@ type audit struct {
 	GitHash   string       `json:"git_hash"`
 	Timestamp time.Time    `json:"timestamp"`
 	Phases    []auditPhase `json:"phases"`
-	Current   int          `json:"current_phase"`
-	Data      struct {
-		Verification string       `json:"verification"`
-		RedLines     []*redLine   `json:"red_lines"`
-		Budget       Budget       `json:"budget"`
-		CurrentPlan  int          `json:"current_plan"`
-		Status       string       `json:"status"`
-		Plans        []auditPlan  `json:"plans"`
-		Memory       []auditEntry `json:"episodic_memory"`
-		Checks       []lineCheck  `json:"red_line_checks"`
-	} `json:"data"`
+	Current   phase        `json:"current_phase"`
+	Data      auditData    `json:"data"`
+}
+
+type auditData struct {
+	Verification string       `json:"verification"`
+	RedLines     []*redLine   `json:"red_lines"`
+	Budget       Budget       `json:"budget"`
+	CurrentPlan  int          `json:"current_plan"`
+	Status       string       `json:"status"`
+	Plans        []auditPlan  `json:"plans"`
+	Memory       []auditEntry `json:"episodic_memory"`
+	Checks       []lineCheck  `json:"red_line_checks"`
 }
 
 type auditPhase struct {
-	ID       int    `json:"id"`
+	ID       phase  `json:"id"`
 	Name     string `json:"name"`
 	Status   string `json:"status"`
 	Progress string `json:"progress,omitempty"`
@@ -95,115 +92,178 @@ type auditEntry struct {
 }
 
 func (s *session) audit() audit {
-	a := audit{
-		Skill: "ds-solve", Prefix: "SOL", Version: 1, Session: s.run.Session(), Scripted: s.run.Usage().Scripted, Objective: s.input.Objective,
-		Args: []string{"--budget=" + s.input.Budget.String()}, GitHash: short(s.head), Timestamp: time.Now().UTC().Truncate(time.Second), Current: s.phase,
-	}
+	args := []string{"--budget=" + s.input.Budget.String()}
 	for _, text := range s.input.RedLines {
-		a.Args = append(a.Args, "--red-line="+text)
+		args = append(args, "--red-line="+text)
 	}
-	for i, name := range []string{"Setup", "Plan", "Research", "Execute", "Backtrack", "Re-plan", "Needs-Approval", "Escalate", "Summary"} {
-		phase := auditPhase{ID: i + 1, Name: name, Status: []string{"done", "in_progress", "pending"}[cmp.Compare(i+1, s.phase)+1]}
-		if n := len(s.attempts); n > 0 && phase.ID == executing {
-			phase.Progress = s.attempts[n-1].path()
+	return audit{
+		Skill:     "ds-solve",
+		Prefix:    "SOL",
+		Version:   1,
+		Session:   s.run.Session(),
+		Scripted:  s.run.Usage().Scripted,
+		Objective: s.input.Objective,
+		Args:      args,
+		GitHash:   short(s.tree.head()),
+		Timestamp: time.Now().UTC().Truncate(time.Second),
+		Phases:    s.auditPhases(),
+		Current:   s.phase,
+		Data: auditData{
+			Verification: s.criterion.Command,
+			RedLines:     listed(s.redLines),
+			Budget:       s.input.Budget,
+			CurrentPlan:  len(s.plans),
+			Status:       s.auditStatus(),
+			Plans:        s.auditPlans(),
+			Memory:       s.auditMemory(),
+			Checks:       listed(s.checks),
+		},
+	}
+}
+
+func (s *session) auditStatus() string {
+	switch s.phase {
+	case escalating:
+		return "escalated"
+	case summing:
+		return failed // a session that succeeds removes the file
+	default:
+		return inProgress
+	}
+}
+
+func (s *session) auditPhases() []auditPhase {
+	var all []auditPhase
+	for p := settingUp; p <= summing; p++ {
+		entry := auditPhase{ID: p, Name: phases[p].name, Status: pending}
+		switch {
+		case p < s.phase:
+			entry.Status = "done"
+		case p == s.phase:
+			entry.Status = inProgress
 		}
-		a.Phases = append(a.Phases, phase)
+		if a := s.latestAttempt(); a != nil && p == executing {
+			entry.Progress = a.path()
+		}
+		all = append(all, entry)
 	}
-	d := &a.Data
-	d.Verification, d.RedLines, d.Budget, d.CurrentPlan = s.criterion.Command, append([]*redLine{}, s.redLines...), s.input.Budget, len(s.plans)
-	d.Status, d.Checks = cmp.Or(map[int]string{escalating: "escalated", summing: failed}[s.phase], "in_progress"), append([]lineCheck{}, s.checks...)
-	d.Plans, d.Memory = []auditPlan{}, s.auditMemory()
+	return all
+}
+
+func (s *session) auditPlans() []auditPlan {
+	all := []auditPlan{}
 	for _, p := range s.plans {
-		plan := auditPlan{ID: fmt.Sprintf("plan-%d", p.n), Status: map[bool]string{true: failed, false: "in_progress"}[p.failure != ""]}
-		for _, st := range p.steps {
-			plan.Steps = append(plan.Steps, s.auditStep(st))
+		entry := auditPlan{ID: fmt.Sprintf("plan-%d", p.n), Status: inProgress}
+		if p.failure != "" {
+			entry.Status = failed
 		}
-		d.Plans = append(d.Plans, plan)
+		for _, st := range p.steps {
+			entry.Steps = append(entry.Steps, s.auditStep(st))
+		}
+		all = append(all, entry)
 	}
-	return a
+	return all
 }
 
 func (s *session) auditStep(st *step) auditStep {
-	status := map[string]string{"": "pending", fixed: "completed", failed: failed}[st.disposition]
-	if st.disposition == "" && len(s.attemptsAt(st)) > 0 {
-		status = "in_progress"
-	}
-	out := auditStep{fmt.Sprintf("step-%d", st.n), st.Description, st.Verification, st.Proxy, st.Risk, cmp.Or(status, notRun), len(st.rounds), []auditRound{}}
-	orNull := func(text string) *string { return map[bool]*string{true: &text}[text != ""] }
+	rounds := []auditRound{}
 	for r, round := range st.rounds {
 		alternatives := []auditAlternative{}
 		for i, alt := range round {
-			entry := auditAlternative{fmt.Sprintf("alt-%d", i+1), alt.Description, alt.source(), alt.score(), "pending", nil, orNull(alt.pruned)}
-			if a := alt.attempt; a != nil && !a.underWay() {
-				entry.Status, entry.Reason, entry.Learned = map[bool]string{true: "success", false: failed}[a.stands], orNull(a.reason), orNull(a.learned)
-			}
-			alternatives = append(alternatives, entry)
+			alternatives = append(alternatives, alt.audit(alternativeID(i)))
 		}
-		out.Rounds = append(out.Rounds, auditRound{fmt.Sprintf("round-%d", r+1), alternatives})
+		rounds = append(rounds, auditRound{ID: fmt.Sprintf("round-%d", r+1), Alternatives: alternatives})
 	}
-	return out
+	return auditStep{
+		ID:           fmt.Sprintf("step-%d", st.n),
+		Description:  st.Description,
+		Verification: st.Verification,
+		Assumed:      st.Proxy,
+		Risk:         st.Risk,
+		Status:       s.auditStepStatus(st),
+		CurrentRound: len(st.rounds),
+		Rounds:       rounds,
+	}
 }
 
-// auditMemory keeps the evidence of only the newest twenty, once there are over fifty.
+func (s *session) auditStepStatus(st *step) string {
+	switch {
+	case st.disposition == fixed:
+		return "completed"
+	case st.disposition == failed:
+		return failed
+	case st.over():
+		return notRun
+	case len(s.attemptsAt(st)) > 0:
+		return inProgress
+	default:
+		return pending
+	}
+}
+
+func (alt *alternative) audit(id string) auditAlternative {
+	entry := auditAlternative{ID: id, Description: alt.Description, Source: alt.source(), Score: alt.score, Status: pending}
+	a := alt.attempt
+	if a == nil || a.underWay() {
+		entry.Learned = orNull(alt.pruned)
+		return entry
+	}
+	entry.Status = failed
+	if a.stands {
+		entry.Status = succeeded
+	}
+	entry.Reason = orNull(a.reason)
+	entry.Learned = orNull(a.learned)
+	return entry
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// auditMemory keeps the evidence of only the newest attempts, once there are many.
 func (s *session) auditMemory() []auditEntry {
+	const (
+		many   = 50
+		newest = 20
+	)
 	entries := []auditEntry{}
 	for _, a := range s.attempts {
-		e := auditEntry{a.step.plan.n, a.step.n, a.round, a.alt, a.action, map[bool]string{true: "success", false: "fail"}[a.reason == ""], a.reason, nil, a.at}
-		if len(s.attempts) <= 50 || a.n > len(s.attempts)-20 {
+		if a.underWay() {
+			continue
+		}
+		e := auditEntry{
+			Plan:      a.step.plan.n,
+			Step:      a.step.n,
+			Round:     a.round,
+			Alt:       a.alt,
+			Action:    a.action,
+			Result:    succeeded,
+			Evidence:  a.reason,
+			Learned:   s.taughtBy(a),
+			Timestamp: a.at,
+		}
+		if a.reason != "" {
+			e.Result = "fail"
+		}
+		if len(s.attempts) <= many || a.n > len(s.attempts)-newest {
 			e.Evidence = strings.TrimSpace(a.reason + "\n" + a.evidence)
 		}
-		for _, c := range s.constraints {
-			if c.Source == a.path() {
-				e.Learned = &c
-			}
-		}
-		if !a.underWay() {
-			entries = append(entries, e)
-		}
+		entries = append(entries, e)
 	}
 	return entries
 }
 
-// mirror may fail without harm, since the journal is the truth. The folder ignores the file
-// itself, so that the operator's own .gitignore stays as it is.
-func (s *session) mirror() {
-	root, err := os.OpenRoot(s.run.Dir())
-	if err != nil {
-		return
-	}
-	defer root.Close()
-	if s.input.DryRun || s.achieved || len(s.redLines) == 0 && len(s.plans) == 0 {
-		return
-	}
-	if ignore, _ := root.ReadFile(auditIgnore); !strings.Contains(string(ignore), "solve.json") {
-		if len(ignore) > 0 {
-			ignore = append(ignore, "\n/solve.json\n"...)
-		}
-		if root.MkdirAll(path.Dir(auditFile), 0o777) != nil || root.WriteFile(auditIgnore, []byte(cmp.Or(string(ignore), ignoreText)), 0o644) != nil {
-			return
+// taughtBy returns nil for an attempt that taught nothing.
+func (s *session) taughtBy(a *attempt) *constraint {
+	source := a.path()
+	for _, c := range s.constraints {
+		if c.Source == source {
+			return &c
 		}
 	}
-	if data, err := json.MarshalIndent(s.audit(), "", "  "); err == nil {
-		_ = snapshot.Put(root, auditFile, append(data, '\n'), 0o644)
-	}
-}
-
-func (s *session) unmirror() {
-	if !s.input.DryRun {
-		RemoveAudit(s.run.Dir())
-	}
-}
-
-// RemoveAudit takes the audit file out of a work tree, with whatever was made only to hold it.
-func RemoveAudit(dir string) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return
-	}
-	defer root.Close()
-	_ = root.Remove(auditFile)
-	if ignore, _ := root.ReadFile(auditIgnore); string(ignore) == ignoreText {
-		// A folder that holds anything else stays.
-		_, _, _ = root.Remove(auditIgnore), root.Remove("ds/audit"), root.Remove("ds")
-	}
+	return nil
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
+	"gatehouse/engine/repo"
 	"gatehouse/gates"
-	"gatehouse/store/format/markdown"
 )
 
 type planReply struct {
@@ -34,6 +35,34 @@ type plan struct {
 	failure string
 }
 
+func newPlan(n int, reply planReply) *plan {
+	p := &plan{n: n, summary: reply.Summary, difference: reply.Difference}
+	for i, st := range reply.Steps {
+		p.steps = append(p.steps, &step{stepReply: st, plan: p, n: i + 1})
+	}
+	return p
+}
+
+// nextStep returns the first that is not over, or nil. A change to the red lines can reopen an earlier one.
+func (p *plan) nextStep() *step {
+	for _, st := range p.steps {
+		if !st.over() {
+			return st
+		}
+	}
+	return nil
+}
+
+func (p *plan) fixedSteps() int {
+	n := 0
+	for _, st := range p.steps {
+		if st.disposition == fixed {
+			n++
+		}
+	}
+	return n
+}
+
 // The dispositions of a step.
 const (
 	fixed         = "fixed"
@@ -55,105 +84,161 @@ type step struct {
 
 func (st *step) key() string { return fmt.Sprintf("plan/%d/step/%d", st.plan.n, st.n) }
 
-const maxSteps = 10
+func (st *step) over() bool { return st.disposition != "" }
 
-func (s *session) makePlan() (*plan, error) {
-	p := &plan{n: len(s.plans) + 1}
-	if s.enter(planning); p.n > 1 {
+func (st *step) end(disposition, reason string) {
+	st.disposition = disposition
+	st.reason = reason
+}
+
+// round returns the alternatives of the latest research.
+func (st *step) round() []*alternative { return st.rounds[len(st.rounds)-1] }
+
+// The choices at plan-approval.
+const (
+	approvePlan    = "approve"
+	requestChanges = "request-changes"
+)
+
+// makePlan drafts the next plan, and with --confirm drafts it again until the operator approves.
+func (s *session) makePlan() (*plan, verdict, error) {
+	n := len(s.plans) + 1
+	s.enter(planning)
+	if n > 1 {
 		s.enter(replanning)
 	}
 	var sentBack *planReply
-	for version := 1; ; version++ {
-		key := fmt.Sprintf("plan/%d/draft/%d", p.n, version)
-		reply, err := agent.Do(s.caller, agent.Task[planReply]{
-			Key: key, Role: fmt.Sprintf("Plan %d of %d", s.planCount, s.input.Budget.P), Purpose: "Planning", Tier: llm.Capable, Looks: true, Shared: s.sources(),
-			Prompt: s.situation(nil) + "\n\n" + prompt("plan", struct {
-				Failure, Memory, Changes string
-				SentBack                 *planReply
-			}{s.failure, s.memory(nil), s.whole.Diff, sentBack}),
-			Check: s.settlePlan,
-		})
+	for draft := 1; ; draft++ {
+		key := fmt.Sprintf("plan/%d/draft/%d", n, draft)
+		reply, err := s.draftPlan(key, sentBack)
 		if err != nil {
-			return nil, err
+			return nil, goOn, err
 		}
-		p.summary, p.difference, p.steps = reply.Value.Summary, reply.Value.Difference, nil
-		for i, st := range reply.Value.Steps {
-			p.steps = append(p.steps, &step{stepReply: st, plan: p, n: i + 1})
+		p := newPlan(n, reply)
+		if !s.input.Confirm {
+			return p, goOn, nil
 		}
-		if s.input.Confirm {
-			answer, err := s.ask(key+"/approval", s.planGate(p, version))
-			if err != nil {
-				return nil, err
-			} else if answer.Choice() != "approve" {
-				s.directions, sentBack = append(s.directions, answer.Feedback()), &reply.Value
-				continue
-			}
+		answer, err := s.ask(key+"/approval", s.planGate(p, draft))
+		if err != nil {
+			return nil, goOn, err
 		}
-		s.plans = append(s.plans, p)
-		return p, nil
+		switch answer.Choice() {
+		case approvePlan:
+			return p, goOn, nil
+		case requestChanges:
+			s.directions = append(s.directions, answer.Feedback())
+			sentBack = &reply
+		case abort:
+			return nil, aborted, nil
+		default:
+			return nil, goOn, engine.UnknownChoice(answer)
+		}
 	}
 }
 
-func (s *session) settlePlan(p *planReply) []string {
+func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) {
+	// Only the plans since the latest escalation count: after a new direction, an older one may be right.
+	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.plans[len(s.plans)-(s.planCount-1):]}
+	reply, err := agent.Do(s.caller, agent.Task[planReply]{
+		Key:     key,
+		Role:    fmt.Sprintf("Plan %d of %d", s.planCount, s.input.Budget.P),
+		Purpose: "Planning",
+		Tier:    llm.Capable,
+		Looks:   true,
+		Shared:  s.sources(),
+		Prompt: s.situation(nil) + "\n\n" + prompt("plan", struct {
+			Failure, Memory, Changes string
+			SentBack                 *planReply
+		}{Failure: s.failure, Memory: s.memory(), Changes: s.whole.Diff, SentBack: sentBack}),
+		Check: rules.faults,
+	})
+	return reply.Value, err
+}
+
+const maxSteps = 10
+
+// planRules is what a draft is held against.
+type planRules struct {
+	project  repo.View
+	redLines []*redLine
+	// failed holds the plans that it must differ from.
+	failed []*plan
+}
+
+func (r planRules) faults(reply *planReply) []string {
 	var faults agent.Faults
-	if faults.Need("the plan", "summary", p.Summary); len(p.Steps) < 1 || len(p.Steps) > maxSteps {
+	faults.Need("the plan", "summary", reply.Summary)
+	if len(reply.Steps) < 1 || len(reply.Steps) > maxSteps {
 		faults.Addf("a plan has 1 to %d steps", maxSteps)
 	}
-	shape := ""
-	for i, st := range p.Steps {
-		where := fmt.Sprintf("step %d", i+1)
-		faults.Need(where, "description", st.Description, "verification", st.Verification)
-		for _, id := range st.Risk {
-			if !slices.ContainsFunc(s.redLines, func(l *redLine) bool { return l.ID == id }) {
-				faults.Addf("%s names the red line %d, which does not exist", where, id)
-			}
-		}
-		for _, file := range st.Files {
-			if _, err := s.snapshots.Tree.Exists(file); err != nil {
-				faults.Addf("%s: %v", where, err)
-			}
-		}
-		shape += gates.Letters(st.Description)
+	for i, st := range reply.Steps {
+		r.checkStep(&faults, fmt.Sprintf("step %d", i+1), st)
 	}
-	// After a new direction an old plan may be right.
-	for _, earlier := range s.plans[len(s.plans)-s.planCount+1:] {
-		theirs := ""
-		for _, st := range earlier.steps {
-			theirs += gates.Letters(st.Description)
-		}
-		if faults.Need("the plan", "difference", p.Difference); theirs == shape || gates.Letters(earlier.summary) == gates.Letters(p.Summary) {
+	if len(r.failed) > 0 {
+		faults.Need("the plan", "difference", reply.Difference)
+	}
+	draft := newPlan(0, *reply)
+	for _, earlier := range r.failed {
+		if draft.repeats(earlier) {
 			faults.Addf("this is plan %d again, which failed; take the objective apart in another way", earlier.n)
 		}
 	}
 	return faults
 }
 
-func (st *step) detail() string {
-	var p markdown.Page
-	p.Paragraph(st.Description)
-	p.Labelled("Passes when:", markdown.Code(st.Verification)+" exits 0")
-	if st.Proxy {
-		p.Paragraph("! Low confidence: that command is only a proxy.")
+func (r planRules) checkStep(faults *agent.Faults, where string, st stepReply) {
+	faults.Need(where, "description", st.Description, "verification", st.Verification)
+	for _, id := range st.Risk {
+		if !slices.ContainsFunc(r.redLines, func(l *redLine) bool { return l.ID == id }) {
+			faults.Addf("%s names the red line %d, which does not exist", where, id)
+		}
 	}
-	p.Labelled("Files:", strings.Join(st.Files, ", "))
-	p.Labelled("Red lines at risk:", strings.Trim(fmt.Sprint(st.Risk), "[]"))
-	p.Labelled("! Cannot be undone:", st.Irreversible)
-	p.Labelled("Outcome:", st.reason)
-	return p.String()
+	for _, file := range st.Files {
+		if _, err := r.project.Exists(file); err != nil {
+			faults.Addf("%s: %v", where, err)
+		}
+	}
 }
 
-func (s *session) planGate(p *plan, version int) gates.Gate {
+// repeats reports whether two plans have the same summary or the same steps, going by their letters.
+func (p *plan) repeats(earlier *plan) bool {
+	return gates.Letters(p.summary) == gates.Letters(earlier.summary) || p.stepLetters() == earlier.stepLetters()
+}
+
+func (p *plan) stepLetters() string {
+	var b strings.Builder
+	for _, st := range p.steps {
+		b.WriteString(gates.Letters(st.Description))
+	}
+	return b.String()
+}
+
+func (s *session) planGate(p *plan, draft int) gates.Gate {
 	view := gates.Table("plan", "Plan", "#", "Step", "Passes when")
 	view.Text = p.summary
 	for _, st := range p.steps {
 		view.Add(st.detail(), fmt.Sprint(st.n), st.Description, st.Verification)
 	}
 	return gates.Gate{
-		Kind: "plan-approval", Approval: true, Tracks: "plan", Title: gates.Titled("Carry out this plan?", version), Why: "Nothing of it has been done yet.",
-		Facts: []gates.Fact{{Label: "Success is", Value: s.criterion.Command}, {Label: "Red lines", Value: fmt.Sprint(len(s.redLines))}},
+		Kind:     "plan-approval",
+		Approval: true,
+		Tracks:   "plan",
+		Title:    gates.Titled("Carry out this plan?", draft),
+		Why:      "Nothing of it has been done yet.",
+		Facts: []gates.Fact{
+			{Label: "Success is", Value: s.criterion.Command},
+			{Label: "Red lines", Value: fmt.Sprint(len(s.redLines))},
+		},
 		Choices: []gates.Choice{
-			{ID: "approve", Label: "Carry it out", Next: "Each step is researched, then tried."},
-			{ID: "request-changes", Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change in the plan?", Next: "It is drafted again, at no cost to the plan budget."},
+			{ID: approvePlan, Label: "Carry it out", Next: "Each step is researched, then tried."},
+			{
+				ID:        requestChanges,
+				Label:     "Request changes",
+				NeedsText: true,
+				Feedback:  true,
+				Prompt:    "What should change in the plan?",
+				Next:      "It is drafted again, at no cost to the plan budget.",
+			},
 			abortChoice,
 		},
 		Views: []gates.View{view},

@@ -1,254 +1,232 @@
 package solve
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"gatehouse/engine"
-	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 )
 
-// A redLine with no Check is judged by a checker, on the diff.
+// The sources of a red line.
+const (
+	fromOperator = "user"
+	fromSurvey   = "auto"
+)
+
+// A redLine is a rule that no change may break.
 type redLine struct {
 	ID          int    `json:"id"`
 	Description string `json:"description"`
 	Source      string `json:"source"`
 	File        string `json:"file,omitempty"`
-	Check       string `json:"check"`
+	// Check is a command that exits 0 while the line holds. With none, a checker judges the diff.
+	Check string `json:"check"`
 	// Note says why a line that had a check is judged instead.
 	Note string `json:"note,omitempty"`
 	// blocked counts the attempts that broke it.
 	blocked int
 }
 
-func (l redLine) how() string {
-	if l.Check == "" {
+func (l *redLine) judged() bool { return l.Check == "" }
+
+func (l *redLine) how() string {
+	if l.judged() {
 		return "judged by a model"
 	}
 	return "checked by command"
 }
 
-func (s *session) addLine(l redLine) {
+func (s *session) addLine(l redLine) *redLine {
 	s.lineCount++
 	l.ID = s.lineCount
 	s.redLines = append(s.redLines, &l)
+	return &l
 }
 
-// ownLine takes "$ COMMAND" for a red line that is its own check.
-func (s *session) ownLine(text string) redLine {
+// addOwnLine adds one of the operator's. "$ COMMAND" is its own check, and runs unasked.
+func (s *session) addOwnLine(text string) *redLine {
+	l := redLine{Description: text, Source: fromOperator}
 	if command, ok := strings.CutPrefix(text, "$ "); ok {
+		l.Check = command
 		s.always[command] = true
-		return redLine{Description: text, Source: "user", Check: command}
 	}
-	return redLine{Description: text, Source: "user"}
+	return s.addLine(l)
 }
 
 // baseline hands to the checker each line whose command fails before anything is changed,
 // such as a test suite with the very failure that is to be mended.
-func (s *session) baseline(key string, lines []*redLine) error {
+func (s *session) baseline(key string, lines []*redLine) (verdict, error) {
 	for _, l := range lines {
-		if l.Check == "" {
+		if l.judged() {
 			continue
 		}
-		r, err := s.check(fmt.Sprintf("%s/%d", key, l.ID), l.Check)
-		if err != nil {
-			return err
-		} else if !r.passed() {
-			l.Note, l.Check = fmt.Sprintf("Its check, %s, did not pass at the start (%s), so a change must only not make it worse.", l.Check, r.verdict()), ""
+		r, v, err := s.check(fmt.Sprintf("%s/%d", key, l.ID), l.Check)
+		if err != nil || v != goOn {
+			return v, err
+		}
+		if !r.passed() {
+			l.Note = fmt.Sprintf("Its check, %s, did not pass at the start (%s), so a change must only not make it worse.", l.Check, r.status())
+			l.Check = ""
 		}
 	}
-	return nil
+	return goOn, nil
 }
 
-// A lineCheck is one look at all the red lines.
+// A moment says on which side of an attempt red lines are checked.
+type moment string
+
+const (
+	before moment = "pre"
+	after  moment = "post"
+)
+
+// A lineQuery asks whether some red lines hold.
+type lineQuery struct {
+	when moment
+	// place names the attempt.
+	place string
+	lines []*redLine
+	// diff is the attempt's. With none, there is nothing to judge.
+	diff string
+}
+
+// A lineCheck is the audit file's record of one such query.
 type lineCheck struct {
 	Timestamp  time.Time   `json:"timestamp"`
 	Context    string      `json:"context"`
 	AllPassed  bool        `json:"all_passed"`
 	Violations []violation `json:"violations"`
+	when       moment
 }
 
 type violation struct {
-	Line     int    `json:"red_line"`
+	ID       int    `json:"red_line"`
 	Evidence string `json:"evidence"`
+	line     *redLine
 }
 
-func (s *session) line(id int) *redLine {
-	return s.redLines[slices.IndexFunc(s.redLines, func(l *redLine) bool { return l.ID == id })]
+func (l *redLine) brokenBy(evidence string) violation {
+	return violation{ID: l.ID, Evidence: evidence, line: l}
 }
 
-func (s *session) describe(all []violation) string {
+func describe(broken []violation) string {
 	var parts []string
-	for _, v := range all {
-		parts = append(parts, fmt.Sprintf("Red line %d is broken (%s): %s\n%s", v.Line, s.line(v.Line).how(), s.line(v.Line).Description, v.Evidence))
+	for _, b := range broken {
+		parts = append(parts, fmt.Sprintf("Red line %d is broken (%s): %s\n%s", b.ID, b.line.how(), b.line.Description, b.Evidence))
 	}
 	return strings.Join(parts, "\n\n")
 }
 
-// checkLines runs the commands, and has the other lines judged if there is a diff.
-func (s *session) checkLines(key, context string, lines []*redLine, diff string) ([]violation, error) {
-	found := []violation{}
+// checkLines runs the lines' commands, has the other lines judged, and returns those that are broken.
+func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, error) {
+	broken := []violation{}
 	var judged []*redLine
-	for _, l := range lines {
-		if l.Check == "" {
+	for _, l := range q.lines {
+		if l.judged() {
 			judged = append(judged, l)
 			continue
 		}
-		r, err := s.check(fmt.Sprintf("%s/line/%d", key, l.ID), l.Check)
-		if err != nil {
-			return nil, err
-		} else if !r.passed() {
-			found = append(found, violation{l.ID, r.String()})
+		r, v, err := s.check(fmt.Sprintf("%s/line/%d", key, l.ID), l.Check)
+		if err != nil || v != goOn {
+			return nil, v, err
+		}
+		if !r.passed() {
+			broken = append(broken, l.brokenBy(r.String()))
 		}
 	}
-	if len(judged) > 0 && diff != "" {
-		broken, err := s.judge(key, judged, diff)
-		if found = append(found, broken...); err != nil {
-			return nil, err
+	if len(judged) > 0 && q.diff != "" {
+		found, err := s.judge(key, judged, q.diff)
+		if err != nil {
+			return nil, goOn, err
 		}
+		broken = append(broken, found...)
 	}
 	now, err := engine.Now(s.run, key+"/time")
-	s.checks = append(s.checks, lineCheck{now, context, len(found) == 0, found})
-	return found, err
-}
-
-type verdicts struct {
-	Lines []verdict `json:"red_lines" jsonschema:"every red line once"`
-}
-
-type verdict struct {
-	ID       string `json:"id"`
-	Evidence string `json:"evidence" jsonschema:"one sentence on what in the diff bears on it"`
-	Quote    string `json:"quote" jsonschema:"if it is broken, one line of the diff that shows it, exactly; otherwise empty"`
-	Holds    bool   `json:"holds"`
-}
-
-// judge fails closed: with no verdict, or a diff too long to read, no line holds. A breach
-// is CRITICAL, so it gets a second look from a fresh checker before it blocks.
-func (s *session) judge(key string, lines []*redLine, diff string) (found []violation, err error) {
-	first, err := s.verdicts(key+"/judge", "Checker: do the red lines hold?", lines, diff, nil)
 	if err != nil {
-		return nil, err
+		return nil, goOn, err
 	}
-	var accused []verdict
-	var doubted []*redLine
-	for _, l := range lines {
-		if v := first.of(l); first.Failure != "" {
-			found = append(found, violation{l.ID, "No verdict: " + first.Failure})
-		} else if !v.Holds {
-			accused, doubted = append(accused, v), append(doubted, l)
-		}
-	}
-	if len(doubted) == 0 {
-		return found, nil
-	}
-	second, err := s.verdicts(key+"/second-look", "Checker: a second look", doubted, diff, accused)
-	for i, l := range doubted {
-		if v := second.of(l); second.Failure == "" && v.Holds {
-			s.notes = append(s.notes, fmt.Sprintf("HIGH, and not CRITICAL: a checker held red line %d broken (%s), and a second did not (%s)", l.ID, accused[i].Evidence, v.Evidence))
-		} else {
-			found = append(found, violation{l.ID, "CRITICAL: " + cmp.Or(v.Evidence, accused[i].Evidence)})
-		}
-	}
-	return found, err
-}
-
-type judgment agent.Attempt[verdicts]
-
-func (j judgment) of(l *redLine) verdict {
-	for _, v := range j.Value.Lines {
-		if v.ID == fmt.Sprint(l.ID) {
-			return v
-		}
-	}
-	return verdict{}
-}
-
-func (s *session) verdicts(key, role string, lines []*redLine, diff string, accused []verdict) (judgment, error) {
-	if len(diff) > maxDiff {
-		return judgment{Failure: "the change is too large for a checker to read"}, nil
-	}
-	var ids []string
-	for _, l := range lines {
-		ids = append(ids, fmt.Sprint(l.ID))
-	}
-	caller := s.caller
-	caller.Models = caller.Models.Checking()
-	return engine.Step(s.run, key+"/verdicts", func(context.Context) (judgment, error) {
-		tried, err := agent.Try(agent.Do(caller, agent.Task[verdicts]{
-			Key: key, Role: role, Purpose: "Red lines", Tier: llm.Capable, Looks: accused != nil, Enums: agent.Enums{"id": ids},
-			Prompt: prompt("judge", struct {
-				Lines   []*redLine
-				Diff    string
-				Accused []verdict
-			}{lines, diff, accused}),
-			Check: func(all *verdicts) []string {
-				var faults agent.Faults
-				var got []string
-				for _, v := range all.Lines {
-					got = append(got, v.ID)
-					if faults.Need("red line "+v.ID, "evidence", v.Evidence); !strings.Contains(gates.Letters(diff), gates.Letters(v.Quote)) {
-						faults.Addf("the quote %q is not in the diff", agent.Shorten(v.Quote, 120))
-					}
-				}
-				faults.Once("red_lines", ids, got)
-				return faults
-			},
-		}))
-		return judgment(tried), err
+	s.checks = append(s.checks, lineCheck{
+		Timestamp:  now,
+		Context:    string(q.when) + " " + q.place,
+		AllPassed:  len(broken) == 0,
+		Violations: broken,
+		when:       q.when,
 	})
+	return broken, goOn, nil
 }
 
-func (s *session) linesChoice() gates.Choice {
+const changeRedLines = "change-red-lines"
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (s *session) changeLinesChoice() gates.Choice {
 	var texts []string
 	for _, l := range s.redLines {
-		texts = append(texts, strings.Join(strings.Fields(l.Description), " "))
+		texts = append(texts, oneLine(l.Description))
 	}
 	return gates.Choice{
-		ID: "change-red-lines", Label: "Change the red lines", NeedsText: true, Text: strings.Join(texts, "\n"),
-		Prompt: "The red lines, one to a line, or: none", Next: "Your list replaces the old one. Finished steps are held against whatever is new.",
+		ID:        changeRedLines,
+		Label:     "Change the red lines",
+		NeedsText: true,
+		Text:      strings.Join(texts, "\n"),
+		Prompt:    "The red lines, one to a line, or: none",
+		Next:      "Your list replaces the old one. Finished steps are held against whatever is new.",
 	}
 }
 
-// changeLines undoes the first finished step that breaks a new line, and all after it.
-func (s *session) changeLines(key, list string) error {
-	old := s.redLines
-	var fresh []*redLine
+// changeLines takes the operator's new list, and holds the finished steps against what is new in it.
+func (s *session) changeLines(key, list string) (verdict, error) {
+	added := s.replaceLines(list)
+	if v, err := s.undoBreaches(key, added); err != nil || v != goOn {
+		return v, err
+	}
+	return s.baseline(key+"/baseline", added)
+}
+
+// replaceLines returns the lines that are new. One that stays keeps its id and its check.
+func (s *session) replaceLines(list string) []*redLine {
+	var added []*redLine
+	dropped := slices.Clone(s.redLines)
 	s.redLines = nil
-	for text := range strings.Lines(list) {
-		text = strings.Join(strings.Fields(strings.TrimPrefix(text, "- ")), " ")
-		if at := slices.IndexFunc(old, func(l *redLine) bool { return strings.Join(strings.Fields(l.Description), " ") == text }); at >= 0 {
-			s.redLines, old = append(s.redLines, old[at]), slices.Delete(slices.Clone(old), at, at+1)
-		} else if text != "" && !strings.EqualFold(text, "none") {
-			s.addLine(s.ownLine(text))
-			fresh = append(fresh, s.redLines[len(s.redLines)-1])
+	for line := range strings.Lines(list) {
+		text := oneLine(strings.TrimPrefix(line, "- "))
+		at := slices.IndexFunc(dropped, func(l *redLine) bool { return oneLine(l.Description) == text })
+		switch {
+		case at >= 0:
+			s.redLines = append(s.redLines, dropped[at])
+			dropped = slices.Delete(dropped, at, at+1)
+		case text != "" && !strings.EqualFold(text, "none"):
+			added = append(added, s.addOwnLine(text))
 		}
 	}
-	for _, l := range old {
-		s.notes = append(s.notes, "You dropped the red line: "+l.Description)
+	for _, l := range dropped {
+		s.note("You dropped the red line: " + l.Description)
 	}
-	standing := slices.DeleteFunc(slices.Clone(s.attempts), func(a *attempt) bool { return !a.stands })
+	return added
+}
+
+// undoBreaches undoes and reopens the first finished step that breaks one of the lines, and all after it.
+func (s *session) undoBreaches(key string, lines []*redLine) (verdict, error) {
+	standing := s.standing()
 	for i, a := range standing {
-		broken, err := s.checkLines(fmt.Sprintf("%s/attempt/%d", key, a.n), "post "+a.path(), fresh, a.diff)
-		if err != nil {
-			return err
-		} else if len(broken) == 0 {
+		q := lineQuery{when: after, place: a.path(), lines: lines, diff: a.diff}
+		broken, v, err := s.checkLines(fmt.Sprintf("%s/attempt/%d", key, a.n), q)
+		if err != nil || v != goOn {
+			return v, err
+		}
+		if len(broken) == 0 {
 			continue
 		}
-		for _, undone := range standing[i:] {
-			undone.stands, undone.step.disposition = false, ""
+		for _, later := range standing[i:] {
+			later.stands = false
+			later.step.disposition = ""
 		}
-		a.fail("It breaks a new red line.", s.describe(broken))
-		if _, err := s.undo(key+"/undo", a.before); err != nil {
-			return err
-		}
-		break
+		a.conclude("It breaks a new red line.", describe(broken))
+		_, err = s.undo(key+"/undo", a.before)
+		return goOn, err
 	}
-	return s.baseline(key+"/baseline", fresh)
+	return goOn, nil
 }

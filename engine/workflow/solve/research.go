@@ -28,167 +28,180 @@ type ideas struct {
 	Ideas []idea `json:"alternatives" jsonschema:"the most promising first"`
 }
 
-// The five dimensions of a CRAAP+ score.
-var dimensions = []struct {
-	name    string
-	weight  float64
-	ratings []string
-	points  []float64
-}{
-	{"currency", 0.20, []string{"under 3 months", "under a year", "under 2 years", "older"}, []float64{100, 70, 40, 10}},
-	{"relevance", 0.25, []string{"direct", "related", "tangential"}, []float64{100, 70, 30}},
-	{"authority", 0.25, []string{"official documentation", "official repository", "known expert", "curated community", "blog or forum", "unverified"}, []float64{100, 85, 70, 50, 30, 0}},
-	{"accuracy", 0.20, []string{"cross-verified", "single source", "unverified"}, []float64{100, 60, 30}},
-	{"purpose", 0.10, []string{"educational", "informational", "commercial"}, []float64{100, 80, 40}},
-}
-
-const minScore = 50
-
-// score counts the repository as current and authoritative.
-func (i idea) score() (sum float64) {
-	if i.URL == "" {
-		i.Currency, i.Authority = dimensions[0].ratings[0], dimensions[2].ratings[0]
-	}
-	for n, rating := range []string{i.Currency, i.Relevance, i.Authority, i.Accuracy, i.Purpose} {
-		d := dimensions[n]
-		sum += d.weight * d.points[slices.Index(d.ratings, rating)]
-	}
-	return sum
-}
+func (i idea) local() bool { return i.URL == "" }
 
 func (i idea) source() string {
-	if i.URL == "" {
+	if i.local() {
 		return "local"
 	}
 	return "web"
 }
 
+// An alternative is an idea that scored well enough to be tried.
 type alternative struct {
 	idea
+	score float64
 	// attempt is nil until it is tried. pruned is the constraint that rules it out.
 	attempt *attempt
 	pruned  string
 }
 
-func (s *session) researchPlan(p *plan) error {
-	s.enter(researching)
-	found, err := engine.Parallel(len(p.steps), func(i int) (findings, error) { return s.research(p.steps[i]) })
-	for i, f := range found {
-		s.take(p.steps[i], f)
-	}
-	s.show()
-	return err
-}
+func (alt *alternative) untried() bool { return alt.attempt == nil && alt.pruned == "" }
 
+// findings are those of one round of research.
 type findings struct {
-	ideas    []idea
+	ideas []idea
+	// webFault says why a search failed.
 	webFault string
 }
 
-// take ranks the ideas, and makes the best of them the step's next round.
-func (s *session) take(st *step, f findings) {
-	round := []*alternative{}
-	for _, i := range f.ideas {
-		if i.score() >= minScore {
-			round = append(round, &alternative{idea: i})
-		}
+// researchPlan gives each step its first round.
+func (s *session) researchPlan(p *plan) error {
+	s.enter(researching)
+	defer s.show()
+	all, err := engine.Parallel(len(p.steps), func(i int) (findings, error) { return s.research(p.steps[i]) })
+	if err != nil {
+		return err
 	}
-	slices.SortStableFunc(round, func(a, b *alternative) int { return int(100 * (b.score() - a.score())) })
-	st.rounds = append(st.rounds, round[:min(len(round), s.input.Budget.A)])
-	if note := "Web search failed, so research fell back on the repository alone: " + f.webFault; f.webFault != "" && !slices.Contains(s.notes, note) {
-		s.notes = append(s.notes, note)
+	for i, found := range all {
+		s.addRound(p.steps[i], found)
+	}
+	return nil
+}
+
+// addRound makes the best of the ideas the step's next round.
+func (s *session) addRound(st *step, found findings) {
+	ranked := s.rev.rubric.rank(found.ideas)
+	st.rounds = append(st.rounds, ranked[:min(len(ranked), s.input.Budget.A)])
+	if found.webFault == "" {
+		return
+	}
+	if note := "Web search failed, so research fell back on the repository alone: " + found.webFault; !slices.Contains(s.notes, note) {
+		s.note(note)
 	}
 }
 
+// With only the repository to go on, a researcher is asked for no more alternatives than this.
+const localAim = 3
+
 // research changes nothing in the session, so steps can be researched side by side.
-func (s *session) research(st *step) (f findings, err error) {
+func (s *session) research(st *step) (findings, error) {
 	key := fmt.Sprintf("%s/round/%d", st.key(), len(st.rounds)+1)
 	brief := s.brief(st)
-	var results []web.Result
+	var found hits
 	if s.input.Web {
-		if results, f.webFault, err = s.search(key, brief); err != nil {
-			return f, err
+		var err error
+		if found, err = s.searchWeb(key, brief); err != nil {
+			return findings{}, err
 		}
 	}
-	aim, urls := min(s.input.Budget.A, 3), []string{""}
-	for _, r := range results {
-		aim, urls = s.input.Budget.A, append(urls, r.URL)
-	}
-	enums := agent.Enums{}
-	for _, d := range dimensions {
-		enums[d.name] = d.ratings
+	aim := s.input.Budget.A
+	if len(found.Results) == 0 {
+		aim = min(aim, localAim)
 	}
 	reply, err := agent.Do(s.caller, agent.Task[ideas]{
-		Key: key + "/research", Role: fmt.Sprintf("Step %d: alternatives", st.n), Purpose: "Research", Tier: llm.Capable, Looks: true, Shared: s.sources(), Enums: enums,
+		Key:     key + "/research",
+		Role:    fmt.Sprintf("Step %d: alternatives", st.n),
+		Purpose: "Research",
+		Tier:    llm.Capable,
+		Looks:   true,
+		Shared:  s.sources(),
+		Enums:   s.rev.rubric.enums(),
 		Prompt: brief + "\n\n" + prompt("research", struct {
 			Aim     int
 			Results []web.Result
-		}{aim, results}),
+		}{Aim: aim, Results: found.Results}),
 		Check: func(all *ideas) []string {
-			var faults agent.Faults
-			var seen []string
-			for _, earlier := range slices.Concat(st.rounds...) {
-				seen = append(seen, gates.Letters(earlier.Description))
-			}
-			for _, i := range all.Ideas {
-				if faults.Need("an alternative", "description", i.Description); !slices.Contains(urls, i.URL) {
-					faults.Addf("the url %q is not among the search results", i.URL)
-				}
-			}
-			// What has been tried is not tried again.
-			all.Ideas = slices.DeleteFunc(all.Ideas, func(i idea) bool {
-				seen = append(seen, gates.Letters(i.Description))
-				return slices.Index(seen, seen[len(seen)-1]) < len(seen)-1
-			})
+			faults := all.faults(found.Results)
+			all.dropRepeats(slices.Concat(st.rounds...))
 			return faults
 		},
 	})
-	f.ideas = reply.Value.Ideas
-	return f, err
+	return findings{ideas: reply.Value.Ideas, webFault: found.Fault}, err
 }
 
-// brief is what any model that works on a step is told.
-func (s *session) brief(st *step) string {
-	return s.situation(st) + "\n\n" + prompt("step", struct {
-		Step   stepReply
-		Memory string
-	}{st.stepReply, s.memory(st)})
+func (all *ideas) faults(results []web.Result) []string {
+	var faults agent.Faults
+	for _, i := range all.Ideas {
+		faults.Need("an alternative", "description", i.Description)
+		if !i.local() && !slices.ContainsFunc(results, func(r web.Result) bool { return r.URL == i.URL }) {
+			faults.Addf("the url %q is not among the search results", i.URL)
+		}
+	}
+	return faults
+}
+
+// dropRepeats sees to it that what has been tried is not tried again.
+func (all *ideas) dropRepeats(earlier []*alternative) {
+	seen := map[string]bool{}
+	for _, alt := range earlier {
+		seen[gates.Letters(alt.Description)] = true
+	}
+	all.Ideas = slices.DeleteFunc(all.Ideas, func(i idea) bool {
+		letters := gates.Letters(i.Description)
+		repeat := seen[letters]
+		seen[letters] = true
+		return repeat
+	})
 }
 
 type queries struct {
 	Queries []string `json:"queries" jsonschema:"exactly two"`
 }
 
-func (s *session) search(key, brief string) (results []web.Result, fault string, err error) {
+// searches is what the prompt and the schema of queries ask for.
+const searches = 2
+
+func (q *queries) faults() []string {
+	if len(q.Queries) != searches || slices.Contains(q.Queries, "") {
+		return []string{"give exactly two queries"}
+	}
+	return nil
+}
+
+// hits is what came of a search.
+type hits struct {
+	Query   string       `json:"query"`
+	Results []web.Result `json:"results"`
+	Fault   string       `json:"fault,omitempty"`
+}
+
+// searchWeb has a model write queries, and returns the hits of them all together. A search that fails is no error.
+func (s *session) searchWeb(key, brief string) (hits, error) {
 	reply, err := agent.Do(s.caller, agent.Task[queries]{
-		Key: key + "/queries", Role: "What to search for", Purpose: "Research", Tier: llm.Routine, Shared: s.sources(),
-		Prompt: brief + "\n\n" + prompt("queries", time.Now().Format("January 2006")),
-		Check: func(q *queries) []string {
-			if len(q.Queries) != 2 || slices.Contains(q.Queries, "") {
-				return []string{"give exactly two queries"}
-			}
-			return nil
-		},
+		Key:     key + "/queries",
+		Role:    "What to search for",
+		Purpose: "Research",
+		Tier:    llm.Routine,
+		Shared:  s.sources(),
+		Prompt:  brief + "\n\n" + prompt("queries", time.Now().Format("January 2006")),
+		Check:   (*queries).faults,
 	})
 	if err != nil {
-		return nil, "", err
+		return hits{}, err
 	}
-	type hits struct {
-		Query   string       `json:"query"`
-		Results []web.Result `json:"results"`
-		Fault   string       `json:"fault,omitempty"`
+	asked := reply.Value.Queries
+	each, err := engine.Parallel(len(asked), func(i int) (hits, error) { return s.search(fmt.Sprintf("%s/search/%d", key, i+1), asked[i]) })
+	if err != nil {
+		return hits{}, err
 	}
-	all, err := engine.Parallel(2, func(i int) (hits, error) {
-		return engine.Step(s.run, fmt.Sprintf("%s/search/%d", key, i+1), func(ctx context.Context) (h hits, err error) {
-			h.Query = reply.Value.Queries[i]
-			if h.Results, err = s.means.Search.Search(ctx, h.Query); err != nil {
-				h.Fault = err.Error()
-			}
-			return h, ctx.Err()
-		})
+	var all hits
+	for _, h := range each {
+		all.Results = append(all.Results, h.Results...)
+		if all.Fault == "" {
+			all.Fault = h.Fault
+		}
+	}
+	return all, nil
+}
+
+func (s *session) search(key, query string) (hits, error) {
+	return engine.Step(s.run, key, func(ctx context.Context) (hits, error) {
+		results, err := s.means.Search.Search(ctx, query)
+		h := hits{Query: query, Results: results}
+		if err != nil {
+			h.Fault = err.Error()
+		}
+		return h, ctx.Err()
 	})
-	for _, h := range all {
-		results, fault = append(results, h.Results...), max(fault, h.Fault)
-	}
-	return results, fault, err
 }

@@ -3,184 +3,130 @@
 package solve
 
 import (
-	"embed"
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
-	"time"
-
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
-	"gatehouse/engine/web"
 	"gatehouse/gates"
 )
 
-//go:embed prompts
-var promptFiles embed.FS
+// A verdict says where the work goes after a piece of it. With an error it means nothing.
+type verdict int
 
-var prompt = agent.PromptsIn(promptFiles).Fill
-
-// A Budget counts plans, research rounds for a step, and alternatives in a round.
-type Budget struct{ P, R, A int }
-
-func (b Budget) String() string { return fmt.Sprintf("%dx%dx%d", b.P, b.R, b.A) }
-
-func (b Budget) clamped() Budget {
-	return Budget{min(max(b.P, 1), 10), min(max(b.R, 1), 10), min(max(b.A, 2), 20)}
-}
-
-// ParseBudget never fails. It returns a warning if it had to use another budget.
-func ParseBudget(text string) (b Budget, warning string) {
-	var n []int
-	for part := range strings.SplitSeq(strings.NewReplacer("X", "x", "×", "x").Replace(text), "x") {
-		v, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil && !errors.Is(err, strconv.ErrRange) {
-			n = nil
-			break
-		}
-		n = append(n, v)
-	}
-	switch b = (Budget{3, 3, 5}); {
-	case text == "":
-		return b, ""
-	case len(n) != 3:
-		return b, fmt.Sprintf("The budget %q is not like 3x3x5, so that is used.", text)
-	}
-	if b = (Budget{n[0], n[1], n[2]}); b != b.clamped() {
-		return b.clamped(), fmt.Sprintf("A budget lies between 1x1x2 and 10x10x20, so %s is used.", b.clamped())
-	}
-	return b, ""
-}
-
-// Input is what a session is started with.
-type Input struct {
-	Objective string   `json:"objective"`
-	RedLines  []string `json:"red_lines"`
-	// Verify is the operator's own criterion.
-	Verify string `json:"verify"`
-	Budget Budget `json:"budget"`
-	// Allow holds the starts of commands that may run unasked without a sandbox.
-	Allow        []string      `json:"allow"`
-	Limit        time.Duration `json:"command_timeout"`
-	Confirm      bool          `json:"confirm"`
-	DryRun       bool          `json:"dry_run"`
-	Auto         bool          `json:"auto"`
-	ForceApprove bool          `json:"force_approve"`
-	// Web is true if a search service was set up.
-	Web bool `json:"web"`
-	// Design is the approved design that the objective is a slice of, and Targets its files.
-	Design  string   `json:"design,omitempty"`
-	Targets []string `json:"write_targets,omitempty"`
-	// Earlier holds what other sessions in this project have learned.
-	Earlier  []string `json:"earlier"`
-	Warnings []string `json:"warnings"`
-	agent.Grounding
-}
-
-// Validate says what is wrong with the input, in terms of the flags.
-func (in Input) Validate() error {
-	switch {
-	case in.Objective == "" || in.Budget != in.Budget.clamped():
-		return errors.New("there is no objective, or no budget")
-	case in.Limit <= 0:
-		return errors.New("--command-timeout must be more than 0")
-	case in.NoRepo:
-		return errors.New("solve works on the repository, so it has no use for --no-repo")
-	}
-	return nil
-}
-
-// Means are what the workflow gets from this machine, and never from a journal.
-type Means struct {
-	Models llm.Models
-	Search web.Service
-	// Cache is a folder for the sandbox's build caches.
-	Cache string
-}
-
-// Workflow returns the workflow on the given means.
-func Workflow(means Means) engine.Workflow {
-	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{run: run, caller: agent.Caller{Run: run, Models: means.Models}, means: means, always: map[string]bool{}}
-		defer s.rest()
-		err := s.setUp()
-		for err == nil && !s.achieved {
-			if err = s.tryPlans(); err == nil && !s.achieved {
-				err = s.escalate()
-			}
-		}
-		if errors.Is(err, errAbort) {
-			err = s.undoAll()
-		}
-		if err != nil && !errors.Is(err, errStop) {
-			return gates.Outcome{}, err
-		}
-		return s.summary()
-	}
-}
-
-// These lead to the summary. An abort undoes everything first.
-var (
-	errAbort = errors.New("the operator aborted")
-	errStop  = errors.New("nothing more is to be tried")
+const (
+	goOn verdict = iota
+	// planFailed gives up the plan in hand.
+	planFailed
+	// reached means that the criterion has passed.
+	reached
+	// stopped ends the session short of the objective, and keeps the steps that passed.
+	stopped
+	// aborted ends it and undoes everything. It can come from any command, since one
+	// that has no sandbox waits at a gate.
+	aborted
 )
 
-func (s *session) tryPlans() error {
-	for s.planCount = 1; s.planCount <= s.input.Budget.P; s.planCount++ {
-		p, err := s.makePlan()
-		if err == nil {
-			err = s.researchPlan(p)
-		}
-		if err == nil && s.input.DryRun {
-			return errStop
-		}
-		if err == nil {
-			err = s.execute(p)
-		}
-		if err != nil || s.achieved {
-			return err
+// solve is one pass of the workflow, from its input to its summary.
+func (r revision) solve(run *engine.Run, means Means) (gates.Outcome, error) {
+	s := &session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}}
+	err := s.open()
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	defer s.tree.leave()
+	if s.ending, err = s.work(); err != nil {
+		return gates.Outcome{}, err
+	}
+	if s.ending == aborted {
+		if err := s.undoAll(); err != nil {
+			return gates.Outcome{}, err
 		}
 	}
-	s.planCount--
-	return nil
+	return s.summary()
+}
+
+// work goes on until the objective is reached, or the session is stopped or aborted.
+func (s *session) work() (verdict, error) {
+	if v, err := s.setUp(); err != nil || v != goOn {
+		return v, err
+	}
+	for {
+		s.planCount = 0
+		for s.planCount < s.input.Budget.P {
+			s.planCount++
+			if v, err := s.tryPlan(); err != nil || v != planFailed {
+				return v, err
+			}
+		}
+		if v, err := s.escalate(); err != nil || v != goOn {
+			return v, err
+		}
+	}
+}
+
+// tryPlan makes a plan, researches its steps and carries them out.
+func (s *session) tryPlan() (verdict, error) {
+	p, v, err := s.makePlan()
+	if err != nil || v != goOn {
+		return v, err
+	}
+	s.plans = append(s.plans, p)
+	if err := s.researchPlan(p); err != nil {
+		return goOn, err
+	}
+	if s.input.DryRun {
+		return stopped, nil
+	}
+	return s.execute(p)
 }
 
 // A session is what the workflow knows so far. Replay rebuilds all of it.
 type session struct {
+	rev      revision
 	run      *engine.Run
 	caller   agent.Caller
 	means    Means
 	input    Input
 	grounded agent.Grounded
-	workTree
+
+	tree workspace
+	// whole is what the attempts that stand have changed.
+	whole whole
 
 	criterion criterion
 	// failure is the criterion's latest output.
-	failure   string
-	redLines  []*redLine
+	failure  string
+	redLines []*redLine
+	// lineCount is the highest id that a red line has had.
 	lineCount int
-	// directions are what the operator has said since the start.
-	directions []string
-	plans      []*plan
-	// planCount starts again when the operator gives a new direction.
+	checks    []lineCheck
+
+	plans []*plan
+	// planCount starts again after an escalation.
 	planCount   int
 	attempts    []*attempt
 	constraints []constraint
-	checks      []lineCheck
-	// always holds the commands that may run unasked, and blanket what apply-all or skip-all said.
-	always              map[string]bool
-	blanket             string
-	approvals           []string
+	// directions are what the operator has said since the start.
+	directions []string
+
+	// always holds the commands that may run unasked.
+	always map[string]bool
+	// blanket is applyAll or skipAll, once the operator has chosen one.
+	blanket   string
+	approvals []string
+
 	pauses, escalations int
-	achieved, aborted   bool
 	// report is that of the latest escalation.
 	report string
 	notes  []string
+	// ending is goOn until the work is over.
+	ending verdict
 
-	phase      int
+	phase      phase
 	lastOutput string
 	// noSandbox says why there is none, once this process has looked.
 	noSandbox *string
 }
+
+func (s *session) achieved() bool { return s.ending == reached }
+
+// note adds a line to the summary.
+func (s *session) note(text string) { s.notes = append(s.notes, text) }

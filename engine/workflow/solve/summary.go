@@ -40,109 +40,190 @@ func Lessons(o gates.Outcome) (lessons []string) {
 	var r result
 	_ = json.Unmarshal(o.Result, &r) // a session that has no result has no lesson
 	for _, c := range r.Constraints {
-		if c.Scope == global && c.Type != "insufficient_steps" {
+		if c.Scope == globalScope && c.Type != insufficientSteps {
 			lessons = append(lessons, c.Text)
 		}
 	}
 	return lessons
 }
 
-func (s *session) result() result {
-	r := result{
-		Status: "FAIL", Achieved: s.achieved, Verification: s.criterion.Command, RedLines: append([]*redLine{}, s.redLines...), Steps: []stepResult{},
-		Dispositions: map[string]int{fixed: 0, failed: 0, notRun: 0, needsInput: 0, awaitsYou: 0, notApplicable: 0},
-		Attempts:     len(s.attempts), Constraints: append([]constraint{}, s.constraints...), Approvals: append([]string{}, s.approvals...), Diff: s.whole.Diff,
+// summary accounts for every step, and ends the session.
+func (s *session) summary() (gates.Outcome, error) {
+	s.endOpenSteps()
+	s.enter(summing)
+	if s.achieved() && !s.input.DryRun {
+		RemoveAudit(s.run.Dir())
 	}
+	r := s.result()
+	data, err := json.Marshal(r)
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	o := s.outcome()
+	o.Summary = s.summaryPage(o, r)
+	o.Result = data
+	o.Views = s.views()
+	o.Files = s.whole.Files
+	return o, nil
+}
+
+// endOpenSteps gives a disposition to each step that has none.
+func (s *session) endOpenSteps() {
 	for _, p := range s.plans {
 		for _, st := range p.steps {
 			switch {
-			case st.disposition != "":
+			case st.over():
 			case s.input.DryRun:
-				st.disposition, st.reason = notRun, "this was a dry run"
-			case p.failure != "" && s.achieved:
-				st.disposition, st.reason = notApplicable, "a later plan did without it"
+				st.end(notRun, "this was a dry run")
+			case p.failure != "" && s.achieved():
+				st.end(notApplicable, "a later plan did without it")
 			default:
-				st.disposition, st.reason = notRun, cmp.Or(p.failure, "the session stopped first")
+				st.end(notRun, cmp.Or(p.failure, "the session stopped first"))
 			}
-			r.Steps = append(r.Steps, stepResult{p.n, st.n, st.Description, st.disposition, st.reason, len(s.attemptsAt(st)), st.Verification})
-			r.Dispositions[st.disposition]++
 		}
 	}
-	if r.Total = len(r.Steps); s.achieved {
-		r.Status = "OK"
-	} else if r.Dispositions[fixed] > 0 || s.input.DryRun {
-		r.Status = "WARN"
-	}
-	return r
 }
 
-func (s *session) summary() (o gates.Outcome, err error) {
-	r := s.result()
-	s.enter(summing)
-	switch o.Status = gates.Done; {
-	case s.achieved && len(s.plans) == 0:
-		o.Message = "The criterion passes already, so nothing was changed."
-	case s.achieved:
-		o.Message = "The objective is reached. The changes are in the work tree, uncommitted."
-	case s.aborted:
-		o.Status, o.Message = gates.Stopped, "Aborted. The work tree is as you had it."
+// outcome returns the status and the message.
+func (s *session) outcome() gates.Outcome {
+	switch {
+	case s.achieved() && len(s.plans) == 0:
+		return gates.Outcome{Status: gates.Done, Message: "The criterion passes already, so nothing was changed."}
+	case s.achieved():
+		return gates.Outcome{Status: gates.Done, Message: "The objective is reached. The changes are in the work tree, uncommitted."}
+	case s.ending == aborted:
+		return gates.Outcome{Status: gates.Stopped, Message: "Aborted. The work tree is as you had it."}
 	case s.input.DryRun:
-		o.Message = "This was a dry run, so nothing was changed."
+		return gates.Outcome{Status: gates.Done, Message: "This was a dry run, so nothing was changed."}
 	case s.input.Auto:
-		o.Status, o.Code, o.Message = gates.Failed, "objective_not_achieved", "Every plan failed, and --auto asks nothing. Steps that passed stay in the work tree."
+		return gates.Outcome{
+			Status:  gates.Failed,
+			Code:    "objective_not_achieved",
+			Message: "Every plan failed, and --auto asks nothing. Steps that passed stay in the work tree.",
+		}
 	default:
-		o.Status, o.Message = gates.Stopped, "Stopped short of the objective. Steps that passed stay in the work tree."
+		return gates.Outcome{Status: gates.Stopped, Message: "Stopped short of the objective. Steps that passed stay in the work tree."}
 	}
-	if s.achieved {
-		s.unmirror()
+}
+
+// listed returns items, or an empty list in place of nil, which JSON would give as null.
+func listed[T any](items []T) []T {
+	if items == nil {
+		return []T{}
 	}
+	return items
+}
+
+func (s *session) result() result {
+	var steps []stepResult
+	dispositions := map[string]int{fixed: 0, failed: 0, notRun: 0, needsInput: 0, awaitsYou: 0, notApplicable: 0}
+	for _, p := range s.plans {
+		for _, st := range p.steps {
+			dispositions[st.disposition]++
+			steps = append(steps, stepResult{
+				Plan:         p.n,
+				Step:         st.n,
+				Description:  st.Description,
+				Disposition:  st.disposition,
+				Reason:       st.reason,
+				Attempts:     len(s.attemptsAt(st)),
+				Verification: st.Verification,
+			})
+		}
+	}
+	status := "FAIL"
+	switch {
+	case s.achieved():
+		status = "OK"
+	case dispositions[fixed] > 0 || s.input.DryRun:
+		status = "WARN"
+	}
+	return result{
+		Status:       status,
+		Achieved:     s.achieved(),
+		Verification: s.criterion.Command,
+		RedLines:     listed(s.redLines),
+		Steps:        listed(steps),
+		Dispositions: dispositions,
+		Total:        len(steps),
+		Attempts:     len(s.attempts),
+		Constraints:  listed(s.constraints),
+		Approvals:    listed(s.approvals),
+		Diff:         s.whole.Diff,
+	}
+}
+
+func (s *session) summaryPage(o gates.Outcome, r result) string {
 	var p markdown.Page
 	p.Heading(2, o.Message)
-	d, b := r.Dispositions, s.input.Budget
-	counts := fmt.Sprintf("%s · fixed %d · skipped %d · failed %d · needs approval %d · not applicable %d · total %d", r.Status, d[fixed], d[notRun], d[failed], d[awaitsYou], d[notApplicable], r.Total)
-	verdict := map[bool]string{true: "PASS", false: "not passed"}[s.achieved]
-	facts := []string{counts, markdown.Code(s.criterion.Command) + ": " + verdict}
+	p.Items(slices.Concat(s.facts(r), s.approvals, s.notes))
+	if r.Total > 0 {
+		p.Table(stepRows(r.Steps)...)
+	}
+	if s.input.DryRun {
+		s.listAlternatives(&p)
+	}
+	var learned []string
+	for _, c := range s.constraints {
+		learned = append(learned, c.Text)
+	}
+	p.List(3, "Learned", learned)
+	if o.Status == gates.Failed {
+		p.Raw(s.report)
+	}
+	return p.String()
+}
+
+func (s *session) facts(r result) []string {
+	d := r.Dispositions
+	passed := "not passed"
+	if r.Achieved {
+		passed = "PASS"
+	}
+	facts := []string{
+		fmt.Sprintf("%s · fixed %d · skipped %d · failed %d · needs approval %d · not applicable %d · total %d",
+			r.Status, d[fixed], d[notRun], d[failed], d[awaitsYou], d[notApplicable], r.Total),
+		markdown.Code(s.criterion.Command) + ": " + passed,
+	}
 	if len(s.plans) > 0 {
-		judged := len(slices.DeleteFunc(slices.Clone(s.redLines), func(l *redLine) bool { return l.Check != "" }))
-		facts = append(facts, fmt.Sprintf("Red lines: %s, %d of them judged by a model", s.held(), judged),
+		judged := 0
+		for _, l := range s.redLines {
+			if l.judged() {
+				judged++
+			}
+		}
+		b := s.input.Budget
+		facts = append(facts,
+			fmt.Sprintf("Red lines: %s, %d of them judged by a model", s.held(), judged),
 			fmt.Sprintf("Attempts: %d, of the %d that --budget %s allows these steps", r.Attempts, r.Total*b.R*b.A, b))
 	}
 	if slices.ContainsFunc(s.attempts, func(a *attempt) bool { return a.kept != "" }) {
 		facts = append(facts, "Undone files are kept under .gatehouse/sessions/"+s.run.Session()+"/undone")
 	}
-	p.Items(slices.Concat(facts, s.approvals, s.notes))
-	s.summariseSteps(&p, r)
-	var learned []string
-	for _, c := range s.constraints {
-		learned = append(learned, c.Text)
-	}
-	if p.List(3, "Learned", learned); o.Status == gates.Failed {
-		p.Raw(s.report)
-	}
-	o.Summary, o.Views, o.Files = p.String(), s.views(), s.whole.Files
-	o.Result, err = json.Marshal(r)
-	return o, err
+	return facts
 }
 
-func (s *session) summariseSteps(p *markdown.Page, r result) {
-	if r.Total == 0 {
-		return
-	}
+func stepRows(steps []stepResult) [][]string {
 	rows := [][]string{{"Step", "Disposition", "Attempts"}}
-	for _, st := range r.Steps {
+	for _, st := range steps {
+		disposition := st.Disposition
 		if st.Reason != "" {
-			st.Disposition += ": " + st.Reason
+			disposition += ": " + st.Reason
 		}
-		rows = append(rows, []string{fmt.Sprintf("%d.%d %s", st.Plan, st.Step, st.Description), st.Disposition, fmt.Sprint(st.Attempts)})
+		rows = append(rows, []string{fmt.Sprintf("%d.%d %s", st.Plan, st.Step, st.Description), disposition, fmt.Sprint(st.Attempts)})
 	}
-	if p.Table(rows...); !s.input.DryRun {
-		return
-	}
-	for _, st := range s.plans[0].steps {
-		var alternatives []string
-		for _, alt := range slices.Concat(st.rounds...) {
-			alternatives = append(alternatives, fmt.Sprintf("%s (%s, score %.0f)", alt.Description, alt.source(), alt.score()))
+	return rows
+}
+
+// listAlternatives gives what a dry run would have tried.
+func (s *session) listAlternatives(page *markdown.Page) {
+	for _, p := range s.plans {
+		for _, st := range p.steps {
+			var alternatives []string
+			for _, alt := range slices.Concat(st.rounds...) {
+				alternatives = append(alternatives, fmt.Sprintf("%s (%s, score %.0f)", alt.Description, alt.source(), alt.score))
+			}
+			page.List(3, fmt.Sprintf("Alternatives for step %d, which passes on %s", st.n, markdown.Code(st.Verification)), alternatives)
 		}
-		p.List(3, fmt.Sprintf("Alternatives for step %d, which passes on %s", st.n, markdown.Code(st.Verification)), alternatives)
 	}
 }

@@ -10,82 +10,22 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-// The phases, numbered as the audit file has them.
-const (
-	setUp = iota + 1
-	planning
-	researching
-	executing
-	backtracking
-	replanning
-	needsApproval
-	escalating
-	summing
-)
-
-func (s *session) enter(phase int) {
-	s.phase = phase
-	// The screen has one stage for a phase and for coming back to it.
-	stages := []string{"Set-up", "Plan", "Research", "Execute", "Summary"}
-	line := gates.Timeline{Stages: stages, Current: []int{0, 0, 1, 2, 3, 2, 1, 3, 3, 4}[phase]}
-	if name := map[int]string{backtracking: "Backtrack", replanning: "Re-plan", needsApproval: "Approval", escalating: "Escalate"}[phase]; name != "" {
-		stages[line.Current] = name
-	}
-	if phase > setUp && phase < escalating && !s.input.DryRun {
-		line.Pause = "change red lines, or stop"
-	}
-	s.run.Stage(line)
-	s.show()
-}
-
-func (s *session) show() {
-	if s.live {
-		s.mirror()
-	}
-	s.run.Show(s.views)
-}
-
-func (s *session) held() string {
-	broken := 0
-	// The lines that an undone attempt broke hold again.
-	if n := len(s.checks); n > 0 && (s.base != nil || strings.HasPrefix(s.checks[n-1].Context, "pre")) {
-		broken = min(len(s.checks[n-1].Violations), len(s.redLines))
-	}
-	return fmt.Sprintf("%d/%d held", len(s.redLines)-broken, len(s.redLines))
-}
-
-func (s *session) standing() string {
-	b, text := s.input.Budget, fmt.Sprintf("Plan %d/%d", s.planCount, s.input.Budget.P)
-	if n := len(s.attempts); n > 0 && s.attempts[n-1].step.plan == s.plans[len(s.plans)-1] {
-		a := s.attempts[n-1]
-		text += fmt.Sprintf(" · step %d/%d · round %d/%d · alternative %d/%d", a.step.n, len(a.step.plan.steps), a.round, b.R, a.alt, b.A)
-	}
-	return text + " · red lines " + s.held()
-}
-
-func (s *session) views() (views []gates.View) {
+// views shows the state of the work: while it goes on, at every gate, and at the end.
+func (s *session) views() []gates.View {
+	var views []gates.View
 	if len(s.plans) > 0 {
 		views = append(views, s.treeView())
 	}
 	if len(s.redLines) > 0 {
-		v := gates.Table("red-lines", "Red lines", "#", "Red line", "How")
-		v.Text = "Success is: " + s.criterion.Command
-		for _, l := range s.redLines {
-			var p markdown.Page
-			p.Paragraph(l.Description)
-			p.Labelled("From:", cmp.Or(l.File, map[string]string{"user": "you", "auto": "the defaults"}[l.Source]))
-			p.Fence("sh", l.Check)
-			p.Paragraph(l.Note)
-			v.Add(p.String(), fmt.Sprint(l.ID), l.Description, l.how())
-		}
-		views = append(views, v)
+		views = append(views, s.redLinesView())
 	}
 	if s.lastOutput != "" {
 		views = append(views, gates.View{ID: "output", Title: "Output", Kind: gates.TextView, Text: s.lastOutput})
 	}
 	for _, a := range slices.Backward(s.attempts) {
 		if a.diff != "" {
-			views = append(views, gates.View{ID: "attempt", Title: fmt.Sprintf("Attempt %d", a.n), Kind: gates.DiffView, Text: cutDiff(a.diff)})
+			title := fmt.Sprintf("Attempt %d", a.n)
+			views = append(views, gates.View{ID: "attempt", Title: title, Kind: gates.DiffView, Text: cutDiff(a.diff)})
 			break
 		}
 	}
@@ -95,39 +35,140 @@ func (s *session) views() (views []gates.View) {
 	return views
 }
 
+func (s *session) redLinesView() gates.View {
+	v := gates.Table("red-lines", "Red lines", "#", "Red line", "How")
+	v.Text = "Success is: " + s.criterion.Command
+	for _, l := range s.redLines {
+		v.Add(l.detail(), fmt.Sprint(l.ID), l.Description, l.how())
+	}
+	return v
+}
+
+func (l *redLine) detail() string {
+	from := cmp.Or(l.File, "the defaults")
+	if l.Source == fromOperator {
+		from = "you"
+	}
+	var p markdown.Page
+	p.Paragraph(l.Description)
+	p.Labelled("From:", from)
+	p.Fence("sh", l.Check)
+	p.Paragraph(l.Note)
+	return p.String()
+}
+
+// held counts the red lines that hold, by the latest check.
+func (s *session) held() string {
+	broken := 0
+	if len(s.checks) > 0 {
+		latest := s.checks[len(s.checks)-1]
+		// The lines that an undone attempt broke hold again.
+		if s.tree.attempting() || latest.when == before {
+			broken = min(len(latest.Violations), len(s.redLines))
+		}
+	}
+	return fmt.Sprintf("%d/%d held", len(s.redLines)-broken, len(s.redLines))
+}
+
+// latestAttempt returns nil before the first.
+func (s *session) latestAttempt() *attempt {
+	if len(s.attempts) == 0 {
+		return nil
+	}
+	return s.attempts[len(s.attempts)-1]
+}
+
+// progress says how far through its budget the session is.
+func (s *session) progress() string {
+	b := s.input.Budget
+	text := fmt.Sprintf("Plan %d/%d", s.planCount, b.P)
+	inHand := s.plans[len(s.plans)-1]
+	if a := s.latestAttempt(); a != nil && a.step.plan == inHand {
+		text += fmt.Sprintf(" · step %d/%d · round %d/%d · alternative %d/%d", a.step.n, len(inHand.steps), a.round, b.R, a.alt, b.A)
+	}
+	return text + " · red lines " + s.held()
+}
+
 func (s *session) treeView() gates.View {
 	v := gates.Table("tree", "Tree", "State", "Plans, steps and alternatives")
-	v.Text = s.standing()
+	v.Text = s.progress()
 	for _, p := range s.plans {
-		var about markdown.Page
-		about.Paragraph(p.summary)
-		about.Labelled("Differs:", p.difference)
-		about.Labelled("Given up:", p.failure)
-		v.Add(about.String(), map[bool]string{true: "! failed"}[p.failure != ""], fmt.Sprintf("Plan %d: %s", p.n, p.summary))
+		v.Add(p.detail(), p.state(), fmt.Sprintf("Plan %d: %s", p.n, p.summary))
 		for _, st := range p.steps {
-			state := map[string]string{fixed: "✓ fixed", failed: "! failed", notRun: "skipped", awaitsYou: "! for you"}[st.disposition]
-			v.Add(st.detail(), state, fmt.Sprintf("├ Step %d: %s", st.n, st.Description))
-			for r, round := range st.rounds {
-				for i, alt := range round {
-					if alt.attempt != nil && alt.attempt.n == len(s.attempts) {
-						v.At = len(v.Rows)
-					}
-					v.Add(alt.detail(), alt.state(st), fmt.Sprintf("│ └ %d.%d %s", r+1, i+1, alt.Description))
-				}
-			}
+			v.Add(st.detail(), st.state(), fmt.Sprintf("├ Step %d: %s", st.n, st.Description))
+			s.addAlternatives(&v, st)
 		}
 	}
 	return v
+}
+
+// addAlternatives puts the view's cursor on the one that was tried last.
+func (s *session) addAlternatives(v *gates.View, st *step) {
+	for r, round := range st.rounds {
+		for i, alt := range round {
+			if alt.attempt != nil && alt.attempt == s.latestAttempt() {
+				v.At = len(v.Rows)
+			}
+			v.Add(alt.detail(), alt.state(st), fmt.Sprintf("│ └ %d.%d %s", r+1, i+1, alt.Description))
+		}
+	}
+}
+
+func (p *plan) state() string {
+	if p.failure != "" {
+		return "! failed"
+	}
+	return ""
+}
+
+func (p *plan) detail() string {
+	var page markdown.Page
+	page.Paragraph(p.summary)
+	page.Labelled("Differs:", p.difference)
+	page.Labelled("Given up:", p.failure)
+	return page.String()
+}
+
+func (st *step) state() string {
+	switch st.disposition {
+	case fixed:
+		return "✓ fixed"
+	case failed:
+		return "! failed"
+	case notRun:
+		return "skipped"
+	case awaitsYou:
+		return "! for you"
+	}
+	return ""
+}
+
+func (st *step) detail() string {
+	var atRisk []string
+	for _, id := range st.Risk {
+		atRisk = append(atRisk, fmt.Sprint(id))
+	}
+	var p markdown.Page
+	p.Paragraph(st.Description)
+	p.Labelled("Passes when:", markdown.Code(st.Verification)+" exits 0")
+	if st.Proxy {
+		p.Paragraph("! Low confidence: that command is only a proxy.")
+	}
+	p.Labelled("Files:", strings.Join(st.Files, ", "))
+	p.Labelled("Red lines at risk:", strings.Join(atRisk, " "))
+	p.Labelled("! Cannot be undone:", st.Irreversible)
+	p.Labelled("Outcome:", st.reason)
+	return p.String()
 }
 
 func (alt *alternative) state(st *step) string {
 	switch a := alt.attempt; {
 	case a == nil && alt.pruned != "":
 		return "pruned"
-	case a == nil && st.disposition != "":
+	case a == nil && st.over():
 		return "not needed"
 	case a == nil:
-		return fmt.Sprintf("score %.0f", alt.score())
+		return fmt.Sprintf("score %.0f", alt.score)
 	case a.stands:
 		return "✓ passed"
 	case a.underWay():
@@ -143,10 +184,10 @@ func (alt *alternative) detail() string {
 	if a := alt.attempt; a != nil {
 		p.Labelled("Failed:", a.reason)
 		p.Labelled("Learned:", a.learned)
-		p.Fence("diff", strings.ToValidUTF8(a.diff[:min(len(a.diff), 8000)], ""))
-		p.Fence("", strings.ToValidUTF8(a.evidence[max(len(a.evidence)-2000, 0):], ""))
+		p.Fence("diff", firstBytes(a.diff, 8000))
+		p.Fence("", lastBytes(a.evidence, 2000))
 		p.Labelled("Its files are kept in:", a.kept)
 	}
-	p.Labelled("Source:", fmt.Sprintf("%s; CRAAP+ score %.0f", cmp.Or(alt.URL, "the repository"), alt.score()))
+	p.Labelled("Source:", fmt.Sprintf("%s; CRAAP+ score %.0f", cmp.Or(alt.URL, "the repository"), alt.score))
 	return p.String()
 }

@@ -1,0 +1,41 @@
+package solve
+
+import (
+	"gatehouse/engine"
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/gates"
+)
+
+// A revision holds what picks a branch and is not in the journal. A session replays only
+// with the values that it began with, so a change to any of them is a new revision.
+type revision struct {
+	policy.Policy
+
+	// openWorkspace gives the place where attempts are made, checked and undone.
+	openWorkspace func(site) (workspace, error)
+
+	// turns and toolCalls bound one attempt.
+	turns, toolCalls int
+	// judgedBytes is the longest diff that a checker is given. Past it, no judged red line holds.
+	judgedBytes int
+
+	// rubric decides which alternatives are tried, and in what order.
+	rubric rubric
+
+	// risks decides which edits wait at a gate.
+	risks riskRules
+	// shellSyntax holds the characters that keep a command from matching the allow list by its first words.
+	shellSyntax string
+}
+
+// Revisions returns every revision of the workflow on the given means, oldest first.
+func Revisions(means Means) engine.Revisions {
+	return engine.Revisions{revision1().workflow(means)}
+}
+
+// Workflow returns the workflow on the given means. It runs each session's own revision.
+func Workflow(means Means) engine.Workflow { return Revisions(means).Run }
+
+func (r revision) workflow(means Means) engine.Workflow {
+	return func(run *engine.Run) (gates.Outcome, error) { return r.solve(run, means) }
+}

@@ -1,0 +1,79 @@
+package solve
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A risk is a reason to ask first. No flag and no blanket answer approves a critical one.
+type risk struct {
+	why      string
+	critical bool
+}
+
+func (r risk) none() bool { return r.why == "" }
+
+// riskRules tell by a file's name whether a change to it needs approval.
+type riskRules struct {
+	secret func(file string) bool
+	// verifier matches tests, and the settings of CI and linters.
+	verifier  *regexp.Regexp
+	sensitive *regexp.Regexp
+	// executed finds, as its group "file", what a command executes.
+	executed *regexp.Regexp
+	// manifests gives, for the name of a file, the commands that take their settings from it.
+	manifests map[string]*regexp.Regexp
+}
+
+// riskOf says why a change to a file, made for a step, needs approval.
+func (s *session) riskOf(file string, st *step) risk {
+	rules := s.rev.risks
+	switch {
+	case rules.secret(file):
+		return risk{why: "It is a file of secrets.", critical: true}
+	case rules.verifier.MatchString(file) || s.checksRelyOn(file, st):
+		return risk{why: "It is part of what verifies the work, so a change could make a failure look like a pass."}
+	case rules.sensitive.MatchString(file):
+		return risk{why: "Its name says that it is security-sensitive."}
+	case !s.input.mayWrite(file):
+		return risk{why: "It is not among the write targets of the slice."}
+	}
+	return risk{}
+}
+
+// checksRelyOn reports whether a command that judges the step executes the file, or takes its settings from it.
+func (s *session) checksRelyOn(file string, st *step) bool {
+	commands := []string{s.criterion.Command, st.Verification}
+	for _, l := range s.redLines {
+		commands = append(commands, l.Check)
+	}
+	return slices.ContainsFunc(commands, func(command string) bool {
+		if s.rev.risks.configures(file, command) {
+			return true
+		}
+		// A step's own check often runs the very file to mend.
+		stepsOwn := command == st.Verification && command != s.criterion.Command
+		return !stepsOwn && s.rev.risks.executes(command, file)
+	})
+}
+
+func (r riskRules) executes(command, file string) bool {
+	group := r.executed.SubexpIndex("file")
+	return slices.ContainsFunc(r.executed.FindAllStringSubmatch(command, -1), func(match []string) bool {
+		return path.Clean(match[group]) == file
+	})
+}
+
+func (r riskRules) configures(file, command string) bool {
+	readers, ok := r.manifests[path.Base(file)]
+	return ok && readers.MatchString(command)
+}
+
+// mayWrite reports whether a file is among the slice's write targets. With none, any file is.
+func (in Input) mayWrite(file string) bool {
+	return len(in.Targets) == 0 || slices.ContainsFunc(in.Targets, func(target string) bool {
+		return file == target || strings.HasPrefix(file, target+"/")
+	})
+}
