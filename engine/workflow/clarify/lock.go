@@ -8,218 +8,186 @@ import (
 	"time"
 
 	"gatehouse/engine"
-	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
-	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
 )
 
-// fields is the drafter's reply. An empty one leaves the section as it is.
-type fields struct {
-	Problem  string `json:"problem"`
-	Policy   string `json:"guiding_policy"`
-	Outcome  string `json:"desired_outcome"`
-	Solution string `json:"desired_solution"`
-	Scope    string `json:"scope"`
-	QA       string `json:"q_and_a"`
-	Metrics  string `json:"metrics"`
-}
-
-func (f fields) bySection() map[string]string {
-	all := map[string]string{}
-	for i, text := range []string{f.Problem, f.Policy, f.Outcome, f.Solution, f.Scope, f.QA, f.Metrics} {
-		if text != "" {
-			all[thought.Sections[i].Name] = markdown.Body(text)
-		}
-	}
-	return all
-}
-
-func (s *session) settled(name string) bool {
-	return slices.ContainsFunc(s.locked, func(l locked) bool { return l.name == name })
-}
-
-// draft has code write the Q&A, so that the operator's answers stay in their own words.
-func (s *session) draft() error {
-	s.drafts = map[string]string{}
-	var entries []string
-	for _, e := range s.asked {
-		entries = append(entries, thought.Exchange(e.Question, e.Answer))
-	}
-	if len(entries) > 0 {
-		s.drafts["Q&A"] = strings.TrimSpace(thought.Body(s.original, "Q&A") + "\n\n" + strings.Join(entries, "\n\n"))
-	}
-	return s.redraft("drafts", "", "")
-}
-
-// redraft takes the section that was sent back, if one was.
-func (s *session) redraft(key, section, request string) error {
-	s.stage("Drafts")
-	var settled []string
-	for _, l := range s.locked {
-		settled = append(settled, l.name)
-	}
-	merged := func(f fields) map[string]string {
-		all := f.bySection()
-		if section != "Q&A" {
-			delete(all, "Q&A")
-		}
-		for name, body := range s.drafts {
-			if all[name] == "" || s.settled(name) {
-				all[name] = body
-			}
-		}
-		return all
-	}
-	reply, err := agent.Do(s.caller, agent.Task[fields]{
-		Key: key, Role: "Drafting the thought file", Purpose: "Drafts", Tier: llm.Capable, Shared: s.sources(),
-		Prompt: prompt("draft", struct {
-			Learned, Current, Section, Request string
-			Asked                              []exchange
-			Settled                            []string
-			Revising                           bool
-		}{s.learned, s.preview(s.drafts), section, request, s.asked, settled, s.input.From != ""}) + s.caller.Remarks(),
-		Check: func(f *fields) []string {
-			var faults agent.Faults
-			text := s.preview(merged(*f))
-			if _, err := thought.Parse("the file with your drafts", text); err != nil {
-				faults.Addf("%v", err)
-			}
-			faults.Need("the file", "problem", thought.Body(text, "Problem"))
-			if section != "" {
-				faults.Need("the reply", "text for "+section, f.bySection()[section])
-			}
-			return faults
-		},
-	})
-	s.drafts = merged(reply.Value)
-	return err
-}
-
-// preview returns the file as it would be if every draft were locked.
-func (s *session) preview(drafts map[string]string) string {
-	text := s.apply(s.original)
-	for _, section := range thought.Sections {
-		if body := drafts[section.Name]; body != "" && !s.settled(section.Name) {
-			text = thought.WithSection(text, section.Name, body, "")
-		}
-	}
-	return text
-}
-
-func (s *session) fileView(text string) gates.View {
-	var p markdown.Page
-	for _, section := range thought.Sections {
-		if body := thought.Body(text, section.Name); body != "" {
-			p.Heading(2, section.Name+map[bool]string{true: " ✓"}[s.settled(section.Name)])
-			p.Raw(lineByLine(body))
-		}
-	}
-	return gates.Markdown("file", "Whole file", p.String())
-}
-
-// lineByLine keeps Q, A and OMTM lines apart, where markdown would run them together.
-func lineByLine(body string) string {
-	return strings.NewReplacer("\nA: ", "\n\nA: ", "\nA (", "\n\nA (", "\nSecondary:", "\n\nSecondary:").Replace(body)
-}
-
-func (s *session) proposed(name string) bool {
-	return s.drafts[name] != "" && !slices.Equal(strings.Fields(s.drafts[name]), strings.Fields(thought.Body(s.original, name)))
-}
-
-// toAsk returns every section of a new file. Of an old one it returns those that the
-// operator picks, and those without which the file is not valid.
-func (s *session) toAsk() ([]thought.Section, error) {
-	all := slices.Clone(thought.Sections)
-	if s.input.From == "" {
-		return slices.DeleteFunc(all, func(section thought.Section) bool { return s.drafts[section.Name] == "" }), nil
-	}
-	g := gates.Gate{
-		Kind: "section-pick", Multiple: true, Title: "Which sections do you want to revise?", Why: "Those with a proposed change start ticked. The rest stay as they are.",
-		Views: []gates.View{engine.Changes("Proposed changes", s.original, s.preview(s.drafts)), s.fileView(s.original)},
-	}
-	for _, section := range all {
-		next := "No change is proposed, but you can edit it."
-		if thought.Lacks(s.original, section.Name) != "" {
-			next = "The file is not complete without it, so it is asked in any case."
-		} else if s.proposed(section.Name) {
-			next = "A change is proposed."
-		}
-		g.Choices = append(g.Choices, gates.Choice{ID: section.ID, Label: section.Name, Selected: s.proposed(section.Name), Next: next})
-	}
-	answer, err := engine.Ask(s.run, "sections", g)
-	return slices.DeleteFunc(all, func(section thought.Section) bool {
-		return !slices.Contains(answer.Choices, section.ID) && thought.Lacks(s.original, section.Name) == ""
-	}), err
-}
-
+// lock has the operator settle each section that is in question.
 func (s *session) lock() error {
 	s.stage("Lock")
-	all, err := s.toAsk()
-	for n := 0; err == nil && n < len(all); n++ {
-		err = s.settle(all[n], fmt.Sprintf(" · %d of %d", n+1, len(all)))
+	all, err := s.toSettle()
+	if err != nil {
+		return err
 	}
-	return err
+	for i, section := range all {
+		if err := s.settle(section, fmt.Sprintf("%d of %d", i+1, len(all))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
+// toSettle returns every drafted section of a new file. Of an old one it returns those that
+// the operator picks, and those without which the file is not valid.
+func (s *session) toSettle() ([]thought.Section, error) {
+	all := slices.Clone(s.rev.sections)
+	if !s.input.revises() {
+		return slices.DeleteFunc(all, func(section thought.Section) bool { return s.drafts[section.Name] == "" }), nil
+	}
+	answer, err := engine.Ask(s.run, "sections", s.pickGate())
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(all, func(section thought.Section) bool {
+		return !slices.Contains(answer.Choices, section.ID) && !s.lacking(section.Name)
+	}), nil
+}
+
+// was returns what a section said before this session.
+func (s *session) was(name string) string { return s.rev.Thoughts.Body(s.original, name) }
+
+// lacking reports whether the file was not valid for want of a section.
+func (s *session) lacking(name string) bool { return s.rev.Thoughts.Lacks(s.original, name) != "" }
+
+// proposed reports whether a section's draft has other words than the file.
+func (s *session) proposed(name string) bool {
+	draft := s.drafts[name]
+	return draft != "" && !slices.Equal(strings.Fields(draft), strings.Fields(s.was(name)))
+}
+
+func (s *session) pickGate() gates.Gate {
+	var choices []gates.Choice
+	for _, section := range s.rev.sections {
+		choice := gates.Choice{ID: section.ID, Label: section.Name, Selected: s.proposed(section.Name)}
+		switch {
+		case s.lacking(section.Name):
+			choice.Next = "The file is not complete without it, so it is asked in any case."
+		case choice.Selected:
+			choice.Next = "A change is proposed."
+		default:
+			choice.Next = "No change is proposed, but you can edit it."
+		}
+		choices = append(choices, choice)
+	}
+	return gates.Gate{
+		Kind:     "section-pick",
+		Multiple: true,
+		Title:    "Which sections do you want to revise?",
+		Why:      "Those with a proposed change start ticked. The rest stay as they are.",
+		Choices:  choices,
+		Views:    []gates.View{engine.Changes("Proposed changes", s.original, s.preview(s.drafts)), s.fileView(s.original)},
+	}
+}
+
+// The choices at a section's gate.
+const (
+	lockSection    = "lock"
+	editSection    = "edit"
+	requestChanges = "request-changes"
+	keepSection    = "keep"
+)
+
+// A refusal says why an answer did not settle a section, and keeps any text that was typed for it.
+type refusal struct{ problem, typed string }
+
+// settle asks about a section until it is locked, or left as it was. place says which it is of how many.
 func (s *session) settle(section thought.Section, place string) error {
-	name := section.Name
-	for round, problem, typed := 1, "", ""; ; round++ {
+	var refused refusal
+	for round := 1; ; round++ {
 		s.stage("Lock")
 		key := fmt.Sprintf("section/%s/%d", section.ID, round)
-		body := cmp.Or(s.drafts[name], thought.Body(s.original, name))
-		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, place, problem, typed))
-		switch problem, typed = "", ""; {
-		case err != nil:
+		body := cmp.Or(s.drafts[section.Name], s.was(section.Name))
+		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, place, refused))
+		if err != nil {
 			return err
-		case answer.Choice() == "keep":
-			delete(s.drafts, name)
-			return nil
-		case answer.Choice() == "request-changes":
-			if err := s.redraft(key+"/redraft", name, answer.Feedback()); err != nil {
+		}
+		switch answer.Choice() {
+		case lockSection:
+			refused = refusal{problem: s.tryLock(section, body, answer.At)}
+		case editSection:
+			refused = refusal{problem: s.tryLock(section, thought.Contained(answer.Text), answer.At), typed: answer.Text}
+		case requestChanges:
+			refused = refusal{}
+			if err := s.askDrafter(key+"/redraft", request{section: section.Name, feedback: answer.Feedback()}); err != nil {
 				return err
 			}
-			continue
-		case answer.Choice() == "edit":
-			body, typed = thought.Contained(answer.Text), answer.Text
+		case keepSection:
+			delete(s.drafts, section.Name)
+			return nil
+		default:
+			return engine.UnknownChoice(answer)
 		}
-		if problem = thought.Lacks(thought.WithSection(s.original, name, body, ""), name); problem == "" {
-			l := locked{name: name, body: body}
-			if section.Locked {
-				l.marker = fmt.Sprintf("<!-- locked: %s %s -->", s.run.Session(), answer.At.UTC().Format(time.RFC3339))
-			}
-			s.locked = append(s.locked, l)
+		if s.settled(section.Name) {
 			return nil
 		}
 	}
 }
 
-func (s *session) sectionGate(section thought.Section, body, place, problem, typed string) gates.Gate {
-	verb, next := "Accept", "It goes into the file as it is written here."
+// tryLock settles a section with a body, or else says what that body lacks.
+func (s *session) tryLock(section thought.Section, body string, at time.Time) string {
+	text := thought.WithSection(s.original, section.Name, body, "")
+	if problem := s.rev.Thoughts.Lacks(text, section.Name); problem != "" {
+		return problem
+	}
+	l := lockedSection{name: section.Name, body: body}
 	if section.Locked {
-		verb, next = "Lock", "No design may contradict it."
+		l.marker = fmt.Sprintf("<!-- locked: %s %s -->", s.run.Session(), at.UTC().Format(time.RFC3339))
+	}
+	s.locked = append(s.locked, l)
+	return ""
+}
+
+func (s *session) sectionGate(section thought.Section, body, place string, refused refusal) gates.Gate {
+	verb := "Accept"
+	next := "It goes into the file as it is written here."
+	if section.Locked {
+		verb = "Lock"
+		next = "No design may contradict it."
 	}
 	g := gates.Gate{
-		Kind: "section", Title: verb + " the " + section.Name + "?" + place, Why: "It gives " + section.Holds + ".", Tracks: section.ID,
+		Kind:   "section",
+		Title:  fmt.Sprintf("%s the %s? · %s", verb, section.Name, place),
+		Why:    "It gives " + section.Holds + ".",
+		Tracks: section.ID,
 		Choices: []gates.Choice{
-			{ID: "lock", Label: verb + " it", Next: next},
-			{ID: "edit", Label: "Edit it", NeedsText: true, Text: cmp.Or(typed, body), Prompt: section.Name, Next: "Your text goes into the file in its place."},
-			{ID: "request-changes", Label: "Have it drafted again", NeedsText: true, Feedback: true, Prompt: "What should change?", Next: "The sections after it may follow suit."},
+			{ID: lockSection, Label: verb + " it", Next: next},
+			{
+				ID:        editSection,
+				Label:     "Edit it",
+				NeedsText: true,
+				Text:      cmp.Or(refused.typed, body),
+				Prompt:    section.Name,
+				Next:      "Your text goes into the file in its place.",
+			},
+			{
+				ID:        requestChanges,
+				Label:     "Have it drafted again",
+				NeedsText: true,
+				Feedback:  true,
+				Prompt:    "What should change?",
+				Next:      "The sections after it may follow suit.",
+			},
 		},
-		Views: []gates.View{gates.Markdown(section.ID, section.Name, lineByLine(cmp.Or(body, "It is empty.")))},
+		Views: s.sectionViews(section, body),
 	}
-	if problem != "" {
-		g.Facts = []gates.Fact{{Label: "Not taken", Value: problem, Warning: true}}
+	if refused.problem != "" {
+		g.Facts = []gates.Fact{{Label: "Not taken", Value: refused.problem, Warning: true}}
 	}
-	if was := thought.Body(s.original, section.Name); s.input.From != "" && thought.Lacks(s.original, section.Name) == "" {
-		g.Choices = append(g.Choices, gates.Choice{ID: "keep", Label: "Leave it as it was", Next: "This section of the file is not touched."})
-		if was != "" && s.proposed(section.Name) {
-			against := engine.Changes("Against the file", was, body)
-			against.ID = "against"
-			g.Views = append(g.Views, against)
-		}
+	if s.mayKeep(section.Name) {
+		g.Choices = append(g.Choices, gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."})
 	}
-	g.Views = append(g.Views, s.fileView(s.preview(s.drafts)))
 	return g
+}
+
+// mayKeep reports whether a section can stay as the operator's file has it.
+func (s *session) mayKeep(name string) bool { return s.input.revises() && !s.lacking(name) }
+
+func (s *session) sectionViews(section thought.Section, body string) []gates.View {
+	views := []gates.View{gates.Markdown(section.ID, section.Name, lineByLine(cmp.Or(body, "It is empty.")))}
+	if was := s.was(section.Name); was != "" && s.mayKeep(section.Name) && s.proposed(section.Name) {
+		against := engine.Changes("Against the file", was, body)
+		against.ID = "against"
+		views = append(views, against)
+	}
+	return append(views, s.fileView(s.preview(s.drafts)))
 }

@@ -1,0 +1,32 @@
+package clarify
+
+import (
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/gates"
+	"gatehouse/store/format/thought"
+)
+
+// A revision holds what picks a branch and is not in the journal. A session replays only
+// with the values that it began with, so a change to any of them is a new revision.
+type revision struct {
+	// The policy's Thoughts decide which sections are asked about, and whether an answer settles one.
+	policy.Policy
+	// sections are asked about in this order, each under its id.
+	sections []thought.Section
+	// questions is the most that an interview asks.
+	questions int
+}
+
+// Revisions returns every revision of the workflow on the given models, oldest first.
+func Revisions(models llm.Models) engine.Revisions {
+	return engine.Revisions{revision1().workflow(models)}
+}
+
+// Workflow returns the workflow on the given models. It runs each session's own revision.
+func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
+
+func (r revision) workflow(models llm.Models) engine.Workflow {
+	return func(run *engine.Run) (gates.Outcome, error) { return r.clarify(run, models) }
+}

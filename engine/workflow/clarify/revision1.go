@@ -1,0 +1,16 @@
+package clarify
+
+import (
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/store/format/thought"
+)
+
+// revision1 is the workflow as version 0.1.0 had it.
+func revision1() revision {
+	return revision{
+		Policy: policy.First(),
+		// If the format gains, loses or moves a section, this must keep the old list.
+		sections:  thought.Sections,
+		questions: 5,
+	}
+}
