@@ -26,7 +26,7 @@ func (s *session) approveDesign() (verdict, error) {
 	case reRoll:
 		return reRolled, nil
 	default:
-		return goOn, unknownChoice(answer)
+		return goOn, engine.UnknownChoice(answer)
 	}
 }
 
@@ -48,7 +48,7 @@ func (s *session) approveSlices() (verdict, error) {
 		s.round.steer = sliceSteer{asked: asked}
 		return slicesSentBack, nil
 	default:
-		return goOn, unknownChoice(answer)
+		return goOn, engine.UnknownChoice(answer)
 	}
 }
 

@@ -10,8 +10,6 @@ import (
 	"gatehouse/gates"
 )
 
-const maxConflicts = 2
-
 // assumptions returns those of the draft and of its slices.
 func (s *session) assumptions() []string {
 	return slices.Concat(s.draft.Design.assumptions(), s.plan.Assumptions)
@@ -49,7 +47,7 @@ func (s *session) settleAssumptions() (verdict, error) {
 
 func (s *session) settleConflict(key string, a assumption) (verdict, error) {
 	r := ruling{assumption: a, locked: s.checklist().get(a.Conflict)}
-	if s.rulings.count(lockedConflict) == maxConflicts {
+	if s.rulings.count(lockedConflict) == s.rev.maxConflicts {
 		s.ending = s.limitEnding(r)
 		return fieldsNeedWork, nil
 	}
@@ -67,7 +65,7 @@ func (s *session) settleConflict(key string, a assumption) (verdict, error) {
 	case override:
 		r.outcome = overridden
 	default:
-		return goOn, unknownChoice(answer)
+		return goOn, engine.UnknownChoice(answer)
 	}
 	s.rulings = append(s.rulings, r)
 	return goOn, nil
@@ -85,7 +83,7 @@ func (s *session) confirm(key string, open []assumption) (rulings, error) {
 	case review:
 		return s.reviewSome(key, open)
 	default:
-		return nil, unknownChoice(answer)
+		return nil, engine.UnknownChoice(answer)
 	}
 }
 
@@ -120,7 +118,7 @@ func (s *session) reviewSome(key string, open []assumption) (rulings, error) {
 		case gates.Other:
 			all[i] = ruling{assumption: a, outcome: replaced, answer: answer}
 		default:
-			return nil, unknownChoice(answer)
+			return nil, engine.UnknownChoice(answer)
 		}
 	}
 	return all, nil
@@ -143,7 +141,7 @@ func (s *session) offerSendBack(key string, changed rulings) (verdict, error) {
 		s.requests = append(s.requests, replacementRequest(changed, answer.Comments))
 		return changesRequested, nil
 	default:
-		return goOn, unknownChoice(answer)
+		return goOn, engine.UnknownChoice(answer)
 	}
 }
 

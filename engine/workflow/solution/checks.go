@@ -1,8 +1,6 @@
 package solution
 
-import (
-	"gatehouse/engine/verify"
-)
+import "gatehouse/engine/verify"
 
 // newCheck returns a check whose sources are the requirements and what the operator
 // has asked for since.
@@ -20,7 +18,7 @@ func (s *session) newCheck(key, name string, class verify.Class, requests []stri
 		Name:    name,
 		Class:   class,
 		Rigor:   s.input.Rigor,
-		Rounds:  2,
+		Panel:   s.rev.Panel(s.input.Rigor, class),
 		Sources: s.sources(),
 		Asked:   asked,
 		Cited:   cited,

@@ -137,6 +137,7 @@ func (d draft) subject() verify.Subject {
 
 func (s *session) coverageCheck(d draft) verify.Check {
 	check := s.newCheck(s.round.key+"/coverage", "Coverage", verify.CheckClass, d.requests)
+	check.Rounds = s.rev.rounds.coverage
 	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, and both hard gates pass"
 	claims := []string{
 		"No decision, and nothing in the description, breaks the Guiding Policy.",

@@ -25,15 +25,17 @@ type topic struct {
 // discover reads the operator's files, starts to watch them, and lists the repository.
 func (s *session) discover() (verdict, error) {
 	s.stage(discoveryStage)
-	err := s.run.Input(&s.input)
+	stored := storedInput{rev: s.rev}
+	if err := s.run.Input(&stored); err != nil {
+		return goOn, err
+	}
+	s.input = stored.Input
+	found, err := engine.Step(s.run, "discovery", s.readTopic)
 	if err != nil {
 		return goOn, err
 	}
-	s.topic, err = engine.Step(s.run, "discovery", s.readTopic)
-	if err != nil {
-		return goOn, err
-	}
-	s.thought = s.topic.Thought
+	s.topic = found
+	s.thought = found.Thought
 	s.run.Notify(false, "%s: %s", path.Base(s.input.Thought), gates.Count(len(s.thought.Requirements), "requirement"))
 	for _, w := range s.thought.Warnings {
 		s.run.Notify(true, "Line %d: %s", w.Line, w.Message)
@@ -51,7 +53,7 @@ func (s *session) readTopic(context.Context) (topic, error) {
 	if err != nil {
 		return topic{}, err
 	}
-	parsed, err := thought.Parse(s.input.Thought, text)
+	parsed, err := s.rev.Thoughts.Parse(s.input.Thought, text)
 	if err != nil {
 		return topic{}, err
 	}

@@ -218,7 +218,7 @@ func (s *session) appendAnswers(key string, confirmed rulings) error {
 		if err != nil {
 			return thought.Thought{}, err
 		}
-		return thought.Parse(s.input.Thought, text)
+		return s.rev.Thoughts.Parse(s.input.Thought, text)
 	})
 	return err
 }
@@ -243,7 +243,7 @@ func (s *session) newEntries(key string, confirmed rulings) ([]string, error) {
 		} else if scripted {
 			text += " (From a scripted reply.)"
 		}
-		entries = append(entries, thought.Entry(r.Question, text, date, s.run.Session()))
+		entries = append(entries, s.rev.qaEntry(r.Question, text, date, s.run.Session()))
 	}
 	return entries, nil
 }

@@ -11,15 +11,13 @@ import (
 	"gatehouse/gates"
 )
 
-var sliceClaims = []string{"C5", "C6"}
-
 // finalCheck tests the design and its slices as a whole. Both are approved by now, so
 // a fix is not made within the check: the work goes back, and is approved again.
 func (s *session) finalCheck() (verdict, error) {
 	s.stage(finalStage)
 	requests := slices.Concat(s.draft.requests, s.round.steer.Requests())
 	check := s.newCheck(s.round.slicesKey()+"/final", "Final", verify.GateClass, requests)
-	check.Rounds = cmp.Or(s.input.Rounds, 1)
+	check.Rounds = cmp.Or(s.input.Rounds, s.rev.rounds.final)
 	check.Earlier = s.unfixed
 	check.Against = s.input.against(s.thought.Outcome +
 		"; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
@@ -69,7 +67,7 @@ func (s *session) runUntilFix(check verify.Check, subject verify.Subject, next s
 func (s *session) reopen(findings []verify.Finding) verdict {
 	s.unfixed = findings
 	event := "reopened to fix " + gates.Count(len(findings), "finding") + " of the final check"
-	aboutDesign := func(f verify.Finding) bool { return !slices.Contains(sliceClaims, f.Claim) }
+	aboutDesign := func(f verify.Finding) bool { return !slices.Contains(s.rev.sliceClaims, f.Claim) }
 	if slices.ContainsFunc(findings, aboutDesign) {
 		s.designRounds.note(event)
 		return designFaulted

@@ -164,7 +164,7 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 		Kind:  "locked-conflict",
 		Title: "An assumption contradicts a locked field",
 		Why:   "Both cannot hold, and only you can say which gives way.",
-		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, maxConflicts)}},
+		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, s.rev.maxConflicts)}},
 		Choices: []gates.Choice{
 			{
 				ID: revise, Label: "Stop, and revise the locked field",

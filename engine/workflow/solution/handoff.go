@@ -146,9 +146,23 @@ func (s *session) reviseEnding(r ruling) gates.Outcome {
 
 // limitEnding is the ending at one conflict more than a session may put to the operator.
 func (s *session) limitEnding(r ruling) gates.Outcome {
-	why := fmt.Sprintf("This is the third assumption to contradict a locked field, and a session allows %d.", maxConflicts)
+	limit := s.rev.maxConflicts
+	why := fmt.Sprintf("This is the %s assumption to contradict a locked field, and a session allows %d.", ordinal(limit+1), limit)
 	ending := s.clarifyEnding(why, r)
 	ending.Status = gates.Failed
 	ending.Code = "reclarification_limit"
 	return ending
+}
+
+// ordinal is for numbers up to twenty.
+func ordinal(n int) string {
+	switch n {
+	case 1:
+		return "first"
+	case 2:
+		return "second"
+	case 3:
+		return "third"
+	}
+	return fmt.Sprintf("%dth", n)
 }

@@ -47,18 +47,26 @@ func (in Input) designStem() string { return thought.Base(in.Thought) + "_DESIGN
 // DesignPath returns where the record goes: beside the thought file.
 func (in Input) DesignPath() string { return path.Join(path.Dir(in.Thought), in.designStem()+".md") }
 
-const maxRounds = 10
+// Validate says what is wrong with the input for a new session, in terms of the flags.
+func (in Input) Validate() error { return in.within(latest()) }
 
-// Validate says what is wrong with the input, in terms of the flags.
-func (in Input) Validate() error {
+// A storedInput is held to the limits of its session's revision, which a later one may have lowered.
+type storedInput struct {
+	Input
+	rev revision
+}
+
+func (in storedInput) Validate() error { return in.within(in.rev) }
+
+func (in Input) within(rev revision) error {
 	total := in.Routine + in.Capable
 	switch {
 	case in.Routine < 0 || in.Capable < 0:
 		return errors.New("a number of candidates cannot be negative")
-	case total < 1 || total > len(variations):
-		return fmt.Errorf("there must be 1 to %d candidates in all, not %d", len(variations), total)
-	case in.Rounds < 0 || in.Rounds > maxRounds:
-		return fmt.Errorf("--rounds must be 1 to %d, not %d", maxRounds, in.Rounds)
+	case total < 1 || total > len(rev.variations):
+		return fmt.Errorf("there must be 1 to %d candidates in all, not %d", len(rev.variations), total)
+	case in.Rounds < 0 || in.Rounds > rev.rounds.most:
+		return fmt.Errorf("--rounds must be 1 to %d, not %d", rev.rounds.most, in.Rounds)
 	}
 	_, err := verify.ParseRigor(string(in.Rigor))
 	return err

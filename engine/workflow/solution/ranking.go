@@ -123,7 +123,7 @@ func (s *session) rank(key string, findings []verify.Finding) (verify.Subject, e
 
 func (s *session) rankingCheck() verify.Check {
 	check := s.newCheck(s.round.key+"/ranking", "Ranking", verify.CheckClass, s.round.requests)
-	check.Rounds = cmp.Or(s.input.Rounds, 2)
+	check.Rounds = cmp.Or(s.input.Rounds, s.rev.rounds.ranking)
 	check.Against = s.input.against(s.thought.Outcome +
 		"; ranked first by the hard gates, then by anchored decisions, then by fewer assumptions, then by fit to Discovery")
 	check.Claims = verify.Claims(

@@ -14,6 +14,7 @@ import (
 
 // A session is what the workflow knows so far. Replay rebuilds all of it.
 type session struct {
+	rev       revision
 	run       *engine.Run
 	caller    agent.Caller
 	input     Input
@@ -94,14 +95,9 @@ const (
 	recordStage      = "Record"
 )
 
-var stages = []string{
-	discoveryStage, candidatesStage, rankingStage, coverageStage, designStage,
-	slicesStage, assumptionsStage, finalStage, recordStage,
-}
-
 // stage shows where the workflow is, and flags each stage whose check was overruled.
 func (s *session) stage(name string) {
-	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
+	line := gates.Timeline{Stages: s.rev.stages, Current: slices.Index(s.rev.stages, name)}
 	for _, c := range s.checks().all() {
 		if c.escalated() {
 			line.Flagged = append(line.Flagged, slices.Index(line.Stages, c.stage))

@@ -159,11 +159,9 @@ type assessorSeat struct {
 	tier llm.Tier
 }
 
-var assessorSeats = []assessorSeat{{id: "routine-1", tier: llm.Routine}, {id: "more_capable-1", tier: llm.Capable}}
-
 // propose has each assessor slice the design, and fails only if none can.
 func (s *session) propose(key string, brief sliceBrief) ([]assessor, error) {
-	seats := assessorSeats
+	seats := s.rev.assessors
 	assess := func(i int) (assessor, error) {
 		attempt, err := agent.Try(judge(s, agent.Task[proposal]{
 			Key:     key + "/assessor/" + seats[i].id,
@@ -242,6 +240,7 @@ func (s *session) settleConsolidation(c *consolidation) []string {
 
 func (s *session) slicingCheck(key string, requests []string) verify.Check {
 	check := s.newCheck(key, "Slicing", verify.CheckClass, slices.Concat(s.draft.requests, requests))
+	check.Rounds = s.rev.rounds.slicing
 	check.Against = s.thought.Outcome +
 		"; the slices, not the design, are under review: each is coherent, has one reason to change, fits one session and uses the stronger model only for a reason, and a verification closes the plan"
 	claims := []string{

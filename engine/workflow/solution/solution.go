@@ -4,25 +4,16 @@
 //
 // Start reading at steps1, which gives the order of the steps. A step is a method of
 // the session that returns a verdict, and the verdict decides which steps come next.
+// That order, and every limit, belongs to a revision; the steps, gates, views and
+// files are there for all revisions to share.
 package solution
 
 import (
 	"errors"
 	"fmt"
 
-	"gatehouse/engine"
-	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 )
-
-// Workflow returns the workflow on the given models.
-func Workflow(models llm.Models) engine.Workflow {
-	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{run: run, caller: agent.Caller{Run: run, Models: models}}
-		return s.conduct()
-	}
-}
 
 // A step does one piece of the work. Its verdict means nothing if it returns an error.
 type step func() (verdict, error)
@@ -51,7 +42,7 @@ const (
 // conduct takes steps until the session has its ending.
 func (s *session) conduct() (gates.Outcome, error) {
 	for last := started; last != ended; {
-		next, err := take(steps1(s, last))
+		next, err := take(s.rev.steps(s, last))
 		if err != nil {
 			return gates.Outcome{}, err
 		}

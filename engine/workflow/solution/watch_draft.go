@@ -18,7 +18,12 @@ var errEditSentBack = errors.New("an edit to the draft was sent as requested cha
 // watchDraft keeps an edit made by hand to the draft from being overwritten, and
 // from being approved unseen.
 func (s *session) watchDraft() {
-	s.run.Watch(engine.Watch{Name: "draft", Check: s.checkDraft, Resolve: s.resolveEdit})
+	s.run.Watch(engine.Watch{
+		Name:    "draft",
+		Choices: []string{sendBack, setAside, restore},
+		Check:   s.checkDraft,
+		Resolve: s.resolveEdit,
+	})
 }
 
 func (s *session) checkDraft() (*gates.Gate, string, error) {
@@ -62,7 +67,7 @@ func (s *session) resolveEdit(key, edit string, answer gates.Answer) error {
 	case restore:
 		return s.restoreDraft(key + "/restore")
 	default:
-		return unknownChoice(answer)
+		return engine.UnknownChoice(answer)
 	}
 }
 

@@ -20,7 +20,12 @@ type thoughtWatch struct {
 func (s *session) watchThought() {
 	original := fingerprint(s.topic.Thought)
 	w := &thoughtWatch{s: s, original: original, accepted: original}
-	s.run.Watch(engine.Watch{Name: "thought", Check: w.check, Resolve: w.resolve})
+	s.run.Watch(engine.Watch{
+		Name:    "thought",
+		Choices: []string{gates.Restart, gates.Continue},
+		Check:   w.check,
+		Resolve: w.resolve,
+	})
 }
 
 // fingerprint is everything about a thought that a design rests on, as text that
@@ -38,23 +43,53 @@ func (w *thoughtWatch) check() (*gates.Gate, string, error) {
 	if text == "" {
 		return nil, "", gates.Errorf("file_not_found", "%s is missing or empty now; put it back and resume", s.input.Thought)
 	}
-	for _, entry := range s.entries {
-		text = strings.Replace(text, entry, "", 1)
-	}
 	now, invalid := w.read(text)
-	if now == w.original || now == w.accepted {
+	if now == w.original || now == w.accepted || w.untouched(text) {
 		return nil, "", nil
 	}
-	return new(inputChangedGate(path.Base(s.input.Thought), w.original, now, invalid)), now, nil
+	// The journal holds what the reader made of the file when the session began. In case the
+	// reader has been mended since, the file is compared with today's reading of the same text.
+	was, refused := w.read(s.topic.Text)
+	if refused != nil {
+		was = w.original
+	}
+	if now == was {
+		return nil, "", nil
+	}
+	return new(inputChangedGate(path.Base(s.input.Thought), was, now, invalid)), now, nil
 }
 
-// read returns the text's fingerprint. That of an invalid text is what is wrong with it.
+// read returns the fingerprint of the text without the session's own entries. That of an
+// invalid text is what is wrong with it.
 func (w *thoughtWatch) read(text string) (found string, invalid error) {
-	t, invalid := thought.Parse(w.s.input.Thought, text)
+	for _, entry := range w.s.entries {
+		text = strings.Replace(text, entry, "", 1)
+	}
+	t, invalid := w.s.rev.Thoughts.Parse(w.s.input.Thought, text)
 	if invalid != nil {
 		return invalid.Error(), invalid
 	}
 	return fingerprint(t), nil
+}
+
+// untouched reports whether nobody but the session has written to the file. It needs no
+// reading, so it holds even if the reader has come to refuse the text.
+func (w *thoughtWatch) untouched(text string) bool {
+	was, err := w.withOwnWrites(w.s.topic.Text)
+	if err != nil {
+		return false
+	}
+	now, err := w.withOwnWrites(text)
+	return err == nil && now == was
+}
+
+// withOwnWrites adds the pointer and the entries, as far as the text lacks them.
+func (w *thoughtWatch) withOwnWrites(text string) (string, error) {
+	text, err := thought.AddPointer(text, w.s.input.designStem())
+	if err != nil {
+		return "", err
+	}
+	return thought.AppendQA(text, w.s.entries)
 }
 
 func (w *thoughtWatch) resolve(_, found string, answer gates.Answer) error {
@@ -66,14 +101,10 @@ func (w *thoughtWatch) resolve(_, found string, answer gates.Answer) error {
 		w.s.noteFile("The thought file changed during the session, and the operator went on with its earlier requirements", answer)
 		return nil
 	default:
-		return unknownChoice(answer)
+		return engine.UnknownChoice(answer)
 	}
 }
 
 func (s *session) noteFile(event string, answer gates.Answer) {
 	s.fileLog = append(s.fileLog, event+answer.Mark())
-}
-
-func unknownChoice(answer gates.Answer) error {
-	return gates.Errorf("journal_diverged", "the choice %q is not known", answer.Choice())
 }
