@@ -1,24 +1,30 @@
 package repo
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	gitrunner "gatehouse/internal/git"
 )
+
+func (v View) runner() gitrunner.Runner {
+	return gitrunner.Guarded(v.Root, os.Environ()).For(v.Session)
+}
 
 // Usable says why there can be no view at all, if so.
 func (v View) Usable() error {
+	if !v.runner().Installed() {
+		return errors.New("git is not installed")
+	}
 	home, _ := os.UserHomeDir() // with no home there is none to protect
 	home, _ = filepath.EvalSymlinks(home)
-	if _, err := exec.LookPath("git"); err != nil {
-		return errors.New("git is not installed")
-	} else if len(v.Within) == 0 && (v.Root == home || v.Root == filepath.Dir(v.Root)) {
+	holdsEverything := v.Root == home || v.Root == filepath.Dir(v.Root)
+	if holdsEverything && len(v.Within) == 0 {
 		return fmt.Errorf("%s is not a project; name its folders with --path", v.Root)
 	}
 	return nil
@@ -27,9 +33,7 @@ func (v View) Usable() error {
 // Git returns at most limit bytes of a command's output, and whether there was more.
 // Exit status 1 means that nothing was found.
 func (v View) Git(ctx context.Context, input string, limit int64, args ...string) (out []byte, more bool, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	global := []string{"-c", "core.fsmonitor=false", "-c", "grep.column=false", "-c", "submodule.recurse=false"}
+	runner := v.runner()
 	if _, err := os.Lstat(filepath.Join(v.Root, ".git")); err != nil {
 		// Ignore files count outside a repository too, so git is lent an empty one.
 		empty, err := os.MkdirTemp("", "gatehouse-git-")
@@ -37,35 +41,34 @@ func (v View) Git(ctx context.Context, input string, limit int64, args ...string
 			return nil, false, err
 		}
 		defer os.RemoveAll(empty)
-		if err := errors.Join(os.Mkdir(empty+"/objects", 0o700), os.Mkdir(empty+"/refs", 0o700), os.WriteFile(empty+"/HEAD", []byte("ref: refs/heads/main\n"), 0o600)); err != nil {
+		if err := initEmpty(empty); err != nil {
 			return nil, false, err
 		}
-		global = append(global, "--git-dir", empty, "--work-tree", v.Root)
+		runner = runner.With("--git-dir", empty, "--work-tree", v.Root)
 	}
-	cmd := exec.CommandContext(ctx, "git", append(global, args...)...)
-	cmd.Dir, cmd.Stdin, cmd.Env = v.Root, strings.NewReader(input), []string{"GATEHOUSE_SESSION=" + v.Session, "GIT_OPTIONAL_LOCKS=0"}
-	for _, name := range []string{"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "LANG", "LC_ALL", "SYSTEMROOT", "USERPROFILE"} {
-		if value, ok := os.LookupEnv(name); ok {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	pipe, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return nil, false, err
-	}
-	out, _ = io.ReadAll(io.LimitReader(pipe, limit)) // Wait reports a git that died
-	if more = int64(len(out)) == limit; more {
-		cancel()
-	}
-	if err := cmd.Wait(); err != nil && !more && cmd.ProcessState.ExitCode() != 1 {
-		return nil, false, fmt.Errorf("git: %s (%w)", strings.TrimSpace(stderr.String()), err)
+	out, more, err = runner.Read(ctx, input, limit, args...)
+	if failed, ok := errors.AsType[*gitrunner.Error](err); ok && failed.Status != 1 {
+		return nil, false, uncoded(failed)
 	}
 	return out, more, nil
+}
+
+// initEmpty makes the least that git takes for a repository.
+func initEmpty(dir string) error {
+	return errors.Join(
+		os.Mkdir(filepath.Join(dir, "objects"), 0o700),
+		os.Mkdir(filepath.Join(dir, "refs"), 0o700),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+	)
+}
+
+// uncoded leaves out the folder, since a model may be shown the error, and the code,
+// which is for the view's caller to give.
+func uncoded(failed *gitrunner.Error) error {
+	if _, ran := errors.AsType[*exec.ExitError](failed.Err); !ran {
+		return failed.Err
+	}
+	return fmt.Errorf("git: %s (%w)", failed.Stderr, failed.Err)
 }
 
 const maxListing = 256 << 20

@@ -1,0 +1,18 @@
+// Package shell owns what gatehouse shares with a shell: how a word is quoted in a
+// command that it prints, and an environment as a value that can be passed around.
+package shell
+
+import (
+	"regexp"
+	"strings"
+)
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./:@+-]+$`)
+
+// Quote returns text as one word of a POSIX shell. Text that needs no quotes gets none.
+func Quote(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
