@@ -1,0 +1,122 @@
+// Package checkup owns the tests of a set-up, for doctor and setup: git, the config, the
+// sandbox, and one small call to each model.
+package checkup
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"gatehouse/engine/sandbox"
+	"gatehouse/gates"
+	"gatehouse/internal/app/config"
+	"gatehouse/internal/app/models"
+	"gatehouse/internal/git"
+	"gatehouse/internal/shell"
+)
+
+// A Diagnosis is one line of a report.
+type Diagnosis struct {
+	Subject string `json:"subject"`
+	// Status is ok, note or fault. Only a fault stops gatehouse from working.
+	Status  string  `json:"status"`
+	Error   *string `json:"error"`
+	Message string  `json:"message"`
+}
+
+// A Report is OK if none of its checks found a fault.
+type Report struct {
+	OK     bool        `json:"ok"`
+	Checks []Diagnosis `json:"checks"`
+	Usage  gates.Usage `json:"usage"`
+}
+
+type checkup struct {
+	Report
+	env  shell.Env
+	each func(Diagnosis)
+}
+
+// Doctor tests all that a run in the work tree at top would use. Calls can be slow, so each
+// gets every diagnosis as it is made.
+func Doctor(ctx context.Context, top string, flags models.Choice, env shell.Env, each func(Diagnosis)) Report {
+	c := checkup{Report: Report{OK: true}, env: env, each: each}
+	c.surroundings(top)
+	c.commands(ctx)
+	sources, err := new(config.Memory).Choose(flags, env)
+	if err != nil {
+		c.fault("Config", err)
+		return c.Report
+	}
+	c.models(ctx, sources)
+	return c.Report
+}
+
+// Adopt saves a config as the user's, if every model in it passes its test call.
+func Adopt(ctx context.Context, user config.User, env shell.Env, each func(Diagnosis)) Report {
+	c := checkup{Report: Report{OK: true}, env: env, each: each}
+	c.models(ctx, models.Sources{user.Choice})
+	if !c.OK {
+		return c.Report
+	}
+	if err := user.Save(env); err != nil {
+		c.fault("Config", err)
+		return c.Report
+	}
+	c.ok("Config", "saved in %s", config.UserPath(env))
+	if models.FromEnv(env).NamesModels() {
+		c.note("Config", "GATEHOUSE_* variables name a model too, and they beat the config; unset them to use this one")
+	}
+	return c.Report
+}
+
+func (c *checkup) add(d Diagnosis) {
+	c.Checks = append(c.Checks, d)
+	c.each(d)
+}
+
+func (c *checkup) ok(subject, format string, args ...any) {
+	c.add(Diagnosis{Subject: subject, Status: "ok", Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checkup) note(subject, format string, args ...any) {
+	c.add(Diagnosis{Subject: subject, Status: "note", Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checkup) fault(subject string, err error) {
+	c.OK = false
+	c.add(Diagnosis{Subject: subject, Status: "fault", Error: &gates.AsError(err, "internal_error").Code, Message: err.Error()})
+}
+
+func (c *checkup) surroundings(top string) {
+	if version, err := git.AsOperator(top, c.env).Run("--version"); err != nil {
+		c.note("git", "it is not installed, so models cannot read your repository; install it")
+	} else {
+		c.ok("git", "%s", strings.TrimPrefix(version, "git "))
+	}
+	if _, err := config.LoadProject(top); err != nil {
+		c.fault("Project", err)
+	}
+	path := config.UserPath(c.env)
+	if _, err := os.Stat(path); err == nil {
+		c.ok("Config", "%s", path)
+	}
+}
+
+// commands says how solve would run them, and whether it would search the web.
+func (c *checkup) commands(ctx context.Context) {
+	if err := sandbox.Available(ctx); err != nil {
+		c.note("Sandbox", "%v, so solve asks before each command that your allow list does not cover; on Linux, install the bubblewrap package", err)
+	} else {
+		c.ok("Sandbox", "solve runs commands inside bubblewrap")
+	}
+	user, _ := config.LoadUser(c.env) // the check of the models reports a bad config
+	search, err := user.SearchService(c.env)
+	switch {
+	case err != nil:
+		c.fault("Search", err)
+	case search.Provider != "":
+		c.ok("Search", "solve searches the web with %s", search.Provider)
+	}
+}

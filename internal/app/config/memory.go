@@ -1,0 +1,92 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gatehouse/internal/app/models"
+	"gatehouse/internal/shell"
+	"gatehouse/store"
+)
+
+// A Memory is what this account knows about a session. It is kept outside the
+// project, so a session that came with a clone can name no address and no folder.
+type Memory struct {
+	Dir string `json:"dir"`
+	// Given is what the session has been told about models, the latest first. Env and
+	// Config are what those sources said when they last named any.
+	Given  models.Sources `json:"given"`
+	Env    models.Choice  `json:"env"`
+	Config models.Choice  `json:"config"`
+}
+
+func memoryPath(env shell.Env, session string) string {
+	return xdgPath(env, "XDG_STATE_HOME", filepath.Join(".local", "state"), filepath.Join("sessions", session+".json"))
+}
+
+// Recall returns an empty memory of a session that this account does not know.
+func Recall(env shell.Env, session string) Memory {
+	f, err := store.ReadText(memoryPath(env, session))
+	if err != nil {
+		return Memory{}
+	}
+	var m Memory
+	if err := json.Unmarshal([]byte(f.Text), &m); err != nil {
+		return Memory{}
+	}
+	return m
+}
+
+// Forget removes the memory of a session.
+func Forget(env shell.Env, session string) {
+	_ = os.Remove(memoryPath(env, session)) // there may be none
+}
+
+// Save keeps m as the memory of a session.
+func (m Memory) Save(env shell.Env, session string) error {
+	path := memoryPath(env, session)
+	if path == "" {
+		return errors.New("there is no home folder")
+	}
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return store.WriteFile(path, data, 0o600)
+}
+
+// Choose returns this run's sources, and brings the memory up to date. A session
+// keeps to the flags that it was given, unless the variables have changed since.
+// What the variables and the config said before is the last resort.
+func (m *Memory) Choose(flags models.Choice, env shell.Env) (models.Sources, error) {
+	user, err := LoadUser(env)
+	if err != nil {
+		return nil, err
+	}
+	variables := models.FromEnv(env)
+	if len(m.Given) > 0 && !variables.Same(m.Env) {
+		m.remember(variables)
+	}
+	m.remember(flags)
+	all := slices.Concat(m.Given, models.Sources{variables, user.Choice, m.Env, m.Config})
+	if variables.NamesModels() {
+		m.Env = variables
+	}
+	if user.NamesModels() {
+		m.Config = user.Choice
+	}
+	return all, nil
+}
+
+// remember puts a choice first. It leaves the old list as it is, for a copy of m to keep.
+func (m *Memory) remember(c models.Choice) {
+	if !c.Same(models.Choice{}) {
+		m.Given = append(models.Sources{c}, slices.DeleteFunc(slices.Clone(m.Given), c.Same)...)
+	}
+}

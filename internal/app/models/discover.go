@@ -1,0 +1,110 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"gatehouse/engine/llm"
+	"gatehouse/gates"
+	"gatehouse/internal/shell"
+)
+
+// A Suggestion is a service that set-up can offer, and what was found of it.
+type Suggestion struct {
+	Endpoint
+	Label, Found string
+	Ready        bool
+}
+
+// Discover returns every provider, those that are ready to use first. It only sees
+// whether a key's variable is set: no account is used before it is chosen.
+func Discover(ctx context.Context, env shell.Env) []Suggestion {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	providers := llm.Providers()
+	addresses := localAddresses(env)
+	all := make([]Suggestion, len(providers))
+	var wg sync.WaitGroup
+	for i, p := range providers {
+		wg.Go(func() { all[i] = suggest(ctx, p, addresses[p.Name], env) })
+	}
+	wg.Wait()
+	var ready, others []Suggestion
+	for _, s := range all {
+		if s.Ready {
+			ready = append(ready, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	return slices.Concat(ready, others, []Suggestion{{Label: "Another server", Found: "any OpenAI-compatible address"}})
+}
+
+func suggest(ctx context.Context, p llm.Provider, localAddress string, env shell.Env) Suggestion {
+	s := Suggestion{Endpoint: Endpoint{Provider: p.Name}, Label: p.Label}
+	switch {
+	case !p.Local && env.Get(p.KeyEnv) == "":
+		s.Found = "needs " + p.KeyEnv
+	case !p.Local:
+		s.Found = p.KeyEnv + " is set"
+		s.Ready = true
+	case localAddress == "":
+		s.Found = "not looked for"
+	default:
+		s.Found = "not running"
+		service := &llm.Service{Provider: p, BaseURL: localAddress}
+		if names, err := service.List(ctx); err == nil {
+			s.Found = fmt.Sprintf("running at %s, with %s", service.Address(), gates.Count(len(names), "model"))
+			s.Ready = true
+			s.BaseURL = localAddress
+		}
+	}
+	return s
+}
+
+// localAddresses returns where to look for each local server. GATEHOUSE_PROBE
+// replaces the usual ports with its own NAME=URL pairs, or with "none".
+func localAddresses(env shell.Env) map[string]string {
+	addresses := map[string]string{}
+	if probe, set := env.Lookup("GATEHOUSE_PROBE"); set {
+		for pair := range strings.SplitSeq(probe, ",") {
+			if name, address, ok := strings.Cut(strings.TrimSpace(pair), "="); ok {
+				addresses[name] = address
+			}
+		}
+		return addresses
+	}
+	for _, p := range llm.Providers() {
+		if p.Local {
+			addresses[p.Name] = p.BaseURL
+		}
+	}
+	return addresses
+}
+
+// Reach returns the models that the service at an endpoint lists. Many list none, so it
+// fails only if no call could work there.
+func Reach(ctx context.Context, e Endpoint, env shell.Env) ([]string, error) {
+	service, err := pick{Endpoint: e, general: true}.service(env)
+	if err != nil {
+		return nil, err
+	}
+	names, err := List(ctx, service)
+	if llm.Is(err, llm.Unreachable) || llm.Is(err, llm.BadKey) {
+		return nil, err
+	}
+	return names, nil
+}
+
+const listTime = 20 * time.Second
+
+// List returns the names of a service's models, and gives up on one that is slow to say.
+func List(ctx context.Context, s *llm.Service) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, listTime)
+	defer cancel()
+	return s.List(ctx)
+}
