@@ -1,0 +1,57 @@
+package app
+
+import (
+	"context"
+
+	"gatehouse/engine/workflow/council"
+	"gatehouse/gates"
+	"gatehouse/internal/app/config"
+	"gatehouse/safetext"
+	"gatehouse/store/format/madr"
+)
+
+// DefaultRounds is the usual Council.Rounds.
+const DefaultRounds = 3
+
+// Council has several lenses argue a fork.
+type Council struct {
+	Outcome    []string
+	Approaches []string
+	// Lenses are the seats, each a NAME or NAME=BRIEF. With none, the project's config names them.
+	Lenses []string
+	Rounds int
+	// Plan names the file that the decision is added to. Without one it gets a record of its own.
+	Plan string
+}
+
+func (Council) workflow() string { return "council" }
+
+func takeCouncil(h gates.Handoff, _ string) Task {
+	return Council{Outcome: wordsOf(h), Approaches: h.Options, Rounds: DefaultRounds}
+}
+
+func (t Council) open(_ context.Context, d *draft) (opening, error) {
+	local, err := config.LoadProject(d.project.Top)
+	if err != nil {
+		return opening{}, err
+	}
+	if len(t.Lenses) == 0 {
+		t.Lenses = local.Lenses
+	}
+	outcome, err := sentence(t.Outcome, "the outcome")
+	if err != nil {
+		return opening{}, err
+	}
+	input := &council.Input{Outcome: outcome, Lenses: council.Lenses(t.Lenses), Rounds: t.Rounds}
+	for _, approach := range t.Approaches {
+		input.Approaches = append(input.Approaches, safetext.Line(approach))
+	}
+	o := opening{title: outcome, input: input, grounding: &input.Grounding}
+	if t.Plan == "" {
+		return o, d.writable(madr.Folder + "/0000-new.md")
+	}
+	if input.Plan, err = d.place("--plan", t.Plan); err != nil {
+		return opening{}, err
+	}
+	return o, d.writable(input.Plan)
+}

@@ -1,0 +1,176 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gatehouse/engine/workflow/detail"
+	"gatehouse/gates"
+	"gatehouse/store/format/decisions"
+	"gatehouse/store/format/markdown"
+	"gatehouse/store/format/stage1"
+)
+
+// DefaultSpecialist studies a task that names no other.
+const DefaultSpecialist = "code-architect"
+
+// Detail researches a task, settles its decisions and writes a blueprint.
+type Detail struct {
+	Task  []string
+	Slice Slice
+	// Stage1 names research that is done, in place of a task. Decisions names the answers' file.
+	Stage1, Decisions string
+	// Out is the folder for the research and the answers, and Name what their names start with.
+	Out, Name string
+	// Specialist is a name, or a file with a brief.
+	Specialist string
+	Rigor      string
+	// GateOnly stops once every item is answered.
+	GateOnly bool
+}
+
+func (Detail) workflow() string { return "detail" }
+
+func takeDetail(h gates.Handoff, file string) Task {
+	return Detail{Task: wordsOf(h), Slice: Slice{ID: h.Slice, Design: file}}
+}
+
+func (t Detail) open(_ context.Context, d *draft) (opening, error) {
+	input := &detail.Input{GateOnly: t.GateOnly}
+	begin := t.fromTask
+	if t.Stage1 != "" {
+		begin = t.fromResearch
+	}
+	o, err := begin(d, input)
+	if err != nil {
+		return opening{}, err
+	}
+	if input.Decisions, err = t.decisionsFile(d, input); err != nil {
+		return opening{}, err
+	}
+	answers, err := parseFile(d.own(input.Decisions), decisions.Parse)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return opening{}, err
+	}
+	if !t.GateOnly {
+		if err := d.writable(input.Blueprint()); err != nil {
+			return opening{}, err
+		}
+	}
+	if input.Rigor, _, err = d.rigor(t.Rigor); err != nil {
+		return opening{}, err
+	}
+	input.Specialist, input.Brief, err = d.specialist(t.Specialist, answers.Specialist, input.Name())
+	return o, err
+}
+
+func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
+	if len(t.Task) > 0 || t.Slice.ID != "" || t.Out != "" || t.Name != "" {
+		return opening{}, badUsage("--stage1 names research that is done, so it takes no task, --slice, --out or --name")
+	}
+	research := d.app.file(t.Stage1)
+	if _, err := parseFile(research, stage1.Parse); err != nil {
+		return opening{}, err
+	}
+	input.Stage1 = d.enter(research)
+	return opening{title: input.Name(), input: input, grounding: &input.Grounding, noModel: t.GateOnly}, nil
+}
+
+func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
+	work, err := d.assignment(t.Slice, t.Task, "the task")
+	if err != nil {
+		return opening{}, err
+	}
+	input.Task = work.task
+	input.Design = work.background
+	dir := "docs/detail"
+	if t.Out != "" {
+		if dir, err = d.place("--out", t.Out); err != nil {
+			return opening{}, err
+		}
+	}
+	if strings.ContainsAny(t.Name, `/\`) {
+		return opening{}, badUsage("--name is the start of a file's name; --out names the folder")
+	}
+	if input.Stage1, err = d.researchFile(dir, cmp.Or(t.Name, markdown.Slug(work.name)), work.task); err != nil {
+		return opening{}, err
+	}
+	return opening{title: input.Name(), input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}, nil
+}
+
+// researchFile lets the same task find its own files again, and never lets another take them.
+func (d *draft) researchFile(dir, name, task string) (string, error) {
+	for n := 1; ; n++ {
+		numbered := name
+		if n > 1 {
+			numbered = fmt.Sprintf("%s-%d", name, n)
+		}
+		rel := path.Join(dir, numbered+"-stage1.md")
+		if err := d.writable(rel); err != nil {
+			return "", err
+		}
+		old, err := parseFile(d.own(rel), stage1.Parse)
+		if errors.Is(err, fs.ErrNotExist) {
+			return rel, nil
+		}
+		// A damaged file still says whose it is.
+		if slices.Equal(strings.Fields(old.Task), strings.Fields(markdown.Body(task))) {
+			return rel, err
+		}
+	}
+}
+
+func (t Detail) decisionsFile(d *draft, input *detail.Input) (string, error) {
+	rel := path.Join(path.Dir(input.Stage1), input.Name()+"-decisions.json")
+	if t.Decisions != "" {
+		var err error
+		if rel, err = d.place("--decisions", t.Decisions); err != nil {
+			return "", err
+		}
+	}
+	return rel, d.writable(rel)
+}
+
+// specialist returns the one that was asked for, or else the first that a hint names.
+func (d *draft) specialist(asked string, hints ...string) (name, brief string, err error) {
+	if strings.HasSuffix(asked, ".md") {
+		brief, err = readPrompt(d.app.file(asked))
+		return strings.TrimSuffix(filepath.Base(asked), ".md"), brief, err
+	}
+	known := d.specialists()
+	isKnown := func(name string) bool { return slices.Contains(known, name) }
+	name = asked
+	if name == "" {
+		name = DefaultSpecialist
+		if i := slices.IndexFunc(hints, isKnown); i >= 0 {
+			name = hints[i]
+		}
+	}
+	if !isKnown(name) {
+		return "", "", badUsage("there is no specialist %q; use one of %s, or add %s/specialists/%s.md", name, strings.Join(known, ", "), promptFolder, name)
+	}
+	brief, err = d.projectPrompt("specialists", name)
+	return name, cmp.Or(brief, detail.Specialists()[name]), err
+}
+
+// specialists returns the names of the built-in ones and the project's own, sorted.
+func (d *draft) specialists() []string {
+	names := slices.Collect(maps.Keys(detail.Specialists()))
+	own, _ := os.ReadDir(filepath.Join(d.dir, promptFolder, "specialists")) // most projects have none
+	for _, entry := range own {
+		if name, ok := strings.CutSuffix(entry.Name(), ".md"); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

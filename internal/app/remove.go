@@ -1,0 +1,58 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"gatehouse/engine"
+	"gatehouse/engine/workflow/solve"
+	"gatehouse/gates"
+	"gatehouse/internal/app/config"
+	"gatehouse/internal/app/history"
+)
+
+// Remove deletes a session, of any revision. Without force, a person is asked about one that is unfinished.
+func (a *App) Remove(ctx context.Context, id string, force bool) error {
+	st := a.Project().Store()
+	dir, err := st.Dir(id)
+	if err != nil {
+		return err
+	}
+	// The store itself refuses a session that another process holds.
+	idle := !st.Held(id)
+	if idle && solve.InFlight(dir) {
+		return gates.Errorf("solve_unfinished", "session %s is in the middle of an attempt, and holds the only copy of your files from before it; resume it, or undo the attempt with `gatehouse solve --clean`", id)
+	}
+	if idle && !force && a.caller.Person != nil {
+		if err := a.confirmRemoval(ctx, id); err != nil {
+			return err
+		}
+	}
+	if err := st.Remove(id); err != nil {
+		return coded("write_failed", err)
+	}
+	config.Forget(a.caller.Env, id)
+	return nil
+}
+
+func (a *App) confirmRemoval(ctx context.Context, id string) error {
+	s, err := engine.Peek(a.Project().Store(), id)
+	if unfinished := err == nil && !s.Over; !unfinished {
+		return nil
+	}
+	picked, err := a.pick(ctx, gates.Gate{
+		Title: "Delete this unfinished session?",
+		Why:   fmt.Sprintf("%s · %s · %s · %s", s.Workflow, s.Title, history.Standing(s), s.Usage),
+		Choices: []gates.Choice{
+			{ID: "keep", Label: "Keep it", Next: "Nothing changes."},
+			{ID: "delete", Label: "Delete it", Next: "Its calls and answers are gone for good. The files that it wrote stay."},
+		},
+	})
+	if err != nil {
+		return err
+	}
+	if picked != "delete" {
+		return ErrDeclined
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+package app
+
+import (
+	"context"
+
+	"gatehouse/engine"
+	"gatehouse/gates"
+	"gatehouse/internal/app/project"
+	"gatehouse/store"
+)
+
+// run takes a session as far as it goes, and then each that the work passes to. With
+// an error it returns the ending of the last session that ran, if any did.
+func (a *App) run(ctx context.Context, s *Session) (Ending, error) {
+	var last Ending
+	for s != nil {
+		r, err := s.runAndRelease(ctx)
+		if err != nil {
+			return last, err
+		}
+		last = r.Ending
+		if s, err = s.successor(ctx, r); err != nil {
+			return last, err
+		}
+	}
+	return last, nil
+}
+
+// A result is how one session's run came out.
+type result struct {
+	Ending
+	// stale is true for a session that had nothing left to do, and only said so again.
+	stale bool
+	// left is what a hand-off gets of the budget.
+	left gates.Budget
+}
+
+func (s *Session) runAndRelease(ctx context.Context) (result, error) {
+	header := s.held.Header()
+	before := s.State()
+	if s.workflow.equip != nil && !before.Over {
+		if err := s.workflow.equip(s); err != nil {
+			return result{}, s.release(err)
+		}
+	}
+	owesHandoff := before.Next == nil && onward(before, header) != nil
+	stale := before.Over && !owesHandoff
+
+	e, err := s.advance(ctx)
+	if err != nil {
+		return result{}, s.release(err)
+	}
+	e.Next = s.conclude(ctx, e, stale)
+	if e.Next != nil && e.Next.Session == "" {
+		e.Next.Session = store.NewID()
+		err = s.held.HandOff(*e.Next)
+	}
+	r := result{Ending: e, stale: stale, left: s.held.Left()}
+	if err := s.release(err); err != nil && ctx.Err() == nil {
+		return result{}, err
+	}
+	return r, nil
+}
+
+// advance runs the workflow: with the person for as long as they stay, or else to the next gate.
+func (s *Session) advance(ctx context.Context) (Ending, error) {
+	s.held.Operator = func() string { return project.Operator(s.dir, s.app.caller.Env) }
+	person := s.app.caller.Person
+	if person == nil {
+		return s.advanceAlone(ctx), nil
+	}
+	if state := s.State(); state.Over {
+		return s.ending(state), nil
+	}
+	state, err := person.Attend(ctx, s)
+	if err != nil && ctx.Err() == nil {
+		person.Tell(s.ending(state))
+		return Ending{}, err
+	}
+	return s.ending(state), nil
+}
+
+func (s *Session) advanceAlone(ctx context.Context) Ending {
+	e := s.ending(toNextGate(s.Run(ctx), s.answer))
+	if s.answer == nil || e.Status != gates.Waiting {
+		return e
+	}
+	if onRecord, _ := s.held.Vet(*s.answer); !onRecord {
+		e.Err = &gates.Error{Code: "answer_not_taken"}
+		e.Note = "The answer was not taken, because the files changed after its gate opened."
+	}
+	return e
+}
+
+// toNextGate gives no answer but the one that it was handed.
+func toNextGate(live *engine.Live, answer *gates.Answer) gates.State {
+	for events := live.Events(); events != nil; events = live.Events() {
+		for _, event := range events {
+			opened, ok := event.(gates.Opened)
+			if !ok {
+				continue
+			}
+			if answer == nil || answer.Gate != opened.Gate.ID {
+				return live.Stop()
+			}
+			if err := live.Answer(*answer); err != nil {
+				return live.Stop()
+			}
+			answer = nil
+		}
+	}
+	return live.Stop()
+}
+
+// conclude tells the person how the session came out, and returns its hand-off or nil.
+func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Handoff {
+	next := onward(e.State, s.held.Header())
+	person := s.app.caller.Person
+	delegated := next != nil && !e.Over
+	if person == nil || delegated {
+		return next
+	}
+	person.Tell(e)
+	hasOffers := e.Over && len(e.Outcome.Offers) > 0
+	if next != nil || !hasOffers || stale || ctx.Err() != nil {
+		return next
+	}
+	return person.Offer(ctx, e)
+}
+
+// onward returns the hand-off that a session's state calls for, or nil.
+func onward(s gates.State, h engine.Header) *gates.Handoff {
+	if s.Next != nil || !s.Over {
+		return s.Next
+	}
+	for _, offer := range s.Outcome.Offers {
+		if offer.Workflow == h.Then && s.Status == gates.Done {
+			return &offer.Handoff
+		}
+	}
+	return s.Outcome.Handoff
+}
+
+// successor takes hold of the session to run after this one. It returns nil if there is none.
+func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
+	// With nobody watching, a session that was stopped starts no paid work.
+	stoppedAlone := r.Status == gates.Stopped && s.app.caller.Person == nil
+	switch {
+	case r.stale || ctx.Err() != nil:
+		return nil, nil
+	case r.Next == nil && r.Over && s.parentWaits():
+		return s.reopenOther(r.Parent)
+	case r.Next == nil:
+		return nil, nil
+	case stoppedAlone:
+		return nil, s.readyChild(ctx, r)
+	case s.childExists(r):
+		return s.reopenOther(r.Next.Session)
+	}
+	return s.createChild(ctx, r, false)
+}
+
+// parentWaits reports whether the session that handed over to this one needs its result.
+func (s *Session) parentWaits() bool {
+	parent, err := engine.Peek(s.project.Store(), s.held.Header().Parent)
+	if err != nil || parent.Over {
+		return false
+	}
+	return parent.Next != nil && parent.Next.Session == s.id
+}
+
+func (s *Session) reopenOther(id string) (*Session, error) {
+	return s.app.reopen(s.project, id, Settings{Models: s.flags}, nil)
+}
+
+func (s *Session) childExists(r result) bool {
+	_, err := engine.HeaderOf(s.project.Store(), r.Next.Session)
+	return err == nil
+}
+
+// readyChild leaves the next session ready to resume.
+func (s *Session) readyChild(ctx context.Context, r result) error {
+	if s.childExists(r) {
+		return nil
+	}
+	child, err := s.createChild(ctx, r, true)
+	if err != nil {
+		return err
+	}
+	return child.release(nil)
+}
+
+func (s *Session) createChild(ctx context.Context, r result, idle bool) (*Session, error) {
+	header := s.held.Header()
+	d := &draft{
+		app: s.app, id: r.Next.Session, project: s.project, dir: s.dir, demo: header.Demo,
+		parent: s.id, supply: supply{memory: s.supply.memory, budget: r.left}, idle: idle,
+	}
+	// What was kept from the parent's models is kept from the child's.
+	if err := decodeInput(header.Input, &d.inherited); err != nil {
+		return nil, err
+	}
+	return d.take(ctx, *r.Next)
+}

@@ -1,0 +1,77 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"gatehouse/engine"
+	"gatehouse/engine/agent"
+	"gatehouse/gates"
+	"gatehouse/internal/app/models"
+	"gatehouse/internal/app/project"
+)
+
+// A Session is one that this process holds. A Person gets it for as long as Attend lasts.
+type Session struct {
+	app      *App
+	id       string
+	held     *engine.Session
+	workflow Workflow
+	project  project.Project
+	dir      string
+	supply   supply
+	// flags go on to a session that exists, if this one hands over to it. A budget is one session's, and does not.
+	flags models.Choice
+	// answer, if there is one, is given to the open gate first.
+	answer *gates.Answer
+	note   string
+}
+
+// State returns where the session stands when nothing is running.
+func (s *Session) State() gates.State { return s.held.State() }
+
+// Scripted reports whether no model is behind the replies.
+func (s *Session) Scripted() bool { return s.supply.scripted }
+
+// Notice returns what the operator should know before the first gate, or "".
+func (s *Session) Notice() string { return s.note }
+
+// Run runs the session's own revision of its workflow, in the background.
+func (s *Session) Run(ctx context.Context) *engine.Live {
+	return s.held.Start(ctx, s.dir, s.workflow.revisions(s.supply.means).Run)
+}
+
+// Ask puts a question about the open gate to a model, and returns all that is then spent.
+func (s *Session) Ask(ctx context.Context, gate string, question gates.Comment) (gates.Aside, gates.Usage, error) {
+	return s.held.Aside(gate, func(g gates.Gate, earlier []gates.Aside) (gates.Aside, gates.Usage, error) {
+		return agent.Explain(ctx, s.supply.models.Capable, g, earlier, question)
+	})
+}
+
+// Answered returns the gates that the session can be rewound to, in order.
+func (s *Session) Answered() []gates.Closed { return s.held.Answered() }
+
+// Rewind goes back to an answered gate while nothing runs. It returns a line on each file that it put back.
+func (s *Session) Rewind(ctx context.Context, gate string) ([]string, error) {
+	return s.held.Rewind(ctx, s.dir, gate)
+}
+
+func (s *Session) ending(state gates.State) Ending {
+	return Ending{State: state, Project: s.project.Root, Dir: s.dir, Demo: s.held.Header().Demo, Note: s.note}
+}
+
+// refuse returns an error that leaves the session as it stands.
+func (s *Session) refuse(err error) error { return &Refusal{Err: err, State: s.State()} }
+
+// release lets go of the session, and returns err with any failure to do so.
+func (s *Session) release(err error) error {
+	return errors.Join(err, coded("write_failed", s.held.Close()))
+}
+
+func decodeInput(input json.RawMessage, into any) error {
+	if err := json.Unmarshal(input, into); err != nil {
+		return gates.Errorf("journal_damaged", "the session's first record holds no valid input: %v", err)
+	}
+	return nil
+}

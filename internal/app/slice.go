@@ -1,0 +1,105 @@
+package app
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gatehouse/gates"
+	"gatehouse/record"
+	"gatehouse/store/format/design"
+)
+
+// A Slice names one slice of a chosen design, as the task of another workflow.
+type Slice struct {
+	ID string
+	// Design names the design file. Without it the project must have only one.
+	Design string
+}
+
+// An assignment is a task, with what it carries if it is a slice.
+type assignment struct {
+	name, task string
+	// session made the design that the slice is of.
+	slice, session  string
+	background      string
+	policy, targets []string
+}
+
+// assignment takes the task from a slice if one is named, and else from the words. With a
+// slice, the first word may name the design file, and any others add to the task.
+func (d *draft) assignment(s Slice, words []string, what string) (assignment, error) {
+	if s == (Slice{}) {
+		task, err := sentence(words, what)
+		return assignment{name: task, task: task}, err
+	}
+	if s.Design == "" && len(words) > 0 && design.Named(words[0]) {
+		s.Design = words[0]
+		words = words[1:]
+	}
+	f, err := d.designFile(s.Design)
+	if err != nil {
+		return assignment{}, err
+	}
+	r, err := record.Read(f.path)
+	if err != nil {
+		return assignment{}, f.rename(err)
+	}
+	slice, err := findSlice(r, s.ID)
+	if err != nil {
+		return assignment{}, err
+	}
+	if r.Unread != nil {
+		return assignment{}, fmt.Errorf("the slice carries the Guiding Policy of its thought file: %w", f.rename(r.Unread))
+	}
+	if r.Digest != "" && r.Digest != r.Thought.Digest() {
+		d.note = "The requirements have changed since this design was approved; `gatehouse check` says how."
+	}
+	designName := path.Base(d.enter(f))
+	task := fmt.Sprintf("%s (slice %s of %s). %s %s", strings.TrimRight(slice.Name, "."), slice.ID, designName, slice.Description, strings.Join(words, " "))
+	return assignment{
+		name:       r.Topic + " " + slice.ID,
+		task:       strings.TrimSpace(task),
+		slice:      slice.ID,
+		session:    r.Session,
+		background: background(r, slice),
+		policy:     r.Thought.Policy(),
+		targets:    slice.WriteTargets,
+	}, nil
+}
+
+func (d *draft) designFile(name string) (file, error) {
+	if name != "" {
+		return d.app.file(name), nil
+	}
+	found := d.project.Find("_DESIGN.md")
+	if len(found) != 1 {
+		count := gates.Count(len(found), "design file")
+		return file{}, gates.Errorf("design_ambiguous", "this project has %s; name one with --design. %s", count, strings.Join(found, ", "))
+	}
+	return d.app.file(filepath.Join(d.project.Top, found[0])), nil
+}
+
+func findSlice(r record.Record, id string) (design.Slice, error) {
+	ids := strings.Join(r.Plan().IDs(), ", ")
+	i := slices.IndexFunc(r.Slices, func(s design.Slice) bool { return strings.EqualFold(s.ID, id) })
+	switch {
+	case len(r.Slices) == 0:
+		return design.Slice{}, badUsage("this design is to be built in one piece, so it has no slices; give the task in words, and the design with --context")
+	case id == "":
+		return design.Slice{}, badUsage("--slice is missing: give one of %s", ids)
+	case i < 0:
+		return design.Slice{}, badUsage("--slice takes one of %s, not %q", ids, id)
+	}
+	return r.Slices[i], nil
+}
+
+// background is what a model is told of the design that a slice belongs to.
+func background(r record.Record, s design.Slice) string {
+	return r.Block.Design() +
+		"\n\n#### Guiding Policy\n\n- " + strings.Join(r.Thought.Policy(), "\n- ") +
+		"\n\n#### Slices\n\n" + gates.Graph(r.Plan()).Words() +
+		"#### Write targets of " + s.ID + "\n\n" + strings.Join(s.WriteTargets, "\n")
+}

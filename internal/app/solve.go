@@ -1,0 +1,221 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"gatehouse/engine"
+	"gatehouse/engine/workflow/solve"
+	"gatehouse/gates"
+	"gatehouse/internal/app/config"
+	"gatehouse/internal/app/history"
+	"gatehouse/internal/app/project"
+	"gatehouse/safetext"
+	"gatehouse/store/format/markdown"
+)
+
+// DefaultLimit is the usual Solve.Limit.
+const DefaultLimit = 10 * time.Minute
+
+// Solve plans, tries, verifies and backtracks until a command passes.
+type Solve struct {
+	Objective []string
+	Slice     Slice
+	// RedLines are the operator's own, so one that starts with "$" is a command.
+	RedLines []string
+	// Verify is the command that exits 0 once the objective is reached.
+	Verify string
+	// Budget counts plans, research rounds and alternatives, as PxRxA.
+	Budget string
+	// Allow holds the starts of commands that may run unasked without a sandbox.
+	Allow []string
+	// Limit is how long one command may run.
+	Limit                               time.Duration
+	Confirm, DryRun, Auto, ForceApprove bool
+	// Worktree works in a git work tree of its own.
+	Worktree bool
+}
+
+func (Solve) workflow() string { return "solve" }
+
+func takeSolve(h gates.Handoff, file string) Task {
+	return Solve{Objective: wordsOf(h), Slice: Slice{ID: h.Slice, Design: file}, Limit: DefaultLimit}
+}
+
+func (t Solve) open(_ context.Context, d *draft) (opening, error) {
+	work, err := d.assignment(t.Slice, t.Objective, "the objective")
+	if err != nil {
+		return opening{}, err
+	}
+	switch {
+	case !project.Locate(d.dir, d.app.caller.Env).InGit:
+		return opening{}, gates.Errorf("not_a_repository", "solve works only in a git repository, where it can tell your files from build output, and %s is not in one; run `git init` there", d.dir)
+	case t.Auto && t.Confirm:
+		return opening{}, badUsage("--confirm asks and --auto does not; give one of them")
+	case t.DryRun && t.Worktree:
+		return opening{}, badUsage("--worktree makes a branch and --dry-run changes nothing; give one of them")
+	}
+	input, err := t.input(d, work)
+	if err != nil {
+		return opening{}, err
+	}
+	o := opening{title: work.task, input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
+	if !t.Worktree {
+		return o, d.readSolves(input)
+	}
+	o.ready = func() error {
+		dir, err := d.project.Worktree("solve-"+markdown.Slug(input.Objective), d.id)
+		if err != nil {
+			return err
+		}
+		d.dir = dir
+		d.note = "It works in " + dir + "."
+		return d.readSolves(input)
+	}
+	return o, nil
+}
+
+func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
+	local, err := config.LoadProject(d.project.Top)
+	if err != nil {
+		return nil, err
+	}
+	user, err := config.LoadUser(d.app.caller.Env)
+	if err != nil {
+		return nil, err
+	}
+	search, err := user.SearchService(d.app.caller.Env)
+	if err != nil {
+		return nil, err
+	}
+	budget, warning := solve.ParseBudget(t.Budget)
+	input := &solve.Input{
+		Objective:    work.task,
+		RedLines:     withoutBlanks(asRules(work.policy), asRules(local.RedLines), t.RedLines),
+		Verify:       strings.TrimSpace(t.Verify),
+		Budget:       budget,
+		Allow:        withoutBlanks(t.Allow, user.Allow),
+		Limit:        t.Limit,
+		Confirm:      t.Confirm,
+		DryRun:       t.DryRun,
+		Auto:         t.Auto,
+		ForceApprove: t.ForceApprove,
+		Web:          search.Provider != "" && !d.demo,
+		Design:       work.background,
+		Targets:      work.targets,
+	}
+	if warning != "" {
+		input.Warnings = []string{warning}
+	}
+	return input, nil
+}
+
+// asRules is for red lines from a project's files. Those may have come with a clone, so they are never commands.
+func asRules(lines []string) []string {
+	var rules []string
+	for _, line := range lines {
+		rules = append(rules, strings.TrimLeft(safetext.Line(line), "$ "))
+	}
+	return rules
+}
+
+func withoutBlanks(lists ...[]string) []string {
+	return slices.DeleteFunc(slices.Concat(lists...), func(text string) bool { return strings.TrimSpace(text) == "" })
+}
+
+const (
+	maxSolvesRead = 20
+	maxLessons    = 30
+)
+
+// readSolves gathers earlier lessons, and refuses a tree that another session is at work on.
+func (d *draft) readSolves(input *solve.Input) error {
+	all, err := solvesOf(d.project)
+	if err != nil {
+		return err
+	}
+	for _, s := range all[:min(len(all), maxSolvesRead)] {
+		atWorkHere := !s.Over && config.Recall(d.app.caller.Env, s.Session).Dir == d.dir
+		if atWorkHere && !input.DryRun {
+			return gates.Errorf("solve_unfinished", "session %s is still at work on this tree (%s); go on with `gatehouse solve --resume`, or discard it with --clean", s.Session, s.Title)
+		}
+		whole, _ := engine.Peek(d.project.Store(), s.Session) // one that cannot be read has no lesson
+		for _, lesson := range solve.Lessons(whole.Outcome) {
+			if !slices.Contains(input.Earlier, lesson) && len(input.Earlier) < maxLessons {
+				input.Earlier = append(input.Earlier, lesson)
+			}
+		}
+	}
+	return nil
+}
+
+// startedHere reports whether this account remembers starting the session in its folder.
+func (s *Session) startedHere() bool { return s.supply.memory.Dir == s.dir }
+
+// equipSolve gives a session what only this machine can vouch for.
+func equipSolve(s *Session) error {
+	if !s.startedHere() {
+		return gates.Errorf("session_untrusted", "a solve session holds commands, and nothing on this account says that you started this one; start a new one, or discard it with `gatehouse solve --clean`")
+	}
+	user, err := config.LoadUser(s.app.caller.Env)
+	if err != nil {
+		return err
+	}
+	if s.supply.search, err = user.SearchService(s.app.caller.Env); err != nil {
+		return err
+	}
+	s.supply.cache, err = s.project.Store().Folder("cache")
+	return coded("write_failed", err)
+}
+
+// Solves returns the project's solve sessions, the latest first.
+func (a *App) Solves() ([]gates.State, error) { return solvesOf(a.Project()) }
+
+func solvesOf(p project.Project) ([]gates.State, error) {
+	states, err := history.List(p.Store())
+	return slices.DeleteFunc(states, func(s gates.State) bool { return s.Workflow != Solve{}.workflow() }), err
+}
+
+// DiscardSolves ends the unfinished solve sessions, and undoes any attempt that one was
+// in the middle of. It returns what it did, in words.
+func (a *App) DiscardSolves(ctx context.Context) (string, error) {
+	all, err := a.Solves()
+	if err != nil {
+		return "", err
+	}
+	unfinished := history.Unfinished(all)
+	message := "Discarded " + gates.Count(len(unfinished), "unfinished solve session") + "."
+	for _, state := range unfinished {
+		s, err := a.hold(a.Project(), state.Session)
+		if err != nil {
+			return "", err
+		}
+		kept, err := s.discard(ctx)
+		if err := s.release(err); err != nil {
+			return "", err
+		}
+		if kept != "" {
+			message += " An unfinished attempt was undone, and its files are kept in " + kept + "."
+		}
+	}
+	solve.RemoveAudit(a.Project().Top)
+	return message, nil
+}
+
+// discard returns the folder that keeps what it undid, if anything. The snapshots of a
+// session that came with a clone are never put over the operator's files.
+func (s *Session) discard(ctx context.Context) (kept string, err error) {
+	if err := s.recall(); err != nil {
+		return "", err
+	}
+	if s.startedHere() {
+		kept, err = solve.Abandon(ctx, s.dir, s.held.Folder())
+		solve.RemoveAudit(s.dir)
+		if err != nil {
+			return "", coded("undo_failed", err)
+		}
+	}
+	return kept, s.held.End("It was discarded with --clean.")
+}
