@@ -13,6 +13,7 @@ import (
 	"gatehouse/record"
 	"gatehouse/safetext"
 	"gatehouse/store"
+	"gatehouse/store/format/decisions"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
@@ -55,27 +56,31 @@ func (in *invocation) checkCommand() *cobra.Command {
 		Long: "Says whether a thought file is complete, or a stage1 or decisions file readable. For a design\n" +
 			"file it looks for drift since the approval. It needs no model and no session, and exits 0 or 2.",
 		Example: "  gatehouse check Thoughts/retries_THOUGHT.md\n  gatehouse check Thoughts/retries_DESIGN.md --strict",
-		RunE: func(_ *cobra.Command, args []string) error {
-			r := checkReport{Type: fileType(args[0])}
-			err := r.check(args[0])
-			if strict && err == nil && len(r.Warnings) > 0 {
-				err, r.Warnings = &markdown.Invalid{Name: args[0], Problems: r.Warnings}, nil
-			}
-			if in.json {
-				in.printCheck(r, err)
-				return nil
-			} else if err != nil {
-				return err
-			}
-			for _, w := range r.Warnings {
-				r.text += fmt.Sprintf("%s:%d: warning: %s\n", args[0], w.Line, w.Message)
-			}
-			fmt.Print(safetext.Clean(r.text))
-			return nil
-		},
+		RunE:    func(_ *cobra.Command, args []string) error { return in.check(args[0], strict) },
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too, such as an overridden check or a headless approval")
 	return cmd
+}
+
+func (in *invocation) check(path string, strict bool) error {
+	r := checkReport{Type: fileType(path)}
+	err := r.check(path)
+	if strict && err == nil && len(r.Warnings) > 0 {
+		err = &markdown.Invalid{Name: path, Problems: r.Warnings}
+		r.Warnings = nil
+	}
+	if in.json {
+		in.printCheck(r, err)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, w := range r.Warnings {
+		r.text += fmt.Sprintf("%s:%d: warning: %s\n", path, w.Line, w.Message)
+	}
+	fmt.Print(safetext.Clean(r.text))
+	return nil
 }
 
 var (
@@ -95,8 +100,10 @@ func fileType(path string) string {
 	case strings.EqualFold(filepath.Ext(path), ".json"):
 		return "decisions"
 	}
-	switch f, _ := store.ReadText(path); { // the check itself says why it cannot be read
+	f, _ := store.ReadText(path) // the check itself says why it cannot be read
+	switch {
 	case discoveryHeading.MatchString(f.Text):
+		return "thought"
 	case len(design.Blocks(f.Text)) > 0:
 		return "design"
 	case stage1Heading.MatchString(f.Text):
@@ -105,29 +112,49 @@ func fileType(path string) string {
 	return "thought"
 }
 
+// check fills in whatever could be read of the file, even with an error.
 func (r *checkReport) check(path string) error {
 	switch r.Type {
 	case "design":
 		return r.audit(path)
 	case "decisions":
-		f, err := readDecisions(path)
-		r.text = fmt.Sprintf("%s answers %s and %s\n", path, gates.Count(len(f.Assumptions), "assumption"), gates.Count(len(f.Decisions), "decision"))
+		f, err := parseFile(path, decisions.Parse)
+		r.text = fmt.Sprintf("%s answers %s\n", path, countItems(len(f.Assumptions), len(f.Decisions)))
 		return err
 	case "stage1":
-		f, err := readStage1(path)
-		r.stage1Facts = &stage1Facts{append([]stage1.Assumption{}, f.Assumptions...), append([]stage1.Decision{}, f.Decisions...)}
-		for _, a := range f.Assumptions {
-			r.text += fmt.Sprintf("%s %s\n", a.ID, a.Title)
-		}
-		for _, d := range f.Decisions {
-			r.text += fmt.Sprintf("%s %s (%s, recommends %s)\n", d.ID, d.Title, gates.Count(len(d.Options), "option"), d.Recommended)
-		}
-		r.text += fmt.Sprintf("\n%s is readable: %s and %s\n", path, gates.Count(len(f.Assumptions), "assumption"), gates.Count(len(f.Decisions), "decision"))
-		return err
+		return r.checkStage1(path)
 	}
-	t, err := readThought(path)
-	r.thoughtFacts, r.Warnings = &thoughtFacts{orNull(t.Hash), append([]thought.Requirement{}, t.Requirements...)}, t.Warnings
-	r.text = fmt.Sprintf("%s\n%s is complete: %s, discovery_src_hash %s\n", t.Numbered(), path, gates.Count(len(t.Requirements), "requirement"), t.Hash)
+	t, err := parseFile(path, thought.Parse)
+	r.thoughtFacts = &thoughtFacts{Hash: orNull(t.Hash), Requirements: orEmpty(t.Requirements)}
+	r.Warnings = t.Warnings
+	count := gates.Count(len(t.Requirements), "requirement")
+	r.text = fmt.Sprintf("%s\n%s is complete: %s, discovery_src_hash %s\n", t.Numbered(), path, count, t.Hash)
+	return err
+}
+
+func parseFile[T any](path string, parse func(name, text string) (T, error)) (T, error) {
+	f, err := store.ReadText(path)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return parse(path, f.Text)
+}
+
+func countItems(assumptions, decisions int) string {
+	return gates.Count(assumptions, "assumption") + " and " + gates.Count(decisions, "decision")
+}
+
+func (r *checkReport) checkStage1(path string) error {
+	f, err := parseFile(path, stage1.Parse)
+	r.stage1Facts = &stage1Facts{Assumptions: orEmpty(f.Assumptions), Decisions: orEmpty(f.Decisions)}
+	for _, a := range f.Assumptions {
+		r.text += fmt.Sprintf("%s %s\n", a.ID, a.Title)
+	}
+	for _, d := range f.Decisions {
+		r.text += fmt.Sprintf("%s %s (%s, recommends %s)\n", d.ID, d.Title, gates.Count(len(d.Options), "option"), d.Recommended)
+	}
+	r.text += fmt.Sprintf("\n%s is readable: %s\n", path, countItems(len(f.Assumptions), len(f.Decisions)))
 	return err
 }
 
@@ -136,27 +163,30 @@ func (r *checkReport) audit(path string) error {
 	if err != nil {
 		return err
 	}
-	r.designFacts = &designFacts{rec.Block.N, append([]design.Approval{}, rec.Approvals...)}
+	r.designFacts = &designFacts{N: rec.Block.N, Approvals: orEmpty(rec.Approvals)}
 	for _, a := range rec.Approvals {
 		r.text += fmt.Sprintf("%s approved by %s at %s via %s\n", a.Of, a.By, a.At, a.Via)
 	}
 	r.text += fmt.Sprintf("%s: Alternative %d and its requirements are as they were approved\n", path, rec.Block.N)
-	var problems []markdown.Problem
-	if problems, r.Warnings = rec.Audit(); len(problems) > 0 {
+	problems, warnings := rec.Audit()
+	r.Warnings = warnings
+	if len(problems) > 0 {
 		return &markdown.Invalid{Name: path, Problems: problems}
 	}
 	return nil
 }
 
 func (in *invocation) printCheck(r checkReport, err error) {
-	r.OK, r.Problems, r.Warnings = err == nil, []markdown.Problem{}, append([]markdown.Problem{}, r.Warnings...)
+	r.OK = err == nil
 	if err != nil {
-		in.exit, r.Error = exitUsage, &gates.AsError(err, "file_unreadable").Code
-		if invalid, ok := errors.AsType[*markdown.Invalid](err); ok {
-			r.Problems = invalid.Problems
-		} else {
-			r.Problems = []markdown.Problem{{Message: err.Error(), Code: *r.Error}}
-		}
+		in.exit = exitUsage
+		r.Error = &gates.AsError(err, "file_unreadable").Code
+		r.Problems = []markdown.Problem{{Message: err.Error(), Code: *r.Error}}
 	}
+	if invalid, ok := errors.AsType[*markdown.Invalid](err); ok {
+		r.Problems = invalid.Problems
+	}
+	r.Problems = orEmpty(r.Problems)
+	r.Warnings = orEmpty(r.Warnings)
 	printJSON(r)
 }

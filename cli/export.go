@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,7 +25,10 @@ func (in *invocation) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export FORMAT FILE", GroupID: lookGroup, Args: takes(2, 2, "a format and a design file"),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return map[bool][]string{true: export.Formats}[len(args) == 0], cobra.ShellCompDirectiveDefault
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return export.Formats, cobra.ShellCompDirectiveDefault
 		},
 		Short: "Write a chosen design in another tool's format",
 		Long: "FORMAT is one of " + strings.Join(export.Formats, ", ") + ". The last two are printed, unless --out names\n" +
@@ -32,7 +36,7 @@ func (in *invocation) exportCommand() *cobra.Command {
 		Example: "  gatehouse export adr Thoughts/retries_DESIGN.md\n  gatehouse export mermaid Thoughts/retries_DESIGN.md",
 		RunE: func(_ *cobra.Command, args []string) error {
 			if !slices.Contains(export.Formats, args[0]) {
-				return fmt.Errorf("%q is not a format; use one of %s", args[0], strings.Join(export.Formats, ", "))
+				return badUsage("%q is not a format; use one of %s", args[0], strings.Join(export.Formats, ", "))
 			}
 			return in.export(args[0], args[1], out, force)
 		},
@@ -54,53 +58,52 @@ func (in *invocation) export(format, file, out string, force bool) error {
 		}
 		fmt.Fprintf(os.Stderr, "gatehouse: warning: %s:%d: %s\n", file, p.Line, safetext.Line(p.Message))
 	}
-	root := locate(workingDir()).top
-	if out != "" {
-		root = out
-	}
+	root := cmp.Or(out, in.app.Project().Top)
 	files := export.Files(format, r, root)
-	if text, printed := files[""]; printed && out == "" && (!in.json || format == "json") {
-		fmt.Print(text)
-		return nil
-	} else if printed && out == "" {
+	text, printable := files[""]
+	switch {
+	case !printable:
+		return in.writeExport(root, files, force)
+	case out != "":
+		return in.writeExport(filepath.Dir(out), map[string]string{filepath.Base(out): text}, force)
+	case in.json && format != "json":
 		printJSON(map[string]string{"text": text})
-		return nil
-	} else if printed {
-		root, files = filepath.Dir(out), map[string]string{filepath.Base(out): text}
+	default:
+		fmt.Print(text)
 	}
-	written, err := writeAll(root, files, force)
-	for i, path := range written {
-		written[i] = in.shown(path)
+	return nil
+}
+
+// writeExport writes nothing if any file is in the way.
+func (in *invocation) writeExport(root string, files map[string]string, force bool) error {
+	if err := os.MkdirAll(root, 0o777); err != nil {
+		return gates.Errorf("write_failed", "cannot make %s: %v", root, errors.Unwrap(err))
 	}
-	if err != nil {
-		return err
+	names := slices.Sorted(maps.Keys(files))
+	paths := map[string]string{}
+	for _, name := range names {
+		path, err := store.Confine(realPath(root), name)
+		if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(path); err == nil && !force {
+			return gates.Errorf("output_exists", "%s exists, so nothing was written; --force replaces it", path)
+		}
+		paths[name] = path
+	}
+	var written []string
+	for _, name := range names {
+		if err := writeWithFolder(paths[name], files[name]); err != nil {
+			return gates.Errorf("write_failed", "cannot write %s: %v", paths[name], err)
+		}
+		written = append(written, in.app.Shown(paths[name]))
 	}
 	return in.tell("Wrote "+gates.Count(len(written), "file")+".", written)
 }
 
-// writeAll writes nothing if any file is in the way.
-func writeAll(root string, files map[string]string, force bool) (paths []string, err error) {
-	if err := os.MkdirAll(root, 0o777); err != nil {
-		return nil, gates.Errorf("write_failed", "cannot make %s: %v", root, errors.Unwrap(err))
+func writeWithFolder(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
 	}
-	names := slices.Sorted(maps.Keys(files))
-	for _, name := range names {
-		path, err := store.Confine(realPath(root), name)
-		if err != nil {
-			return nil, err
-		} else if _, err := os.Lstat(path); err == nil && !force {
-			return nil, gates.Errorf("output_exists", "%s exists, so nothing was written; --force replaces it", path)
-		}
-		paths = append(paths, path)
-	}
-	for i, path := range paths {
-		err := os.MkdirAll(filepath.Dir(path), 0o777)
-		if err == nil {
-			err = store.WriteFile(path, []byte(files[names[i]]), 0o644)
-		}
-		if err != nil {
-			return paths[:i], gates.Errorf("write_failed", "cannot write %s: %v", path, err)
-		}
-	}
-	return paths, nil
+	return store.WriteFile(path, []byte(text), 0o644)
 }

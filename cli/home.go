@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,124 +10,179 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/app"
+	"gatehouse/internal/app/history"
 	"gatehouse/store/format/markdown"
 	"gatehouse/tui"
 )
 
 // homeScreen comes back after each thing that only looks, or that could not start.
 func (in *invocation) homeScreen(ctx context.Context) error {
-	p := locate(workingDir())
+	desktop := tui.Desktop{
+		Project: filepath.Base(in.app.Project().Root),
+		Columns: []string{"Status", "Topic", "Workflow", "Updated", "Session"},
+		List:    in.homeEntries,
+	}
 	var task gates.Handoff // what was typed for a workflow that could not start is offered again
-	for note := ""; ctx.Err() == nil; {
-		chosen, err := tui.Home(terminal(), tui.Desktop{Project: filepath.Base(p.root), Columns: []string{"Status", "Topic", "Workflow", "Updated", "Session"}, List: p.entries, Note: note}, ctx.Done())
-		verb, id, _ := strings.Cut(chosen, " ")
-		switch verb {
+	for ctx.Err() == nil {
+		chosen, err := tui.Home(terminal(), desktop, ctx.Done())
+		switch chosen {
 		case "":
-			return err
-		case "show":
-			err = in.show(ctx, id)
-		case "setup":
-			_, err = in.setup(ctx, modelChoice{})
+			return terminalFailed(err)
 		case "demo":
-			return in.demo(ctx, request{}, "solution", "", nil)
-		case "resume":
-			err = in.resume(ctx, p, id, runFlags{}, nil)
-		case tui.New:
-			if !askTask(ctx, &task) {
-				verb = ""
-				break
-			}
-			err = in.take(ctx, request{project: p, dir: p.top}, task)
+			return in.demo(ctx, app.Demo{Workflow: app.MainWorkflow}, app.Settings{})
 		}
-		if note = ""; err != nil {
-			note = "! " + err.Error()
-		} else if verb == "resume" || verb == tui.New {
+		ran, err := in.openEntry(ctx, chosen, &task)
+		if ran || errors.Is(err, app.ErrDeclined) {
 			return nil
+		}
+		desktop.Note = ""
+		if err != nil {
+			desktop.Note = "! " + err.Error()
 		}
 		in.exit = exitDone
 	}
 	return nil
 }
 
-// entries puts waiting gates first, then unfinished sessions, each the latest first.
-func (p project) entries() (entries []tui.Entry) {
-	states, err := p.states()
-	rank := func(s gates.State) int {
-		return slices.Index([]bool{s.Status == gates.Waiting, !s.Over, true}, true)
+// openEntry does what an entry stands for, and reports whether that ran a session.
+func (in *invocation) openEntry(ctx context.Context, entry string, task *gates.Handoff) (ran bool, err error) {
+	verb, id, _ := strings.Cut(entry, " ")
+	switch verb {
+	case "show":
+		return false, in.show(ctx, id)
+	case "setup":
+		_, err := in.setUpByAsking(ctx)
+		return false, err
+	case "resume":
+		err := in.resume(ctx, id, app.Settings{})
+		return err == nil, err
 	}
-	slices.SortStableFunc(states, func(a, b gates.State) int { return rank(a) - rank(b) })
-	for _, s := range states {
-		var detail markdown.Page
-		detail.Labelled(map[bool]string{true: "Waiting for you:", false: strings.ToUpper(string(s.Status[:1])) + string(s.Status[1:]) + ":"}[s.Gate != nil], standing(s))
-		detail.Paragraph(fmt.Sprintf("%s · %s · session %s · %s", s.Workflow, s.Title, s.Session, s.Usage))
-		e := tui.Entry{ID: "resume " + s.Session, Opens: "resume", Waiting: s.Gate != nil}
-		if s.Over || s.Status == gates.Running {
-			e.ID, e.Opens = "show "+s.Session, "show"
-		}
-		e.Cells, e.Detail = []string{map[bool]string{true: "! "}[e.Waiting] + string(s.Status), s.Title, s.Workflow, ago(s.Updated), s.Session}, detail.String()
-		entries = append(entries, e)
+	form := tui.NewForms(ctx, terminal())
+	*task = askTask(form, *task)
+	if form.Quit() {
+		return false, nil
 	}
-	action := func(id, label, about string) {
-		entries = append(entries, tui.Entry{ID: id, Opens: "start", Row: gates.Row{Cells: []string{"+", label}, Detail: about}})
-	}
-	if err != nil {
-		action("", "The sessions cannot be listed", markdown.Inline(err.Error()))
-	}
-	if len(states) == 0 {
-		action("demo", "Try the demo", "This project has no sessions yet.\n\nThe demo runs the main job on a sample project and scripted replies. It needs no account, and touches nothing here.")
-		action("setup", "Set up your models", "It finds your keys and local servers, makes one small test call, and saves your choice.")
-	}
-	action(tui.New, "Start a workflow", "Clarify an idea, design a solution, work out a task in detail, have a document written, convene a council, or have a problem solved.")
-	return entries
+	e, err := in.app.Take(ctx, *task)
+	return err == nil, in.finish(ctx, e, err)
 }
 
-func askTask(ctx context.Context, h *gates.Handoff) (ok bool) {
-	form, before := tui.NewForms(ctx, terminal()), *h
-	kinds := []struct{ name, about, question string }{
-		{"clarify", "I have an idea", "What is the idea?"},
-		{"solution", "I have a thought file, and want a design", ""},
-		{"detail", "I have a task, and want a blueprint", "What is the task?"},
-		{"design", "I want a reviewed design document", "What is to be designed?"},
-		{"council", "I must choose between approaches", "What will be true when it is done?"},
-		{"solve", "I want something made to work", "What is the objective?"},
+// homeEntries puts waiting gates first, then unfinished sessions, each the latest first.
+func (in *invocation) homeEntries() []tui.Entry {
+	states, err := history.List(in.app.Project().Store())
+	slices.SortStableFunc(states, func(a, b gates.State) int { return cmp.Compare(urgency(b), urgency(a)) })
+	var entries []tui.Entry
+	for _, s := range states {
+		entries = append(entries, sessionEntry(s))
 	}
+	if err != nil {
+		entries = append(entries, actionEntry("", "The sessions cannot be listed", markdown.Inline(err.Error())))
+	}
+	if len(states) == 0 {
+		entries = append(entries,
+			actionEntry("demo", "Try the demo", "This project has no sessions yet.\n\nThe demo runs the main job on a sample project and scripted replies. It needs no account, and touches nothing here."),
+			actionEntry("setup", "Set up your models", "It finds your keys and local servers, makes one small test call, and saves your choice."),
+		)
+	}
+	var deeds []string
+	for _, w := range app.Workflows() {
+		deeds = append(deeds, w.Deed)
+	}
+	last := len(deeds) - 1
+	about := capitalised(strings.Join(deeds[:last], ", ")) + ", or " + deeds[last] + "."
+	return append(entries, actionEntry(tui.New, "Start a workflow", about))
+}
+
+func urgency(s gates.State) int {
+	switch {
+	case s.Status == gates.Waiting:
+		return 2
+	case !s.Over:
+		return 1
+	}
+	return 0
+}
+
+// capitalised is for our own words, which start with an ASCII letter.
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func sessionEntry(s gates.State) tui.Entry {
+	status := string(s.Status)
+	label := capitalised(status) + ":"
+	if s.Gate != nil {
+		status = "! " + status
+		label = "Waiting for you:"
+	}
+	var detail markdown.Page
+	detail.Labelled(label, history.Standing(s))
+	detail.Paragraph(fmt.Sprintf("%s · %s · session %s · %s", s.Workflow, s.Title, s.Session, s.Usage))
+	verb := "resume"
+	if s.Over || s.Status == gates.Running {
+		verb = "show"
+	}
+	return tui.Entry{
+		ID: verb + " " + s.Session, Opens: verb, Waiting: s.Gate != nil,
+		Row: gates.Row{Cells: []string{status, s.Title, s.Workflow, ago(s.Updated), s.Session}, Detail: detail.String()},
+	}
+}
+
+func actionEntry(id, label, about string) tui.Entry {
+	return tui.Entry{ID: id, Opens: "start", Row: gates.Row{Cells: []string{"+", label}, Detail: about}}
+}
+
+// askTask starts from what was typed before. If the operator quits, form.Quit says so.
+func askTask(form *tui.Forms, before gates.Handoff) gates.Handoff {
+	workflows := app.Workflows()
 	var options []tui.Option
-	for _, k := range kinds {
-		options = append(options, tui.Option{Label: k.name, Note: k.about})
+	for _, w := range workflows {
+		options = append(options, tui.Option{Label: w.Name, Note: w.Need})
 	}
 	picked := form.Choose("Which workflow?", "esc goes back.", options...)
 	if picked < 0 {
-		return false
+		return before
 	}
-	said := func(text string) error {
-		if gates.Letters(text) == "" {
-			return errors.New("say it in a few words")
-		}
-		return nil
+	w := workflows[picked]
+	task := gates.Handoff{Workflow: w.Name}
+	if w.Question != "" {
+		task.Text = form.Input(w.Question, "", before.Text, needWords)
 	}
-	if *h = (gates.Handoff{Workflow: kinds[picked].name}); kinds[picked].question != "" {
-		h.Text = form.Input(kinds[picked].question, "", before.Text, said)
+	if w.WeighsApproaches {
+		task.Options = askApproaches(form, before.Options)
 	}
-	for h.Workflow == "council" && !form.Quit() {
-		n, about, was := len(h.Options), "", ""
-		if n >= 2 {
+	return task
+}
+
+func needWords(text string) error {
+	if gates.Letters(text) == "" {
+		return errors.New("say it in a few words")
+	}
+	return nil
+}
+
+func askApproaches(form *tui.Forms, before []string) []string {
+	var approaches []string
+	for n := 0; !form.Quit(); n++ {
+		enough := n >= 2
+		var about, was string
+		if enough {
 			about = "Leave it empty if there are no more."
 		}
-		if n < len(before.Options) {
-			was = before.Options[n]
+		if n < len(before) {
+			was = before[n]
 		}
 		approach := form.Input("Approach "+gates.Letter(n), about, was, func(text string) error {
-			if slices.ContainsFunc(h.Options, func(other string) bool { return gates.Letters(other) == gates.Letters(text) }) {
+			if slices.ContainsFunc(approaches, func(other string) bool { return gates.Letters(other) == gates.Letters(text) }) {
 				return errors.New("that is the same as an earlier one")
-			} else if text == "" && n >= 2 {
+			}
+			if text == "" && enough {
 				return nil
 			}
-			return said(text)
+			return needWords(text)
 		})
 		if approach == "" {
 			break
 		}
-		h.Options = append(h.Options, approach)
+		approaches = append(approaches, approach)
 	}
-	return !form.Quit()
+	return approaches
 }

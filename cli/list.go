@@ -3,51 +3,17 @@ package cli
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/app/history"
+	"gatehouse/internal/app/project"
 	"gatehouse/safetext"
 )
-
-// states returns the project's sessions, the latest first. One that cannot be read
-// is listed as failed, with the reason.
-func (p project) states() ([]gates.State, error) {
-	ids, err := p.store().Sessions()
-	if err != nil {
-		return nil, gates.Errorf("file_unreadable", "cannot list the sessions: %v", err)
-	}
-	states := make([]gates.State, len(ids))
-	for i, id := range ids {
-		if states[i], err = engine.Glance(p.store(), id); err != nil {
-			states[i] = gates.State{Session: id, Status: gates.Failed, Over: true, Err: gates.AsError(err, "journal_damaged")}
-		}
-	}
-	slices.SortStableFunc(states, func(a, b gates.State) int { return b.Updated.Compare(a.Updated) })
-	return states, nil
-}
-
-// standing says what a session waits for, or why it failed.
-func standing(s gates.State) string {
-	switch {
-	case s.Gate != nil:
-		return s.Gate.Title
-	case s.Err != nil:
-		return s.Err.Message
-	case !s.Over && s.Next != nil:
-		return "it waits for " + s.Next.Workflow + " session " + s.Next.Session
-	case s.Status == gates.Running:
-		return "another process is at work on it"
-	case s.Status == gates.Interrupted:
-		return "ready to resume"
-	}
-	return s.Outcome.Message
-}
 
 func ago(t time.Time) string {
 	switch d := time.Since(t); {
@@ -83,23 +49,27 @@ func (in *invocation) listCommand() *cobra.Command {
 }
 
 func (in *invocation) list() error {
-	states, err := locate(workingDir()).states()
+	states, err := history.List(in.app.Project().Store())
 	switch {
 	case err != nil:
+		return err
 	case in.json:
 		printJSON(listEntries(states))
 	case len(states) == 0:
 		fmt.Println("This project has no sessions yet. Start with `gatehouse clarify IDEA`, or try `gatehouse demo`.")
 	default:
-		err = printList(states)
+		return printList(states)
 	}
-	return err
+	return nil
 }
 
 func listEntries(states []gates.State) []listEntry {
 	entries := make([]listEntry, len(states))
 	for i, s := range states {
-		entries[i] = listEntry{s.Session, s.Workflow, s.Status, s.Title, s.Updated, nil, orNull(standing(s)), s.Usage}
+		entries[i] = listEntry{
+			Session: s.Session, Workflow: s.Workflow, Status: s.Status, Title: s.Title, Updated: s.Updated,
+			Message: orNull(history.Standing(s)), Usage: s.Usage,
+		}
 		if s.Err != nil {
 			entries[i].Error = &s.Err.Code
 		}
@@ -122,9 +92,10 @@ func printList(states []gates.State) error {
 	return w.Flush()
 }
 
-func completeSession(cmd *cobra.Command, args []string, prefix string) (ids []string, _ cobra.ShellCompDirective) {
-	dir, _ := cmd.Flags().GetString("directory")
-	states, _ := locate(realPath(dir)).states() // a completion has no way to say what is wrong
+// completeSession looks at -C itself, since a completion's flags are parsed after begin.
+func (in *invocation) completeSession(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	states, _ := history.List(project.Locate(realPath(in.dir), in.env).Store()) // a completion has no way to say what is wrong
+	var ids []string
 	for _, s := range states {
 		if len(args) == 0 && strings.HasPrefix(s.Session, prefix) {
 			ids = append(ids, s.Session+"\t"+safetext.Line(fmt.Sprintf("%s: %s (%s)", s.Workflow, s.Title, s.Status)))

@@ -2,130 +2,111 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
 
-	"gatehouse/engine"
-	"gatehouse/engine/repo"
-	"gatehouse/engine/workflow/clarify"
-	"gatehouse/engine/workflow/council"
-	"gatehouse/engine/workflow/design"
-	"gatehouse/engine/workflow/detail"
-	"gatehouse/engine/workflow/solution"
-	"gatehouse/engine/workflow/solve"
-	"gatehouse/gates"
-	"gatehouse/store"
+	"github.com/spf13/cobra"
+
+	"gatehouse/internal/app"
+	"gatehouse/store/format/madr"
 )
 
-var workflowNames = []string{"solution", "clarify", "detail", "design", "council", "solve"}
-
-// workflow returns nil for a name that this version does not know.
-func (j job) workflow(name string) engine.Workflow {
-	return map[string]engine.Workflow{
-		"solution": solution.Workflow(j.models),
-		"clarify":  clarify.Workflow(j.models),
-		"detail":   detail.Workflow(j.models),
-		"design":   design.Workflow(j.models),
-		"council":  council.Workflow(j.models),
-		"solve":    solve.Workflow(j.means),
-	}[name]
+func (in *invocation) start(ctx context.Context, task app.Task, f startFlags) error {
+	e, err := in.app.Start(ctx, task, f.sight, f.settings)
+	return in.finish(ctx, e, err)
 }
 
-// take starts a workflow from plain data: a hand-off, a demo or the home screen's form.
-func (in *invocation) take(ctx context.Context, r request, h gates.Handoff) error {
-	file := ""
-	if h.File != "" {
-		var err error
-		if file, err = store.Confine(r.dir, h.File); err != nil {
-			return err
-		}
+func (in *invocation) clarifyCommand() *cobra.Command {
+	var task app.Clarify
+	var flags startFlags
+	cmd := &cobra.Command{
+		Use: "clarify IDEA | --from FILE", GroupID: runGroup,
+		Short: "Turn an idea into a thought file, by a short interview",
+		Long: "A model reads the repository, asks only what would change the design, and drafts a thought file.\n" +
+			"You edit and lock each part. With --from, IDEA says what is to change in the file.",
+		Example: "  gatehouse clarify 'Let customers pause their webhooks' --then solution\n" +
+			"  gatehouse clarify --from Thoughts/pause_THOUGHT.md\n  gatehouse clarify --blank 'Pause webhooks'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task.Idea = args
+			return in.start(cmd.Context(), task, flags)
+		},
 	}
-	task, slice := slices.DeleteFunc([]string{h.Text}, func(text string) bool { return text == "" }), sliceFlags{h.Slice, file}
-	open := map[string]opener{
-		"solution": in.solutionAgain(ctx, r, file),
-		"clarify":  clarifyFlags{idea: task, from: file}.open,
-		"detail":   detailFlags{task: task, sliceFlags: slice}.open,
-		"design":   designFlags{description: task, window: defaultWindow}.open,
-		"council":  councilFlags{outcome: task, approaches: h.Options, rounds: defaultRounds}.open,
-		"solve":    solveFlags{objective: task, sliceFlags: slice, limit: defaultLimit, demo: r.demo}.open,
-	}[h.Workflow]
-	if open == nil {
-		return gates.Errorf("journal_too_new", "this gatehouse has no workflow %q; upgrade it", h.Workflow)
-	}
-	r.then = h.Then
-	return in.start(ctx, r, h.Workflow, func(j *job) (opening, error) {
-		o, err := open(j)
-		if err == nil && o.input != nil && o.grounding.Context == nil {
-			*o.grounding = r.inherited
-		}
-		if err == nil && h.Background != "" {
-			o.grounding.Context = append(o.grounding.Context, repo.Document{Name: "the design under review", Text: h.Background})
-		}
-		return o, err
-	})
+	set := cmd.Flags()
+	set.StringVar(&task.From, "from", "", "complete or revise this thought `FILE`")
+	set.BoolVar(&task.Blank, "blank", false, "write a template to fill in by hand, with no model")
+	set.StringVar(&task.Then, "then", "", "go straight on to this `WORKFLOW`: solution")
+	flags.add(set)
+	return cmd
 }
 
-// solutionAgain keeps the settings of the session that went off to revise its thought file.
-func (in *invocation) solutionAgain(ctx context.Context, r request, file string) opener {
-	return func(j *job) (opening, error) {
-		f := solutionFlags{thought: file}
-		f.addTuning(newFlagSet())
-		o, err := f.open(ctx, in)(j)
-		parent, _ := engine.HeaderOf(j.project.store(), r.parent) // most have none
-		if earlier, _ := engine.HeaderOf(j.project.store(), parent.Parent); err == nil && o.input != nil && earlier.Workflow == "solution" {
-			input := o.input.(*solution.Input)
-			thought := input.Thought
-			err = decode(earlier.Input, input)
-			input.Thought = thought
-		}
-		return o, err
+func (in *invocation) detailCommand() *cobra.Command {
+	var task app.Detail
+	var flags startFlags
+	cmd := &cobra.Command{
+		Use: "detail TASK | --stage1 FILE", GroupID: runGroup,
+		Short: "Research a task, settle its decisions, and write a blueprint",
+		Long: "A specialist studies the task and the repository. You accept or replace its assumptions and\n" +
+			"make the real decisions, and it writes a blueprint that is checked against your answers.",
+		Example: "  gatehouse detail 'Retry failed webhooks for a day'\n  gatehouse detail --slice S2\n" +
+			"  gatehouse detail --stage1 notes/api-stage1.md --gate-only",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task.Task = args
+			return in.start(cmd.Context(), task, flags)
+		},
 	}
+	set := cmd.Flags()
+	set.StringVar(&task.Stage1, "stage1", "", "start from this research `FILE`")
+	set.BoolVar(&task.GateOnly, "gate-only", false, "stop once every item is answered; with --stage1 it needs no model")
+	set.StringVar(&task.Decisions, "decisions", "", "the answers' `FILE` (default: NAME-decisions.json beside the research)")
+	set.StringVar(&task.Specialist, "specialist", "", "the specialist's `NAME`, or a file with its brief (default "+app.DefaultSpecialist+")")
+	set.StringVar(&task.Out, "out", "", "the `DIR` for the research and the answers (default docs/detail)")
+	set.StringVar(&task.Name, "name", "", "the `NAME` that the files start with (default: from the task)")
+	set.StringVar(&task.Rigor, "rigor", "", "how many models check the blueprint: thorough, standard (default), light or minimal")
+	addSliceFlags(set, &task.Slice)
+	flags.add(set)
+	return cmd
 }
 
-// onward returns the hand-off that a session's state calls for, or nil.
-func onward(s gates.State, h engine.Header) *gates.Handoff {
-	if s.Next != nil || !s.Over {
-		return s.Next
+func (in *invocation) designCommand() *cobra.Command {
+	var task app.Design
+	var flags startFlags
+	cmd := &cobra.Command{
+		Use: "design DESCRIPTION", GroupID: runGroup,
+		Short: "Have a design document written and reviewed until no issue is open",
+		Long: "A writer and a reviewer take turns at a design document. What they cannot settle comes to you,\n" +
+			"with both positions side by side, and so does each open question.",
+		Example: "  gatehouse design 'Let customers rotate their signing secret'\n" +
+			"  gatehouse design --from notes/draft.md --out docs/design/rotation.md",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task.Description = args
+			return in.start(cmd.Context(), task, flags)
+		},
 	}
-	for _, offer := range s.Outcome.Offers {
-		if offer.Workflow == h.Then && s.Status == gates.Done {
-			return &offer.Handoff
-		}
-	}
-	return s.Outcome.Handoff
+	set := cmd.Flags()
+	set.StringVar(&task.From, "from", "", "start the loop on your own draft in `FILE`, which is left as it is")
+	set.StringVar(&task.Out, "out", "", "the new `FILE` for the document (default docs/design/SLUG.md)")
+	set.IntVar(&task.Window, "window", app.DefaultWindow, "the models' window in `TOKENS`; a conversation is compacted before it gets there")
+	flags.add(set)
+	return cmd
 }
 
-// follow runs, or only creates, the session that j's has handed over to.
-func (in *invocation) follow(ctx context.Context, j job, h gates.Handoff, createOnly bool) error {
-	if _, err := engine.HeaderOf(j.project.store(), h.Session); err == nil && createOnly {
-		return nil
-	} else if err == nil {
-		return in.resume(ctx, j.project, h.Session, j.flags, nil)
+func (in *invocation) councilCommand() *cobra.Command {
+	var task app.Council
+	var flags startFlags
+	cmd := &cobra.Command{
+		Use: "council OUTCOME --approach TEXT --approach TEXT", GroupID: runGroup,
+		Short: "Have several lenses argue a fork, and then decide it yourself",
+		Long: "Members take positions blind, and a neutral facilitator has them settle what evidence can.\n" +
+			"You see the cost first, and you make the decision. OUTCOME says what will be true, and not how.",
+		Example: "  gatehouse council 'Profile reads return in 50 ms' --approach 'Cache them' --approach 'Add an index'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task.Outcome = args
+			return in.start(cmd.Context(), task, flags)
+		},
 	}
-	r := request{project: j.project, dir: j.dir, id: h.Session, parent: j.id, demo: j.header.Demo, memory: j.memory, limits: j.left, createOnly: createOnly}
-	// What was kept from the parent's models is kept from the child's.
-	if err := decode(j.header.Input, &r.inherited); err != nil {
-		return err
-	}
-	return in.take(ctx, r, h)
-}
-
-// waitingParent returns the session that waits for this one's result, or "".
-func (j job) waitingParent() string {
-	if parent, err := engine.Peek(j.project.store(), j.header.Parent); err == nil && !parent.Over && parent.Next != nil && parent.Next.Session == j.id {
-		return parent.Session
-	}
-	return ""
-}
-
-// offerCommand returns what starts an offer from the operator's shell.
-func (in *invocation) offerCommand(j job, h gates.Handoff) string {
-	file := shellQuote(filepath.Join(j.dir, h.File))
-	if rel, ok := store.Within(in.home, filepath.Join(j.dir, h.File)); ok && locate(in.home).root == j.project.root {
-		file = shellQuote(rel)
-	}
-	if h.Slice != "" {
-		return in.command(j.project, h.Workflow+" "+file+" --slice "+shellQuote(h.Slice))
-	}
-	return in.command(j.project, h.Workflow+" "+file)
+	set := cmd.Flags()
+	set.StringArrayVar(&task.Approaches, "approach", nil, "one way to reach the outcome, as `TEXT`; give two or more")
+	set.StringArrayVar(&task.Lenses, "lens", nil, "a seat's `NAME`, or NAME=BRIEF; repeatable (default performance, maintainability and risk-security)")
+	set.IntVar(&task.Rounds, "rounds", app.DefaultRounds, "stop after `N` rounds at most")
+	set.StringVar(&task.Plan, "plan", "", "add the decision to this `FILE` (default: a new record under "+madr.Folder+")")
+	flags.add(set)
+	return cmd
 }
