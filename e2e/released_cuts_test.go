@@ -19,6 +19,8 @@ type cut struct {
 
 // A story is cut at each of these places.
 const (
+	// atTheStart has the first move made afresh. Replay never enters a finished step, so it cannot see a change inside one.
+	atTheStart   = "started"
 	atOpenGate   = "open"
 	atAnswer     = "answered"
 	atHandOff    = "hand-off"
@@ -90,11 +92,13 @@ func (s *story) canCut(after int) bool {
 func (s *story) place(after int) string {
 	last := s.Records[after-1]
 	switch {
+	case after == 1:
+		return atTheStart
 	case last.Type == "gate":
 		return atOpenGate
 	case last.Type == "answer":
 		return atAnswer
-	case last.Type == "handoff" || last.Type == "session" && last.Session > 1:
+	case last.Type == "handoff" || last.Type == "session":
 		return atHandOff
 	case last.Type == "void":
 		return atRewind
