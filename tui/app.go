@@ -4,10 +4,8 @@ package tui
 import (
 	"io"
 	"os"
-	"strings"
 	"time"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/gates"
@@ -78,39 +76,6 @@ type app struct {
 	behind  *gateScreen
 	notice  string
 	ticking bool
-}
-
-// A canvas is the terminal's size and colours.
-type canvas struct {
-	width, height int
-	theme         render.Theme
-}
-
-// follow keeps the canvas in step with the terminal, and takes the keys that work everywhere.
-func (c *canvas) follow(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		if key.Matches(msg, keys.interrupt) {
-			return tea.Quit
-		} else if key.Matches(msg, keys.suspend) {
-			return tea.Suspend
-		}
-	case tea.WindowSizeMsg:
-		c.width, c.height = msg.Width, msg.Height
-	case tea.BackgroundColorMsg:
-		c.theme.Light = !msg.IsDark()
-	}
-	return nil
-}
-
-func (c canvas) view(lines []string) tea.View {
-	lines = lines[:min(len(lines), c.height)]
-	for i, line := range lines {
-		lines[i] = render.Fit(line, c.width)
-	}
-	v := tea.NewView(strings.Join(lines, "\n"))
-	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
-	return v
 }
 
 type (

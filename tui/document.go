@@ -9,6 +9,7 @@ import (
 )
 
 // A document is blocks that are drawn only when they are near the screen, and never in Update.
+// This file has its cursor and its scrolling, and drawing.go the drawing.
 type document struct {
 	blocks []render.Block
 	// notes draw what the operator has added under a block.
@@ -27,13 +28,7 @@ type document struct {
 	height int
 }
 
-type note func(render.Pen, int) []string
-
-type paper struct {
-	width int
-	theme render.Theme
-}
-
+// A holding is where on the screen the cursor's block is kept.
 type holding int
 
 const (
@@ -44,185 +39,202 @@ const (
 	atEnd
 )
 
-type drawnMsg struct {
-	doc     *document
-	version int
-	blocks  map[int][]string
-}
-
 func newDocument(blocks []render.Block) *document {
 	return &document{blocks: blocks, drawn: map[int][]string{}, version: 1}
 }
 
-func (d *document) redraw() {
-	if d.version++; len(d.drawn) > 0 {
-		d.stale, d.drawn = d.drawn, map[int][]string{}
-	}
-}
+func (d *document) last() int { return max(len(d.blocks)-1, 0) }
 
-func (d *document) lines(i int) []string {
-	if lines, ok := d.drawn[i]; ok {
-		return lines
-	} else if lines, ok := d.stale[i]; ok {
-		return lines
+func (d *document) heightOf(block int) int { return len(d.lines(block)) }
+
+func (d *document) scrolled() bool { return d.top > 0 || d.skip > 0 }
+
+// section returns the title of the heading at or above the cursor.
+func (d *document) section() (title string, found bool) {
+	upToCursor := d.blocks[:min(d.cursor+1, len(d.blocks))]
+	for _, block := range slices.Backward(upToCursor) {
+		if isHeading(block) {
+			return block.Title, true
+		}
 	}
-	return []string{""}
+	return "", false
 }
 
 // offset returns how far below the top of the screen a block starts. It stops counting
 // soon after the bottom, so that a jump costs no more than a step.
-func (d *document) offset(i int) int {
-	if i < d.top {
+func (d *document) offset(block int) int {
+	if block < d.top {
 		return -1
 	}
 	at := -d.skip
-	for n := d.top; n < i && at <= 2*d.height; n++ {
-		at += len(d.lines(n))
+	for i := d.top; i < block && at <= 2*d.height; i++ {
+		at += d.heightOf(i)
 	}
 	return at
 }
 
+func (d *document) startsOnScreen(block int) bool {
+	start := d.offset(block)
+	return start >= 0 && start < d.height
+}
+
+// scroll moves the screen by lines, and leaves skip within the top block.
 func (d *document) scroll(by int) {
-	for d.skip += by; d.skip < 0 && d.top > 0; d.skip += len(d.lines(d.top)) {
+	d.skip += by
+	for d.skip < 0 && d.top > 0 {
 		d.top--
+		d.skip += d.heightOf(d.top)
 	}
-	for d.top < len(d.blocks)-1 && d.skip >= len(d.lines(d.top)) {
-		d.top, d.skip = d.top+1, d.skip-len(d.lines(d.top))
+	for d.top < d.last() && d.skip >= d.heightOf(d.top) {
+		d.skip -= d.heightOf(d.top)
+		d.top++
 	}
-	d.skip = max(min(d.skip, len(d.lines(d.top))-1), 0)
+	d.skip = clamp(d.skip, 0, d.heightOf(d.top)-1)
 }
 
 // fill leaves no room under the last block while there is text above the first.
 func (d *document) fill() {
 	room := d.height - d.offset(len(d.blocks))
-	for i := d.top; room > 0 && i < len(d.blocks); i++ {
-		if _, ok := d.drawn[i]; !ok {
-			return
+	if room <= 0 {
+		return
+	}
+	for i := d.top; i < len(d.blocks); i++ {
+		if _, known := d.drawn[i]; !known {
+			return // it may yet take the room
 		}
 	}
-	if room > 0 {
-		d.scroll(-room)
-	}
+	d.scroll(-room)
 }
 
+// reveal scrolls the cursor's block to where it is held.
 func (d *document) reveal() {
-	switch start := d.offset(d.cursor); {
-	case d.hold == atEnd && len(d.lines(d.cursor)) > d.height:
-		d.top, d.skip = d.cursor, len(d.lines(d.cursor))-d.height
-	case d.hold == atTop || start < 0 || start > 2*d.height:
-		d.top, d.skip = d.cursor, 0
+	start := d.offset(d.cursor)
+	overhang := d.heightOf(d.cursor) - d.height
+	farOff := start < 0 || start > 2*d.height
+	switch {
+	case d.hold == atEnd && overhang > 0:
+		d.top = d.cursor
+		d.skip = overhang
+	case d.hold == atTop || farOff:
+		d.top = d.cursor
+		d.skip = 0
 	default:
-		d.scroll(max(min(start, start+len(d.lines(d.cursor))-d.height), 0))
+		// Far enough to show its end, but not so far as to hide its start.
+		d.scroll(clamp(start+overhang, 0, start))
 	}
 }
 
-func (d *document) jump(to int) { d.cursor, d.hold = max(min(to, len(d.blocks)-1), 0), atTop }
+// holdOnNotes keeps the cursor in view, and the notes under its block if it has any.
+func (d *document) holdOnNotes() {
+	d.hold = inView
+	if len(d.notes[d.cursor]) > 0 {
+		d.hold = atEnd
+	}
+}
+
+func (d *document) jump(to int) {
+	d.cursor = clamp(to, 0, d.last())
+	d.hold = atTop
+}
 
 // step moves by a block, or by a few lines within one that is taller than the screen.
 func (d *document) step(by int) {
 	start := d.offset(d.cursor)
-	if below := start + len(d.lines(d.cursor)) - d.height; by > 0 && below > 0 || by < 0 && start < 0 {
+	hiddenAbove := -start
+	hiddenBelow := start + d.heightOf(d.cursor) - d.height
+	switch {
+	case by > 0 && hiddenBelow > 0:
 		d.hold = free
-		d.scroll(max(min(3*by, max(below, 0)), min(start, 0)))
-		return
+		d.scroll(min(scrollLines, hiddenBelow))
+	case by < 0 && hiddenAbove > 0:
+		d.hold = free
+		d.scroll(-min(scrollLines, hiddenAbove))
+	default:
+		d.cursor = clamp(d.cursor+by, 0, d.last())
+		d.hold = inView
 	}
-	d.cursor, d.hold = max(min(d.cursor+by, len(d.blocks)-1), 0), inView
 }
 
 // slide moves the screen, and takes the cursor along if it would be left behind.
+// If the screen can go no further, the cursor goes to that end.
 func (d *document) slide(by int) {
-	top, skip := d.top, d.skip
+	top := d.top
+	skip := d.skip
 	d.scroll(by)
 	d.fill()
-	switch d.hold = free; {
-	case top == d.top && skip == d.skip && by > 0:
-		d.cursor = max(len(d.blocks)-1, 0)
-	case top == d.top && skip == d.skip:
+	d.hold = free
+	stuck := d.top == top && d.skip == skip
+	switch {
+	case stuck && by > 0:
+		d.cursor = d.last()
+	case stuck:
 		d.cursor = 0
-	case d.offset(d.cursor) < 0 || d.offset(d.cursor) >= d.height:
-		if d.cursor = d.top; d.skip > 0 && d.top+1 < len(d.blocks) && d.offset(d.top+1) < d.height {
-			d.cursor++
-		}
+	case !d.startsOnScreen(d.cursor):
+		d.cursor = d.firstOnScreen()
 	}
 }
 
-// take keeps a drawing unless it is out of date.
-func (m drawnMsg) take() {
-	if d := m.doc; m.version == d.version {
-		for i, lines := range m.blocks {
-			d.drawn[i] = lines
-		}
-		d.asked = 0
+// firstOnScreen returns the first block that starts on screen, or else the one that fills it.
+func (d *document) firstOnScreen() int {
+	if d.skip > 0 && d.top < d.last() && d.offset(d.top+1) < d.height {
+		return d.top + 1
 	}
+	return d.top
 }
 
-// fit settles the scroll for a size, and asks for what is on screen and then what is near it.
+// fit settles the scroll for a size, and asks for whatever must be drawn next.
 func (d *document) fit(size paper, height int) tea.Cmd {
-	if d.height = height; size != d.size {
+	d.height = height
+	if size != d.size {
 		d.size = size
 		d.redraw()
 	}
 	if len(d.blocks) == 0 || size.width <= 0 {
 		return nil
 	}
-	if d.scroll(0); d.hold != free {
+	d.scroll(0) // the top block may have become shorter
+	if d.hold != free {
 		d.reveal()
 	}
-	if d.fill(); d.asked == d.version {
-		return nil
-	}
-	for _, reach := range [][2]int{{1, height + d.skip}, {-1, 2 * height}, {1, 3*height + d.skip}} {
-		if cmd := d.draw(reach[0], reach[1]); cmd != nil {
-			d.asked = d.version
-			return cmd
-		}
-	}
-	return nil
+	d.fill()
+	return d.drawNext()
 }
 
-// draw returns a command that draws from the top block, up or down, until so many lines are known.
-func (d *document) draw(direction, lines int) tea.Cmd {
-	i := d.top
-	for ; i >= 0 && i < len(d.blocks) && lines > 0 && d.drawn[i] != nil; i += direction {
-		lines -= len(d.drawn[i])
-	}
-	if i < 0 || i >= len(d.blocks) || lines <= 0 {
-		return nil
-	}
-	msg, blocks, notes, size := drawnMsg{d, d.version, map[int][]string{}}, d.blocks, d.notes, d.size
-	return func() tea.Msg {
-		pen := size.theme.Pen()
-		for ; i >= 0 && i < len(blocks) && lines > 0; i += direction {
-			drawn := pen.Draw(blocks[i], size.width)
-			if blocks[i].Gap {
-				drawn = slices.Insert(drawn, 0, "")
-			}
-			for _, note := range notes[i] {
-				drawn = append(drawn, note(pen, size.width)...)
-			}
-			msg.blocks[i], lines = drawn, lines-len(drawn)
-		}
-		return msg
-	}
+// An excerpt is the part of a document that is on screen.
+type excerpt struct {
+	lines []string
+	// The cursor's block is the lines from cursorStart up to cursorEnd.
+	cursorStart, cursorEnd int
+	// percent is how much of the whole is on screen or above it.
+	percent int
 }
 
-// view returns the lines on screen, those of them that are the cursor's, and how much of
-// the whole has been shown, in percent.
-func (d *document) view() (lines []string, marked [2]int, shown int) {
-	i := d.top
-	for ; i < len(d.blocks) && len(lines)-d.skip < d.height; i++ {
+func (d *document) view() excerpt {
+	var e excerpt
+	var lines []string
+	next := d.top
+	for ; next < len(d.blocks) && len(lines)-d.skip < d.height; next++ {
 		start := len(lines) - d.skip
-		if lines = append(lines, d.lines(i)...); d.blocks[i].Gap {
+		if d.blocks[next].Gap {
 			start++
 		}
-		if i == d.cursor {
-			marked = [2]int{max(start, 0), len(lines) - d.skip}
+		lines = append(lines, d.lines(next)...)
+		if next == d.cursor {
+			e.cursorStart = max(start, 0)
+			e.cursorEnd = len(lines) - d.skip
 		}
 	}
 	lines = lines[min(d.skip, len(lines)):]
-	if shown = 100; i < len(d.blocks) || len(lines) > d.height {
-		hidden := 100 * max(len(lines)-d.height, 0) / len(d.lines(i-1)) // of the last block on screen
-		shown = min((100*i-hidden)/len(d.blocks), 99)
+	e.lines = atMost(lines, d.height)
+	e.percent = d.percentShown(next, len(lines)-len(e.lines))
+	return e
+}
+
+// percentShown measures the way through so many blocks, less some lines at the end of the last.
+func (d *document) percentShown(blocks, hiddenLines int) int {
+	if blocks >= len(d.blocks) && hiddenLines == 0 {
+		return 100
 	}
-	return lines[:min(len(lines), d.height)], marked, shown
+	hiddenPercent := 100 * hiddenLines / d.heightOf(blocks-1)
+	return min((100*blocks-hiddenPercent)/len(d.blocks), 99)
 }

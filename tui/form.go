@@ -18,6 +18,7 @@ import (
 
 const (
 	cursorMark = "› "
+	indent     = "  "
 	// nothing is the cursor before the operator has selected a choice.
 	nothing = -1
 

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -37,26 +38,24 @@ type Option struct {
 	Good        bool
 }
 
-const visibleOptions = 12
+const (
+	visibleOptions = 12
+	// A list that scrolls is given so many more lines, for its title and description.
+	listTitleLines = 3
+	// The answers that are left on the screen line up after this many columns.
+	echoWidth = 32
+)
 
 // Choose returns the index of the option chosen, or -1.
 func (f *Forms) Choose(title, about string, options ...Option) int {
-	width := 0
-	for _, o := range options {
-		width = max(width, lipgloss.Width(o.Label))
-	}
-	var listed []huh.Option[int]
-	for i, o := range options {
-		label := safetext.Line(o.Label)
-		if o.Note != "" {
-			label = render.Fit(label, width+2) + map[bool]string{true: "✓ ", false: "  "}[o.Good] + safetext.Line(o.Note)
-		}
-		listed = append(listed, huh.NewOption(label, i))
-	}
 	chosen := 0
-	field := huh.NewSelect[int]().Title(safetext.Line(title)).Description(safetext.Line(about)).Options(listed...).Value(&chosen)
+	field := huh.NewSelect[int]().
+		Title(safetext.Line(title)).
+		Description(safetext.Line(about)).
+		Options(listed(options)...).
+		Value(&chosen)
 	if len(options) > visibleOptions {
-		field.Height(visibleOptions + 3)
+		field.Height(visibleOptions + listTitleLines)
 	}
 	if !f.ask(field) {
 		return -1
@@ -65,16 +64,44 @@ func (f *Forms) Choose(title, about string, options ...Option) int {
 	return chosen
 }
 
+// listed puts the options' notes in a column beside their labels.
+func listed(options []Option) []huh.Option[int] {
+	widest := 0
+	for _, o := range options {
+		widest = max(widest, lipgloss.Width(o.Label))
+	}
+	var list []huh.Option[int]
+	for i, o := range options {
+		label := safetext.Line(o.Label)
+		if o.Note != "" {
+			label = render.Fit(label, widest+2) + o.mark() + safetext.Line(o.Note)
+		}
+		list = append(list, huh.NewOption(label, i))
+	}
+	return list
+}
+
+func (o Option) mark() string {
+	if o.Good {
+		return "✓ "
+	}
+	return "  "
+}
+
 // Offer is Choose for a question that nobody asked for: q leaves it too.
 func (f *Forms) Offer(title string, options ...Option) int {
-	defer f.keyMap.Quit.SetKeys(f.keyMap.Quit.Keys()...)
+	usual := f.keyMap.Quit.Keys()
+	defer f.keyMap.Quit.SetKeys(usual...)
 	f.keyMap.Quit.SetKeys("ctrl+c", "esc", "q")
 	return f.Choose(title, "", options...)
 }
 
 // Input returns a line of text that valid accepts, or "".
 func (f *Forms) Input(title, about, text string, valid func(string) error) string {
-	field := huh.NewInput().Title(safetext.Line(title)).Description(about).Value(&text).
+	field := huh.NewInput().
+		Title(safetext.Line(title)).
+		Description(about).
+		Value(&text).
 		Validate(func(s string) error { return valid(strings.TrimSpace(s)) })
 	if !f.ask(field) {
 		return ""
@@ -83,33 +110,48 @@ func (f *Forms) Input(title, about, text string, valid func(string) error) strin
 	return strings.TrimSpace(text)
 }
 
+// ask reports whether the field was answered.
 func (f *Forms) ask(field huh.Field) bool {
-	if f.err == nil {
-		f.err = huh.NewForm(huh.NewGroup(field)).WithTheme(huh.ThemeFunc(formsTheme)).WithKeyMap(f.keyMap).
-			WithProgramOptions(tea.WithoutSignalHandler()).WithInput(f.terminal.In).WithOutput(f.terminal.Out).RunWithContext(f.ctx)
+	if f.Quit() {
+		return false
 	}
+	form := huh.NewForm(huh.NewGroup(field)).
+		WithTheme(huh.ThemeFunc(formsTheme)).
+		WithKeyMap(f.keyMap).
+		WithProgramOptions(tea.WithoutSignalHandler()).
+		WithInput(f.terminal.In).
+		WithOutput(f.terminal.Out)
+	f.err = form.RunWithContext(f.ctx)
 	return f.err == nil
 }
 
 // echo leaves the answer on the screen, where the form was.
 func (f *Forms) echo(title, answer string) {
-	if answer = safetext.Line(answer); answer == "" {
-		answer = "none"
-	}
-	_, _ = lipgloss.Fprintln(f.terminal.Out, lipgloss.NewStyle().Faint(true).Render(render.Fit(safetext.Line(title), max(lipgloss.Width(title), 32)))+"  "+answer)
+	question := render.Fit(safetext.Line(title), max(lipgloss.Width(title), echoWidth))
+	question = lipgloss.NewStyle().Faint(true).Render(question)
+	answer = cmp.Or(safetext.Line(answer), "none")
+	_, _ = lipgloss.Fprintln(f.terminal.Out, question+"  "+answer)
 }
 
 // formsTheme reads well on light and dark alike, so a form need not ask the terminal.
 func formsTheme(dark bool) *huh.Styles {
-	s := huh.ThemeBase(dark)
-	plain, blue := lipgloss.NewStyle(), lipgloss.Color("32")
+	blue := lipgloss.Color("32")
+	plain := lipgloss.NewStyle()
+	faint := plain.Faint(true)
 	accent := plain.Foreground(blue).Bold(true)
-	field := &s.Focused
+
+	styles := huh.ThemeBase(dark)
+	field := &styles.Focused
 	field.Base = field.Base.BorderForeground(blue)
-	field.Title, field.Description = plain.Bold(true), plain.Faint(true)
-	field.SelectSelector, field.SelectedOption = accent.SetString(cursorMark), accent
+	field.Title = plain.Bold(true)
+	field.Description = faint
+	field.SelectSelector = accent.SetString(cursorMark)
+	field.SelectedOption = accent
 	field.TextInput.Prompt = accent
-	field.ErrorIndicator, field.ErrorMessage = plain.SetString(" !"), plain.Foreground(lipgloss.Red).SetString("!")
-	s.Help.ShortKey, s.Help.ShortDesc, s.Help.ShortSeparator = plain, plain.Faint(true), plain.Faint(true)
-	return s
+	field.ErrorIndicator = plain.SetString(" !")
+	field.ErrorMessage = plain.Foreground(lipgloss.Red).SetString("!")
+	styles.Help.ShortKey = plain
+	styles.Help.ShortDesc = faint
+	styles.Help.ShortSeparator = faint
+	return styles
 }

@@ -38,9 +38,7 @@ const New = "new"
 
 // Home returns the id of the entry chosen, or "" if the operator quits.
 func Home(t Terminal, d Desktop, interrupted <-chan struct{}) (string, error) {
-	h := &home{Desktop: d, entries: d.List(), interrupted: interrupted}
-	h.pane = newPane(h.table())
-	h.pane.status = d.Note
+	h := newHome(d, interrupted)
 	err := t.run(h)
 	return h.chosen, err
 }
@@ -48,9 +46,11 @@ func Home(t Terminal, d Desktop, interrupted <-chan struct{}) (string, error) {
 type home struct {
 	canvas
 	Desktop
-	entries     []Entry
-	pane        *pane
-	filter      string
+	entries []Entry
+	// pane is a table of the entries that pass the filter.
+	pane   *pane
+	filter string
+	// filtering is true while the filter is typed.
 	filtering   bool
 	chosen      string
 	interrupted <-chan struct{}
@@ -60,92 +60,126 @@ type listedMsg []Entry
 
 const pollTime = 700 * time.Millisecond
 
-func (h *home) poll() tea.Cmd {
-	list := h.List
-	return tea.Tick(pollTime, func(time.Time) tea.Msg { return listedMsg(list()) })
+func newHome(d Desktop, interrupted <-chan struct{}) *home {
+	h := &home{Desktop: d, entries: d.List(), interrupted: interrupted}
+	h.pane = newPane(h.table())
+	h.pane.status = d.Note
+	return h
 }
 
 func (h *home) Init() tea.Cmd {
 	return tea.Batch(tea.RequestBackgroundColor, quitOn(h.interrupted), h.poll())
 }
 
+func (h *home) poll() tea.Cmd {
+	list := h.List
+	return tea.Tick(pollTime, func(time.Time) tea.Msg { return listedMsg(list()) })
+}
+
+// shown returns the entries that hold every word of the filter.
 func (h *home) shown() []Entry {
-	return slices.DeleteFunc(slices.Clone(h.entries), func(e Entry) bool {
-		text := strings.ToLower(rowQuote(e.Row) + " " + e.Detail)
-		return slices.ContainsFunc(strings.Fields(strings.ToLower(h.filter)), func(word string) bool { return !strings.Contains(text, word) })
-	})
+	words := strings.Fields(strings.ToLower(h.filter))
+	var shown []Entry
+	for _, e := range h.entries {
+		text := strings.ToLower(rowSource(e.Row))
+		lacks := func(word string) bool { return !strings.Contains(text, word) }
+		if !slices.ContainsFunc(words, lacks) {
+			shown = append(shown, e)
+		}
+	}
+	return shown
 }
 
 func (h *home) table() gates.View {
-	v, waiting := gates.Table("home", "Nothing waits for you", h.Columns...), 0
+	v := gates.Table("home", "Nothing waits for you", h.Columns...)
+	waiting := 0
 	for _, e := range h.shown() {
-		if v.Rows = append(v.Rows, e.Row); e.Waiting {
+		v.Rows = append(v.Rows, e.Row)
+		if e.Waiting {
 			waiting++
 		}
 	}
-	if waiting > 0 {
-		v.Title = gates.Count(waiting, "gate") + " waiting for you"
-	}
-	if h.filter != "" {
-		if v.Title = "Filter: " + h.filter; len(v.Rows) == 0 {
+	switch {
+	case h.filter != "":
+		v.Title = "Filter: " + h.filter
+		if len(v.Rows) == 0 {
 			v.Text = "Nothing matches."
 		}
+	case waiting > 0:
+		v.Title = gates.Count(waiting, "gate") + " waiting for you"
 	}
 	return v
 }
 
+// selected returns the entry under the cursor, which is empty if none is shown.
 func (h *home) selected() Entry {
-	if shown := h.shown(); len(shown) > 0 {
-		return shown[min(h.pane.tab().row, len(shown)-1)]
+	shown := h.shown()
+	if len(shown) == 0 {
+		return Entry{}
 	}
-	return Entry{}
+	return shown[min(h.pane.tab().row, len(shown)-1)]
 }
 
 // relist keeps the cursor on its entry, and rings for a gate that is new.
-func (h *home) relist(entries []Entry) (cmd tea.Cmd) {
-	for _, e := range entries {
-		if e.Waiting && !slices.ContainsFunc(h.entries, func(was Entry) bool { return was.ID == e.ID && was.Waiting }) {
-			cmd = ring()
-		}
+func (h *home) relist(entries []Entry) tea.Cmd {
+	if reflect.DeepEqual(entries, h.entries) {
+		return nil
 	}
-	was, moved := h.selected().ID, h.pane.tab().moved
+	var bell tea.Cmd
+	if slices.ContainsFunc(entries, h.newlyWaiting) {
+		bell = ring()
+	}
+	selected := h.selected().ID
+	moved := h.pane.tab().moved
 	h.entries = entries
-	if h.pane = newPane(h.table()); moved {
-		h.pane.goTo(spot{0, slices.IndexFunc(h.shown(), func(e Entry) bool { return e.ID == was })})
+	h.pane = newPane(h.table())
+	if moved {
+		row := slices.IndexFunc(h.shown(), func(e Entry) bool { return e.ID == selected })
+		h.pane.goTo(spot{at: row})
 	}
-	return cmd
+	return bell
 }
 
-func (h *home) body() canvas { return canvas{h.width, max(h.height-2, 3), h.theme} }
+func (h *home) newlyWaiting(e Entry) bool {
+	waited := slices.ContainsFunc(h.entries, func(was Entry) bool { return was.ID == e.ID && was.Waiting })
+	return e.Waiting && !waited
+}
+
+func (h *home) body() canvas { return h.less(2) } // the header and the footer
 
 func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := h.follow(msg)
 	switch m := msg.(type) {
 	case listedMsg:
-		if cmd = h.poll(); !reflect.DeepEqual([]Entry(m), h.entries) {
-			cmd = tea.Batch(cmd, h.relist(m))
-		}
+		cmd = tea.Batch(h.poll(), h.relist(m))
 	case tea.KeyPressMsg:
-		if h.press(m) {
+		if closes := h.press(m); closes {
 			return h, tea.Quit
-		} else if h.filtering && m.Code != tea.KeyUp && m.Code != tea.KeyDown || key.Matches(m, keys.search) {
-			msg = nil
+		}
+		if h.filterTakes(m) {
+			msg = nil // the pane may still have a new table to draw
 		}
 	}
 	return h, tea.Batch(cmd, h.pane.update(msg, h.body()))
 }
 
+// filterTakes reports whether a key is kept from the pane. The arrows move the cursor even while a filter is typed.
+func (h *home) filterTakes(msg tea.KeyPressMsg) bool {
+	arrow := msg.Code == tea.KeyUp || msg.Code == tea.KeyDown
+	return h.filtering && !arrow
+}
+
 // press reports whether the key closes the screen.
 func (h *home) press(msg tea.KeyPressMsg) bool {
-	filter := h.filter
 	switch {
 	case key.Matches(msg, keys.enter):
 		h.chosen = h.selected().ID
 		return h.chosen != ""
 	case key.Matches(msg, keys.back):
-		h.filter, h.filtering = "", false
+		h.filtering = false
+		h.setFilter("")
 	case h.filtering:
-		h.filter = typeInto(h.filter, msg)
+		h.setFilter(typeInto(h.filter, msg))
 	case key.Matches(msg, keys.search):
 		h.filtering = true
 	case key.Matches(msg, keys.next):
@@ -154,17 +188,34 @@ func (h *home) press(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.quit):
 		return true
 	}
-	if filter != h.filter {
-		h.pane = newPane(h.table())
-	}
 	return false
 }
 
-func (h *home) View() tea.View {
-	c := h.body()
-	bottom := cmp.Or(h.pane.footer(c), footer(c, hint{"enter", cmp.Or(h.selected().Opens, "open")}, hint{"↑↓", "move"}, hint{"/", "filter"}, hint{"n", "new"}, hint{"q", "quit"}))
-	if h.filtering {
-		bottom = prompt(c, "/", h.filter, "enter open · esc clear")
+func (h *home) setFilter(filter string) {
+	if filter != h.filter {
+		h.filter = filter
+		h.pane = newPane(h.table())
 	}
-	return h.view(append(append([]string{h.theme.Header(render.Header{Workflow: "home", Title: h.Project, Bare: true}, h.width)}, h.pane.view(c, true)...), bottom))
+}
+
+func (h *home) View() tea.View {
+	header := h.theme.Header(render.Header{Workflow: "home", Title: h.Project, Bare: true}, h.width)
+	box := h.pane.view(h.body(), true)
+	return h.view(slices.Concat([]string{header}, box, []string{h.footer()}))
+}
+
+func (h *home) footer() string {
+	if h.filtering {
+		return prompt(h.canvas, "/", h.filter, "enter open · esc clear")
+	}
+	if own := h.pane.footer(h.canvas); own != "" {
+		return own
+	}
+	return footer(h.canvas,
+		hint{key: "enter", does: cmp.Or(h.selected().Opens, "open")},
+		moveHint,
+		hint{key: "/", does: "filter"},
+		hint{key: "n", does: "new"},
+		quitHint,
+	)
 }

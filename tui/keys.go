@@ -1,15 +1,6 @@
 package tui
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"charm.land/bubbles/v2/key"
-	"github.com/charmbracelet/x/ansi"
-
-	"gatehouse/gates"
-)
+import "charm.land/bubbles/v2/key"
 
 func bind(label, does string, names ...string) key.Binding {
 	return key.NewBinding(key.WithKeys(names...), key.WithHelp(label, does))
@@ -57,60 +48,16 @@ var keys = struct {
 }
 
 func readingKeys() []key.Binding {
-	k := keys
-	return []key.Binding{k.up, k.down, k.left, k.right, k.pageUp, k.pageDown, k.top, k.bottom, k.search, k.next, k.previous, k.outline, k.trace, k.retrace, k.copy, k.copyAll, k.help, k.suspend}
+	return []key.Binding{
+		keys.up, keys.down, keys.left, keys.right, keys.pageUp, keys.pageDown, keys.top, keys.bottom,
+		keys.search, keys.next, keys.previous, keys.outline, keys.trace, keys.retrace,
+		keys.copy, keys.copyAll, keys.help, keys.suspend,
+	}
 }
 
 func answeringKeys() []key.Binding {
-	k := keys
-	return []key.Binding{k.focus, k.number, k.toggle, k.enter, k.comment, k.ask, k.newLine, k.editor, k.back, k.rewind, k.pause, k.quit, k.interrupt}
-}
-
-// A hint is a key and what it does on this screen.
-type hint struct{ key, does string }
-
-func hintFor(b key.Binding) hint { return hint{b.Help().Key, b.Help().Desc} }
-
-// footer drops hints from the middle until the rest fit.
-func footer(c canvas, hints ...hint) string {
-	for {
-		parts := make([]string, len(hints))
-		for i, h := range hints {
-			parts[i] = h.key + " " + c.theme.Muted().Render(h.does)
-		}
-		line := " " + strings.Join(parts, c.theme.Muted().Render(" · "))
-		if ansi.StringWidth(line) <= c.width || len(hints) <= 2 {
-			return line
-		}
-		if last := len(hints) - 1; hints[last] == hintFor(keys.quit) {
-			hints[last].does = "quit"
-			continue
-		}
-		at := max(len(hints)-3, 1)
-		hints = slices.Delete(hints, at, at+1)
+	return []key.Binding{
+		keys.focus, keys.number, keys.toggle, keys.enter, keys.comment, keys.ask,
+		keys.newLine, keys.editor, keys.back, keys.rewind, keys.pause, keys.quit, keys.interrupt,
 	}
-}
-
-// helpView spells out the question, which a small screen shortens, and the keys.
-func helpView(g gates.Gate) gates.View {
-	var b strings.Builder
-	list := func(title string, bindings []key.Binding) {
-		b.WriteString("\n## " + title + "\n\n")
-		for _, k := range bindings {
-			fmt.Fprintf(&b, "- `%s` %s\n", strings.ReplaceAll(k.Help().Key, " ", "` or `"), k.Help().Desc)
-		}
-	}
-	if len(g.Choices) > 0 {
-		fmt.Fprintf(&b, "## %s\n\n%s\n\n", g.Title, g.Why)
-		for _, f := range g.Facts {
-			fmt.Fprintf(&b, "- %s: %s\n", f.Label, f.Value)
-		}
-		b.WriteString("\n## Choices\n\n")
-		for i, c := range g.Choices {
-			fmt.Fprintf(&b, "%d. **%s.** %s\n", i+1, strings.TrimRight(c.Label, "."), c.Next)
-		}
-		list("Keys for answering", answeringKeys())
-	}
-	list("Keys for reading", readingKeys())
-	return gates.Markdown("help", "Help", b.String())
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -17,20 +18,24 @@ func Show(t Terminal, header render.Header, views []gates.View, interrupted <-ch
 
 type viewer struct {
 	canvas
-	header      render.Header
-	pane, help  *pane
+	header render.Header
+	pane   *pane
+	// help, while it is open, covers the pane.
+	help        *pane
 	interrupted <-chan struct{}
 }
 
 func (v *viewer) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, quitOn(v.interrupted)) }
 
-func (v *viewer) body() canvas { return canvas{v.width, max(v.height-2, 3), v.theme} }
+func (v *viewer) body() canvas { return v.less(2) } // the header and the footer
+
+func (v *viewer) shown() *pane { return cmp.Or(v.help, v.pane) }
 
 func (v *viewer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if cmd := v.follow(msg); cmd != nil {
-		return v, cmd
+	if leave := v.follow(msg); leave != nil {
+		return v, leave
 	}
-	if press, ok := msg.(tea.KeyPressMsg); ok && !cmp.Or(v.help, v.pane).busy() {
+	if press, ok := msg.(tea.KeyPressMsg); ok && !v.shown().busy() {
 		switch {
 		case key.Matches(press, keys.quit):
 			return v, tea.Quit
@@ -40,11 +45,19 @@ func (v *viewer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			v.help = newPane(helpView(gates.Gate{}))
 		}
 	}
-	return v, cmp.Or(v.help, v.pane).update(msg, v.body())
+	return v, v.shown().update(msg, v.body())
 }
 
 func (v *viewer) View() tea.View {
-	p, c := cmp.Or(v.help, v.pane), v.body()
-	bottom := cmp.Or(p.footer(c), footer(c, append(p.hints(), hint{"o", "outline"}, hintFor(keys.help), hint{"q", "quit"})...))
-	return v.view(append(append([]string{v.theme.Header(v.header, v.width)}, p.view(c, true)...), bottom))
+	header := v.theme.Header(v.header, v.width)
+	box := v.shown().view(v.body(), true)
+	return v.view(slices.Concat([]string{header}, box, []string{v.footer()}))
+}
+
+func (v *viewer) footer() string {
+	if own := v.shown().footer(v.canvas); own != "" {
+		return own
+	}
+	hints := append(v.shown().hints(), hint{key: "o", does: "outline"}, hintFor(keys.help), quitHint)
+	return footer(v.canvas, hints...)
 }

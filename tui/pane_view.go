@@ -1,0 +1,117 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"gatehouse/gates"
+	"gatehouse/render"
+	"gatehouse/safetext"
+)
+
+func (p *pane) view(c canvas, focused bool) []string {
+	if p.menu != nil {
+		return p.menu.view(c)
+	}
+	box := render.Box{Title: p.title(c), Width: c.width, Height: c.height, Focused: focused}
+	t := p.tab()
+	if t.doc == nil {
+		return c.theme.Box(box)
+	}
+	text := t.doc.view()
+	switch {
+	case t.isTable():
+		box.Lines = p.tableLines(c)
+	case focused:
+		box.Marked = [2]int{text.cursorStart, text.cursorEnd}
+	}
+	box.Lines = append(box.Lines, text.lines...)
+	if p.query != "" {
+		for i, line := range box.Lines {
+			box.Lines[i] = render.Highlight(line, p.query)
+		}
+	}
+	if progress := t.progress(text.percent, focused); progress != "" {
+		box.Note = c.theme.Muted().Render(progress)
+	}
+	return c.theme.Box(box)
+}
+
+func (p *pane) title(c canvas) string {
+	titles := make([]gates.View, len(p.tabs))
+	for i, t := range p.tabs {
+		titles[i].Title = t.Title
+	}
+	return c.theme.Tabs(titles, p.active, c.inside().width)
+}
+
+// tableLines draws all that is above the selected row's detail.
+func (p *pane) tableLines(c canvas) []string {
+	t := p.tab()
+	width := c.inside().width
+	parts := t.split(c)
+
+	table := c.theme.Table(t.View, t.widths, t.row, t.firstRow, parts.rows)
+	for _, r := range p.remarks {
+		if r.about.View != t.ID {
+			continue
+		}
+		if at := t.locate(r.about) - t.firstRow; at >= 0 && at < parts.rows {
+			line := headingLines + at
+			table[line] = render.Spread(table[line], c.theme.Warning().Render("✎"), width)
+		}
+	}
+
+	place := fmt.Sprintf("row %d of %d", t.row+1, len(t.Rows))
+	if name := rowName(t.Rows[t.row]); name != "" {
+		place = name + " · " + place
+	}
+	return slices.Concat(parts.caption, table, []string{c.theme.Rule(place, width)})
+}
+
+// progress says how far the reader has come. It is empty if the whole document is on screen.
+func (t *tab) progress(percent int, focused bool) string {
+	arrowsScroll := focused && !t.isTable()
+	switch {
+	case percent < 100 && arrowsScroll:
+		return fmt.Sprintf("↓ %d%%", percent)
+	case percent < 100:
+		return "pgdn for more"
+	case t.doc.scrolled():
+		return "end"
+	}
+	return ""
+}
+
+// footer returns "" unless the pane has something of its own to say.
+func (p *pane) footer(c canvas) string {
+	switch {
+	case p == nil:
+		return ""
+	case p.menu != nil:
+		return footer(c, hint{key: "enter", does: "go there"}, moveHint, closeHint)
+	case p.searching:
+		return prompt(c, "/", p.query, "enter search · esc cancel")
+	case p.status != "":
+		return " " + safetext.Line(p.status)
+	}
+	return ""
+}
+
+// hints are for reading.
+func (p *pane) hints() []hint { return append(p.movingHints(), p.findingHints()...) }
+
+func (p *pane) movingHints() []hint {
+	if len(p.tabs) > 1 {
+		return []hint{moveHint, viewHint}
+	}
+	return []hint{moveHint}
+}
+
+func (p *pane) findingHints() []hint {
+	search := hint{key: "/", does: "search"}
+	if t := p.tab(); t.isTable() && len(t.Rows[t.row].Links) > 0 {
+		return []hint{{key: "t", does: "trace"}, search}
+	}
+	return []hint{search}
+}

@@ -1,0 +1,73 @@
+package tui
+
+import (
+	"strings"
+
+	"gatehouse/gates"
+	"gatehouse/render"
+)
+
+// A remark is a comment or a question, drawn under the passage that it is about.
+type remark struct {
+	about gates.Comment
+	draw  note
+}
+
+func commentRemark(comment gates.Comment) remark {
+	draw := func(pen render.Pen, width int) []string { return pen.Comment("you", comment.Text, width) }
+	return remark{about: comment, draw: draw}
+}
+
+func asideRemark(aside gates.Aside) remark {
+	draw := func(pen render.Pen, width int) []string { return pen.Aside(aside, width) }
+	return remark{about: aside.Question, draw: draw}
+}
+
+// annotate replaces the remarks.
+func (p *pane) annotate(remarks []remark) {
+	p.remarks = remarks
+	for _, t := range p.tabs {
+		switch {
+		case t.isTable():
+			t.doc = nil
+		case t.doc != nil:
+			t.attach(remarks)
+			t.doc.holdOnNotes()
+		}
+	}
+}
+
+// attach gives the tab's document the remarks that are about it.
+func (t *tab) attach(remarks []remark) {
+	notes := map[int][]note{}
+	for _, r := range remarks {
+		if r.about.View != t.ID {
+			continue
+		}
+		switch at := t.locate(r.about); {
+		case !t.isTable():
+			notes[at] = append(notes[at], r.draw)
+		case at == t.row:
+			// The document is the row's detail, and the remark goes under its first block.
+			notes[0] = append(notes[0], r.draw)
+		}
+	}
+	t.doc.notes = notes
+	t.doc.redraw()
+}
+
+// locate returns the row or block that a comment is about. It trusts the comment's
+// position only if the words there are those that it quotes.
+func (t *tab) locate(c gates.Comment) int {
+	if c.At >= 0 && c.At < t.passages() && t.quote(c.At) == c.Quote {
+		return c.At
+	}
+	firstParagraph, _, _ := strings.Cut(c.Quote, "\n\n")
+	letters := gates.Letters(firstParagraph)
+	for i := range t.passages() {
+		if strings.Contains(gates.Letters(t.quote(i)), letters) {
+			return i
+		}
+	}
+	return 0
+}
