@@ -84,7 +84,6 @@ type (
 		events []gates.Event
 	}
 	tickMsg time.Time
-	saveMsg struct{}
 )
 
 const (
@@ -200,7 +199,11 @@ func (a *app) take(events []gates.Event) tea.Cmd {
 }
 
 func (a *app) open(o gates.Opened, flows bool) (cmd tea.Cmd) {
-	a.gate, cmd = newGateScreen(o, !flows)
+	how := unasked
+	if flows {
+		how = expected
+	}
+	a.gate, cmd = newGateScreen(o, how)
 	a.gate.env = a.session.Env
 	a.gate.desk.ask = func(question gates.Comment) tea.Cmd {
 		return func() tea.Msg {

@@ -14,19 +14,31 @@ import (
 // A desk holds what the operator says about a gate's passages: comments, which go with
 // the answer, and questions, which go to a model at once.
 type desk struct {
+	// comments is replaced and never changed in place, because answers and saves hold it too.
 	comments []gates.Comment
 	asides   []gates.Aside
-	// draft is the passage that editor's text is about. asking makes it a question.
+
+	// draft is the passage that the editor's text is about, or nil.
 	draft  *gates.Comment
-	asking bool
+	kind   remarkKind
 	editor editor
 	// composing is true while the editor has the focus. A question that is put aside keeps its text.
 	composing bool
-	// ask is nil where there is no model to ask. waiting is true until it has replied.
-	ask     func(gates.Comment) tea.Cmd
+
+	// ask is nil where there is no model to ask.
+	ask func(gates.Comment) tea.Cmd
+	// waiting is true until the model has replied.
 	waiting bool
 }
 
+type remarkKind int
+
+const (
+	commenting remarkKind = iota
+	asking
+)
+
+// A repliedMsg is a model's reply to a question about a gate.
 type repliedMsg struct {
 	gate  string
 	aside gates.Aside
@@ -35,32 +47,52 @@ type repliedMsg struct {
 }
 
 func (d *desk) restore(u gates.Unsent) {
-	if d.comments = u.Comments; u.Draft != nil {
-		d.draft, d.asking, d.composing = u.Draft, u.Asking, true
-		d.editor.set(u.Draft.Text)
+	d.comments = u.Comments
+	if u.Draft == nil {
+		return
+	}
+	d.draft = u.Draft
+	d.composing = true
+	d.editor.set(u.Draft.Text)
+	if u.Asking {
+		d.kind = asking
 	}
 }
 
-func (d *desk) unsent(u gates.Unsent) gates.Unsent {
-	if u.Comments = d.comments; d.draft != nil && !d.editor.blank() {
-		u.Draft, u.Asking = &gates.Comment{View: d.draft.View, Quote: d.draft.Quote, At: d.draft.At, Text: d.editor.text}, d.asking
+// addTo adds the comments and the draft to what is unsent.
+func (d *desk) addTo(u gates.Unsent) gates.Unsent {
+	u.Comments = d.comments
+	if d.draft != nil && !d.editor.blank() {
+		draft := d.drafted()
+		u.Draft = &draft
+		u.Asking = d.kind == asking
 	}
 	return u
 }
 
+// drafted returns the draft's passage with the editor's text.
+func (d *desk) drafted() gates.Comment {
+	return gates.Comment{View: d.draft.View, Quote: d.draft.Quote, At: d.draft.At, Text: d.editor.text}
+}
+
+// commentOn returns the position of the comment on a passage, or -1.
 func (d *desk) commentOn(passage gates.Comment) int {
 	return slices.IndexFunc(d.comments, func(c gates.Comment) bool {
 		return c.View == passage.View && c.Quote == passage.Quote && c.At == passage.At
 	})
 }
 
-func (d *desk) begin(passage gates.Comment, asking bool) {
-	if at := d.commentOn(passage); !asking && at >= 0 {
+// begin opens the editor on a passage, with its comment or with a question that was put aside.
+func (d *desk) begin(passage gates.Comment, kind remarkKind) {
+	switch at := d.commentOn(passage); {
+	case kind == commenting && at >= 0:
 		d.editor.set(d.comments[at].Text)
-	} else if !asking || d.draft == nil {
+	case kind == commenting || d.draft == nil:
 		d.editor.set("")
 	}
-	d.draft, d.asking, d.composing = &passage, asking, true
+	d.draft = &passage
+	d.kind = kind
+	d.composing = true
 }
 
 // press never throws text away: leaving a comment keeps it, and only emptying it deletes it.
@@ -69,60 +101,71 @@ func (d *desk) press(msg tea.KeyPressMsg) tea.Cmd {
 		d.editor.update(msg)
 		return nil
 	}
-	said := *d.draft
-	said.Text, d.composing = strings.TrimSpace(d.editor.text), false
-	if d.asking && said.Text != "" {
-		if key.Matches(msg, keys.back) || d.ask == nil {
-			return nil
-		}
+	d.composing = false
+	said := d.drafted()
+	said.Text = strings.TrimSpace(said.Text)
+	switch {
+	case d.kind == commenting:
+		d.keep(said)
+		d.draft = nil
+	case said.Text == "":
+		d.draft = nil
+	case key.Matches(msg, keys.enter) && d.ask != nil:
 		d.waiting = true
 		return d.ask(said)
-	}
-	if at := d.commentOn(said); !d.asking && at >= 0 {
-		d.comments = slices.Delete(slices.Clone(d.comments), at, at+1)
-	}
-	if d.draft = nil; said.Text != "" {
-		d.comments = append(slices.Clip(d.comments), said)
 	}
 	return nil
 }
 
+// keep puts a comment in place of any earlier one on its passage.
+func (d *desk) keep(comment gates.Comment) {
+	comments := slices.Clone(d.comments)
+	if at := d.commentOn(comment); at >= 0 {
+		comments = slices.Delete(comments, at, at+1)
+	}
+	if comment.Text != "" {
+		comments = append(comments, comment)
+	}
+	d.comments = comments
+}
+
 // replied leaves a question that failed in the editor, to be sent again.
 func (d *desk) replied(msg repliedMsg) {
-	if d.waiting = false; msg.err == nil {
-		if d.asides = append(d.asides, msg.aside); d.asking && !d.composing {
-			d.draft = nil
-		}
+	d.waiting = false
+	if msg.err != nil {
+		return
+	}
+	d.asides = append(d.asides, msg.aside)
+	if d.kind == asking && !d.composing {
+		d.draft = nil
 	}
 }
 
-func (d *desk) remarks() (all []remark) {
-	for _, c := range d.comments {
-		all = append(all, remark{c, func(p render.Pen, width int) []string { return p.Comment("you", c.Text, width) }})
+// remarks returns all that is to be drawn under passages.
+func (d *desk) remarks() []remark {
+	var all []remark
+	for _, comment := range d.comments {
+		all = append(all, commentRemark(comment))
 	}
-	asides := d.asides
-	if d.waiting && d.draft != nil && d.asking {
-		question := *d.draft
-		question.Text = d.editor.text
-		asides = append(slices.Clip(asides), gates.Aside{Question: question, Reply: "Waiting for the reply…"})
+	for _, aside := range d.asides {
+		all = append(all, asideRemark(aside))
 	}
-	for _, a := range asides {
-		all = append(all, remark{a.Question, func(p render.Pen, width int) []string { return p.Aside(a, width) }})
+	if d.waiting && d.draft != nil && d.kind == asking {
+		all = append(all, asideRemark(gates.Aside{Question: d.drafted(), Reply: "Waiting for the reply…"}))
 	}
 	return all
 }
 
 func (d *desk) title() string {
-	if d.asking {
+	if d.kind == asking {
 		return "Ask about this passage"
 	}
 	return "Comment on this passage"
 }
 
-func (d *desk) lines(c canvas) []string {
-	width, height := c.width-render.BoxPadding, c.height-2
-	quote := render.Wrap("“"+d.draft.Passage()+"”", width, c.theme.Muted())
-	quote = quote[:min(len(quote), max(height/4, 1))]
-	d.editor.fit(width, max(min(height-len(quote), 12, height/2+1), 1), c.theme)
-	return append(quote, d.editor.view()...)
+// lines draws the start of the passage, and the editor under it.
+func (d *desk) lines(room canvas) []string {
+	quote := render.Wrap("“"+d.draft.Passage()+"”", room.width, room.theme.Muted())
+	quote = atMost(quote, max(room.height/4, 1))
+	return append(quote, d.editor.view(room, room.height-len(quote))...)
 }

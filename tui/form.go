@@ -7,66 +7,44 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/huh/v2"
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
 	"gatehouse/render"
 	"gatehouse/safetext"
 )
 
-const (
-	cursorMark = "› "
-	indent     = "  "
-	// nothing is the cursor before the operator has selected a choice.
-	nothing = -1
+const unsentWarning = "This choice does not send the text that you typed. Press enter again to go on without it."
 
-	unsentWarning = "This choice does not send the text that you typed. Press enter again to go on without it."
-)
-
-// A form is the Huh form of one gate. Huh moves the cursor and edits the text,
-// but never sees Enter: whether that key answers the gate is decided here alone.
+// A form is where a gate is answered: its choices, and the text that one of them may ask for.
+// Huh runs both fields, but never sees Enter: whether that key answers the gate is decided here alone.
 type form struct {
-	gate   gates.Gate
-	cursor int
-	// picked holds the ticked choices. One past the last stands for "none of these".
-	picked []int
-	// guarded is true while the ticks are only those that the gate came with.
-	guarded bool
-	typing  bool
-	// text belongs to the choice textFor.
-	text     editor
-	textFor  string
+	gate gates.Gate
+	list *choiceList
+	// listInset is the Huh form that runs list.
+	listInset *inset
+
+	// typing is true while the text is on show in place of the list.
+	typing bool
+	// text belongs to the choice whose id is textFor.
+	text    editor
+	textFor string
+
 	comments []gates.Comment
-	problem  string
-
-	huh *huh.Form
-	// builtFor is what huh was made for; it is made again when that changes.
-	builtFor formLayout
-}
-
-type formLayout struct {
-	width, lines int
-	theme        render.Theme
-	selected     bool
+	// problem is shown in place of the note, until the next key.
+	problem string
 }
 
 func newForm(o gates.Opened) *form {
-	f := &form{gate: o.Gate, cursor: nothing}
-	for i, c := range o.Gate.Choices {
-		if c.Selected {
-			f.picked, f.guarded = append(f.picked, i), true
-		}
-		if c.ID == o.Unsent.Choice && c.NeedsText && o.Unsent.Text != "" {
-			f.cursor, f.typing, f.textFor = i, true, c.ID
+	list := newChoiceList(o.Gate)
+	f := &form{gate: o.Gate, list: list, listInset: newInset(list, canvas{})}
+	for i, choice := range o.Gate.Choices {
+		if choice.NeedsText && choice.ID == o.Unsent.Choice && o.Unsent.Text != "" {
 			f.text.set(o.Unsent.Text)
+			f.typeFor(i)
 		}
 	}
-	if o.Gate.Multiple {
-		f.cursor = 0
-	} else if c := o.Gate.Choices; len(c) == 1 && c[0].NeedsText && c[0].Text == "" {
-		f.cursor, f.typing, f.textFor = 0, true, c[0].ID // there is nothing to choose, only something to say
+	if onlyAsksForText(o.Gate) {
+		f.typeFor(0)
 	}
 	if o.Untaken {
 		f.problem = "Your last answer was not taken, because the files changed first."
@@ -74,11 +52,36 @@ func newForm(o gates.Opened) *form {
 	return f
 }
 
-func (f *form) editor() *editor { return &f.text }
+// onlyAsksForText reports whether there is nothing to choose, only something to say.
+func onlyAsksForText(gate gates.Gate) bool {
+	if gate.Multiple || len(gate.Choices) != 1 {
+		return false
+	}
+	only := gate.Choices[0]
+	return only.NeedsText && only.Text == ""
+}
+
+// typeFor opens the text for the choice at a position.
+func (f *form) typeFor(position int) {
+	f.list.cursor = position
+	f.textFor = f.gate.Choices[position].ID
+	f.typing = true
+}
+
+// selected returns the choice under the cursor, if the cursor is on one.
+func (f *form) selected() (gates.Choice, bool) {
+	if f.list.cursor == nothing || f.list.cursor == f.list.noneRow() {
+		return gates.Choice{}, false
+	}
+	return f.gate.Choices[f.list.cursor], true
+}
 
 // typed reports whether the text is more than what its choice started with.
 func (f *form) typed() bool {
-	return !f.text.blank() && !slices.ContainsFunc(f.gate.Choices, func(c gates.Choice) bool { return c.ID == f.textFor && c.Text == f.text.text })
+	untouched := slices.ContainsFunc(f.gate.Choices, func(c gates.Choice) bool {
+		return c.ID == f.textFor && c.Text == f.text.text
+	})
+	return !untouched && !f.text.blank()
 }
 
 func (f *form) unsent() gates.Unsent {
@@ -88,97 +91,8 @@ func (f *form) unsent() gates.Unsent {
 	return gates.Unsent{Choice: f.textFor, Text: f.text.text}
 }
 
-func (f *form) labels() []string {
-	var labels []string
-	for i, c := range f.gate.Choices {
-		label := safetext.Line(c.Label)
-		if c.Feedback && len(f.comments) > 0 {
-			label += " (" + gates.Count(len(f.comments), "comment") + ")"
-		}
-		if c.ID == f.textFor && f.typed() {
-			label += " (unsent text)"
-		}
-		if f.numbered() && !f.gate.Multiple {
-			label = fmt.Sprintf("%d %s", i+1, label)
-		}
-		labels = append(labels, label)
-	}
-	if f.gate.Multiple {
-		return append(labels, "None of these")
-	}
-	return labels
-}
-
-// numbered is false for a long list, where typing 12 would select the second.
-func (f *form) numbered() bool { return len(f.gate.Choices) <= 9 }
-
-// form gives Huh all the height that it could want; field cuts a window from it.
-func (l formLayout) form(field huh.Field, keyMap *huh.KeyMap) *huh.Form {
-	form := huh.NewForm(huh.NewGroup(field)).WithTheme(l).WithKeyMap(keyMap).WithShowHelp(false).WithShowErrors(false).WithWidth(l.width).WithHeight(l.lines)
-	form.Init()
-	return form
-}
-
-// fit makes the Huh form if there is none for this size and mode.
-func (f *form) fit(width, textLines int, theme render.Theme) {
-	if f.typing {
-		f.text.fit(width, textLines, theme)
-		f.huh = nil
-		return
-	}
-	want := formLayout{max(width, 8), 12 * (len(f.gate.Choices) + 1), theme, f.cursor != nothing}
-	if f.huh != nil && f.builtFor == want {
-		return
-	}
-	var options []huh.Option[int]
-	for i, label := range f.labels() {
-		if f.gate.Multiple { // Huh does not wrap these
-			label = ansi.Truncate(label, want.width-6, "…")
-		} else if ansi.StringWidth(label) > want.width-2 {
-			label = strings.Join(render.Wrap(label, want.width-4, lipgloss.NewStyle()), "\n  ")
-		}
-		options = append(options, huh.NewOption(label, i))
-	}
-	var field huh.Field
-	switch {
-	case f.gate.Multiple:
-		field = huh.NewMultiSelect[int]().Options(options...).Filterable(false).Value(&f.picked)
-	case f.cursor == nothing:
-		field = huh.NewSelect[int]().Options(options...)
-	default:
-		field = huh.NewSelect[int]().Options(options...).Value(&f.cursor)
-	}
-	keyMap := &huh.KeyMap{}
-	keyMap.Select.Up, keyMap.Select.Down = keys.up, keys.down
-	keyMap.MultiSelect.Up, keyMap.MultiSelect.Down = keys.up, keys.down
-	f.builtFor, f.huh = want, want.form(field, keyMap)
-	if list, ok := field.(*huh.MultiSelect[int]); ok {
-		// It opens at its first tick, and has no way to be told a place.
-		at, _ := list.Hovered()
-		for range max(at-f.cursor, f.cursor-at) {
-			list.Update(tea.KeyPressMsg{Code: map[bool]rune{true: tea.KeyUp, false: tea.KeyDown}[at > f.cursor]})
-		}
-	}
-	f.huh.Update(nil)
-}
-
-// Theme implements huh.Theme. With nothing selected, the cursor is not drawn.
-func (l formLayout) Theme(bool) *huh.Styles {
-	s := huh.ThemeBase(!l.theme.Light)
-	plain := lipgloss.NewStyle()
-	field := &s.Focused
-	field.Base, field.UnselectedOption, field.SelectedOption = plain, plain, plain
-	field.SelectSelector = plain.SetString("  ")
-	if l.selected {
-		field.SelectSelector, field.SelectedOption = l.theme.Accent().SetString(cursorMark), l.theme.Accent()
-	}
-	field.MultiSelectSelector = field.SelectSelector
-	field.SelectedPrefix, field.UnselectedPrefix = l.theme.Accent().SetString("[x] "), plain.SetString("[ ] ")
-	field.TextInput.Cursor = plain.Background(l.theme.Accent().GetForeground())
-	field.TextInput.Placeholder = l.theme.Muted()
-	s.Blurred = s.Focused
-	return s
-}
+// needsFreshEnter reports whether the next Enter would overrule a warning, which a held key must not do.
+func (f *form) needsFreshEnter() bool { return f.problem == unsentWarning || f.list.unreviewed }
 
 // press handles a key, and returns an answer if the key gave one.
 func (f *form) press(msg tea.KeyPressMsg) *gates.Answer {
@@ -186,132 +100,103 @@ func (f *form) press(msg tea.KeyPressMsg) *gates.Answer {
 	f.problem = ""
 	switch {
 	case key.Matches(msg, keys.enter):
-		answer := f.confirm()
-		if answer != nil && answer.Text == "" && f.typed() && !warned {
-			f.problem, answer = unsentWarning, nil
-		}
-		return answer
-	case f.typing && key.Matches(msg, keys.back):
+		return f.confirm(warned)
+	case !f.typing:
+		f.listInset.update(msg)
+	case key.Matches(msg, keys.back):
 		f.typing = false
-	case f.typing:
-		f.text.update(msg)
-	case key.Matches(msg, keys.number):
-		if i := int(msg.String()[0] - '1'); f.numbered() && i < len(f.labels()) {
-			f.cursor, f.huh = i, nil
-			if f.gate.Multiple {
-				f.toggle()
-			}
-		}
-	case f.gate.Multiple && key.Matches(msg, keys.toggle):
-		f.toggle()
-	case f.cursor == nothing && key.Matches(msg, keys.up, keys.down):
-		f.cursor = 0
-	case key.Matches(msg, keys.up, keys.down):
-		f.huh.Update(msg)
-		if list, ok := f.huh.GetFocusedField().(*huh.MultiSelect[int]); ok {
-			f.cursor, _ = list.Hovered()
-			f.guarded = false
-		}
-	}
-	return nil
-}
-
-// toggle keeps "none of these" and the other choices apart.
-func (f *form) toggle() {
-	none, was := len(f.gate.Choices), slices.Contains(f.picked, f.cursor)
-	f.picked = slices.DeleteFunc(f.picked, func(i int) bool { return i == f.cursor || i == none || f.cursor == none })
-	if f.huh, f.guarded = nil, false; !was {
-		f.picked = append(f.picked, f.cursor)
-	}
-}
-
-// confirm never finds an answer that Enter alone could have led to.
-func (f *form) confirm() *gates.Answer {
-	answer := &gates.Answer{Gate: f.gate.ID, Via: gates.ViaApp, Comments: f.comments}
-	switch {
-	case f.gate.Multiple && len(f.picked) == 0:
-		f.problem = "Tick with space first, or tick None of these."
-	case f.guarded:
-		f.problem = "Look through the ticks with ↑↓ first, then press enter."
-	case f.gate.Multiple:
-		for i, c := range f.gate.Choices {
-			if slices.Contains(f.picked, i) {
-				answer.Choices = append(answer.Choices, c.ID)
-			}
-		}
-		return answer
-	case f.cursor == nothing:
-		f.problem = "Nothing is selected yet. " + f.howToChoose()
-	case f.gate.Choices[f.cursor].NeedsText && !f.typing:
-		if c := f.gate.Choices[f.cursor]; !f.typed() {
-			f.text.set(c.Text)
-		}
-		f.typing, f.textFor = true, f.gate.Choices[f.cursor].ID
-	case f.typing && f.text.blank() && (!f.gate.Choices[f.cursor].Feedback || len(f.comments) == 0):
-		f.problem = "Write something first, or press esc."
 	default:
-		if answer.Choices = []string{f.gate.Choices[f.cursor].ID}; f.typing {
-			answer.Text = strings.TrimSpace(f.text.text)
-		}
-		return answer
+		f.text.update(msg)
 	}
 	return nil
 }
 
-func (f *form) howToChoose() string {
-	switch len(f.gate.Choices) {
-	case 1:
-		return "Press 1, then enter."
-	case 2:
-		return "Press 1 or 2, then enter."
+// confirm takes Enter. It returns nil if the answer is not complete, or would drop text without a warning.
+func (f *form) confirm(warned bool) *gates.Answer {
+	if err := f.list.Error(); err != nil {
+		f.problem = err.Error()
+		return nil
 	}
-	if !f.numbered() {
-		return "Choose with ↑↓, then press enter."
+	choice, _ := f.selected()
+	wantsText := choice.NeedsText && !f.gate.Multiple
+	commentsWillDo := choice.Feedback && len(f.comments) > 0
+	answer := f.answer()
+	switch {
+	case wantsText && !f.typing:
+		if !f.typed() {
+			f.text.set(choice.Text)
+		}
+		f.typeFor(f.list.cursor)
+	case wantsText && answer.Text == "" && !commentsWillDo:
+		f.problem = "Write something first, or press esc."
+	case answer.Text == "" && f.typed() && !warned:
+		f.problem = unsentWarning
+	default:
+		return &answer
 	}
-	return fmt.Sprintf("Press 1 to %d, then enter.", len(f.gate.Choices))
+	return nil
 }
 
-// field returns the lines of the Huh form, cut to those around the cursor.
-func (f *form) field(height int, theme render.Theme) []string {
+// answer returns what the form says as it stands.
+func (f *form) answer() gates.Answer {
+	answer := gates.Answer{Gate: f.gate.ID, Via: gates.ViaApp, Comments: f.comments}
+	for _, position := range f.list.chosen() {
+		answer.Choices = append(answer.Choices, f.gate.Choices[position].ID)
+	}
+	if f.typing && !f.gate.Multiple {
+		answer.Text = strings.TrimSpace(f.text.text)
+	}
+	return answer
+}
+
+// field draws the text, or else the list in at most listHeight lines.
+func (f *form) field(room canvas, listHeight int) []string {
 	if f.typing {
-		return f.text.view()
+		return f.text.view(room, room.height-2)
 	}
-	lines := strings.Split(f.huh.View(), "\n")
-	for len(lines) > 1 && strings.TrimSpace(ansi.Strip(lines[len(lines)-1])) == "" {
-		lines = lines[:len(lines)-1]
+	for i, choice := range f.gate.Choices {
+		f.list.labels[i] = f.label(choice)
 	}
-	if len(lines) <= height {
-		return lines
+	room.width = max(room.width, minFieldWidth)
+	room.height = clamp(len(f.list.layOut(room.width)), 1, listHeight)
+	f.listInset.fit(room)
+	return f.listInset.lines()
+}
+
+// label says what would go with a choice.
+func (f *form) label(choice gates.Choice) string {
+	label := safetext.Line(choice.Label)
+	if choice.Feedback && len(f.comments) > 0 {
+		label += " (" + gates.Count(len(f.comments), "comment") + ")"
 	}
-	at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(ansi.Strip(line), cursorMark) })
-	first := max(min(at-(height-1)/2, len(lines)-height), 0)
-	window := lines[first : first+height]
-	if first > 0 {
-		window[0] = render.Spread(ansi.Truncate(window[0], f.builtFor.width-2, ""), theme.Muted().Render("↑"), f.builtFor.width)
+	if choice.ID == f.textFor && f.typed() {
+		label += " (unsent text)"
 	}
-	if first+height < len(lines) {
-		window[height-1] = render.Spread(ansi.Truncate(window[height-1], f.builtFor.width-2, ""), theme.Muted().Render("↓"), f.builtFor.width)
-	}
-	return window
+	return label
 }
 
 // note says what the selected choice leads to, or what is wrong.
 func (f *form) note(width int, theme render.Theme) []string {
-	text := f.howToChoose()
-	switch {
-	case f.problem != "":
+	if f.problem != "" {
 		return render.Wrap("! "+f.problem, width, theme.Warning())
-	case f.gate.Multiple && f.cursor < len(f.gate.Choices):
-		text = fmt.Sprintf("%d ticked. %s", len(slices.DeleteFunc(slices.Clone(f.picked), func(i int) bool { return i == len(f.gate.Choices) })), f.gate.Choices[f.cursor].Next)
-	case f.gate.Multiple:
-		text = f.gate.Why
-	case f.cursor != nothing:
-		c, count := f.gate.Choices[f.cursor], gates.Count(len(f.comments), "comment")
-		if text = c.Next; len(f.comments) > 0 && c.Feedback {
-			text = "With your " + count + ", more text is optional. " + text
-		} else if len(f.comments) > 0 {
-			text += " The record keeps your " + count + "."
-		}
 	}
-	return render.Wrap(text, width, theme.Muted())
+	return render.Wrap(f.guidance(), width, theme.Muted())
+}
+
+func (f *form) guidance() string {
+	choice, onChoice := f.selected()
+	comments := gates.Count(len(f.comments), "comment")
+	switch {
+	case f.gate.Multiple && onChoice:
+		return fmt.Sprintf("%d ticked. %s", len(f.list.chosen()), choice.Next)
+	case f.gate.Multiple:
+		return f.gate.Why
+	case !onChoice:
+		return f.list.howToChoose()
+	case len(f.comments) == 0:
+		return choice.Next
+	case choice.Feedback:
+		return "With your " + comments + ", more text is optional. " + choice.Next
+	}
+	return choice.Next + " The record keeps your " + comments + "."
 }

@@ -1,147 +1,219 @@
 package tui
 
 import (
-	"cmp"
 	"reflect"
-	"slices"
 	"time"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/gates"
 )
 
-const (
-	// A gate that appears unasked listens once the keyboard has been quiet this long.
-	quietTime = 425 * time.Millisecond
-	// An Enter that follows another this closely may be a held key. Keyboards wait
-	// up to two thirds of a second before they start to repeat.
-	repeatTime = 750 * time.Millisecond
-	saveTime   = 150 * time.Millisecond
-)
+// Text is saved this long after it first differs from what is on disk.
+const saveTime = 150 * time.Millisecond
 
 // gateScreen shows one gate: its views in a pane, and its form beside or below.
 type gateScreen struct {
 	gate gates.Gate
+	// pane is nil if the gate has no views.
 	pane *pane
 	form *form
 	desk desk
 	// help, while it is open, covers both.
-	help *pane
-	// reading is true while the pane has the focus, and placed once the screen's size has had its say.
-	reading, placed bool
+	help     *pane
+	keyboard keyboard
 	// env is for the operator's editor.
 	env []string
 
-	// deaf is true until the keyboard has been quiet, and sent once the gate is answered.
-	deaf, sent bool
-	lastKey    time.Time
-	lastEnter  time.Time
-	unsaved    bool
+	// reading is true while the pane has the focus.
+	reading bool
+	// placed is true once the screen's size has had its say in where the focus starts.
+	placed bool
+	// sent is true once the gate is answered.
+	sent    bool
+	unsaved bool
 }
 
-type (
-	quietMsg  struct{ screen *gateScreen }
-	rewindMsg struct{}
+// An arrival is how a gate comes to be on screen.
+type arrival int
+
+const (
+	// An expected gate follows from the operator's last key, and listens at once.
+	expected arrival = iota
+	// An unasked gate waits for the keyboard to be quiet.
+	unasked
 )
 
-func newGateScreen(o gates.Opened, deaf bool) (*gateScreen, tea.Cmd) {
-	g := &gateScreen{gate: o.Gate, form: newForm(o), desk: desk{asides: o.Asides}, deaf: deaf, lastKey: time.Now()}
+type (
+	// A quietMsg says that the keyboard may have been quiet for long enough.
+	quietMsg struct{ screen *gateScreen }
+	// A saveMsg says that it is time to save what has been typed.
+	saveMsg struct{}
+)
+
+// A reaction is what a gate's screen makes of a message.
+type reaction struct {
+	answer *gates.Answer
+	cmd    tea.Cmd
+	// forPane is true if the message goes on to the pane on show.
+	forPane bool
+}
+
+func newGateScreen(o gates.Opened, how arrival) (*gateScreen, tea.Cmd) {
+	g := &gateScreen{
+		gate:     o.Gate,
+		form:     newForm(o),
+		desk:     desk{asides: o.Asides},
+		keyboard: keyboard{lastKey: time.Now()},
+	}
 	g.reading = o.Gate.Approval && !g.form.typing
 	if len(o.Gate.Views) > 0 {
 		g.pane = newPane(o.Gate.Views...)
-		g.desk.restore(o.Unsent)
-		g.annotate()
-		if d := g.desk.draft; d != nil {
-			g.pane.width, g.reading = readingWidth, true
-			g.pane.goTo(spot{max(slices.IndexFunc(o.Gate.Views, func(v gates.View) bool { return v.ID == d.View }), 0), d.At})
-		}
+		g.restoreDesk(o.Unsent)
 	}
 	// Restored text is one Enter from being sent.
-	if g.deaf = deaf || g.form.typing || g.desk.composing; !g.deaf {
-		return g, nil
+	g.keyboard.deaf = how == unasked || g.form.typing || g.desk.composing
+	if g.keyboard.deaf {
+		return g, g.awaitQuiet()
 	}
-	return g, g.awaitQuiet()
+	return g, nil
 }
 
-func (g *gateScreen) awaitQuiet() tea.Cmd {
-	return tea.Tick(quietTime-time.Since(g.lastKey), func(time.Time) tea.Msg { return quietMsg{g} })
+// restoreDesk brings back the comments, and returns to the passage of one that was half typed.
+func (g *gateScreen) restoreDesk(u gates.Unsent) {
+	g.desk.restore(u)
+	g.annotate()
+	if g.desk.draft != nil {
+		g.reading = true
+		g.pane.returnTo(*g.desk.draft)
+	}
 }
+
+// journaled is false for a gate of the app's own, such as a failure.
+func (g *gateScreen) journaled() bool { return g.gate.ID != "" }
 
 // refuse reopens the form after an answer that the engine would not take.
-func (g *gateScreen) refuse(err error) { g.sent, g.form.problem = false, err.Error() }
+func (g *gateScreen) refuse(err error) {
+	g.sent = false
+	g.form.problem = err.Error()
+}
 
-func (g *gateScreen) unsent() gates.Unsent { return g.desk.unsent(g.form.unsent()) }
+func (g *gateScreen) unsent() gates.Unsent { return g.desk.addTo(g.form.unsent()) }
 
+// annotate shows the pane and the form what is on the desk.
 func (g *gateScreen) annotate() {
 	g.pane.annotate(g.desk.remarks())
-	g.form.comments, g.form.huh = g.desk.comments, nil
+	g.form.comments = g.desk.comments
 }
 
 // editor returns the one that has the focus, or nil.
 func (g *gateScreen) editor() *editor {
 	switch {
 	case g.help != nil || g.pane.busy():
+		return nil
 	case g.desk.composing:
 		return &g.desk.editor
 	case g.form.typing && !g.reading:
-		return g.form.editor()
+		return &g.form.text
 	}
 	return nil
 }
 
-func (g *gateScreen) update(msg tea.Msg, c canvas) (answer *gates.Answer, cmd tea.Cmd) {
-	if l := g.arrange(c); !g.placed && c.width > 0 {
-		// Where only one pane fits, the evidence comes before the question.
-		g.placed, g.reading = true, g.reading || g.pane != nil && !l.both && !g.form.typing
+// update takes a message, and returns an answer if the message gave one.
+func (g *gateScreen) update(msg tea.Msg, c canvas) (*gates.Answer, tea.Cmd) {
+	if !g.placed {
+		g.place(c)
 	}
-	before, toPane := g.unsent(), msg
+	if g.quits(msg) {
+		return nil, tea.Quit
+	}
+	before := g.unsent()
+	r := g.react(msg)
+	if r.answer != nil {
+		g.sent = true
+	}
+	if !r.forPane {
+		msg = nil // the pane may still have to fit a new layout
+	}
+	save := g.saveSoon(before)
+	draw := g.updatePane(msg, c)
+	return r.answer, tea.Batch(r.cmd, save, draw)
+}
+
+// place puts the evidence before the question, on a screen where only one of them fits.
+func (g *gateScreen) place(c canvas) {
+	l := g.arrange(c)
+	if c.width <= 0 {
+		return // the terminal has not given its size yet
+	}
+	g.placed = true
+	if g.pane != nil && l.shape == oneBox && !g.form.typing {
+		g.reading = true
+	}
+}
+
+func (g *gateScreen) react(msg tea.Msg) reaction {
 	switch msg := msg.(type) {
-	case quietMsg:
-		if msg.screen == g && time.Since(g.lastKey) < quietTime {
-			cmd = g.awaitQuiet()
-		} else if msg.screen == g {
-			g.deaf = false
-		}
+	case tea.KeyPressMsg:
+		return g.press(msg)
 	case tea.PasteMsg:
-		if g.lastKey = time.Now(); !g.deaf && !g.sent && g.editor() != nil {
-			g.editor().update(msg)
+		g.paste(msg)
+	case quietMsg:
+		if msg.screen == g {
+			return reaction{cmd: g.listenIfQuiet()}
 		}
 	case editedMsg:
 		g.edited(msg)
 	case repliedMsg:
-		if msg.gate == g.gate.ID {
-			g.replied(msg)
-		}
-	case drawnMsg:
-		msg.take()
-	case tea.KeyPressMsg:
-		if key.Matches(msg, keys.quit) && g.editor() == nil && !g.pane.busy() && !g.help.busy() {
-			return nil, tea.Quit
-		}
-		var forPane bool
-		if answer, cmd, forPane = g.press(msg); !forPane {
-			toPane = nil
-		}
+		g.replied(msg)
 	}
-	if !g.unsaved && !reflect.DeepEqual(before, g.unsent()) {
-		g.unsaved, cmd = true, tea.Batch(cmd, tea.Tick(saveTime, func(time.Time) tea.Msg { return saveMsg{} }))
-	}
-	g.sent = g.sent || answer != nil
+	return reaction{forPane: true}
+}
+
+func (g *gateScreen) updatePane(msg tea.Msg, c canvas) tea.Cmd {
 	l := g.arrange(c)
-	if g.help != nil {
-		return answer, tea.Batch(cmd, g.help.update(toPane, l.whole))
+	switch {
+	case g.help != nil:
+		return g.help.update(msg, l.whole)
+	case g.pane != nil:
+		return g.pane.update(msg, l.pane)
 	}
-	if g.pane != nil {
-		cmd = tea.Batch(cmd, g.pane.update(toPane, l.pane))
+	return nil
+}
+
+// saveSoon asks for a save if what is unsent has changed, unless one is on its way.
+func (g *gateScreen) saveSoon(before gates.Unsent) tea.Cmd {
+	if g.unsaved || reflect.DeepEqual(before, g.unsent()) {
+		return nil
 	}
-	return answer, cmd
+	g.unsaved = true
+	return tea.Tick(saveTime, func(time.Time) tea.Msg { return saveMsg{} })
+}
+
+func (g *gateScreen) awaitQuiet() tea.Cmd {
+	return tea.Tick(g.keyboard.untilQuiet(), func(time.Time) tea.Msg { return quietMsg{screen: g} })
+}
+
+func (g *gateScreen) listenIfQuiet() tea.Cmd {
+	if g.keyboard.untilQuiet() > 0 {
+		return g.awaitQuiet()
+	}
+	g.keyboard.deaf = false
+	return nil
+}
+
+func (g *gateScreen) listening() bool { return !g.keyboard.deaf && !g.sent }
+
+func (g *gateScreen) paste(msg tea.PasteMsg) {
+	g.keyboard.lastKey = time.Now()
+	if e := g.editor(); e != nil && g.listening() {
+		e.update(msg)
+	}
 }
 
 func (g *gateScreen) edited(msg editedMsg) {
-	// The key that closed the editor must not send the text.
-	if g.lastEnter = time.Now(); msg.err != nil {
+	g.keyboard.lastEnter = time.Now() // the key that closed the editor must not send the text
+	if msg.err != nil {
 		g.form.problem = "The editor failed (" + msg.err.Error() + "), so the text is as it was. $EDITOR names another."
 		return
 	}
@@ -149,128 +221,13 @@ func (g *gateScreen) edited(msg editedMsg) {
 }
 
 func (g *gateScreen) replied(msg repliedMsg) {
+	if msg.gate != g.gate.ID {
+		return
+	}
 	g.desk.replied(msg)
-	if g.annotate(); msg.err != nil {
+	g.annotate()
+	if msg.err != nil {
 		g.form.problem = "No reply: " + msg.err.Error()
 		g.pane.status = "! " + g.form.problem
 	}
-}
-
-// press routes a key. forPane is true when it is for the pane on show.
-func (g *gateScreen) press(msg tea.KeyPressMsg) (answer *gates.Answer, cmd tea.Cmd, forPane bool) {
-	now, enter := time.Now(), key.Matches(msg, keys.enter)
-	held := enter && (msg.IsRepeat || now.Sub(g.lastEnter) < repeatTime)
-	if g.lastKey, g.lastEnter = now, (time.Time{}); enter {
-		g.lastEnter = now
-	}
-	editor := g.editor()
-	switch {
-	case g.deaf || g.sent:
-	case g.help != nil && !g.help.busy() && key.Matches(msg, keys.back, keys.help):
-		g.help = nil
-	case g.help != nil || g.pane.busy() || editor != nil && (msg.Code == tea.KeyPgUp || msg.Code == tea.KeyPgDown):
-		return nil, nil, true
-	case held && (editor != nil || g.form.problem == unsentWarning || g.form.guarded):
-	case editor != nil && key.Matches(msg, keys.editor):
-		return nil, editor.external(g.env), false
-	case g.desk.composing:
-		if cmd = g.desk.press(msg); !g.desk.composing {
-			g.annotate()
-		}
-	case key.Matches(msg, keys.focus):
-		g.reading = !g.reading && g.pane != nil
-	case editor != nil:
-		answer = g.form.press(msg)
-	default:
-		return g.command(msg)
-	}
-	return answer, cmd, false
-}
-
-// command handles a key that is not being typed into anything.
-func (g *gateScreen) command(msg tea.KeyPressMsg) (answer *gates.Answer, cmd tea.Cmd, forPane bool) {
-	if g.pane != nil {
-		g.pane.status = ""
-	}
-	remarking := key.Matches(msg, keys.comment, keys.ask) && g.pane != nil && g.gate.ID != ""
-	switch {
-	case key.Matches(msg, keys.help):
-		g.help = newPane(helpView(g.gate))
-	case key.Matches(msg, keys.rewind):
-		return nil, func() tea.Msg { return rewindMsg{} }, false
-	case remarking && g.desk.waiting && key.Matches(msg, keys.ask):
-		g.pane.status = "The last question has no reply yet."
-	case remarking:
-		g.reading, g.form.problem = true, ""
-		g.desk.begin(g.pane.passage(), key.Matches(msg, keys.ask))
-	case g.reading && (key.Matches(msg, keys.enter) || g.form.typing && key.Matches(msg, keys.number)):
-		g.reading = false
-	case key.Matches(msg, keys.number), !g.reading && (key.Matches(msg, keys.enter, keys.up, keys.down) || g.gate.Multiple && key.Matches(msg, keys.toggle)):
-		g.reading = false
-		answer = g.form.press(msg)
-		g.follow()
-	default:
-		g.reading = g.pane != nil && (g.reading || key.Matches(msg, keys.back, keys.search, keys.outline, keys.trace))
-		return nil, nil, true
-	}
-	return answer, nil, false
-}
-
-// follow shows the row of a table that the selected choice stands for.
-func (g *gateScreen) follow() {
-	if g.pane == nil || !g.gate.Multiple || g.form.cursor >= len(g.gate.Choices) {
-		return
-	}
-	t, id := g.pane.tab(), g.gate.Choices[g.form.cursor].ID
-	if at := slices.IndexFunc(t.Rows, func(r gates.Row) bool { return len(r.Cells) > 0 && r.Cells[0] == id }); at >= 0 {
-		t.selectRow(at)
-	}
-}
-
-func (g *gateScreen) footer(c canvas) string {
-	editing := []hint{{"ctrl+j", "new line"}, {"ctrl+o", "editor"}}
-	var hints []hint
-	switch own := cmp.Or(g.help, g.pane).footer(c); {
-	case g.deaf:
-		return c.theme.Muted().Render(" One moment: keys count once the keyboard is still.")
-	case own != "" && g.editor() == nil:
-		return own
-	case g.help != nil:
-		return footer(c, hint{"esc", "close"}, hint{"↑↓", "scroll"}, hintFor(keys.quit))
-	case g.desk.composing:
-		does := map[bool]string{true: "ask", false: "keep"}[g.desk.asking]
-		return footer(c, slices.Concat([]hint{{"enter", does}}, editing, []hint{{"esc", "back"}, {"ctrl+c", "quit"}})...)
-	case g.reading:
-		hints = append([]hint{{"tab", "answer"}}, g.pane.hints()...)
-		if g.gate.ID != "" {
-			hints = slices.Insert(hints, min(len(g.pane.tabs), 2)+1, hint{"c", "comment"}, hint{"a", "ask"})
-		}
-	case g.form.typing:
-		return footer(c, slices.Concat([]hint{{"enter", "send"}}, editing, []hint{{"tab", "read"}, {"esc", "back"}, {"ctrl+c", "quit"}})...)
-	case g.gate.Multiple:
-		hints = []hint{{"space", "tick"}, {"enter", "confirm"}, {"↑↓", "move"}}
-	default:
-		hints = []hint{{"↑↓", "choose"}, {"enter", "confirm"}}
-	}
-	if g.pane != nil && !g.reading {
-		hints = slices.Insert(hints, 2, hint{"tab", "read"})
-		if !g.arrange(c).both {
-			hints[0], hints[2] = hints[2], hints[0] // the only way to the evidence
-		}
-		if len(g.pane.tabs) > 1 {
-			hints = append(hints, hint{"←→", "view"})
-		}
-	}
-	return footer(c, append(hints, hintFor(keys.help), hintFor(keys.quit))...)
-}
-
-func (g *gateScreen) title() string {
-	switch {
-	case g.desk.composing:
-		return g.desk.title()
-	case g.form.typing:
-		choice := g.gate.Choices[g.form.cursor]
-		return cmp.Or(choice.Prompt, choice.Label)
-	}
-	return g.gate.Title
 }

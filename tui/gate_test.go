@@ -27,7 +27,7 @@ var (
 // These run on synctest's fake clock.
 func TestAGateIgnoresKeysUntilTheKeyboardIsQuiet(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval}, true)
+		g, _ := newGateScreen(gates.Opened{Gate: approval}, unasked)
 		approve := func() *gates.Answer {
 			g.update(quietMsg{g}, screen80)
 			g.update(one, screen80)
@@ -47,7 +47,7 @@ func TestAGateIgnoresKeysUntilTheKeyboardIsQuiet(t *testing.T) {
 
 func TestAHeldEnterDoesNotSendRestoredText(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval, Unsent: gates.Unsent{Choice: "change", Text: "half"}}, true)
+		g, _ := newGateScreen(gates.Opened{Gate: approval, Unsent: gates.Unsent{Choice: "change", Text: "half"}}, unasked)
 		g.update(enter, screen80)
 		time.Sleep(660 * time.Millisecond) // before the key starts to repeat
 		g.update(quietMsg{g}, screen80)
@@ -65,7 +65,7 @@ func TestAHeldEnterDoesNotSendRestoredText(t *testing.T) {
 }
 
 func TestAGateFillsAnyScreenExactly(t *testing.T) {
-	g, _ := newGateScreen(gates.Opened{Gate: approval}, false)
+	g, _ := newGateScreen(gates.Opened{Gate: approval}, expected)
 	for _, press := range []tea.KeyPressMsg{{Code: 'j', Text: "j"}, {Code: '2', Text: "2"}, enter} {
 		g.update(press, screen80)
 		for _, width := range []int{0, 1, 40, 80, 99, 100, 200} {
@@ -100,7 +100,7 @@ func TestTheManualListsEveryKey(t *testing.T) {
 
 func TestAChoiceThatWouldDropTypedTextAsksTwice(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval}, false)
+		g, _ := newGateScreen(gates.Opened{Gate: approval}, expected)
 		for _, press := range []tea.KeyPressMsg{{Code: '2', Text: "2"}, enter, {Code: 'x', Text: "x"}, {Code: tea.KeyEscape}, one, enter, enter} {
 			if answer, _ := g.update(press, screen80); answer != nil {
 				t.Fatalf("%v answered the gate", press)

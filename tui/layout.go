@@ -11,90 +11,156 @@ import (
 
 const (
 	sideBySideWidth = 100
-	// Below this height a narrow screen shows only the pane that has the focus.
+	// Beside the views, the form takes a third of the width, within these bounds.
+	narrowestForm = 42
+	widestForm    = 52
+	// Below this height a narrow screen shows only the box that has the focus.
 	stackedHeight = 16
+	// A form below the views spares a blank line for an approval once it may be this high.
+	roomyHeight = 14
+)
+
+// A shape is how the pane and the form share the screen.
+type shape int
+
+const (
+	// oneBox shows whichever has the focus.
+	oneBox shape = iota
+	stacked
+	beside
 )
 
 // A layout is where the boxes of a gate go.
 type layout struct {
+	shape             shape
 	whole, pane, form canvas
-	both, beside      bool
 	formLines         []string
 }
 
 // arrange divides the canvas, and sizes the form to its share.
 func (g *gateScreen) arrange(c canvas) layout {
-	c.height = max(c.height-1, 3) // the footer
-	l := layout{whole: c, pane: c, form: c}
-	switch {
-	case g.pane == nil:
-	case c.width >= sideBySideWidth:
-		l.both, l.beside = true, true
-		l.form.width = min(max(c.width/3, 42), 52)
+	c = c.less(1) // the footer
+	l := layout{shape: g.shapeIn(c), whole: c, pane: c, form: c}
+	switch l.shape {
+	case oneBox:
+		l.formLines = g.formLines(l.form, oneBox)
+	case beside:
+		l.form.width = clamp(c.width/3, narrowestForm, widestForm)
 		l.pane.width -= l.form.width
-	case c.height >= stackedHeight:
-		l.both = true
+		l.formLines = g.formLines(l.form, beside)
+	case stacked:
+		// The form may take a little over half, and gives back what it does not need.
 		l.form.height = c.height * 11 / 20
-	}
-	l.formLines = g.formLines(l.form, l.both && !l.beside)
-	if l.both && !l.beside {
-		l.form.height = len(l.formLines) + 2
+		l.formLines = g.formLines(l.form, stacked)
+		l.form.height = len(l.formLines) + borderLines
 		l.pane.height -= l.form.height
 	}
 	return l
 }
 
-// formLines returns the fullest version of the form that fits. Help holds
-// whatever is left out. A form below the views leaves them all the room it can.
-func (g *gateScreen) formLines(c canvas, below bool) []string {
-	width, height := c.width-render.BoxPadding, c.height-2
-	if g.desk.composing {
-		return g.desk.lines(c)
-	}
-	g.form.fit(width, max(min(height-2, 12, height/2+1), 1), c.theme)
-	note := g.form.note(width, c.theme)
-	field := g.form.field(max(height-1, 1), c.theme)
-	if g.gate.Multiple { // a long list gives way to the words around it
-		note = note[:min(len(note), 2)]
-		field = g.form.field(max(height-len(note)-min(height/3, 6), 1), c.theme)
-	}
-	var why []string
-	if g.gate.Why != "" {
-		why = render.Wrap(g.gate.Why, width, lipgloss.NewStyle())
-	}
-	facts, flowed := c.theme.Facts(g.gate.Facts, width, false), c.theme.Facts(g.gate.Facts, width, true)
-	if title := g.title(); lipgloss.Width(title) > width { // too long for the border
-		field = append(render.Wrap(title, width, lipgloss.NewStyle().Bold(true)), field...)
-	}
-	// Warnings are the last thing to be left out.
-	warnings := c.theme.Facts(slices.DeleteFunc(slices.Clone(g.gate.Facts), func(f gates.Fact) bool { return !f.Warning }), width, true)
-	var versions [][]string
+func (g *gateScreen) shapeIn(c canvas) shape {
 	switch {
-	case g.form.typing && below:
-		versions = [][]string{slices.Concat(field, note)}
-	case g.form.typing:
-		versions = [][]string{spaced(field, note)}
-	case below && g.gate.Approval && height >= 14:
-		versions = [][]string{spaced(flowed, slices.Concat(field, note))}
-	case below && g.reading:
-		versions = [][]string{slices.Concat(flowed, field)}
-	case below && g.gate.Approval:
-		versions = [][]string{slices.Concat(flowed, field, note)}
-	case below:
-		versions = [][]string{spaced(slices.Concat(why, flowed), slices.Concat(field, note)), slices.Concat(why, flowed, field, note), slices.Concat(why, warnings, field, note)}
-	default:
-		versions = [][]string{spaced(why, facts, field, note), spaced(facts, field, note), slices.Concat(flowed, field, note)}
+	case g.pane == nil:
+		return oneBox
+	case c.width >= sideBySideWidth:
+		return beside
+	case c.height >= stackedHeight:
+		return stacked
 	}
-	for _, lines := range append(versions, slices.Concat(warnings, field, note), slices.Concat(field, note)) {
-		if len(lines) <= height {
+	return oneBox
+}
+
+// formLines returns the fullest version of the form that fits a box. Help holds whatever is left out.
+func (g *gateScreen) formLines(box canvas, s shape) []string {
+	room := box.inside()
+	if g.desk.composing {
+		return g.desk.lines(room)
+	}
+	p := g.formParts(room)
+	// Warnings are the last thing to be left out.
+	versions := append(g.versions(p, s, room.height),
+		slices.Concat(p.warnings, p.field, p.note),
+		slices.Concat(p.field, p.note),
+	)
+	for _, lines := range versions {
+		if len(lines) <= room.height {
 			return lines
 		}
 	}
-	return slices.Concat(g.form.field(max(height-1, 1), c.theme), note[:1])
+	return slices.Concat(g.form.field(room, room.height-1), atMost(p.note, 1))
+}
+
+// formParts are the lines that the versions of a form are put together from.
+type formParts struct {
+	why []string
+	// facts has a line for each fact, and flowed runs them together.
+	facts, flowed []string
+	warnings      []string
+	field         []string
+	note          []string
+}
+
+func (g *gateScreen) formParts(room canvas) formParts {
+	warnings := slices.DeleteFunc(slices.Clone(g.gate.Facts), func(f gates.Fact) bool { return !f.Warning })
+	p := formParts{
+		facts:    room.theme.Facts(g.gate.Facts, room.width, false),
+		flowed:   room.theme.Facts(g.gate.Facts, room.width, true),
+		warnings: room.theme.Facts(warnings, room.width, true),
+		note:     g.form.note(room.width, room.theme),
+	}
+	if g.gate.Why != "" {
+		p.why = render.Wrap(g.gate.Why, room.width, lipgloss.NewStyle())
+	}
+	listHeight := room.height - 1
+	if g.gate.Multiple { // a long list gives way to the words around it
+		p.note = atMost(p.note, 2)
+		listHeight = room.height - len(p.note) - min(room.height/3, 6)
+	}
+	p.field = g.form.field(room, listHeight)
+	if title := g.title(); lipgloss.Width(title) > room.width { // too long for the border
+		p.field = append(render.Wrap(title, room.width, lipgloss.NewStyle().Bold(true)), p.field...)
+	}
+	return p
+}
+
+// versions returns the ways to put a form together, best first.
+func (g *gateScreen) versions(p formParts, s shape, height int) [][]string {
+	switch {
+	case s == stacked:
+		return g.stackedVersions(p, height)
+	case g.form.typing:
+		return [][]string{spaced(p.field, p.note)}
+	}
+	return [][]string{
+		spaced(p.why, p.facts, p.field, p.note),
+		spaced(p.facts, p.field, p.note),
+		slices.Concat(p.flowed, p.field, p.note),
+	}
+}
+
+// stackedVersions leave the views above the form all the room that they can.
+func (g *gateScreen) stackedVersions(p formParts, height int) [][]string {
+	question := slices.Concat(p.field, p.note)
+	switch {
+	case g.form.typing:
+		return [][]string{question}
+	case g.gate.Approval && height >= roomyHeight:
+		return [][]string{spaced(p.flowed, question)}
+	case g.reading:
+		return [][]string{slices.Concat(p.flowed, p.field)}
+	case g.gate.Approval:
+		return [][]string{slices.Concat(p.flowed, question)}
+	}
+	return [][]string{
+		spaced(slices.Concat(p.why, p.flowed), question),
+		slices.Concat(p.why, p.flowed, question),
+		slices.Concat(p.why, p.warnings, question),
+	}
 }
 
 // spaced puts a blank line between the parts that are not empty.
-func spaced(parts ...[]string) (lines []string) {
+func spaced(parts ...[]string) []string {
+	var lines []string
 	for _, part := range parts {
 		if len(part) > 0 && len(lines) > 0 {
 			lines = append(lines, "")
@@ -102,26 +168,4 @@ func spaced(parts ...[]string) (lines []string) {
 		lines = append(lines, part...)
 	}
 	return lines
-}
-
-func (g *gateScreen) view(c canvas) []string {
-	l := g.arrange(c)
-	title := g.title()
-	if lipgloss.Width(title) > l.form.width-render.BoxPadding {
-		title = "Question" // the form spells it out
-	}
-	lines := c.theme.Box(render.Box{Title: c.theme.Title(title), Lines: l.formLines, Width: l.form.width, Height: l.form.height, Focused: !g.reading || g.desk.composing})
-	switch {
-	case g.help != nil:
-		lines = g.help.view(l.whole, true)
-	case l.beside:
-		for i, left := range g.pane.view(l.pane, g.reading) {
-			lines[i] = left + lines[i]
-		}
-	case l.both:
-		lines = append(g.pane.view(l.pane, g.reading), lines...)
-	case g.reading && !g.desk.composing:
-		lines = g.pane.view(l.pane, true)
-	}
-	return append(lines, g.footer(c))
 }

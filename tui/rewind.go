@@ -19,7 +19,7 @@ func (a *app) offerRewind() (cmd tea.Cmd) {
 	g := gates.Rewinding(answered)
 	g.Choices = append(g.Choices, gates.Choice{ID: "stay", Label: "Stay where I am", Next: "Nothing changes."})
 	a.behind = a.gate
-	a.gate, cmd = newGateScreen(gates.Opened{Gate: g}, false)
+	a.gate, cmd = newGateScreen(gates.Opened{Gate: g}, expected)
 	return cmd
 }
 
@@ -36,3 +36,5 @@ func (a *app) rewind(to string) tea.Cmd {
 	}
 	return a.restart()
 }
+
+type rewindMsg struct{}

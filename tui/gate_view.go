@@ -1,0 +1,126 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"charm.land/lipgloss/v2"
+
+	"gatehouse/render"
+)
+
+func (g *gateScreen) view(c canvas) []string {
+	l := g.arrange(c)
+	return append(g.boxes(l), g.footer(c, l.shape))
+}
+
+func (g *gateScreen) boxes(l layout) []string {
+	switch {
+	case g.help != nil:
+		return g.help.view(l.whole, true)
+	case l.shape == beside:
+		return sideBySide(g.pane.view(l.pane, g.reading), g.formBox(l))
+	case l.shape == stacked:
+		return append(g.pane.view(l.pane, g.reading), g.formBox(l)...)
+	case g.formHasFocus():
+		return g.formBox(l)
+	}
+	return g.pane.view(l.pane, true)
+}
+
+// formHasFocus is true while a remark is typed too, because its editor takes the form's box.
+func (g *gateScreen) formHasFocus() bool { return !g.reading || g.desk.composing }
+
+func (g *gateScreen) formBox(l layout) []string {
+	title := g.title()
+	if lipgloss.Width(title) > l.form.inside().width {
+		title = "Question" // the form spells it out
+	}
+	theme := l.form.theme
+	return theme.Box(render.Box{
+		Title:   theme.Title(title),
+		Lines:   l.formLines,
+		Width:   l.form.width,
+		Height:  l.form.height,
+		Focused: g.formHasFocus(),
+	})
+}
+
+func (g *gateScreen) title() string {
+	switch {
+	case g.desk.composing:
+		return g.desk.title()
+	case g.form.typing:
+		choice, _ := g.form.selected()
+		return cmp.Or(choice.Prompt, choice.Label)
+	}
+	return g.gate.Title
+}
+
+func (g *gateScreen) footer(c canvas, s shape) string {
+	if g.keyboard.deaf {
+		return c.theme.Muted().Render(" One moment: keys count once the keyboard is still.")
+	}
+	shown := cmp.Or(g.help, g.pane)
+	if own := shown.footer(c); own != "" && g.editor() == nil {
+		return own
+	}
+	return footer(c, g.hints(s)...)
+}
+
+func (g *gateScreen) hints(s shape) []hint {
+	always := []hint{hintFor(keys.help), hintFor(keys.quit)}
+	switch {
+	case g.help != nil:
+		return []hint{closeHint, {key: "↑↓", does: "scroll"}, hintFor(keys.quit)}
+	case g.desk.composing && g.desk.kind == asking:
+		return typingHints("ask")
+	case g.desk.composing:
+		return typingHints("keep")
+	case g.reading:
+		return append(g.readingHints(), always...)
+	case g.form.typing:
+		return typingHints("send", readHint)
+	}
+	return append(g.choosingHints(s), always...)
+}
+
+func typingHints(enterDoes string, more ...hint) []hint {
+	editing := []hint{{key: "enter", does: enterDoes}, {key: "ctrl+j", does: "new line"}, {key: "ctrl+o", does: "editor"}}
+	leaving := []hint{{key: "esc", does: "back"}, {key: "ctrl+c", does: "quit"}}
+	return slices.Concat(editing, more, leaving)
+}
+
+func (g *gateScreen) readingHints() []hint {
+	hints := append([]hint{{key: "tab", does: "answer"}}, g.pane.movingHints()...)
+	if g.takesRemarks() {
+		hints = append(hints, hint{key: "c", does: "comment"}, hint{key: "a", does: "ask"})
+	}
+	return append(hints, g.pane.findingHints()...)
+}
+
+func (g *gateScreen) choosingHints(s shape) []hint {
+	choose := hint{key: "↑↓", does: "choose"}
+	if g.gate.Multiple {
+		choose = hint{key: "space", does: "tick"}
+	}
+	confirm := hint{key: "enter", does: "confirm"}
+
+	var hints []hint
+	switch {
+	case g.pane == nil:
+		hints = []hint{choose, confirm}
+	case s == oneBox:
+		// Tab is the only way to the evidence, and the first hint is never dropped.
+		hints = []hint{readHint, confirm, choose}
+	default:
+		hints = []hint{choose, confirm, readHint}
+	}
+	if g.gate.Multiple {
+		hints = append(hints, moveHint)
+	}
+	if g.pane != nil && len(g.pane.tabs) > 1 {
+		hints = append(hints, viewHint)
+	}
+	return hints
+}
