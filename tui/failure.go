@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 
+	tea "charm.land/bubbletea/v2"
+
 	"gatehouse/gates"
 )
 
@@ -17,14 +19,23 @@ var markup = regexp.MustCompile(`[\\*_<>\[\]#|]`)
 
 func failureGate(s gates.State) gates.Gate {
 	message := markup.ReplaceAllString(s.Err.Message, `\$0`)
+	report := fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", message, s.Err.Code)
+	later := fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)
 	return gates.Gate{
 		Kind:  failureKind,
 		Title: "Try again?",
 		Why:   "Finished calls and your answers are saved.",
 		Choices: []gates.Choice{
 			{ID: retry, Label: "Retry", Next: "Only the work that failed is done again."},
-			{ID: "quit", Label: "Save and quit", Next: fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)},
+			{ID: "quit", Label: "Save and quit", Next: later},
 		},
-		Views: []gates.View{gates.Markdown("failure", "What happened", fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", message, s.Err.Code))},
+		Views: []gates.View{gates.Markdown("failure", "What happened", report)},
 	}
+}
+
+func (a *app) afterFailure(choice string) tea.Cmd {
+	if choice == retry {
+		return a.restart()
+	}
+	return tea.Quit
 }

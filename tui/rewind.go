@@ -8,33 +8,42 @@ import (
 	"gatehouse/gates"
 )
 
-// The choice of a gate to go back to is a gate of the app's own, which the engine never sees.
-func (a *app) offerRewind() (cmd tea.Cmd) {
+// stay is the choice that rewinds nothing.
+const stay = "stay"
+
+// A rewindMsg says that the operator wants to go back to an earlier gate.
+type rewindMsg struct{}
+
+// offerRewind covers the open gate with one of the app's own, which the engine never sees.
+func (a *app) offerRewind() tea.Cmd {
 	answered := a.session.Answered()
 	if len(answered) == 0 || a.behind != nil {
 		a.gate.form.problem = "There is no earlier gate to go back to."
 		return nil
 	}
 	a.saveUnsent()
-	g := gates.Rewinding(answered)
-	g.Choices = append(g.Choices, gates.Choice{ID: "stay", Label: "Stay where I am", Next: "Nothing changes."})
+	question := gates.Rewinding(answered)
+	question.Choices = append(question.Choices, gates.Choice{ID: stay, Label: "Stay where I am", Next: "Nothing changes."})
+	screen, cmd := newGateScreen(gates.Opened{Gate: question}, expected)
 	a.behind = a.gate
-	a.gate, cmd = newGateScreen(gates.Opened{Gate: g}, expected)
+	a.gate = screen
 	return cmd
 }
 
 func (a *app) rewind(to string) tea.Cmd {
-	behind := a.behind
-	if a.behind = nil; to == "stay" {
-		a.gate = behind
-		return func() tea.Msg { return quietMsg{behind} }
+	covered := a.behind
+	a.behind = nil
+	if to == stay {
+		a.gate = covered
+		// While it was covered, it may have missed the news that the keyboard is quiet.
+		return func() tea.Msg { return quietMsg{screen: covered} }
 	}
 	a.live.Stop()
 	notes, err := a.session.Rewind(to)
-	if a.notice = strings.Join(notes, " "); err != nil {
+	if err != nil {
 		a.notice = err.Error()
+	} else {
+		a.notice = strings.Join(notes, " ")
 	}
 	return a.restart()
 }
-
-type rewindMsg struct{}
