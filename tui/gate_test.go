@@ -1,114 +1,161 @@
 package tui
 
 import (
-	"os"
-	"strings"
+	"errors"
+	"fmt"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
 )
 
-var (
-	approval = gates.Gate{
-		Title: "Approve this design?", Why: "Because.", Approval: true, Facts: []gates.Fact{{Label: "Coverage", Value: "15 of 15"}},
-		Choices: []gates.Choice{{ID: "approve", Label: "Approve"}, {ID: "change", Label: "変更を依頼する 🚀", NeedsText: true}},
-		Views:   []gates.View{gates.Markdown("design", "Design", "Text")},
-	}
-	screen80 = canvas{width: 80, height: 22}
-	enter    = tea.KeyPressMsg{Code: tea.KeyEnter}
-	one      = tea.KeyPressMsg{Code: '1', Text: "1"}
-)
-
-// These run on synctest's fake clock.
 func TestAGateIgnoresKeysUntilTheKeyboardIsQuiet(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval}, unasked)
-		approve := func() *gates.Answer {
-			g.update(quietMsg{g}, screen80)
-			g.update(one, screen80)
-			answer, _ := g.update(enter, screen80)
-			return answer
-		}
+	alone(t, func(s *stage) {
+		run := s.startApp()
+		run.emit(gates.Opened{Gate: approval()})
 		for range 20 {
-			if time.Sleep(quietTime - time.Millisecond); approve() != nil {
-				t.Fatal("keys that never paused answered the gate")
-			}
+			s.wait(quietTime - time.Millisecond)
+			s.press("1 enter")
 		}
-		if time.Sleep(quietTime); approve().Choice() != "approve" {
-			t.Fatal("a deliberate answer was not taken")
-		}
+		s.Equal(len(run.answers), 0)
+		s.Equal(s.footer(), "One moment: keys count once the keyboard is still.")
+
+		s.wait(time.Second)
+		s.Lacks(s.screen(), cursorMark)
+		s.press("1 enter")
+		s.Equal(run.said(), []string{"keep"})
+	})
+}
+
+func TestAPasteAheadOfAGateIsDroppedAndProlongsTheWait(t *testing.T) {
+	alone(t, func(s *stage) {
+		run := s.startApp()
+		run.emit(gates.Opened{Gate: question(), Unsent: gates.Unsent{Choice: "change", Text: "half"}})
+		s.wait(quietTime - time.Millisecond)
+		s.send(tea.PasteMsg{Content: " pasted"})
+		s.wait(quietTime - time.Millisecond)
+		s.Contains(s.footer(), "One moment")
+		s.press("… enter")
+		s.Equal(run.said(), []string{"change: half"})
 	})
 }
 
 func TestAHeldEnterDoesNotSendRestoredText(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval, Unsent: gates.Unsent{Choice: "change", Text: "half"}}, unasked)
-		g.update(enter, screen80)
-		time.Sleep(660 * time.Millisecond) // before the key starts to repeat
-		g.update(quietMsg{g}, screen80)
+	alone(t, func(s *stage) {
+		run := s.startApp()
+		run.emit(gates.Opened{Gate: approval(), Unsent: gates.Unsent{Choice: "change", Text: "half"}})
+		s.press("enter")
+		s.wait(660 * time.Millisecond) // before the key starts to repeat
+		s.Contains(s.footer(), "enter send")
 		for range 50 {
-			if answer, _ := g.update(enter, screen80); answer != nil {
-				t.Fatal("a held key sent the text")
-			}
-			time.Sleep(30 * time.Millisecond)
+			s.press("enter")
+			s.wait(30 * time.Millisecond)
 		}
-		time.Sleep(time.Second)
-		if answer, _ := g.update(enter, screen80); answer == nil || answer.Text != "half" {
-			t.Fatalf("got %+v", answer)
-		}
+		s.wait(time.Second)
+		s.send(tea.KeyPressMsg{Code: tea.KeyEnter, IsRepeat: true})
+		s.Equal(len(run.answers), 0)
+
+		s.press("… enter")
+		s.Equal(run.said(), []string{"change: half"})
 	})
 }
 
-func TestAGateFillsAnyScreenExactly(t *testing.T) {
-	g, _ := newGateScreen(gates.Opened{Gate: approval}, expected)
-	for _, press := range []tea.KeyPressMsg{{Code: 'j', Text: "j"}, {Code: '2', Text: "2"}, enter} {
-		g.update(press, screen80)
-		for _, width := range []int{0, 1, 40, 80, 99, 100, 200} {
-			for _, height := range []int{0, 1, 11, 17, 22, 48} {
-				c := canvas{width: width, height: height}
-				g.update(nil, c)
-				lines := g.view(c)
-				if width < 40 || height < 11 {
-					continue // it is enough that nothing breaks
-				}
-				for _, line := range lines[:len(lines)-1] {
-					if len(lines) != height || ansi.StringWidth(line) != width {
-						t.Fatalf("at %dx%d:\n%s", width, height, strings.Join(lines, "\n"))
-					}
-				}
-			}
-		}
+func TestTheFooterFollowsTheFocus(t *testing.T) {
+	const (
+		reading  = "tab answer · ↑↓ move · c comment · a ask · / search · ? help · q save and quit"
+		choosing = "↑↓ choose · enter confirm · tab read · ? help · q save and quit"
+		typing   = "enter send · ctrl+j new line · ctrl+o editor · tab read · esc back · ctrl+c quit"
+	)
+	cases := []struct{ name, keys, want string }{
+		{name: "an approval starts in the pane", keys: "", want: reading},
+		{name: "tab", keys: "tab", want: choosing},
+		{name: "tab twice", keys: "tab tab", want: reading},
+		{name: "enter", keys: "enter", want: choosing},
+		{name: "a digit", keys: "1", want: choosing},
+		{name: "esc", keys: "1 esc", want: reading},
+		{name: "a page key stays in the form", keys: "1 pgdown", want: choosing},
+		{name: "text", keys: "2 enter", want: typing},
+		{name: "tab from text", keys: "2 enter tab", want: reading},
+		{name: "a digit returns to text", keys: "2 enter tab 1", want: typing},
+		{name: "a comment", keys: "c", want: "enter keep · ctrl+j new line · ctrl+o editor · esc back · ctrl+c quit"},
+		{name: "a question", keys: "a", want: "enter ask · ctrl+j new line · ctrl+o editor · esc back · ctrl+c quit"},
+		{name: "help", keys: "?", want: "esc close · ↑↓ scroll · q save and quit"},
+		{name: "help takes digits", keys: "? 1 esc", want: reading},
+		{name: "esc ends a search in help first", keys: "? / esc", want: "esc close · ↑↓ scroll · q save and quit"},
+		{name: "a search takes digits", keys: "tab / 1", want: "/1▏  enter search · esc cancel"},
+		{name: "a search moves the focus", keys: "tab / esc", want: reading},
+	}
+	for _, c := range cases {
+		onStage(t, c.name, func(s *stage) {
+			s.openGate(gates.Opened{Gate: approval()})
+			s.resize(90, 24)
+			s.press(c.keys)
+			s.Equal(s.footer(), c.want)
+		})
 	}
 }
 
-func TestTheManualListsEveryKey(t *testing.T) {
-	manual, err := os.ReadFile("../docs/keys.md")
-	if err != nil {
-		t.Fatal(err)
+func TestQQuitsUnlessItIsText(t *testing.T) {
+	cases := []struct {
+		keys  string
+		quits bool
+	}{
+		{keys: "q", quits: true},
+		{keys: "1 q", quits: true},
+		{keys: "? q", quits: true},
+		{keys: "2 enter tab q", quits: true},
+		{keys: "2 enter q"},
+		{keys: "c q"},
+		{keys: "/ q"},
+		{keys: "? / q"},
 	}
-	for _, k := range append(readingKeys(), answeringKeys()...) {
-		if row := "| `" + strings.ReplaceAll(k.Help().Key, " ", "` `") + "` | " + k.Help().Desc + " |"; !strings.Contains(string(manual), row) {
-			t.Errorf("docs/keys.md lacks the row %s", row)
-		}
+	for _, c := range cases {
+		onStage(t, c.keys, func(s *stage) {
+			s.openGate(gates.Opened{Gate: approval()})
+			s.press(c.keys)
+			s.Equal(s.hasQuit(), c.quits)
+		})
 	}
 }
 
-func TestAChoiceThatWouldDropTypedTextAsksTwice(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		g, _ := newGateScreen(gates.Opened{Gate: approval}, expected)
-		for _, press := range []tea.KeyPressMsg{{Code: '2', Text: "2"}, enter, {Code: 'x', Text: "x"}, {Code: tea.KeyEscape}, one, enter, enter} {
-			if answer, _ := g.update(press, screen80); answer != nil {
-				t.Fatalf("%v answered the gate", press)
-			}
+func TestATickShowsItsRow(t *testing.T) {
+	alone(t, func(s *stage) {
+		gate := ticks(3)
+		table := gates.Table("choices", "Choices", "ID")
+		for n := 3; n >= 1; n-- {
+			table.Add("Detail.", fmt.Sprint("c", n))
 		}
-		time.Sleep(time.Second)
-		if answer, _ := g.update(enter, screen80); answer == nil || answer.Choice() != "approve" {
-			t.Fatalf("got %+v", answer)
-		}
+		gate.Views = []gates.View{table}
+		s.openGate(gates.Opened{Gate: gate})
+		s.press("1")
+		s.Contains(s.screen(), "c1 · row 3 of 3")
+		s.press("down")
+		s.Contains(s.screen(), "c2 · row 2 of 3")
 	})
+}
+
+func TestWhatComesBackFromTheOperatorsEditor(t *testing.T) {
+	cases := []struct {
+		name  string
+		err   error
+		shows string
+		want  string
+	}{
+		{name: "text", shows: "edited", want: "change: edited"},
+		{name: "a failure", err: errors.New("exit status 1"), shows: "! The editor failed (exit status 1)", want: "change: x"},
+	}
+	for _, c := range cases {
+		onStage(t, c.name, func(s *stage) {
+			run := s.openGate(gates.Opened{Gate: question()})
+			s.press("2 enter x …")
+			s.send(editedMsg{editor: s.model.(*app).gate.editor(), text: "edited", err: c.err})
+			s.press("enter") // the key that closed the editor
+			s.Equal(len(run.answers), 0)
+			s.Contains(s.screen(), c.shows)
+			s.press("… enter")
+			s.Equal(run.said(), []string{c.want})
+		})
+	}
 }

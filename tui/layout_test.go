@@ -1,0 +1,116 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"gatehouse/gates"
+	"gatehouse/internal/testkit"
+)
+
+func TestHowAGateSharesTheScreen(t *testing.T) {
+	cases := []struct {
+		gate          gates.Gate
+		width, height int
+		shape         shape
+		formWidth     int
+	}{
+		{gate: question(), width: 200, height: 50, shape: oneBox, formWidth: 200},
+		{gate: approval(), width: 99, height: 16, shape: oneBox, formWidth: 99},
+		{gate: approval(), width: 99, height: 17, shape: stacked, formWidth: 99},
+		{gate: approval(), width: 100, height: 11, shape: beside, formWidth: 42},
+		{gate: approval(), width: 141, height: 40, shape: beside, formWidth: 47},
+		{gate: approval(), width: 200, height: 50, shape: beside, formWidth: 52},
+	}
+	for _, c := range cases {
+		t.Run(fmt.Sprintf("%s at %dx%d", c.gate.ID, c.width, c.height), func(t *testing.T) {
+			g, _ := newGateScreen(gates.Opened{Gate: c.gate}, expected)
+			l := g.arrange(canvas{width: c.width, height: c.height})
+			check := testkit.T{TB: t}
+			check.Equal(l.shape, c.shape)
+			check.Equal(l.form.width, c.formWidth)
+		})
+	}
+}
+
+func TestAFormLeavesOutItsWarningsLast(t *testing.T) {
+	const (
+		why     = "It was assumed."
+		fact    = "15 of 15"
+		warning = "two are open"
+		choice  = "1 Keep it"
+		note    = "Press 1 to 3"
+	)
+	gate := question()
+	gate.Facts = []gates.Fact{{Label: "Coverage of it all", Value: fact}, {Label: "Findings", Value: warning, Warning: true}}
+	cases := []struct {
+		lines        int
+		shows, lacks []string
+	}{
+		{lines: 10, shows: []string{why, fact, warning, choice, note}},
+		{lines: 9, shows: []string{fact, warning, choice, note}, lacks: []string{why}},
+		{lines: 6, shows: []string{fact, warning, choice, note}, lacks: []string{why}},
+		{lines: 5, shows: []string{warning, choice, note}, lacks: []string{fact}},
+		{lines: 4, shows: []string{choice, note}, lacks: []string{warning}},
+		{lines: 2, shows: []string{choice, note}, lacks: []string{"3 Edit it"}},
+	}
+	for _, c := range cases {
+		t.Run(fmt.Sprint(c.lines, " lines"), func(t *testing.T) {
+			g, _ := newGateScreen(gates.Opened{Gate: gate}, expected)
+			lines := g.formLines(canvas{width: 44, height: c.lines + borderLines}, oneBox)
+			text := ansi.Strip(strings.Join(lines, "\n"))
+			check := testkit.T{TB: t}
+			check.Contains(text, c.shows...)
+			check.Lacks(text, c.lacks...)
+		})
+	}
+}
+
+func TestWhereOneBoxFitsTheEvidenceComesFirst(t *testing.T) {
+	alone(t, func(s *stage) {
+		gate := approval()
+		gate.Approval = false
+		gate.Title = "Is this question too long for the border?"
+		run := s.startApp()
+		s.resize(40, 12)
+		run.emit(gates.Opened{Gate: gate})
+		s.wait(quietTime)
+		s.Contains(s.screen(), "First passage.", "tab answer")
+		s.Lacks(s.screen(), "Keep it")
+		s.press("tab")
+		s.Contains(s.screen(), "┏ Question ", "Is this question too long", "Keep it", "tab read")
+		s.press("?")
+		s.Contains(s.screen(), "It was assumed.")
+	})
+}
+
+func TestAGateFillsAnyScreenExactly(t *testing.T) {
+	g, _ := newGateScreen(gates.Opened{Gate: approval()}, expected)
+	for _, name := range []string{"j", "2", "enter"} {
+		g.update(keyNamed(name), canvas{width: 80, height: 22})
+		for _, width := range []int{0, 1, 40, 80, 99, 100, 200} {
+			for _, height := range []int{0, 1, 11, 17, 22, 48} {
+				c := canvas{width: width, height: height}
+				g.update(nil, c)
+				lines := g.view(c)
+				// On a smaller screen, it is enough that nothing breaks.
+				if width >= 40 && height >= 11 && !fills(lines, c) {
+					t.Fatalf("at %dx%d:\n%s", width, height, strings.Join(lines, "\n"))
+				}
+			}
+		}
+	}
+}
+
+// fills reports whether the lines are as many as the canvas has, and all but the footer as wide.
+func fills(lines []string, c canvas) bool {
+	for _, line := range lines[:len(lines)-1] {
+		if ansi.StringWidth(line) != c.width {
+			return false
+		}
+	}
+	return len(lines) == c.height
+}
