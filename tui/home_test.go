@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"slices"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"gatehouse/gates"
+)
+
+func entry(id, title string, waiting bool) Entry {
+	return Entry{ID: id, Row: gates.Row{Cells: []string{title}, Detail: "Session " + id}, Waiting: waiting}
+}
+
+func twoEntries() []Entry {
+	return []Entry{entry("a", "Webhook retries", true), entry("b", "Quick links", false)}
+}
+
+func (s *stage) startHome(list func() []Entry) *home {
+	h := newHome(Desktop{Columns: []string{"Title"}, List: list}, s.over)
+	s.start(h)
+	return h
+}
+
+func TestKeysOnTheHomeScreen(t *testing.T) {
+	cases := []struct {
+		name   string
+		keys   string
+		closes bool
+		chosen string
+		shows  string
+	}{
+		{name: "enter", keys: "enter", closes: true, chosen: "a", shows: "1 gate waiting for you"},
+		{name: "a step", keys: "j enter", closes: true, chosen: "b"},
+		{name: "new", keys: "n", closes: true, chosen: New},
+		{name: "quit", keys: "q", closes: true},
+		{name: "commands are letters in a filter", keys: "/ q space n", shows: "Filter: q n"},
+		{name: "every word must match", keys: "/ s space L I N enter", closes: true, chosen: "b"},
+		{name: "arrows move in a filter", keys: "/ s down enter", closes: true, chosen: "b"},
+		{name: "no match", keys: "/ z enter", shows: "Nothing matches."},
+		{name: "esc clears", keys: "/ z esc enter", closes: true, chosen: "a"},
+	}
+	for _, c := range cases {
+		onStage(t, c.name, func(s *stage) {
+			h := s.startHome(twoEntries)
+			s.press(c.keys)
+			s.Equal(s.hasQuit(), c.closes)
+			s.Equal(h.chosen, c.chosen)
+			s.Contains(s.screen(), c.shows)
+		})
+	}
+}
+
+func TestHomeKeepsItsCursorAndRingsForANewGate(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.Setenv("GATEHOUSE_BELL", "")
+		h := s.startHome(twoEntries)
+		s.press("j")
+		s.send(listedMsg(slices.Insert(twoEntries(), 0, entry("c", "Done", false))))
+		s.Equal(count[tea.RawMsg](s), 0)
+		s.send(listedMsg(slices.Insert(twoEntries(), 2, entry("c", "Waiting", true))))
+		s.Equal(count[tea.RawMsg](s), 1)
+		s.Equal(h.selected().ID, "b")
+	})
+}
+
+func TestAPickerListensAtOnce(t *testing.T) {
+	alone(t, func(s *stage) {
+		p := newPicker(listOf(3), s.over)
+		s.start(p)
+		s.press("enter")
+		s.Equal(s.hasQuit(), false)
+		s.press("2 enter")
+		s.Equal(s.hasQuit(), true)
+		s.Equal(p.picked, "c2")
+	})
+}
