@@ -46,24 +46,18 @@ func TestHalfTypedTextAndALongPasteSurviveKill9(t *testing.T) {
 	}
 	app := w.open(80, 24, "resume")
 	app.gate("Approve this design?")
-	app.press("2", enter, "\x1b[200~"+pasted.String()+"\x1b[201~", "quite half a thou")
-	w.eventually("the text was saved", func() bool {
-		for path, text := range w.Disk() {
-			if strings.Contains(path, "unsent-") && strings.Contains(text, "half a thou") {
-				return true
-			}
-		}
-		return false
-	})
-	w.Must(app.cmd.Process.Kill())
-	app.exit()
+	app.press("2", enter)
+	app.paste(pasted.String())
+	app.press("quite half a thou")
+	app.killOnceSaved("half a thou")
 	w.Equal(w.run("resume", "--json").Gate.ID, o.Gate.ID)
 
 	app = w.open(80, 24, "resume")
 	app.see("What should change in the design?", "quite half a thou", "enter send")
 	app.press("ght", enter)
 	app.gate("round 2")
-	w.Contains(w.Model.Prompt("design/2/candidate/c1"), `line 0 日本語\nline 1 日本語`, `line 299 日本語\nquite half a thought`)
+	w.Contains(w.Model.Prompt("design/2/candidate/c1"),
+		`line 0 日本語\nline 1 日本語`, `line 299 日本語\nquite half a thought`)
 }
 
 func TestATinyScreenStillReachesEverything(t *testing.T) {
@@ -86,8 +80,9 @@ func TestATinyScreenStillReachesEverything(t *testing.T) {
 func TestTheAppDrawsOnTheTerminalWhileStdoutIsPiped(t *testing.T) {
 	w := newWorld(t)
 	w.until(w.start("--standalone"), "assumptions")
-	cmd, stdout := w.program("gatehouse", "resume"), &bytes.Buffer{}
-	cmd.Stdout = stdout
+	var stdout bytes.Buffer
+	cmd := w.program("gatehouse", "resume")
+	cmd.Stdout = &stdout
 	app := w.attach(80, 24, cmd)
 	app.gate("Are these assumptions right?")
 	app.press("1", enter)

@@ -3,137 +3,159 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/charmbracelet/x/ansi"
+	"time"
 
 	"gatehouse/internal/testkit"
 )
 
+// A screenSize is a terminal's columns and lines.
+type screenSize struct{ width, height int }
+
 // atEachSize runs a story on a tiny, a usual and a large screen.
-func atEachSize(t *testing.T, story func(w *world, width, height int)) {
-	for _, size := range [][2]int{{40, 12}, {80, 24}, {200, 50}} {
-		t.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(t *testing.T) { story(newWorld(t), size[0], size[1]) })
+func atEachSize(t *testing.T, story func(w *world, size screenSize)) {
+	t.Parallel()
+	sizes := []screenSize{{width: 40, height: 12}, {width: 80, height: 24}, {width: 200, height: 50}}
+	for _, size := range sizes {
+		t.Run(fmt.Sprintf("%dx%d", size.width, size.height), func(t *testing.T) { story(newWorld(t), size) })
 	}
 }
 
-// framed waits until every row of every box ends at the screen's edge, which it would not
-// if any row had overflowed.
-func (t *terminal) framed() {
-	t.Helper()
-	t.eventually("the boxes were whole", func() bool {
-		rows, boxed := strings.Split(t.text(), "\n"), 0
-		for _, row := range rows {
-			if row = strings.TrimRight(row, " \r"); strings.IndexAny(row, "│┃╭┏╰┗") == 0 {
-				if boxed++; ansi.StringWidth(row) != t.screen.Width() || strings.LastIndexAny(row, "│┃╮┓╯┛") != len(row)-3 {
-					return false
-				}
-			}
-		}
-		return boxed >= t.screen.Height()-3
-	})
-}
-
-func (w *world) saved(words string) {
-	w.Helper()
-	w.eventually("the text was saved", func() bool {
-		files, _ := filepath.Glob(filepath.Join(w.Dir, ".gatehouse/sessions/*/unsent-*"))
-		for _, file := range files {
-			if text, _ := os.ReadFile(file); strings.Contains(string(text), words) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
-	atEachSize(t, func(w *world, width, height int) {
+	atEachSize(t, func(w *world, size screenSize) {
 		w.Model.Swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
 		gate := w.until(w.start(), "design-approval").Gate.ID
-		app := w.open(width, height, "resume")
-		app.see("Every event is stored", "tab answer")
-		app.press("c", "太い 🚀 too vague", enter)
-		app.see("you: 太い 🚀 too vague")
-		app.framed()
-		app.press("a", "Why so?", enter)
-		app.see("you asked: Why so?")
-		w.eventually("the reply was kept", func() bool { return strings.Contains(w.journal(), `"type":"aside"`) })
-		w.Contains(w.Model.Prompt("^aside/"), "Why so?", "Every event is stored")
+
+		app := w.open(size.width, size.height, "resume")
+		app.commentAndAsk()
 		app.press("/", "[Coverage]x", esc, "l", "c", "half a comm")
-		w.saved("half a comm")
-		w.Must(app.cmd.Process.Kill())
-		app.exit()
+		app.killOnceSaved("half a comm")
 		w.Equal(w.run("resume").Gate.ID, gate)
 
-		app = w.open(width, height, "resume")
-		app.see("Comment on this passage", "half a comm")
-		app.resize(width+7, height+3)
-		app.framed()
-		app.press("ent", enter, "2")
-		app.see("(2 comments)")
-		app.press(enter, " ", enter)
-		app.see("[Design]", "Each 日本語 event", "tab answer")
-		w.Contains(w.Model.Prompt("design/2/candidate/c1"), "On “Every event is stored", "too vague", "On “R1 · covered", "half a comment")
-		app.press("l")
-		app.see("[Changes]")
-		app.press("/", "{+Each", enter)
-		app.see("[-Every-]", "{+Each 日本語+}")
-		app.press("/", "too vague", enter)
-		app.see("you said: 太い 🚀 too vague")
-		app.framed()
-
-		spent := w.log(w.session()).Usage.Calls
-		app.press(esc, "R")
-		app.see("Go back to which gate?", "Request")
-		app.press("1", enter)
-		app.see("too vague", "tab answer")
-		w.Lacks(w.Read(designFile), "日本語")
-		w.Equal(w.log(w.session()).Usage.Calls, spent)
-		app.press("1", enter)
-		app.see("[Slices]")
+		app = w.open(size.width, size.height, "resume")
+		app.see("Comment on this passage", "half a comm", "enter keep")
+		app.resize(size.width+7, size.height+3)
+		app.press("ent", enter)
+		app.sendCommentsAndReadChanges()
+		app.rewindAndApprove()
 		app.press("q")
 		w.Equal(app.exit(), 3)
+
 		o := w.finish(w.run("resume"))
 		w.Contains(w.Read(designFile), "#### Comments", "too vague", "half a comment", "Design approved by", "via app")
 		w.Contains(w.run("show", o.Session).stdout, "(set aside) Request changes", "Why so?")
 	})
 }
 
-func TestSixtySlicesAreTracedAndGraphed(t *testing.T) {
-	atEachSize(t, func(w *world, width, height int) {
-		var all, ids []string
-		for n := 1; n <= 60; n++ {
-			id, kind, after := fmt.Sprintf("S%d", n), "implementation", fmt.Sprintf(`"S%d"`, n/2)
-			if n == 60 {
-				id, kind, after = "S-final", "implementation_verification", strings.Join(ids, ",")
-			}
-			ids = append(ids, `"`+id+`"`)
-			all = append(all, fmt.Sprintf(`{"id":%q,"name":"切片 🚀 %d","description":"%s end%d","type":%q,"cohesion_rationale":"c","single_reason_for_change":"r","slicing_idea_applied":"partial_step",`+
-				`"agent_choice":"routine","agent_justification":"","context_fit_assessment":"f","depends_on":[%s],"delivers":["R%d"],"write_targets":["f%d.py"]}`,
-				id, n, strings.Repeat("長い説明 ", 40), n, kind, strings.TrimPrefix(after, `"S0"`), n%15+1, max(n, 3)))
+func (t *terminal) commentAndAsk() {
+	t.see("Every event is stored", "tab answer")
+	t.press("c", "太い 🚀 too vague", enter)
+	t.see("you: 太い 🚀 too vague")
+	t.framed()
+
+	// On a tiny screen, the reply may push the question out of sight.
+	release := make(chan struct{})
+	t.Model.On("^aside/", func(c *testkit.Call) { c.Await(release) })
+	t.press("a", "Why so?", enter)
+	t.see("you asked: Why so?")
+	close(release)
+	t.eventually("the reply was kept", func() bool { return strings.Contains(t.journal(), `"type":"aside"`) })
+	t.Contains(t.Model.Prompt("^aside/"), "Why so?", "Every event is stored")
+}
+
+func (t *terminal) sendCommentsAndReadChanges() {
+	t.press("2")
+	t.see("(2 comments)")
+	t.press(enter, " ", enter) // the space shows that Enter is not held down
+	t.see("[Design]", "Each 日本語 event", "tab answer")
+	t.Contains(t.Model.Prompt("design/2/candidate/c1"),
+		"On “Every event is stored", "too vague", "On “R1 · covered", "half a comment")
+
+	t.press("l")
+	t.see("[Changes]")
+	t.press("/", "{+Each", enter)
+	t.see("[-Every-]", "{+Each 日本語+}")
+	t.press("/", "too vague", enter)
+	t.see("you said: 太い 🚀 too vague")
+	t.framed()
+	t.press(esc)
+}
+
+func (t *terminal) rewindAndApprove() {
+	spent := t.log(t.session()).Usage.Calls
+	t.press("R")
+	t.see("Go back to which gate?", "Request")
+	t.press("1", enter)
+	t.see("too vague", "tab answer")
+	t.Lacks(t.Read(designFile), "日本語")
+	t.Equal(t.log(t.session()).Usage.Calls, spent)
+	t.press("1", enter)
+	t.see("[Slices]")
+}
+
+// sixtySlices is a scripted reply. Slice n follows slice n/2, the last follows all the others,
+// and the first three write the same file.
+func (w *world) sixtySlices() string {
+	const last = 60
+	var all []map[string]any
+	var ids []string
+	for n := 1; n <= last; n++ {
+		id := fmt.Sprint("S", n)
+		slice := map[string]any{
+			"id":                       id,
+			"name":                     fmt.Sprint("切片 🚀 ", n),
+			"description":              fmt.Sprint(strings.Repeat("長い説明 ", 40), " end", n),
+			"type":                     "implementation",
+			"cohesion_rationale":       "c",
+			"single_reason_for_change": "r",
+			"slicing_idea_applied":     "partial_step",
+			"agent_choice":             "routine",
+			"agent_justification":      "",
+			"context_fit_assessment":   "f",
+			"depends_on":               []string{fmt.Sprint("S", n/2)},
+			"delivers":                 []string{fmt.Sprint("R", n%15+1)},
+			"write_targets":            []string{fmt.Sprintf("f%d.py", max(n, 3))},
 		}
-		w.Model.Says("/consolidate$", `{"disagreements":[],"slices":[`+strings.Join(all, ",")+`],"assumptions":[]}`)
+		switch n {
+		case 1:
+			slice["depends_on"] = []string{}
+		case last:
+			slice["id"] = "S-final"
+			slice["type"] = "implementation_verification"
+			slice["depends_on"] = ids
+		}
+		all = append(all, slice)
+		ids = append(ids, id)
+	}
+	reply, err := json.Marshal(map[string]any{"disagreements": []string{}, "slices": all, "assumptions": []string{}})
+	w.Must(err)
+	return string(reply)
+}
+
+func TestSixtySlicesAreTracedAndGraphed(t *testing.T) {
+	atEachSize(t, func(w *world, size screenSize) {
+		w.Model.Says("/consolidate$", w.sixtySlices())
 		w.until(w.start(), "slice-approval")
-		app := w.open(width, height, "resume")
+		app := w.open(size.width, size.height, "resume")
 		app.see("row 1 of 60", "tab answer")
 		app.press("G", "k")
 		app.see("S59 · row 59 of 60")
 		app.framed()
+
 		app.press("t")
 		app.see("[Trace]", "S59 · row")
 		app.press("t")
 		app.see("R15 · row 15")
 		app.press("t")
 		app.see("Leads to", "S14 切片")
-		app.press(esc, "\x7f", "\x7f")
+		app.press(esc, backspace, backspace)
 		app.see("[Slices]", "row 59 of 60")
+
 		app.press("l")
 		app.see("60 in 7 waves", "S2 and S3 write f3.py")
-		app.resize(width+9, height)
+		app.resize(size.width+9, size.height)
 		app.press("o", "G", enter)
 		app.see("Wave 7", "S-final 切片")
 		app.framed()
@@ -141,53 +163,77 @@ func TestSixtySlicesAreTracedAndGraphed(t *testing.T) {
 }
 
 func TestShowReachesEveryWordOfAnyFile(t *testing.T) {
-	atEachSize(t, func(w *world, width, height int) {
-		text := ""
-		for n := range 2000 {
-			text += fmt.Sprintf("## 見出し %d 🚀\n\n%s last%d\n\n", n, strings.Repeat("日本語の長い文", 12), n)
-		}
-		w.Write("notes.md", text)
-		app := w.open(width, height, "show", "notes.md")
+	const setClipboard = "\x1b]52;c;"
+	var notes strings.Builder
+	for n := range 2000 {
+		fmt.Fprintf(&notes, "## 見出し %d 🚀\n\n%s last%d\n\n", n, strings.Repeat("日本語の長い文", 12), n)
+	}
+	atEachSize(t, func(w *world, size screenSize) {
+		w.Write("notes.md", notes.String())
+		app := w.open(size.width, size.height, "show", "notes.md")
 		app.see("見出し 0", "last0")
 		app.framed()
 		app.press("G")
 		app.see("last1999")
-		app.resize(width+11, height+1)
+		app.resize(size.width+11, size.height+1)
+
 		app.press("/", "LAST77", enter, "n")
 		app.see("last770", "2 of 11")
-		app.press("y", "o", "k", enter)
-		app.see("見出し 769")
-		w.Contains(app.output(), "\x1b]52;c;")
+		app.press("y")
+		app.received(setClipboard, 1)
+		app.press("o", "k", enter)
+		app.see("見出し 769", "backspace goes back")
+
 		app.press("g")
 		app.see("見出し 0 ", "last0")
-		app.press(strings.Repeat("\x1b[<65;5;5M", 3))
-		w.eventually("the wheel scrolled", func() bool { return !strings.Contains(app.text(), "見出し 0 ") })
+		app.press(wheelDown, wheelDown, wheelDown)
+		app.await("scrolled with the wheel", func() bool { return !strings.Contains(app.text(), "見出し 0 ") })
 		app.framed()
+
 		app.press("?")
 		app.see("Keys for reading")
 		app.press("q")
 		w.Equal(app.exit(), 0)
-		w.Equal(w.run("show", "notes.md").stdout, text)
+		w.Equal(w.run("show", "notes.md").stdout, notes.String())
 	})
 }
 
+var headerClock = regexp.MustCompile(`tokens · (\w+s)`)
+
+// worked reads the header's clock, which is rounded to seconds, and absent below one.
+func (t *terminal) worked() time.Duration {
+	match := headerClock.FindStringSubmatch(t.text())
+	if match == nil {
+		return 0
+	}
+	worked, err := time.ParseDuration(match[1])
+	t.Must(err)
+	return worked
+}
+
 func TestTheEditorOpensAndTheBellRingsAfterAWait(t *testing.T) {
+	const bell = "\a\x1b]9;"
 	w := newWorld(t)
 	w.Write("../editor.sh", `echo ", from $GATEHOUSE_SESSION" >> "$1"`)
 	w.env = []string{"EDITOR=sh ../editor.sh"}
 	release := make(chan struct{})
 	w.Model.On("design/2/candidate/c1$", func(c *testkit.Call) { c.Await(release) })
 	w.until(w.start(), "design-approval")
+
 	app := w.open(100, 30, "resume")
 	app.gate("Approve this design?")
-	app.press("2", enter, "Typed", "\x0f")
-	app.see("Typed, from " + w.session())
-	w.Lacks(app.output(), "\a\x1b]9;")
+	app.press("2", enter, "Typed", ctrlO)
+	app.see("Typed, from "+w.session(), "enter send")
+
+	// On a busy machine, the way to the first gate may have been a wait too.
+	rung := strings.Count(app.output(), bell)
+	longEnough := app.worked() + 4*time.Second // two seconds, however both readings were rounded
 	app.press(".", enter)
-	app.see("tokens · 3s")
+	app.await("counted the wait", func() bool { return app.worked() >= longEnough })
+	w.Equal(strings.Count(app.output(), bell), rung)
 	close(release)
 	app.gate("round 2")
-	w.Contains(app.output(), "\a\x1b]9;")
+	app.received(bell, rung+1)
 }
 
 func TestHeadlessCommentsAndRewind(t *testing.T) {
@@ -203,11 +249,17 @@ func TestHeadlessCommentsAndRewind(t *testing.T) {
 	w.Contains(o.Summary, "Good enough.")
 
 	w.ended(w.run("rewind", o.Session), 2, "done", "gate_ambiguous")
-	w.Edit(thoughtFile, "# Idea\n", "# Idea\n\nA later note of mine.\n")
+	const heading = "# Idea\n"
+	const annotated = heading + "\nA later note of mine.\n"
+	w.Edit(thoughtFile, heading, annotated)
 	back := w.run("rewind", o.Session, "--gate", first.Gate.ID)
 	w.at(back, "check-escalation")
-	original[thoughtFile] = strings.Replace(original[thoughtFile], "# Idea\n", "# Idea\n\nA later note of mine.\n", 1)
-	w.Equal([]any{w.Files(), back.Usage, back.Gate.ID != first.Gate.ID}, []any{original, o.Usage, true})
+	original[thoughtFile] = strings.Replace(original[thoughtFile], heading, annotated, 1)
+	w.Equal(w.Files(), original)
+	w.Equal(back.Usage, o.Usage)
+	if back.Gate.ID == first.Gate.ID {
+		t.Fatal("the gate kept its id, so an old answer would fit it")
+	}
 	w.ended(w.answer(first, "proceed"), 2, "waiting", "stale_answer")
 
 	w.finish(back)
@@ -225,7 +277,13 @@ func TestThePlainPrompterAsksEveryKindOfGate(t *testing.T) {
 		cmd.Stdin = strings.NewReader(input)
 		return w.finished(cmd)
 	}
-	o := plain("\n9\nv 2\nc\nusual way 2\nAre we sure?\n.\nreview\n2\n2\nHalf a\n", "detail", "--stage1", stage1File, "--gate-only")
+	const (
+		noChoices   = "\n9\n"
+		secondView  = "v 2\n"
+		comment     = "c\nusual way 2\nAre we sure?\n.\n"
+		halfWritten = "review\n2\n2\nHalf a\n"
+	)
+	o := plain(noChoices+secondView+comment+halfWritten, "detail", "--stage1", stage1File, "--gate-only")
 	w.Equal(o.exit, 3)
 	w.Contains(o.stdout, "give a number from 1 to 2", "View: Research", "Keep this assumption?")
 	w.Lacks(o.stdout, "\x1b")
@@ -243,16 +301,18 @@ func TestADumbTerminalGetsLinesAndDropsWhatWasTypedAhead(t *testing.T) {
 	app := w.open(80, 24, w.solutionArgs()...)
 	app.see("Stage: Coverage")
 	app.press("2\n2\n")
-	w.eventually("it was echoed", func() bool { return strings.Count(app.output(), "2\r\n") >= 2 })
+	app.received("2\r\n", 2) // the terminal's echo
 	close(release)
 	app.see("Your choice>")
 	w.Lacks(w.journal(), `"type":"answer"`)
 	app.press("1\n")
-	app.see("Approve this design?", "Your choice>")
-	app.press("\x04")
+	app.received("Your choice>", 2)
+	app.see("Approve this design?")
+	app.press(ctrlD)
 	w.Equal(app.exit(), 3)
 	w.Contains(w.journal(), `"via":"plain"`)
 	w.Lacks(app.output(), "\x1b")
+
 	var shown struct{ Views []struct{ ID string } }
 	w.Must(json.Unmarshal([]byte(w.run("show", w.session(), "--json").stdout), &shown))
 	w.Equal(shown.Views[1].ID, "design")

@@ -23,13 +23,34 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 	args := []string{"solution", thoughtFile, "--base-url", w.startExampleServer(), "--model", "any"}
 
 	app := w.open(80, 24, args...)
+	steerTheDesign(app)
+	steerTheSlices(app)
+	reviewAnAssumption(app)
+	app.see("What next?", "Work out S1 in detail")
+	app.press(enter)
+	w.Equal(app.exit(), 0)
+	w.Contains(app.output(), "Alternative 1 is approved", designFile)
+	checkTheFirstRecord(w)
+
+	app = w.open(140, 40, args...)
+	approveAsItStands(app)
+	app.see("What next?")
+	app.press("q")
+	w.Equal(app.exit(), 0)
+	first, second, _ := strings.Cut(w.Read(designFile), "### Solution Alternative 2\n")
+	w.Contains(first, "**Status:** superseded by Alternative 2\n", "\n> | ID | Name |")
+	w.Lacks(first, "\n| ID |", "**Status:** chosen")
+	w.Contains(second, "**Status:** chosen\n", "\n| ID | Name |", "Compared with Alternative 1:")
+}
+
+func steerTheDesign(app *terminal) {
 	app.gate("Coverage check did not pass")
 	app.see("Failed", "are never deleted", "scripted")
 	app.press("1", enter)
 
 	app.gate("Approve this design?")
 	app.see("Every event is stored", "15 of 15")
-	w.Contains(w.Read(designFile), "**Status:** pending-approval")
+	app.Contains(app.Read(designFile), "**Status:** pending-approval")
 	app.press(right)
 	app.see("[Coverage]", "Prefer a duplicate to a loss.")
 	app.press("2", enter, "Say what happens when the table grows")
@@ -38,7 +59,9 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 
 	app.gate("Approve this design? · round 2")
 	app.press(tab, down, enter)
+}
 
+func steerTheSlices(app *terminal) {
 	app.gate("Approve these slices?")
 	app.press(down)
 	app.see("S2 · row 2 of 6", "A failed event is tried again")
@@ -49,6 +72,9 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 
 	app.gate("contradicts a locked field")
 	app.press("2", enter)
+}
+
+func reviewAnAssumption(app *terminal) {
 	app.gate("Are these assumptions right?")
 	app.press("2", enter)
 	app.gate("Which do you want to review?")
@@ -57,31 +83,27 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 	app.press("2", enter, "About 200 a second.", enter)
 	app.gate("Does the design need to change?")
 	app.press("1", enter)
-	app.see("What next?", "Work out S1 in detail")
-	app.press(enter)
-	w.Equal(app.exit(), 0)
-	w.Contains(app.output(), "Alternative 1 is approved", designFile)
+}
 
+func checkTheFirstRecord(w *world) {
 	record := w.Read(designFile)
-	w.Contains(record, "Parent: [[webhook-retries_THOUGHT]]\n", "### Solution Alternative 1\n", "**Status:** chosen\n", "scripted replies",
+	w.Contains(record,
+		"Parent: [[webhook-retries_THOUGHT]]\n", "### Solution Alternative 1\n", "**Status:** chosen\n", "scripted replies",
 		"\n| ID | Name | Type | Slicing idea | Model | Depends on | Write targets |\n",
 		"\n| S2 | Retries, in fair turns | implementation | sentence_extension | more_capable | S1 | parcelpost/worker.py, tests/test_worker.py |\n",
-		`round 1 → request-changes, with feedback "Say what happens when the table grows"`, "round 1 → re-roll", "round 2 → approve\n")
+		`round 1 → request-changes, with feedback "Say what happens when the table grows"`,
+		"round 1 → re-roll", "round 2 → approve\n")
 	w.Lacks(record, "pending-approval", "headless")
 	w.Contains(w.Read(thoughtFile), "About 200 a second.", "- [[webhook-retries_DESIGN]]")
+}
 
-	app = w.open(140, 40, args...)
-	for _, step := range [][2]string{
-		{"Coverage check did not pass", "1"}, {"Approve this design?", "1"}, {"Approve these slices?", "1"}, {"contradicts a locked field", "2"},
-	} {
-		app.gate(step[0])
-		app.press(step[1], enter)
-	}
-	app.see("What next?")
-	app.press("q")
-	w.Equal(app.exit(), 0)
-	first, second, _ := strings.Cut(w.Read(designFile), "### Solution Alternative 2\n")
-	w.Contains(first, "**Status:** superseded by Alternative 2\n", "\n> | ID | Name |")
-	w.Lacks(first, "\n| ID |", "**Status:** chosen")
-	w.Contains(second, "**Status:** chosen\n", "\n| ID | Name |", "Compared with Alternative 1:")
+func approveAsItStands(app *terminal) {
+	app.gate("Coverage check did not pass")
+	app.press("1", enter)
+	app.gate("Approve this design?")
+	app.press("1", enter)
+	app.gate("Approve these slices?")
+	app.press("1", enter)
+	app.gate("contradicts a locked field")
+	app.press("2", enter)
 }

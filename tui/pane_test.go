@@ -37,7 +37,7 @@ func TestScrolling(t *testing.T) {
 	}{
 		{name: "the top", view: short, shows: []string{"▌P01", "↓ 21%"}},
 		{name: "a step", view: short, keys: "j", shows: []string{"P01", "▌P02"}},
-		{name: "a step past the screen", view: short, keys: strings.Repeat("j ", 10), shows: []string{"P02", "▌P11"}, lacks: []string{"P01"}},
+		{name: "ten steps", view: short, keys: strings.Repeat("j ", 10), shows: []string{"P02", "▌P11"}, lacks: []string{"P01"}},
 		{name: "a page takes the cursor", view: short, keys: "pgdown", shows: []string{"▌P11"}, lacks: []string{"P09"}},
 		{name: "the end fills the screen", view: short, keys: "G", shows: []string{"P41", "▌P50", " end "}},
 		{name: "a page at the top", view: short, keys: "j j pgup", shows: []string{"▌P01"}},
