@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -11,45 +12,13 @@ import (
 	"gatehouse/store/format/stage1"
 )
 
-// From this many open decisions on, the operator first picks which to discuss.
-const triageFrom = 8
-
-const (
-	byOperator = "operator"
-	byTriage   = "triage"
-)
-
-func (s *session) openAssumptions() []stage1.Assumption {
-	return slices.DeleteFunc(slices.Clone(s.stage1.Assumptions), func(a stage1.Assumption) bool {
-		return slices.ContainsFunc(s.answers.Assumptions, func(b decisions.Assumption) bool { return a.ID == b.ID })
-	})
-}
-
-func (s *session) openDecisions() []stage1.Decision {
-	return slices.DeleteFunc(slices.Clone(s.stage1.Decisions), func(d stage1.Decision) bool {
-		return slices.ContainsFunc(s.answers.Decisions, func(e decisions.Decision) bool { return d.ID == e.ID })
-	})
-}
-
-func (s *session) total() int { return len(s.stage1.Assumptions) + len(s.stage1.Decisions) }
-func (s *session) answered() int {
-	return s.total() - len(s.openAssumptions()) - len(s.openDecisions())
-}
-
-func (s *session) progress() string {
-	a, d := len(s.stage1.Assumptions), len(s.stage1.Decisions)
-	text := fmt.Sprintf("%d of %s", d-len(s.openDecisions()), gates.Count(d, "decision"))
-	if a > 0 {
-		return fmt.Sprintf("%d of %s and %s", a-len(s.openAssumptions()), gates.Count(a, "assumption"), text)
-	}
-	return text
-}
-
 // ask adds what every gate shows: how much is done, and the research.
 func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
-	g.Why, s.resumed = s.resumed+g.Why, ""
-	g.Facts = append(g.Facts, gates.Fact{Label: "Answered", Value: s.progress()})
-	if g.Views = append(g.Views, gates.Markdown("research", "Research", s.found.Stage1)); s.answered() > 0 {
+	g.Why = s.resumed + g.Why
+	s.resumed = ""
+	g.Facts = append(g.Facts, s.answeredFact())
+	g.Views = append(g.Views, s.researchView())
+	if s.sheet.begun() {
 		g.Views = append(g.Views, s.answersView())
 	}
 	return engine.Ask(s.run, key, g)
@@ -57,85 +26,132 @@ func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
 
 // askAssumptions writes the whole batch at once, when the last of it is answered.
 func (s *session) askAssumptions() error {
-	open := s.openAssumptions()
+	open := s.sheet.openAssumptions()
 	if len(open) == 0 {
 		return nil
 	}
-	answer, err := s.ask("assumptions", assumptionsGate(open))
-	var picked []string
-	if err == nil && answer.Choice() == "review" {
-		answer, err = s.ask("assumptions/pick", pickGate(open))
-		picked = answer.Choices
-	}
+	picked, sorted, err := s.pickAssumptions(open)
 	if err != nil {
 		return err
 	}
 	var batch []decisions.Assumption
-	last, asked := answer, 0
+	lastAnswered := sorted.At
+	at := place{of: len(picked)}
 	for _, a := range open {
-		entry := decisions.Assumption{ID: a.ID, Title: a.Title, Default: a.Default, Status: decisions.Accepted, Via: answer.Via}
-		if slices.Contains(picked, a.ID) {
-			asked++
-			if last, err = s.ask("assumptions/"+a.ID, assumptionGate(a, asked, len(picked))); err != nil {
-				return err
-			}
-			if entry.Via = last.Via; last.Choice() == gates.Other {
-				entry.Status, entry.Override = decisions.Promoted, new(last.Text)
-			}
+		if !slices.Contains(picked, a.ID) {
+			batch = append(batch, acceptedEntry(a, sorted))
+			continue
+		}
+		at.n++
+		answer, err := s.ask("assumptions/"+a.ID, assumptionGate(a, at))
+		if err != nil {
+			return err
+		}
+		entry, err := reviewedEntry(a, answer)
+		if err != nil {
+			return err
 		}
 		batch = append(batch, entry)
+		lastAnswered = answer.At
 	}
 	for _, entry := range batch {
-		s.answers.AddAssumption(entry)
+		s.sheet.answers.AddAssumption(entry)
 	}
-	return s.save("answers/assumptions", last.At)
+	return s.save("answers/assumptions", lastAnswered)
 }
 
+// pickAssumptions returns the ids that the operator wants to review, and the answer that accepted the rest.
+func (s *session) pickAssumptions(open []stage1.Assumption) ([]string, gates.Answer, error) {
+	answer, err := s.ask("assumptions", assumptionsGate(open))
+	if err != nil {
+		return nil, answer, err
+	}
+	switch answer.Choice() {
+	case acceptAll:
+		return nil, answer, nil
+	case reviewSome:
+		pick, err := s.ask("assumptions/pick", pickGate(open))
+		return pick.Choices, pick, err
+	default:
+		return nil, answer, engine.UnknownChoice(answer)
+	}
+}
+
+func acceptedEntry(a stage1.Assumption, answer gates.Answer) decisions.Assumption {
+	return decisions.Assumption{ID: a.ID, Title: a.Title, Default: a.Default, Status: decisions.Accepted, Via: answer.Via}
+}
+
+func reviewedEntry(a stage1.Assumption, answer gates.Answer) (decisions.Assumption, error) {
+	switch answer.Choice() {
+	case keepDefault:
+		return acceptedEntry(a, answer), nil
+	case gates.Other:
+		return decisions.Assumption{
+			ID: a.ID, Title: a.Title, Default: a.Default, Status: decisions.Promoted, Override: &answer.Text, Via: answer.Via,
+		}, nil
+	default:
+		return decisions.Assumption{}, engine.UnknownChoice(answer)
+	}
+}
+
+// askDecisions saves each answer at once.
 func (s *session) askDecisions() error {
-	s.stage("Decisions")
-	if open := s.openDecisions(); len(open) >= triageFrom {
-		answer, err := s.ask("triage", triageGate(open))
-		if err != nil {
-			return err
-		}
-		for _, d := range open {
-			if !slices.Contains(answer.Choices, d.ID) {
-				s.answers.AddDecision(entry(d, byTriage, gates.Answer{Choices: []string{d.Recommended}, Via: answer.Via}))
-			}
-		}
-		if err := s.save("answers/triage", answer.At); err != nil {
+	s.stage(stageDecisions)
+	if open := s.sheet.openDecisions(); len(open) >= s.revision.triageFrom {
+		if err := s.triage(open); err != nil {
 			return err
 		}
 	}
-	open, done := s.openDecisions(), 0
-	for _, d := range s.answers.Decisions {
-		if d.By != byTriage {
-			done++
-		}
-	}
+	open := s.sheet.openDecisions()
+	done := s.sheet.decidedOneByOne()
 	for i, d := range open {
-		answer, err := s.ask("decisions/"+d.ID, decisionGate(d, done+i+1, done+len(open)))
-		if err != nil {
-			return err
-		}
-		s.answers.AddDecision(entry(d, byOperator, answer))
-		if err := s.save("answers/"+d.ID, answer.At); err != nil {
+		if err := s.askDecision(d, place{n: done + i + 1, of: done + len(open)}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func entry(d stage1.Decision, by string, answer gates.Answer) decisions.Decision {
+// triage gives the recommendation to each decision that the operator does not pick.
+func (s *session) triage(open []stage1.Decision) error {
+	answer, err := s.ask("triage", triageGate(open))
+	if err != nil {
+		return err
+	}
+	for _, d := range open {
+		if slices.Contains(answer.Choices, d.ID) {
+			continue
+		}
+		recommended := gates.Answer{Choices: []string{d.Recommended}, Via: answer.Via}
+		s.sheet.answers.AddDecision(decisionEntry(d, byTriage, recommended))
+	}
+	return s.save("answers/triage", answer.At)
+}
+
+func (s *session) askDecision(d stage1.Decision, at place) error {
+	answer, err := s.ask("decisions/"+d.ID, decisionGate(d, at))
+	if err != nil {
+		return err
+	}
+	isOption := d.Option(answer.Choice()).ID != ""
+	if !isOption && answer.Choice() != gates.Other {
+		return engine.UnknownChoice(answer)
+	}
+	s.sheet.answers.AddDecision(decisionEntry(d, byOperator, answer))
+	return s.save("answers/"+d.ID, answer.At)
+}
+
+func decisionEntry(d stage1.Decision, by string, answer gates.Answer) decisions.Decision {
 	e := decisions.Decision{ID: d.ID, Title: d.Title, Context: d.Context, Chosen: answer.Choice(), By: by, Via: answer.Via}
-	if d.Tier != "UNCLASSIFIED" {
+	if d.Tier != tierUnclassified {
 		e.Tier = d.Tier
 	}
 	if e.Context == "" {
-		e.Context = fmt.Sprintf("Recommendation: %s Risk if wrong: %s", sentence(cmp.Or(d.Recommendation, d.Recommended)), sentence(cmp.Or(d.Risk, "not stated")))
+		risk := cmp.Or(d.Risk, "not stated")
+		e.Context = fmt.Sprintf("Recommendation: %s Risk if wrong: %s", sentence(recommendation(d)), sentence(risk))
 	}
 	for _, o := range d.Options {
-		e.Options = append(e.Options, o.ID+": "+labelled(d, o))
+		e.Options = append(e.Options, o.ID+": "+o.Label+recommendedMark(d, o))
 	}
 	if answer.Text != "" {
 		e.Input = &answer.Text
@@ -143,15 +159,19 @@ func entry(d stage1.Decision, by string, answer gates.Answer) decisions.Decision
 	return e
 }
 
-func labelled(d stage1.Decision, o stage1.Option) string {
+// recommendation is the bare letter where the research gives no reason.
+func recommendation(d stage1.Decision) string { return cmp.Or(d.Recommendation, d.Recommended) }
+
+func recommendedMark(d stage1.Decision, o stage1.Option) string {
 	if o.ID == d.Recommended {
-		return o.Label + " (recommended)"
+		return " (recommended)"
 	}
-	return o.Label
+	return ""
 }
 
+// sentence ends the text with a full stop.
 func sentence(text string) string {
-	if text[len(text)-1] == '.' {
+	if strings.HasSuffix(text, ".") {
 		return text
 	}
 	return text + "."

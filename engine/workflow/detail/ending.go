@@ -1,0 +1,80 @@
+package detail
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+)
+
+// A result is what a finished session gives as JSON.
+type result struct {
+	Stage1    string       `json:"stage1"`
+	Decisions string       `json:"decisions"`
+	Blueprint *string      `json:"blueprint"`
+	Answers   []resolution `json:"answers"`
+	OpenItems []string     `json:"open_items"`
+	Verdict   *string      `json:"verdict"`
+}
+
+// result returns the part that every ending has.
+func (s *session) result() result {
+	return result{Stage1: s.input.Stage1, Decisions: s.input.Decisions, Answers: s.sheet.resolutions(), OpenItems: []string{}}
+}
+
+// nothingToDo ends a session that found its blueprint written already.
+func (s *session) nothingToDo() (gates.Outcome, error) {
+	r := s.result()
+	r.Blueprint = new(s.input.Blueprint())
+	message := s.input.Blueprint() + " exists already, so nothing was done. To have it written again, move it away."
+	return r.done(message, markdown.Inline(message))
+}
+
+// gateComplete ends a session that was only to ask.
+func (s *session) gateComplete() (gates.Outcome, error) {
+	r := s.result()
+	message := fmt.Sprintf("The gate is complete: %s answers %s.", s.input.Decisions, s.sheet.progress())
+	return r.done(message, r.summary(message, s.notes), s.answersView())
+}
+
+func (s *session) blueprintWritten(w written) (gates.Outcome, error) {
+	r := s.result()
+	r.Blueprint = &w.path
+	r.Verdict = new(w.check.Verdict())
+	r.OpenItems = append(r.OpenItems, w.blueprint.OpenItems...)
+	message := "The blueprint is in " + w.path + "."
+	notes := slices.Concat(checkLines(w.check), s.notes)
+	return r.done(message, r.summary(message, notes), s.answersView(), blueprintView(w.blueprint))
+}
+
+func (r result) done(message, summary string, views ...gates.View) (gates.Outcome, error) {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	return gates.Outcome{Status: gates.Done, Message: message, Summary: summary, Result: data, Views: views}, nil
+}
+
+func (r result) summary(message string, notes []string) string {
+	var departures []string
+	triaged := 0
+	for _, a := range r.Answers {
+		switch {
+		case a.Instead != "":
+			departures = append(departures, a.ID+" "+a.Title+": "+a.words())
+		case a.By == byTriage:
+			triaged++
+		}
+	}
+	tally := fmt.Sprintf("%s: %d as the specialist proposed (%d of those at triage), %d otherwise",
+		gates.Count(len(r.Answers), "answer"), len(r.Answers)-len(departures), triaged, len(departures))
+
+	var p markdown.Page
+	p.Heading(2, message)
+	p.Items(append([]string{tally}, notes...))
+	p.List(3, "Where you chose otherwise", departures)
+	p.List(3, "Open items", r.OpenItems)
+	return p.String()
+}

@@ -1,0 +1,48 @@
+package detail
+
+import (
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/gates"
+	"gatehouse/store/format/decisions"
+)
+
+// A revision holds all that picks a branch and is not in the journal. A session keeps
+// the one that it began with, so the values of a released revision never change.
+type revision struct {
+	policy.Policy
+	// steps is the top function.
+	steps func(*session) (gates.Outcome, error)
+
+	// From triageFrom open decisions on, the operator first picks which to discuss.
+	triageFrom int
+	// checkClass picks the blueprint's panel, which gets checkRounds before the operator is asked.
+	checkClass  verify.Class
+	checkRounds int
+
+	// The journal holds the decisions file as text, so replay reads it again with readAnswers.
+	// It holds the stage1 file's items already parsed, and so needs no reader for those.
+	readAnswers func(name, text string) (decisions.File, error)
+	// digest tells whether answers are to this research or to another.
+	digest func(research string) string
+}
+
+// Revisions returns every revision of the workflow on the given models, oldest first.
+func Revisions(models llm.Models) engine.Revisions {
+	return engine.Revisions{revision1().on(models)}
+}
+
+// Workflow returns the workflow on the given models. It runs each session's own revision.
+func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
+
+func (r revision) on(models llm.Models) engine.Workflow {
+	return func(run *engine.Run) (gates.Outcome, error) {
+		s := &session{run: run, revision: r, caller: r.Caller(run, models)}
+		if err := run.Input(&s.input); err != nil {
+			return gates.Outcome{}, err
+		}
+		return r.steps(s)
+	}
+}

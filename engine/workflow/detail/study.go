@@ -1,0 +1,172 @@
+package detail
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+	"gatehouse/store/format/stage1"
+)
+
+// The tiers of a decision. Only another tool's research leaves one unclassified.
+const (
+	tierUser         = "USER"
+	tierSpec         = "SPEC"
+	tierSilent       = "SILENT"
+	tierUnclassified = "UNCLASSIFIED"
+)
+
+// noSource is the source of a finding that cites no line.
+const noSource = "none"
+
+// A study is the specialist's reply. Code gives the ids and the letters.
+type study struct {
+	Title       string       `json:"title" jsonschema:"a short name for the task"`
+	Criteria    []string     `json:"acceptance_criteria" jsonschema:"each one testable, with one verb"`
+	Findings    []finding    `json:"findings"`
+	Elements    []string     `json:"elements" jsonschema:"the parts that the task makes or changes"`
+	Connections []string     `json:"connections" jsonschema:"how they depend on each other and on what exists"`
+	Dynamics    []string     `json:"dynamics" jsonschema:"what happens at run time, failures included"`
+	Assumptions []assumption `json:"assumptions"`
+	Decisions   []fork       `json:"decisions"`
+	Risks       []string     `json:"risks" jsonschema:"each with its severity and its mitigation"`
+	Approach    string       `json:"approach" jsonschema:"markdown without headings"`
+}
+
+type finding struct {
+	Fact   string `json:"fact"`
+	Source string `json:"source" jsonschema:"path:line that you read, or none"`
+}
+
+type assumption struct {
+	Title     string `json:"title"`
+	Default   string `json:"default"`
+	Rationale string `json:"rationale"`
+}
+
+// A fork is a decision as the specialist puts it.
+type fork struct {
+	Title   string   `json:"title"`
+	Tier    string   `json:"tier"`
+	Context string   `json:"context" jsonschema:"one or two sentences that let somebody decide without reading the research"`
+	Options []option `json:"options" jsonschema:"two to four, of which one is recommended"`
+	Because string   `json:"because" jsonschema:"the clause that follows the word because"`
+	Risk    string   `json:"risk_if_wrong"`
+}
+
+type option struct {
+	Label       string `json:"label" jsonschema:"a few words"`
+	Why         string `json:"why" jsonschema:"what it gains and what it costs"`
+	Recommended bool   `json:"recommended"`
+}
+
+// faults returns what is wrong with the study. cite looks up a line of the repository.
+func (st study) faults(cite func(source string) (string, error)) agent.Faults {
+	var faults agent.Faults
+	faults.Need("the reply", "title", st.Title, "approach", st.Approach)
+	if len(st.Criteria) == 0 || slices.Contains(st.Criteria, "") {
+		faults.Addf("acceptance_criteria must hold at least one criterion, and no empty one")
+	}
+	for _, f := range st.Findings {
+		faults.Need("a finding", "fact", f.Fact)
+		if f.Source == noSource {
+			continue
+		}
+		if _, err := cite(f.Source); err != nil {
+			faults.Addf("a finding has the source %q, but %v", f.Source, err)
+		}
+	}
+	for i, a := range st.Assumptions {
+		faults.Need(fmt.Sprintf("assumption %d", i+1), "title", a.Title, "default", a.Default, "rationale", a.Rationale)
+	}
+	for i, f := range st.Decisions {
+		f.check(&faults, fmt.Sprintf("decision %d", i+1))
+	}
+	if len(faults) > 0 {
+		return faults
+	}
+	// The gates work from the file, so it must read back.
+	if _, err := stage1.Parse("the file made from your reply", st.file("").Text("")); err != nil {
+		faults.Addf("%v", err)
+	}
+	return faults
+}
+
+func (f fork) check(faults *agent.Faults, where string) {
+	faults.Need(where, "title", f.Title, "context", f.Context, "because", f.Because, "risk_if_wrong", f.Risk)
+	recommended := 0
+	for _, o := range f.Options {
+		faults.Need(where, "option label", o.Label)
+		if o.Recommended {
+			recommended++
+		}
+	}
+	if len(f.Options) < 2 || len(f.Options) > 4 || recommended != 1 {
+		faults.Addf("%s must have two to four options, and exactly one of them recommended; with one real option it is an assumption", where)
+	}
+}
+
+// file returns the study as a stage1 file.
+func (st study) file(task string) stage1.File {
+	var findings []string
+	for _, f := range st.Findings {
+		findings = append(findings, f.line())
+	}
+	analysis := "**Elements**\n\n" + listOrNone(st.Elements) +
+		"**Connections**\n\n" + listOrNone(st.Connections) +
+		"**Dynamics**\n\n" + listOrNone(st.Dynamics)
+	file := stage1.File{
+		Title:    "Stage 1: " + st.Title,
+		Task:     task,
+		Criteria: st.Criteria,
+		Before: []stage1.Section{
+			{Title: "Research Findings", Body: listOrNone(findings)},
+			{Title: "ECD Analysis", Body: analysis},
+		},
+		After: []stage1.Section{
+			{Title: "Risks Identified", Body: listOrNone(st.Risks)},
+			{Title: "Recommended Approach", Body: st.Approach},
+		},
+	}
+	for i, a := range st.Assumptions {
+		file.Assumptions = append(file.Assumptions, stage1.Assumption{
+			ID: fmt.Sprintf("A%d", i+1), Title: a.Title, Default: a.Default, Rationale: a.Rationale,
+		})
+	}
+	for i, f := range st.Decisions {
+		file.Decisions = append(file.Decisions, f.decision(fmt.Sprintf("D%d", i+1)))
+	}
+	return file
+}
+
+func (f finding) line() string {
+	if f.Source == noSource {
+		return f.Fact
+	}
+	return f.Fact + " (" + markdown.Code(f.Source) + ")"
+}
+
+func (f fork) decision(id string) stage1.Decision {
+	d := stage1.Decision{ID: id, Title: f.Title, Tier: f.Tier, Context: f.Context, Risk: f.Risk}
+	for i, o := range f.Options {
+		letter := gates.Letter(i)
+		d.Options = append(d.Options, stage1.Option{ID: letter, Label: o.Label, Why: o.Why})
+		if o.Recommended {
+			d.Recommended = letter
+			d.Recommendation = letter + ", because " + strings.TrimPrefix(f.Because, "because ")
+		}
+	}
+	return d
+}
+
+func listOrNone(items []string) string {
+	if len(items) == 0 {
+		return "None.\n\n"
+	}
+	var p markdown.Page
+	p.Items(items)
+	return p.String()
+}
