@@ -5,13 +5,11 @@ package design
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"slices"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/store/format/designdoc"
 )
@@ -21,66 +19,65 @@ var promptFiles embed.FS
 
 var prompt = agent.PromptsIn(promptFiles).Fill
 
-// Input is what a session is started with.
-type Input struct {
-	Description string `json:"description"`
-	// Draft is the operator's own document, if the loop starts on one.
-	Draft string `json:"draft"`
-	// Out is the document's path from the session's folder.
-	Out string `json:"out"`
-	// Writer and Reviewer replace the built-in personas.
-	Writer   string `json:"writer"`
-	Reviewer string `json:"reviewer"`
-	// Window is the models', in tokens.
-	Window int `json:"window"`
-	agent.Grounding
-}
-
-// Validate says what is wrong with the input, in terms of the flags.
-func (in Input) Validate() error {
-	switch {
-	case in.Description+in.Draft == "" || in.Out == "":
-		return errors.New("there is neither a description nor a draft")
-	case in.Window < 4000:
-		return fmt.Errorf("--window must be at least 4000 tokens, not %d", in.Window)
-	}
-	return nil
-}
-
-// Workflow returns the workflow on the given models.
-func Workflow(models llm.Models) engine.Workflow {
-	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{run: run, caller: agent.Caller{Run: run, Models: models}}
-		err := s.write()
-		for err == nil {
-			if err = s.review(); err != nil {
-				break
-			}
-			if err = s.settleStalemates(); err != nil || len(s.ledger.toWrite()) == 0 {
-				break
-			}
-			if err = s.checkProgress(); err == nil {
-				err = s.revise()
-			}
-		}
-		if err == nil {
-			err = s.settleQuestions()
-		}
-		if stopped := errors.Is(err, errStopped); err == nil || stopped {
-			return s.report(!stopped)
-		}
+// design is the workflow, from the top.
+func (s *session) design() (gates.Outcome, error) {
+	if err := s.prepare(); err != nil {
 		return gates.Outcome{}, err
 	}
+	if err := s.draft(); err != nil {
+		return gates.Outcome{}, err
+	}
+	end, err := s.reviewAndRevise()
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	if end == approved {
+		if err := s.settleQuestions(); err != nil {
+			return gates.Outcome{}, err
+		}
+	}
+	return s.report(end)
 }
 
-var errStopped = errors.New("the operator stopped the loop")
+// reviewAndRevise holds rounds until the writer has nothing left to do, or the operator stops them.
+func (s *session) reviewAndRevise() (ending, error) {
+	for {
+		if err := s.review(); err != nil {
+			return stopped, err
+		}
+		if err := s.settleStalemates(); err != nil {
+			return stopped, err
+		}
+		if len(s.ledger.toWrite()) == 0 {
+			return approved, nil
+		}
+		goOn, err := s.checkProgress()
+		if err != nil {
+			return stopped, err
+		}
+		if !goOn {
+			return stopped, nil
+		}
+		if err := s.revise(); err != nil {
+			return stopped, err
+		}
+	}
+}
+
+// An ending is how the rounds ended.
+type ending int
+
+const (
+	stopped ending = iota
+	approved
+)
 
 // A session is what the workflow knows so far. Replay rebuilds all of it.
 type session struct {
 	run              *engine.Run
+	revision         revision
 	caller           agent.Caller
 	input            Input
-	grounded         agent.Grounded
 	writer, reviewer agent.Conversation
 
 	doc designdoc.Document
@@ -88,41 +85,64 @@ type session struct {
 	summary string
 	// author is the model behind that version, and "" for the operator.
 	author string
-	ledger ledger
-	// open holds the number of open issues after each review.
-	open []int
-	// lowest is the best of those since the operator was last asked, stalled rounds ago.
-	lowest, stalled int
+	// ownKind is true if the latest reviewer has the same maker as the author.
+	ownKind bool
+
+	// round counts the reviews that have begun.
+	round    int
+	ledger   ledger
+	progress progress
 	// steers are the operator's directions.
 	steers  []string
 	answers []answered
-	ownKind bool
 }
 
-func (s *session) round() int  { return len(s.open) }
-func (s *session) key() string { return fmt.Sprintf("round/%d", s.round()) }
+func (s *session) roundKey() string { return fmt.Sprintf("round/%d", s.round) }
+
+const (
+	stageDraft     = "Draft"
+	stageReview    = "Review"
+	stageRevise    = "Revise"
+	stageQuestions = "Questions"
+	stageReport    = "Report"
+)
 
 func (s *session) stage(name string) {
-	stages := []string{"Draft", "Review", "Revise", "Questions", "Report"}
+	stages := []string{stageDraft, stageReview, stageRevise, stageQuestions, stageReport}
 	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
-	if line.Current < 3 {
+	if name != stageQuestions && name != stageReport {
 		line.Pause = "steer or stop"
 	}
-	if s.run.Stage(line); s.doc != "" {
-		s.run.Show(func() []gates.View { return append(s.ledgerViews(), s.documentView()) })
+	s.run.Stage(line)
+	if s.doc != "" {
+		s.run.Show(s.views)
 	}
 }
 
-func (s *session) prepare() (err error) {
-	if err := s.run.Input(&s.input); err != nil {
+// prepare opens a conversation for each of the two roles.
+func (s *session) prepare() error {
+	s.stage(stageDraft)
+	grounded, err := s.caller.Ground(s.input.Grounding)
+	if err != nil {
 		return err
 	}
-	s.stage("Draft")
-	s.grounded, err = s.caller.Ground(s.input.Grounding)
-	talk := func(persona string) agent.Conversation {
-		return agent.Conversation{Window: s.input.Window, Persona: prompt("task", s.input) + s.grounded.Background() + "\n\n" + persona}
+	task := prompt("task", s.input) + grounded.Background()
+	conversation := func(role, ownPersona string) agent.Conversation {
+		persona := cmp.Or(ownPersona, prompt(role, nil))
+		return agent.Conversation{Window: s.input.Window, Persona: task + "\n\n# Your role: " + role + "\n\n" + persona}
 	}
-	s.writer = talk("# Your role: writer\n\n" + cmp.Or(s.input.Writer, prompt("writer", nil)))
-	s.reviewer = talk("# Your role: reviewer\n\n" + cmp.Or(s.input.Reviewer, prompt("reviewer", nil)))
-	return err
+	s.writer = conversation("writer", s.input.Writer)
+	s.reviewer = conversation("reviewer", s.input.Reviewer)
+	return nil
+}
+
+// ask adds the ledger and the document to a gate.
+func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
+	g.Views = slices.Concat(g.Views, s.views())
+	g.Tracks = documentViewID
+	g.Facts = append(g.Facts, gates.Fact{Label: "Open issues", Value: s.progress.trend() + ", round by round"})
+	if s.ownKind {
+		g.Facts = append(g.Facts, gates.Fact{Label: "Reviewed by", Value: "its own kind of model"})
+	}
+	return engine.Ask(s.run, key, g)
 }

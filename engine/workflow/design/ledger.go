@@ -1,26 +1,34 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
 )
 
 // The statuses of an issue.
 const (
-	open      = "open"
+	// open waits for the writer.
+	open = "open"
+
+	// The writer answers with one of these three.
 	addressed = "addressed"
 	wontfix   = "wontfix"
 	needsUser = "needs-user-input"
-	// disputed is a wontfix that has been re-opened.
-	disputed = "disputed"
+
+	// The reviewer closes an issue as resolved, and a wontfix as accepted.
+	// A wontfix that it re-opens is disputed.
 	resolved = "resolved"
 	accepted = "accepted-wontfix"
-	// ruled is closed for good. ordered has a ruling that the writer has yet to carry out.
-	ruled   = "ruled"
+	disputed = "disputed"
+
+	// ordered has a ruling that the writer has yet to carry out. ruled is closed for good.
 	ordered = "ordered"
+	ruled   = "ruled"
 )
 
 var severities = []string{"critical", "major", "minor", "nit"}
@@ -48,38 +56,18 @@ type issue struct {
 	ByCode bool `json:"by_code,omitempty"`
 }
 
-// A ledger holds every issue, in the order raised. Only code changes it.
-type ledger []*issue
-
-func (l ledger) with(statuses ...string) (found ledger) {
-	for _, i := range l {
-		if slices.Contains(statuses, i.Status) {
-			found = append(found, i)
-		}
+// answer is the writer's response to the issue.
+func (i *issue) answer(r response, round int) {
+	i.Response = r.Response
+	i.answeredIn = round
+	switch {
+	case i.Status == ordered:
+		i.Status = ruled
+	case i.ByCode:
+		i.Status = resolved // the new version passed the check that raised it
+	default:
+		i.Status = r.Status
 	}
-	return found
-}
-
-func (l ledger) toWrite() ledger { return l.with(open, ordered) }
-
-func (l ledger) ids() (ids []string) {
-	for _, i := range l {
-		ids = append(ids, i.ID)
-	}
-	return ids
-}
-
-// get returns nil for an id that there is not.
-func (l ledger) get(id string) *issue {
-	if at := slices.Index(l.ids(), id); at >= 0 {
-		return l[at]
-	}
-	return nil
-}
-
-func (l *ledger) add(i issue, round int) {
-	i.ID, i.Status, i.Round = fmt.Sprintf("I%d", len(*l)+1), open, round
-	*l = append(*l, &i)
 }
 
 // reopen is the reviewer saying that the issue stands. A ruling is final.
@@ -88,19 +76,107 @@ func (i *issue) reopen(why string) {
 	case ruled, ordered:
 		i.Refused = append(i.Refused, why)
 	case wontfix, accepted, disputed:
-		i.Status, i.Rejoinder = disputed, why
+		i.Status = disputed
+		i.Rejoinder = why
 	default:
-		i.Status, i.Rejoinder = open, why
+		i.Status = open
+		i.Rejoinder = why
 	}
 }
 
+// close is the reviewer saying that it is content.
 func (i *issue) close(why string) {
 	switch i.Status {
 	case wontfix:
-		i.Status, i.Rejoinder = accepted, why
+		i.Status = accepted
+		i.Rejoinder = why
 	case addressed, open:
-		i.Status, i.Rejoinder = resolved, why
+		i.Status = resolved
+		i.Rejoinder = why
 	}
+}
+
+// order is a ruling of the operator's that the writer must carry out.
+func (i *issue) order(ruling string) {
+	i.Status = ordered
+	i.Ruling = ruling
+}
+
+// dismiss is a ruling of the operator's that leaves the document as it is.
+func (i *issue) dismiss(ruling string) {
+	i.Status = ruled
+	i.Ruling = ruling
+}
+
+// waiting reports whether the writer or the operator still has to act.
+func (i *issue) waiting() bool {
+	return slices.Contains([]string{open, needsUser, disputed, ordered}, i.Status)
+}
+
+// debatable reports whether the writer may decline the issue, or pass it to the operator.
+func (i *issue) debatable() bool { return i.Status != ordered && !i.ByCode }
+
+// wanted is the change that the reviewer asks for.
+func (i *issue) wanted() string { return cmp.Or(i.Suggestion, i.Description) }
+
+// A ledger holds every issue, in the order raised. Only code changes it.
+type ledger []*issue
+
+func (l *ledger) add(i issue, round int) {
+	i.ID = fmt.Sprintf("I%d", len(*l)+1)
+	i.Status = open
+	i.Round = round
+	*l = append(*l, &i)
+}
+
+// get returns nil for an id that there is not.
+func (l ledger) get(id string) *issue {
+	for _, i := range l {
+		if i.ID == id {
+			return i
+		}
+	}
+	return nil
+}
+
+func (l ledger) ids() []string {
+	var ids []string
+	for _, i := range l {
+		ids = append(ids, i.ID)
+	}
+	return ids
+}
+
+func (l ledger) where(keep func(*issue) bool) ledger {
+	var found ledger
+	for _, i := range l {
+		if keep(i) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (l ledger) with(statuses ...string) ledger {
+	return l.where(func(i *issue) bool { return slices.Contains(statuses, i.Status) })
+}
+
+// toWrite returns the issues that the writer has to answer.
+func (l ledger) toWrite() ledger { return l.with(open, ordered) }
+
+// answeredSince returns the issues whose answer, from that round or later, has had no ruling from the reviewer.
+func (l ledger) answeredSince(round int) ledger {
+	return l.with(addressed, wontfix).where(func(i *issue) bool { return i.answeredIn >= round })
+}
+
+// contested returns the section's issues that the writer has declined or the operator has ruled on.
+func (l ledger) contested(section string) ledger {
+	return l.with(wontfix, accepted, disputed, ruled).where(func(i *issue) bool { return i.Section == section })
+}
+
+// waitingFirst puts the issues that still need somebody ahead of the rest.
+func (l ledger) waitingFirst() ledger {
+	return slices.Concat(l.where((*issue).waiting), l.where(func(i *issue) bool { return !i.waiting() }))
 }
 
 func (l ledger) bySeverity() map[string]int {
@@ -116,31 +192,31 @@ func (l ledger) bySeverity() map[string]int {
 
 // tally returns "3 issues: 1 major, 2 nit".
 func (l ledger) tally() string {
+	count := l.bySeverity()
 	var parts []string
 	for _, severity := range severities {
-		if n := l.bySeverity()[severity]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, severity))
+		if count[severity] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count[severity], severity))
 		}
 	}
-	return strings.TrimSuffix(gates.Count(len(l), "issue")+": "+strings.Join(parts, ", "), ": ")
+	total := gates.Count(len(l), "issue")
+	if len(parts) == 0 {
+		return total
+	}
+	return total + ": " + strings.Join(parts, ", ")
 }
 
-// alike reports whether two descriptions share most of their words.
-func alike(a, b string) bool {
-	words := func(text string) map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(text) {
-			if word = gates.Letters(word); len(word) > 3 {
-				set[word] = true
-			}
+// recap stands in for the turns that no longer fit a conversation.
+func (l ledger) recap() string {
+	const most = 40 // the oldest have been settled longest
+	var lines []string
+	for _, i := range l[max(len(l)-most, 0):] {
+		line := fmt.Sprintf("%s (%s, %s, %s): %s", i.ID, i.Severity, i.Section, i.Status, agent.Shorten(i.Description, 160))
+		if i.Status != resolved {
+			line += " Writer: " + agent.Shorten(i.Response, 300) + " Ruling: " + cmp.Or(i.Ruling, "none")
 		}
-		return set
+		lines = append(lines, line)
 	}
-	first, second, shared := words(a), words(b), 0
-	for word := range first {
-		if second[word] {
-			shared++
-		}
-	}
-	return gates.Letters(a) == gates.Letters(b) || shared > 0 && 4*shared >= 3*max(len(first), len(second))
+	return "Your earlier turns are left out. These are the latest issues, as they stand:\n\n" +
+		agent.Material("ledger", strings.Join(lines, "\n"))
 }

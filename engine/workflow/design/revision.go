@@ -1,0 +1,66 @@
+package design
+
+import (
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/gates"
+	"gatehouse/store/format/designdoc"
+)
+
+// A revision holds all that picks a branch and is not in the journal. A session keeps
+// the one that it began with, so the values of a released revision never change.
+type revision struct {
+	policy.Policy
+	// steps is the top function.
+	steps func(*session) (gates.Outcome, error)
+
+	// minWindow is in tokens.
+	minWindow int
+	// After maxStalled rounds in a row that set no new low, the operator is asked.
+	maxStalled int
+	// maxPRs bounds the PR Plan.
+	maxPRs int
+	// alike says whether two descriptions are of one issue, so that no model need be asked.
+	alike func(a, b string) bool
+	// Replay rebuilds the document and reads it again, to raise issues and to open gates.
+	read reader
+}
+
+// A reader finds the parts of a document that code acts on.
+type reader struct {
+	decisions func(designdoc.Document) []string
+	prs       func(designdoc.Document) []designdoc.PR
+	questions func(designdoc.Document) []designdoc.Question
+}
+
+// revisions are oldest first.
+func revisions() []revision { return []revision{revision1()} }
+
+// latest is the revision that a new session gets.
+func latest() revision {
+	all := revisions()
+	return all[len(all)-1]
+}
+
+// Revisions returns every revision of the workflow on the given models, oldest first.
+func Revisions(models llm.Models) engine.Revisions {
+	var all engine.Revisions
+	for _, r := range revisions() {
+		all = append(all, r.on(models))
+	}
+	return all
+}
+
+// Workflow returns the workflow on the given models. It runs each session's own revision.
+func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
+
+func (r revision) on(models llm.Models) engine.Workflow {
+	return func(run *engine.Run) (gates.Outcome, error) {
+		stored := storedInput{revision: r}
+		if err := run.Input(&stored); err != nil {
+			return gates.Outcome{}, err
+		}
+		return r.steps(&session{run: run, revision: r, caller: r.Caller(run, models), input: stored.Input})
+	}
+}
