@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
@@ -14,212 +13,186 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-const (
-	none         = "none"
-	newApproach  = "new"
-	needsContext = "NEEDS_CONTEXT"
-)
-
-// A position is a member's reply. The evidence comes before the approach that it supports.
-type position struct {
-	Evidence  []evidence `json:"evidence"`
-	Responses []struct {
-		Objection string `json:"objection" jsonschema:"in a few words"`
-		Reason    string `json:"reason"`
-		Stance    string `json:"stance"`
-	} `json:"responses" jsonschema:"to the objections aimed at you; empty in the first round"`
-	Answer     string `json:"answer" jsonschema:"to the facilitator's question; empty in the first round"`
-	Argument   string `json:"argument" jsonschema:"your case, in two to four sentences"`
-	Approach   string `json:"position"`
-	New        string `json:"new_approach" jsonschema:"if your position is new, that approach in one sentence; otherwise empty"`
-	Moved      string `json:"moved_because" jsonschema:"if you changed your position, the evidence that moved you; otherwise empty"`
-	Objections []struct {
-		Approach  string `json:"approach"`
-		Objection string `json:"objection"`
-	} `json:"objections" jsonschema:"your strongest against each other approach"`
-	Status   string `json:"status"`
-	Question string `json:"question" jsonschema:"for NEEDS_CONTEXT, what you must know from the operator; otherwise empty"`
-}
-
-type evidence struct {
-	Claim  string `json:"claim"`
-	Source string `json:"source" jsonschema:"path:line that you read, or none for an inference"`
-	Quote  string `json:"quote" jsonschema:"words of that line, exactly; empty for an inference"`
-	// Ungrounded is code's reason that the citation does not hold.
-	Ungrounded string `json:"ungrounded,omitempty"`
-}
-
-// A turn is one seat's part in a round.
-type turn struct {
-	Seat     string    `json:"seat"`
-	Position *position `json:"position,omitempty"`
-	Absent   string    `json:"absent,omitempty"`
-}
-
-// standing returns each seat's latest turn that had a position.
-func (s *session) standing() (all []turn) {
-	for _, l := range s.input.Lenses {
-		if p := s.before(l.Name, len(s.rounds)); p != nil {
-			all = append(all, turn{Seat: l.Name, Position: p})
-		}
+// called returns the seats that the next round calls on: all at first, and later those with a question to answer.
+func (s *session) called() []Lens {
+	seats := slices.Clone(s.input.Lenses)
+	if len(s.rounds) == 0 {
+		return seats
 	}
-	return all
+	return slices.DeleteFunc(seats, func(l Lens) bool { return s.agenda[l.Name] == "" })
 }
 
-// before returns a seat's position after so many rounds, or nil.
-func (s *session) before(seat string, rounds int) (p *position) {
-	for _, r := range s.rounds[:rounds] {
-		for _, t := range r.Turns {
-			if t.Seat == seat && t.Position != nil {
-				p = t.Position
-			}
-		}
-	}
-	return p
-}
-
-// absence returns why a seat gave nothing when it was last called on, or "".
-func (s *session) absence(seat string) (why string) {
-	for _, r := range s.rounds {
-		for _, t := range r.Turns {
-			if t.Seat == seat {
-				why = t.Absent
-			}
-		}
-	}
-	return why
-}
-
-func (s *session) present() []string {
-	return slices.DeleteFunc(names(s.input.Lenses), func(seat string) bool { return s.absence(seat) != "" })
-}
-
-// asked returns the seats that the next round calls on.
-func (s *session) asked() []Lens {
-	return slices.DeleteFunc(slices.Clone(s.input.Lenses), func(l Lens) bool { return len(s.rounds) > 0 && s.questions[l.Name] == "" })
-}
-
-// hear runs one round. Its members are briefed before any has spoken, so none sees another's turn.
+// hear begins a round. Its members are briefed before any has spoken, so none sees another's turn.
 func (s *session) hear() error {
-	seats, transcript := s.asked(), ""
-	if s.stage("Positions"); len(s.rounds) > 0 {
-		s.stage("Cross-examination")
-		transcript = agent.JSON(s.rounds)
+	seats := s.called()
+	s.stage(stagePositions)
+	if len(s.rounds) > 0 {
+		s.stage(stageCross)
 	}
-	r := &round{}
-	s.rounds = append(s.rounds, r)
-	turns, err := engine.Step(s.run, s.key()+"/members", func(context.Context) ([]turn, error) {
-		faults := make([]error, len(seats))
-		turns, err := engine.Parallel(len(seats), func(i int) (t turn, err error) {
-			t, faults[i], err = s.member(s.key()+"/member/"+seats[i].Name, seats[i], transcript, true)
-			return t, err
-		})
-		// A council needs two voices at first, and one that answers after that.
-		if absent := slices.DeleteFunc(faults, func(err error) bool { return err == nil }); err == nil && len(seats)-len(absent) < max(3-len(s.rounds), 1) {
-			return nil, absent[0]
+	s.rounds = append(s.rounds, &round{})
+	turns, err := engine.Step(s.run, s.roundKey()+"/members", func(context.Context) ([]turn, error) { return s.hearAll(seats) })
+	if err != nil {
+		return err
+	}
+	for i, t := range turns {
+		if t.Position == nil || t.Position.Status != needsContext {
+			continue
 		}
-		return turns, err
-	})
-	for i := 0; err == nil && i < len(turns); i++ {
-		if p := turns[i].Position; p != nil && p.Status == needsContext {
-			turns[i], err = s.giveContext(seats[i], p.Question, transcript)
+		turns[i], err = s.giveContext(seats[i], t.Position.Question)
+		if err != nil {
+			return err
 		}
 	}
-	for _, t := range turns {
-		if p := t.Position; err == nil && p != nil && p.Approach == newApproach {
-			p.Approach, s.input.Approaches = gates.Letter(len(s.input.Approaches)), append(slices.Clip(s.input.Approaches), p.New)
-		}
-	}
-	r.Turns = turns
-	return err
+	s.letterNewApproaches(turns)
+	s.rounds.current().Turns = turns
+	return nil
 }
 
-// member returns the fault that made it absent, apart from any error of the session's.
-func (s *session) member(key string, l Lens, transcript string, mayAsk bool) (t turn, fault, err error) {
-	security, statuses, positions := "", []string{"READY"}, s.letters()
-	if l.Name == securityLens {
-		security = s.security
+// hearAll calls on the seats at once. If too few answer, it fails with the first one's fault.
+func (s *session) hearAll(seats []Lens) ([]turn, error) {
+	hearings, err := engine.Parallel(len(seats), func(i int) (hearing, error) {
+		return s.hearOne(s.memberTask(s.memberKey(seats[i]), seats[i], true), seats[i])
+	})
+	if err != nil {
+		return nil, err
 	}
+	var turns []turn
+	var faults []error
+	for _, h := range hearings {
+		turns = append(turns, h.turn)
+		if h.fault != nil {
+			faults = append(faults, h.fault)
+		}
+	}
+	if len(seats)-len(faults) < s.revision.quorum(len(s.rounds)) {
+		return nil, faults[0]
+	}
+	return turns, nil
+}
+
+// A hearing is a member's turn, and the fault that made it absent if there was one.
+type hearing struct {
+	turn  turn
+	fault error
+}
+
+// hearOne returns an error only if the whole session cannot go on.
+func (s *session) hearOne(task agent.Task[position], l Lens) (hearing, error) {
+	reply, err := agent.Do(s.caller, task)
+	_, serviceFailed := errors.AsType[*llm.Fault](err)
+	switch {
+	case serviceFailed || agent.Unusable(err):
+		return hearing{turn: turn{Seat: l.Name, Absent: err.Error()}, fault: err}, nil
+	case err != nil:
+		return hearing{}, err
+	default:
+		return hearing{turn: turn{Seat: l.Name, Position: &reply.Value}}, nil
+	}
+}
+
+func (s *session) memberKey(l Lens) string { return s.roundKey() + "/member/" + l.Name }
+
+// A memberBrief fills the member's prompt.
+type memberBrief struct {
+	Lens
+	Security, Transcript, Question string
+	MayAsk                         bool
+}
+
+// memberTask briefs a seat. mayAsk lets it put a question to the operator in place of a position.
+func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[position] {
+	earlier := s.rounds.earlier()
+	brief := memberBrief{Lens: l, Question: s.agenda[l.Name], MayAsk: mayAsk}
+	if l.Name == securityLens {
+		brief.Security = s.security
+	}
+	if len(earlier) > 0 {
+		brief.Transcript = agent.JSON(earlier)
+	}
+	statuses := []string{ready}
 	if mayAsk {
 		statuses = append(statuses, needsContext)
 	}
-	if len(positions)+maxSeats <= 26 {
+	return agent.Task[position]{
+		Key:     key,
+		Role:    fmt.Sprintf("Round %d: %s", len(s.rounds), l.Name),
+		Purpose: "Members",
+		Tier:    llm.Capable,
+		Looks:   true,
+		Shared:  s.sources(),
+		Prompt:  prompt("member", brief),
+		Enums: agent.Enums{
+			"position": s.openPositions(),
+			"approach": s.input.letters(),
+			"stance":   {concede, rebut, revise},
+			"status":   statuses,
+		},
+		Check: func(p *position) []string {
+			p.ground(s.caller.Cite)
+			return p.faults(s.input.letters(), earlier.position(l.Name))
+		},
+	}
+}
+
+// openPositions offers a new approach as long as every seat could have a letter for one.
+func (s *session) openPositions() []string {
+	const alphabet = 26
+	positions := s.input.letters()
+	if len(positions)+s.revision.seats.most <= alphabet {
 		positions = append(positions, newApproach)
 	}
-	was := s.before(l.Name, len(s.rounds)-1)
-	reply, err := agent.Do(s.caller, agent.Task[position]{
-		Key: key, Role: fmt.Sprintf("Round %d: %s", len(s.rounds), l.Name), Purpose: "Members", Tier: llm.Capable, Looks: true, Shared: s.sources(),
-		Prompt: prompt("member", struct {
-			Lens
-			Security, Transcript, Question string
-			MayAsk                         bool
-		}{l, security, transcript, s.questions[l.Name], mayAsk}),
-		Enums: agent.Enums{"position": positions, "approach": s.letters(), "stance": {"concede", "rebut", "revise"}, "status": statuses},
-		Check: func(p *position) []string { return s.settlePosition(p, was) },
-	})
-	if _, failed := errors.AsType[*llm.Fault](err); failed || agent.Unusable(err) {
-		return turn{Seat: l.Name, Absent: err.Error()}, err, nil
-	}
-	return turn{Seat: l.Name, Position: &reply.Value}, nil, err
+	return positions
 }
 
-func (s *session) settlePosition(p, was *position) []string {
-	var faults agent.Faults
-	if p.Status == needsContext {
-		faults.Need("the reply", "question", p.Question)
-		return faults
-	}
-	if faults.Need("the reply", "argument", p.Argument); p.Approach == newApproach {
-		faults.Need("the reply", "new_approach", p.New)
-	}
-	if was != nil {
-		if faults.Need("the reply", "answer", p.Answer); len(p.Responses) == 0 {
-			faults.Addf("responses is empty; meet the strongest objection to your position")
+// letterNewApproaches adds those that members have proposed to the ones being weighed.
+func (s *session) letterNewApproaches(turns []turn) {
+	for _, t := range turns {
+		if t.Position != nil && t.Position.Approach == newApproach {
+			t.Position.Approach = gates.Letter(len(s.input.Approaches))
+			s.input.Approaches = append(s.input.Approaches, t.Position.New)
 		}
 	}
-	var against []string
-	for _, o := range p.Objections {
-		faults.Need("the objection to "+o.Approach, "objection", o.Objection)
-		against = append(against, o.Approach)
-	}
-	for _, letter := range s.letters() {
-		if letter != p.Approach && was == nil && !slices.Contains(against, letter) {
-			faults.Addf("objections has none against %s", letter)
-		}
-	}
-	// A citation that fails is marked and not sent back, so that the operator sees it.
-	for i := range p.Evidence {
-		e := &p.Evidence[i]
-		if faults.Need("a piece of evidence", "claim", e.Claim); e.Source == none || e.Source == "" {
-			e.Source = none
-		} else if line, err := s.caller.Cite(e.Source); err != nil {
-			e.Ungrounded = err.Error()
-		} else if quote := gates.Letters(e.Quote); quote == "" || !strings.Contains(gates.Letters(line), quote) {
-			e.Ungrounded = "that line does not have the words quoted"
-		}
-	}
-	return faults
 }
 
-func (s *session) giveContext(l Lens, question, transcript string) (turn, error) {
-	key := s.key() + "/member/" + l.Name + "/context"
-	answer, err := engine.Ask(s.run, key, gates.Gate{
-		Kind: "member-question", Title: "A member needs to know something", Why: "The " + l.Name + " lens cannot take a position without it.",
-		Choices: []gates.Choice{
-			{ID: gates.Other, Label: "Answer", NeedsText: true, Prompt: agent.Shorten(question, 200), Next: "Every member gets your answer from now on."},
-			{ID: "unknown", Label: "I do not know", Next: "The member takes a position on what there is."},
-		},
-		Views: []gates.View{gates.Markdown("question", "Question", "### "+markdown.Inline(l.Name+" asks")+"\n\n"+markdown.Quote(markdown.Body(question)))},
-	})
+// doNotKnow is the choice that leaves a member's question unanswered.
+const doNotKnow = "unknown"
+
+// giveContext puts a member's question to the operator, and then hears that member again.
+func (s *session) giveContext(l Lens, question string) (turn, error) {
+	key := s.memberKey(l) + "/context"
+	answer, err := engine.Ask(s.run, key, questionGate(l, question))
 	if err != nil {
 		return turn{}, err
 	}
-	if answer.Text == "" {
-		answer.Text = "The operator does not know."
+	var said string
+	switch answer.Choice() {
+	case gates.Other:
+		said = answer.Text
+	case doNotKnow:
+		said = "The operator does not know."
+	default:
+		return turn{}, engine.UnknownChoice(answer)
 	}
-	s.told = append(s.told, "Q: "+question+"\nA: "+answer.Text)
+	s.told = append(s.told, "Q: "+question+"\nA: "+said)
 	return engine.Step(s.run, key+"/turn", func(context.Context) (turn, error) {
-		t, _, err := s.member(key+"/reply", l, transcript, false)
-		return t, err
+		h, err := s.hearOne(s.memberTask(key+"/reply", l, false), l)
+		return h.turn, err
 	})
+}
+
+func questionGate(l Lens, question string) gates.Gate {
+	text := "### " + markdown.Inline(l.Name+" asks") + "\n\n" + markdown.Quote(markdown.Body(question))
+	return gates.Gate{
+		Kind:  "member-question",
+		Title: "A member needs to know something",
+		Why:   "The " + l.Name + " lens cannot take a position without it.",
+		Choices: []gates.Choice{
+			{
+				ID: gates.Other, Label: "Answer", NeedsText: true, Prompt: agent.Shorten(question, 200),
+				Next: "Every member gets your answer from now on.",
+			},
+			{ID: doNotKnow, Label: "I do not know", Next: "The member takes a position on what there is."},
+		},
+		Views: []gates.View{gates.Markdown("question", "Question", text)},
+	}
 }

@@ -2,7 +2,7 @@ package council
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"gatehouse/gates"
@@ -10,146 +10,120 @@ import (
 )
 
 var statusWords = map[string]string{
-	converged: "converged", anotherRound: "another round is needed", deadlock: "deadlock", capped: "the round cap is reached",
+	converged:    "converged",
+	anotherRound: "another round is needed",
+	deadlock:     "deadlock",
+	capped:       "the round cap is reached",
+}
+
+func (s *session) debateViews() []gates.View { return []gates.View{s.positionsView(), s.movesView()} }
+
+func (s *session) decisionViews() []gates.View {
+	return append([]gates.View{gates.Markdown("findings", "Findings", s.findings())}, s.debateViews()...)
+}
+
+// positionsView has a column for each seat. Its rows keep like beside like.
+func (s *session) positionsView() gates.View {
+	var stands, evidence, objections []string
+	for _, seat := range s.input.seats() {
+		p := s.rounds.position(seat)
+		stands = append(stands, s.standText(seat, p))
+		evidence = append(evidence, evidenceText(p))
+		objections = append(objections, objectionsText(p))
+	}
+	v := gates.SideBySide("positions", "Positions", s.input.seats()...)
+	v.Add("", stands...)
+	v.Add("", evidence...)
+	v.Add("", objections...)
+	return v
+}
+
+// standText and the two below it take nil for a seat that has never had a position.
+func (s *session) standText(seat string, p *position) string {
+	var page markdown.Page
+	page.Labelled("! Absent:", s.rounds.absence(seat))
+	if p != nil {
+		page.Labelled("For "+p.Approach+":", s.input.approach(p.Approach))
+		page.Paragraph(p.Argument)
+	}
+	return page.String()
+}
+
+func evidenceText(p *position) string {
+	if p == nil {
+		return ""
+	}
+	var lines []string
+	for _, e := range p.Evidence {
+		lines = append(lines, e.String())
+	}
+	var page markdown.Page
+	page.Items(lines)
+	return page.String()
+}
+
+func objectionsText(p *position) string {
+	if p == nil {
+		return ""
+	}
+	var page markdown.Page
+	for _, o := range p.Objections {
+		page.Labelled("Against "+o.Approach+":", o.Objection)
+	}
+	return page.String()
 }
 
 func (e evidence) String() string {
 	switch {
 	case e.Ungrounded != "":
 		return fmt.Sprintf("**! Ungrounded:** %s (it cites %s, but %s)", e.Claim, e.Source, e.Ungrounded)
-	case e.Source == none:
+	case e.Source == noSource:
 		return e.Claim + " (inference)"
+	default:
+		return e.Claim + " (" + markdown.Code(e.Source) + ")"
 	}
-	return e.Claim + " (" + markdown.Code(e.Source) + ")"
-}
-
-func (s *session) positionsView() gates.View {
-	v := gates.SideBySide("positions", "Positions", names(s.input.Lenses)...)
-	v.Rows = make([]gates.Row, 3)
-	for _, seat := range v.Columns {
-		var cells [3]markdown.Page
-		cells[0].Labelled("! Absent:", s.absence(seat))
-		if p := s.before(seat, len(s.rounds)); p != nil {
-			cells[0].Labelled("For "+p.Approach+":", s.approach(p.Approach))
-			cells[0].Paragraph(p.Argument)
-			var facts []string
-			for _, e := range p.Evidence {
-				facts = append(facts, e.String())
-			}
-			cells[1].Items(facts)
-			for _, o := range p.Objections {
-				cells[2].Labelled("Against "+o.Approach+":", o.Objection)
-			}
-		}
-		for row := range cells {
-			v.Rows[row].Cells = append(v.Rows[row].Cells, cells[row].String())
-		}
-	}
-	return v
 }
 
 // movesView shows who moved in which round, and why.
 func (s *session) movesView() gates.View {
 	v := gates.Table("moves", "Moves", "Round", "Seat", "Position", "Why")
 	for n, r := range s.rounds {
+		number := strconv.Itoa(n + 1)
+		earlier := s.rounds[:n]
 		for _, t := range r.Turns {
-			round, p := fmt.Sprint(n+1), t.Position
-			if p == nil {
-				v.Add(markdown.Inline(t.Absent), round, t.Seat, "! absent", t.Absent)
+			if t.Position == nil {
+				v.Add(markdown.Inline(t.Absent), number, t.Seat, "! absent", t.Absent)
 				continue
 			}
-			stand, why := p.Approach, p.Argument
-			if was := s.before(t.Seat, n); was != nil && was.Approach == p.Approach {
-				stand = "holds " + stand
-			} else if was != nil && p.Moved != "" {
-				stand, why = was.Approach+" → "+stand, p.Moved
-			} else if was != nil {
-				stand, why = "! "+was.Approach+" → "+stand, "It gave no reason."
-			}
-			var detail markdown.Page
-			detail.Paragraph(why)
-			detail.Labelled("To the facilitator:", p.Answer)
-			for _, response := range p.Responses {
-				detail.Labelled(map[string]string{"concede": "Conceded:", "rebut": "Held:", "revise": "Revised:"}[response.Stance], strings.TrimRight(response.Objection, ".")+". "+response.Reason)
-			}
-			v.Add(detail.String(), round, t.Seat, stand, why)
+			stand, why := move(earlier.position(t.Seat), t.Position)
+			v.Add(moveDetail(why, t.Position), number, t.Seat, stand, why)
 		}
 	}
 	return v
 }
 
-// latest returns the last round that the facilitator has been over, or nil.
-func (s *session) latest() *round {
-	for _, r := range slices.Backward(s.rounds) {
-		if r.Synthesis != nil {
-			return r
-		}
+// move describes the step from one position to the next. was is nil for a seat's first.
+func move(was, now *position) (stand, why string) {
+	switch {
+	case was == nil:
+		return now.Approach, now.Argument
+	case was.Approach == now.Approach:
+		return "holds " + now.Approach, now.Argument
+	case now.Moved == "":
+		return "! " + was.Approach + " → " + now.Approach, "It gave no reason."
+	default:
+		return was.Approach + " → " + now.Approach, now.Moved
 	}
-	return nil
 }
 
-func (s *session) recommendation() string {
-	if s.status != converged {
-		return ""
-	}
-	return s.latest().Synthesis.Recommendation
-}
+var stanceLabels = map[string]string{concede: "Conceded:", rebut: "Held:", revise: "Revised:"}
 
-func (s *session) ungrounded() (n int) {
-	for _, t := range s.standing() {
-		for _, e := range t.Position.Evidence {
-			if e.Ungrounded != "" {
-				n++
-			}
-		}
+func moveDetail(why string, p *position) string {
+	var page markdown.Page
+	page.Paragraph(why)
+	page.Labelled("To the facilitator:", p.Answer)
+	for _, r := range p.Responses {
+		page.Labelled(stanceLabels[r.Stance], strings.TrimRight(r.Objection, ".")+". "+r.Reason)
 	}
-	return n
-}
-
-// findings leads with whatever is the operator's to settle.
-func (s *session) findings() string {
-	var p markdown.Page
-	if letter := s.recommendation(); letter != "" {
-		p.Heading(3, "The council recommends "+letter+": "+s.approach(letter))
-	} else {
-		p.Heading(3, "! Unresolved: the standing positions follow")
-		var stands []string
-		for _, t := range s.standing() {
-			stands = append(stands, fmt.Sprintf("**%s, for %s:** %s", t.Seat, t.Position.Approach, t.Position.Argument))
-		}
-		p.Items(stands)
-	}
-	for _, seat := range names(s.input.Lenses) {
-		p.Labelled("! "+seat+" was absent:", s.absence(seat))
-	}
-	r := s.latest()
-	if r == nil {
-		return p.String()
-	}
-	y := r.Synthesis
-	if len(r.Corrections) == 0 && (r.Challenge == nil || r.Challenge.Holds) {
-		p.Paragraph(y.Rationale)
-	}
-	for _, d := range y.Disagreements {
-		p.Heading(3, map[bool]string{true: "Still in dispute: ", false: "Yours to weigh: "}[d.Kind == factual]+d.Crux)
-		var sides []string
-		for _, side := range d.Sides {
-			sides = append(sides, "**"+side.Seat+":** "+side.View)
-		}
-		p.Items(sides)
-	}
-	var options, agreed []string
-	for _, o := range y.Options {
-		options = append(options, fmt.Sprintf("**%s: %s.** Best for: %s Gives up: %s", o.Approach, strings.TrimRight(s.approach(o.Approach), "."), o.Optimizes, o.GivesUp))
-	}
-	p.List(3, "What each approach is for", options)
-	for _, a := range y.Agreements {
-		basis := map[bool]string{true: "! by capitulation", false: "by evidence"}[a.Basis == soft]
-		agreed = append(agreed, fmt.Sprintf("%s (%s; %s) %s", a.Point, strings.Join(a.Seats, ", "), basis, a.Evidence))
-	}
-	p.List(3, "Agreed", append(agreed, r.Corrections...))
-	if c := s.rounds[0].Challenge; c != nil {
-		p.Labelled(map[bool]string{true: "The early agreement stood up to a challenge:", false: "The early agreement failed its challenge:"}[c.Holds], c.Reason)
-	}
-	return p.String()
+	return page.String()
 }

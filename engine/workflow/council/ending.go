@@ -1,0 +1,62 @@
+package council
+
+import (
+	"encoding/json"
+
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+)
+
+// A result is what a finished session gives as JSON.
+type result struct {
+	Status         *string    `json:"council_status"`
+	Recommendation *string    `json:"recommendation"`
+	Approaches     []string   `json:"approaches"`
+	Rounds         transcript `json:"rounds"`
+	Decision       *decision  `json:"decision"`
+}
+
+func (s *session) decided(d decision) (gates.Outcome, error) {
+	return s.ending(gates.Done, "Your decision is recorded in "+d.Record+".", &d)
+}
+
+// undecided ends a session that the operator declined, stopped, or left without a decision.
+func (s *session) undecided() (gates.Outcome, error) {
+	if len(s.rounds) == 0 {
+		return s.ending(gates.Stopped, "You declined the council. No model was called.", nil)
+	}
+	return s.ending(gates.Stopped, "The council is over, and no decision was recorded.", nil)
+}
+
+// ending takes nil when nothing was decided.
+func (s *session) ending(status gates.Status, message string, d *decision) (gates.Outcome, error) {
+	data, err := json.Marshal(result{
+		Status:         nullIfEmpty(s.status),
+		Recommendation: nullIfEmpty(s.recommendation()),
+		Approaches:     s.input.Approaches,
+		Rounds:         append(transcript{}, s.rounds...), // an empty list is [], and not null
+		Decision:       d,
+	})
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	var summary markdown.Page
+	summary.Heading(2, message)
+	if d != nil {
+		summary.Labelled("You chose:", d.Approach)
+		summary.Labelled("Because:", d.Rationale)
+	}
+	var views []gates.View
+	if len(s.rounds) > 0 {
+		summary.Raw(s.findings())
+		views = s.debateViews()
+	}
+	return gates.Outcome{Status: status, Message: message, Summary: summary.String(), Result: data, Views: views}, nil
+}
+
+func nullIfEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

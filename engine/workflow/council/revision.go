@@ -1,0 +1,72 @@
+package council
+
+import (
+	"fmt"
+
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/gates"
+)
+
+// A revision holds all that picks a branch and is not in the journal. A session keeps
+// the one that it began with, so the values of a released revision never change.
+type revision struct {
+	policy.Policy
+	// steps is the top function.
+	steps func(*session) (gates.Outcome, error)
+
+	approaches, seats bounds
+	maxRounds         int
+	// A round needs a position from firstQuorum members if it is the first, and otherwise from laterQuorum.
+	firstQuorum, laterQuorum int
+	// catalogue holds the built-in lenses. The journal has only the names of those that
+	// the operator picks at a gate, so replay takes their order and briefs from here.
+	catalogue []Lens
+}
+
+// bounds include both ends.
+type bounds struct{ least, most int }
+
+func (b bounds) allows(n int) bool { return n >= b.least && n <= b.most }
+
+func (b bounds) String() string { return fmt.Sprintf("%d to %d", b.least, b.most) }
+
+// quorum takes the round's number, from 1.
+func (r revision) quorum(round int) int {
+	if round == 1 {
+		return r.firstQuorum
+	}
+	return r.laterQuorum
+}
+
+// revisions are oldest first.
+func revisions() []revision { return []revision{revision1()} }
+
+// latest is the revision that a new session gets.
+func latest() revision {
+	all := revisions()
+	return all[len(all)-1]
+}
+
+// Revisions returns every revision of the workflow on the given models, oldest first.
+func Revisions(models llm.Models) engine.Revisions {
+	var all engine.Revisions
+	for _, r := range revisions() {
+		all = append(all, r.on(models))
+	}
+	return all
+}
+
+// Workflow returns the workflow on the given models. It runs each session's own revision.
+func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
+
+func (r revision) on(models llm.Models) engine.Workflow {
+	return func(run *engine.Run) (gates.Outcome, error) {
+		stored := storedInput{revision: r}
+		if err := run.Input(&stored); err != nil {
+			return gates.Outcome{}, err
+		}
+		return r.steps(&session{run: run, revision: r, caller: r.Caller(run, models), input: stored.Input})
+	}
+}

@@ -1,0 +1,161 @@
+package council
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatehouse/engine"
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+)
+
+// The choices at the opening gate and at a pause, beside gates.Continue.
+const (
+	start        = "start"
+	changeSeats  = "seats"
+	changeRounds = "rounds"
+	reframe      = "reframe"
+	decline      = "decline"
+	stop         = "stop"
+)
+
+// steer lets in an operator who has paused, before the next dispatch.
+func (s *session) steer() (verdict, error) {
+	s.steers++
+	key := fmt.Sprintf("steer/%d", s.steers)
+	paused, err := engine.Paused(s.run, key)
+	if err != nil {
+		return halt, err
+	}
+	if !paused {
+		return goOn, nil
+	}
+	next, err := s.adjust(key, s.pausedGate)
+	if err != nil {
+		return halt, err
+	}
+	// The operator may have lowered the cap, or dropped every seat that has a question to answer.
+	betweenRounds := s.rounds.current().Synthesis != nil
+	if betweenRounds && (s.atCap() || len(s.called()) == 0) {
+		s.status = capped
+	}
+	return next, nil
+}
+
+func (s *session) atCap() bool { return len(s.rounds) >= s.input.Rounds }
+
+// adjust shows a gate again after each change, until the operator says yes or no.
+func (s *session) adjust(key string, gate func() gates.Gate) (verdict, error) {
+	refusal := ""
+	for n := 1; ; n++ {
+		g := gate()
+		if refusal != "" {
+			g.Facts = append(g.Facts, gates.Fact{Label: "Not changed", Value: refusal, Warning: true})
+			refusal = ""
+		}
+		gateKey := fmt.Sprintf("%s/%d", key, n)
+		answer, err := engine.Ask(s.run, gateKey, g)
+		if err != nil {
+			return halt, err
+		}
+		switch answer.Choice() {
+		case start, gates.Continue:
+			return goOn, nil
+		case decline, stop:
+			return halt, nil
+		case changeSeats:
+			refusal, err = s.pickSeats(gateKey + "/seats")
+			if err != nil {
+				return halt, err
+			}
+		case changeRounds:
+			s.input.Rounds, _ = strconv.Atoi(strings.TrimSpace(answer.Text)) // the gate has checked it
+		case reframe:
+			s.input.Outcome = answer.Text
+		default:
+			return halt, engine.UnknownChoice(answer)
+		}
+	}
+}
+
+// pickSeats seats the lenses that the operator picks, or says why it cannot.
+func (s *session) pickSeats(key string) (refusal string, err error) {
+	offered := s.offeredLenses()
+	answer, err := engine.Ask(s.run, key, seatsGate(offered, s.input.seats()))
+	if err != nil {
+		return "", err
+	}
+	picked := slices.DeleteFunc(offered, func(l Lens) bool { return !slices.Contains(answer.Choices, l.Name) })
+	if !s.revision.seats.allows(len(picked)) {
+		return fmt.Sprintf("a council has %s seats", s.revision.seats), nil
+	}
+	s.input.Lenses = picked
+	return "", nil
+}
+
+// offeredLenses returns those that have a seat, and then those that could take one.
+func (s *session) offeredLenses() []Lens {
+	offered := slices.Clone(s.input.Lenses)
+	if len(s.rounds) > 0 {
+		return offered // a latecomer could not be blind
+	}
+	for _, l := range s.revision.catalogue {
+		if !slices.Contains(s.input.seats(), l.Name) {
+			offered = append(offered, l)
+		}
+	}
+	return offered
+}
+
+func seatsGate(offered []Lens, seated []string) gates.Gate {
+	var choices []gates.Choice
+	view := gates.Table("lenses", "Lenses", "Lens", "Looks at")
+	for _, l := range offered {
+		choices = append(choices, gates.Choice{ID: l.Name, Label: l.Name, Next: l.Brief, Selected: slices.Contains(seated, l.Name)})
+		view.Add(markdown.Inline(l.Brief), l.Name, l.Brief)
+	}
+	return gates.Gate{
+		Kind:     "council-seats",
+		Multiple: true,
+		Title:    "Which lenses get a seat?",
+		Why:      "Pick at least two.",
+		Choices:  choices,
+		Views:    []gates.View{view},
+	}
+}
+
+func (s *session) seatsChoice() gates.Choice {
+	return gates.Choice{ID: changeSeats, Label: "Change the seats", Next: "Now: " + strings.Join(s.input.seats(), ", ") + "."}
+}
+
+func (s *session) roundsChoice() gates.Choice {
+	return gates.Choice{
+		ID:        changeRounds,
+		Label:     "Change the round cap",
+		NeedsText: true,
+		Most:      s.revision.maxRounds,
+		Prompt:    fmt.Sprintf("At most how many rounds? (1 to %d)", s.revision.maxRounds),
+		Next:      "A lower cap costs less, and may leave more unresolved.",
+	}
+}
+
+func (s *session) pausedGate() gates.Gate {
+	return gates.Gate{
+		Kind:  "paused",
+		Title: "Go on with the council?",
+		Why:   "You paused it. A change holds from the next dispatch.",
+		Facts: []gates.Fact{
+			{Label: "Round", Value: fmt.Sprintf("%d of at most %d", len(s.rounds), s.input.Rounds)},
+			{Label: "Seats", Value: strings.Join(s.input.seats(), ", ")},
+		},
+		Choices: []gates.Choice{
+			{ID: gates.Continue, Label: "Go on", Next: "The debate goes on from here."},
+			s.seatsChoice(),
+			s.roundsChoice(),
+			{ID: stop, Label: "Stop the council", Next: "The session ends with the positions as they stand, and no decision is recorded."},
+		},
+		Views: s.debateViews(),
+	}
+}
