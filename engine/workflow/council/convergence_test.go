@@ -42,7 +42,7 @@ func TestWhoGaveWayWithoutEvidence(t *testing.T) {
 			agreements: agreed("evidence-resolved", "cost", "speed"),
 		},
 		{name: "no move needs no reason", rounds: afterFirstRound([]turn{holds("speed", "B")})},
-		{name: "an absence is no move", rounds: afterFirstRound([]turn{absent("speed")})},
+		{name: "an absence is no move", rounds: afterFirstRound([]turn{absent("risk")})},
 		{name: "a first position is no move", rounds: afterFirstRound()},
 		{name: "a move in an earlier round", rounds: afterFirstRound([]turn{holds("speed", "A")}, []turn{holds("risk", "B")})},
 		{
@@ -88,7 +88,7 @@ func TestASeatIsAbsentUntilItAnswersAgain(t *testing.T) {
 		present []string
 	}{
 		{name: "all answered", rounds: afterFirstRound(), present: []string{"cost", "speed", "risk"}},
-		{name: "one failed", rounds: afterFirstRound([]turn{absent("speed")}), present: []string{"cost", "risk"}},
+		{name: "one failed", rounds: afterFirstRound([]turn{absent("risk")}), present: []string{"cost", "speed"}},
 		{
 			name:    "it was not called again",
 			rounds:  afterFirstRound([]turn{absent("speed")}, []turn{holds("risk", "B")}),
@@ -114,7 +114,11 @@ func TestAFailedChallengeAlwaysLeavesSomebodyToAsk(t *testing.T) {
 		questions []question
 		want      agenda
 	}{
-		{name: "its own question", questions: []question{{Seat: "risk", Question: "Why?"}}, want: agenda{"cost": "How much?", "risk": "Why?"}},
+		{
+			name:      "its own question",
+			questions: []question{{Seat: "risk", Question: "Why?"}},
+			want:      agenda{"cost": "How much?", "risk": "Why?"},
+		},
 		{name: "no question", want: agenda{"cost": "How much?", "speed": general}},
 		{name: "an empty question", questions: []question{{Seat: "speed"}}, want: agenda{"cost": "How much?", "speed": general}},
 	} {
@@ -162,7 +166,10 @@ func TestASynthesisIsChecked(t *testing.T) {
 		},
 		{name: "convergence on nothing", change: func(y *synthesis) { y.Recommendation = "none" }, want: badRecommendation},
 		{name: "a recommendation out of deadlock", change: func(y *synthesis) { y.Status = "DEADLOCK" }, want: badRecommendation},
-		{name: "another round for nobody", change: unresolved("ANOTHER_ROUND"), want: "ANOTHER_ROUND needs a question for at least one member"},
+		{
+			name: "another round for nobody", change: unresolved("ANOTHER_ROUND"),
+			want: "ANOTHER_ROUND needs a question for at least one member",
+		},
 		{
 			name:   "an empty question",
 			change: unresolved("ANOTHER_ROUND", question{Seat: "cost"}),
@@ -176,7 +183,10 @@ func TestASynthesisIsChecked(t *testing.T) {
 		},
 		{name: "good for nothing", change: func(y *synthesis) { y.Options[1].Optimizes = "" }, want: "option B has an empty optimizes_for"},
 		{name: "nobody's agreement", change: func(y *synthesis) { y.Agreements[0].Seats = nil }, want: "an agreement names no seat"},
-		{name: "nobody's dispute", change: func(y *synthesis) { y.Disagreements[0].Sides = nil }, want: "a disagreement is attributed to no seat"},
+		{
+			name: "nobody's dispute", change: func(y *synthesis) { y.Disagreements[0].Sides = nil },
+			want: "a disagreement is attributed to no seat",
+		},
 		{name: "no crux", change: func(y *synthesis) { y.Disagreements[0].Crux = "" }, want: "a disagreement has an empty crux"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

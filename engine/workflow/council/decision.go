@@ -60,7 +60,10 @@ func (s *session) askRationale() (string, error) {
 		Title: "Why?",
 		Why:   "The record gives your reason with your decision.",
 		Choices: []gates.Choice{
-			{ID: gates.Other, Label: "Give my reason", NeedsText: true, Prompt: "Finish the sentence: because…", Next: "The record is written."},
+			{
+				ID: gates.Other, Label: "Give my reason", NeedsText: true,
+				Prompt: "Finish the sentence: because…", Next: "The record is written.",
+			},
 		},
 		Views: s.decisionViews(),
 	})
@@ -78,7 +81,8 @@ func (s *session) decisionGate() gates.Gate {
 	var choices []gates.Choice
 	for i, line := range s.input.lettered() {
 		choices = append(choices, gates.Choice{
-			ID: gates.Letter(i), Label: agent.Shorten(line, 100), NeedsText: true, Prompt: "Why? Finish the sentence: because…", Next: next,
+			ID: gates.Letter(i), Label: agent.Shorten(line, 100), NeedsText: true,
+			Prompt: "Why? Finish the sentence: because…", Next: next,
 		})
 	}
 	choices = append(choices,

@@ -26,7 +26,8 @@ func (in Input) Validate() error { return latest().validate(in) }
 func (r revision) validate(in Input) error {
 	switch {
 	case !r.approaches.allows(len(in.Approaches)):
-		return fmt.Errorf("a council weighs %s approaches, and was given %d; give --approach once for each", r.approaches, len(in.Approaches))
+		return fmt.Errorf("a council weighs %s approaches, and was given %d; give --approach once for each",
+			r.approaches, len(in.Approaches))
 	case !distinct(in.Approaches):
 		return errors.New("an approach is empty, or the same as another")
 	case !r.seats.allows(len(in.Lenses)):

@@ -118,7 +118,10 @@ func TestAPositionIsChecked(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := position{Status: "READY", Approach: "A", Argument: "It is right.", Objections: []objection{{Approach: "B", Objection: "Stale."}}}
+			p := position{
+				Status: "READY", Approach: "A", Argument: "It is right.",
+				Objections: []objection{{Approach: "B", Objection: "Stale."}},
+			}
 			c.change(&p)
 			var was *position
 			if c.later {
@@ -143,7 +146,10 @@ func TestEvidenceIsMarkedWithWhatCodeFinds(t *testing.T) {
 		{name: "no source", want: "It reads (inference)"},
 		{name: "a false quote", source: "app.py:7", quote: "redis.get", want: misquoted},
 		{name: "a quote with no words", source: "app.py:7", quote: "(", want: misquoted},
-		{name: "a false line", source: "app.py:99", quote: "db", want: "**! Ungrounded:** It reads (it cites app.py:99, but there is no such line)"},
+		{
+			name: "a false line", source: "app.py:99", quote: "db",
+			want: "**! Ungrounded:** It reads (it cites app.py:99, but there is no such line)",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			e := evidence{Claim: "It reads", Source: c.source, Quote: c.quote}

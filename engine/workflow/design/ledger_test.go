@@ -203,8 +203,14 @@ func TestOnlyANewLowIsProgress(t *testing.T) {
 		{open: []int{2, 2, 2, 2}, stalled: 3, trend: "2 → 2 → 2 → 2"},
 		{open: []int{2, 5, 4, 3}, stalled: 3, trend: "2 → 5 → 4 → 3"},
 		{open: []int{2, 5, 1, 1}, stalled: 1, trend: "2 → 5 → 1 → 1"},
-		{open: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6}, stalled: 11, trend: "1 → 2 → 3 → 4 → 5 → 6 → 7 → 8 → 9 → 8 → 7 → 6"},
-		{open: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6, 5}, stalled: 12, trend: "… → 3 → 4 → 5 → 6 → 7 → 8 → 9 → 8 → 7 → 6 → 5"},
+		{
+			open: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6}, stalled: 11,
+			trend: "1 → 2 → 3 → 4 → 5 → 6 → 7 → 8 → 9 → 8 → 7 → 6",
+		},
+		{
+			open: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6, 5}, stalled: 12,
+			trend: "… → 3 → 4 → 5 → 6 → 7 → 8 → 9 → 8 → 7 → 6 → 5",
+		},
 	} {
 		t.Run(fmt.Sprint(c.open), func(t *testing.T) {
 			is := testkit.T{TB: t}
@@ -227,7 +233,10 @@ func TestACouncilsResultIsPutBesideTheStalemate(t *testing.T) {
 	}{
 		{name: "cut short", result: "", fact: "made no recommendation (session c1)"},
 		{name: "undecided", result: `{"recommendation": "B", "decision": null}`, fact: "sides with the writer (session c1)"},
-		{name: "a member's own approach", result: `{"recommendation": "C", "decision": {"choice": "C"}}`, fact: "made no recommendation (session c1)"},
+		{
+			name: "a member's own approach", result: `{"recommendation": "C", "decision": {"choice": "C"}}`,
+			fact: "made no recommendation (session c1)",
+		},
 		{
 			name:   "decided against the advice",
 			result: `{"recommendation": "A", "decision": {"choice": "B", "record": "0001.md"}}`,

@@ -61,7 +61,8 @@ func (r review) faults(doc designdoc.Document, issues ledger) agent.Faults {
 	for _, i := range r.Issues {
 		faults.Need("an issue", "description", i.Description)
 		if !strings.Contains(said, gates.Letters(i.Quote)) {
-			faults.Addf("the quote %q is not in the document; copy its words exactly, or leave the quote empty", agent.Shorten(i.Quote, 120))
+			faults.Addf("the quote %q is not in the document; copy its words exactly, or leave the quote empty",
+				agent.Shorten(i.Quote, 120))
 		}
 	}
 	if !objects && r.Verdict != approve {

@@ -18,7 +18,10 @@ func TestInputIsValidated(t *testing.T) {
 		{name: "a description", input: Input{Description: "x", Out: "x.md", Window: 4000}, want: "<nil>"},
 		{name: "a draft", input: Input{Draft: "x", Out: "x.md", Window: 4000}, want: "<nil>"},
 		{name: "neither", input: Input{Out: "x.md", Window: 4000}, want: "there is neither a description nor a draft"},
-		{name: "a small window", input: Input{Draft: "x", Out: "x.md", Window: 3999}, want: "--window must be at least 4000 tokens, not 3999"},
+		{
+			name: "a small window", input: Input{Draft: "x", Out: "x.md", Window: 3999},
+			want: "--window must be at least 4000 tokens, not 3999",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) { testkit.T{TB: t}.Equal(fmt.Sprint(c.input.Validate()), c.want) })
 	}
@@ -68,7 +71,10 @@ func TestAFirstDraftIsChecked(t *testing.T) {
 			change: func(d *firstDraft) { d.Decisions = nil },
 			want:   "The document has no Key Decisions, and needs each with its rationale.",
 		},
-		{name: "no rationale", change: func(d *firstDraft) { d.Decisions[0].Rationale = "" }, want: "a key decision has an empty rationale"},
+		{
+			name: "no rationale", change: func(d *firstDraft) { d.Decisions[0].Rationale = "" },
+			want: "a key decision has an empty rationale",
+		},
 		{
 			name:   "an empty question",
 			change: func(d *firstDraft) { d.Questions = []designdoc.Question{{}} },
@@ -112,7 +118,10 @@ func TestAReviewIsChecked(t *testing.T) {
 		{name: "disapproval of nothing", review: review{Verdict: "needs revision"}, want: noReason},
 		{name: "disapproval of what it closes", review: review{Rulings: ruling("I1", "Done.", "closed")}, want: noReason},
 		{name: "no reason", review: review{Rulings: ruling("I1", "", "open")}, want: "the ruling on I1 has an empty reason"},
-		{name: "an issue that there is not", review: review{Rulings: ruling("I2", "No.", "open")}, want: `there is no issue "I2" to rule on`},
+		{
+			name: "an issue that there is not", review: review{Rulings: ruling("I2", "No.", "open")},
+			want: `there is no issue "I2" to rule on`,
+		},
 		{name: "no description", review: review{Issues: []raised{{}}}, want: "an issue has an empty description"},
 		{
 			name:   "an invented quote",

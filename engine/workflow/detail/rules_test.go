@@ -23,7 +23,10 @@ func TestInputIsValidated(t *testing.T) {
 		{name: "no research", change: func(in *Input) { in.Stage1 = "" }, want: twoFiles},
 		{name: "no answers", change: func(in *Input) { in.Decisions = "" }, want: twoFiles},
 		{name: "one file for both", change: func(in *Input) { in.Decisions = in.Stage1 }, want: twoFiles},
-		{name: "rigor", change: func(in *Input) { in.Rigor = "lax" }, want: `"lax" is not a rigor; use thorough, standard, light or minimal`},
+		{
+			name: "rigor", change: func(in *Input) { in.Rigor = "lax" },
+			want: `"lax" is not a rigor; use thorough, standard, light or minimal`,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			input := onStage1()

@@ -41,8 +41,9 @@ func TestItemsKeepTheOrderOfTheResearch(t *testing.T) {
 			oneByOne: 1,
 		},
 		{
-			name:     "answers to items that the research lacks",
-			answers:  `{"decisions": [{"id": "D9", "chosen": "A", "resolved_by": "triage"}], "assumptions": [{"id": "A7", "status": "accepted"}]}`,
+			name: "answers to items that the research lacks",
+			answers: `{"decisions": [{"id": "D9", "chosen": "A", "resolved_by": "triage"}],
+				"assumptions": [{"id": "A7", "status": "accepted"}]}`,
 			open:     []string{"A1", "A2", "D1", "D2", "D3"},
 			strays:   []string{"A7", "D9"},
 			progress: "0 of 2 assumptions and 0 of 3 decisions",
@@ -79,7 +80,10 @@ func TestWhenAnswersAreToOtherResearch(t *testing.T) {
 		{name: "no digest", answers: `{"decisions": [{"id": "D1", "chosen": "A"}]}`},
 		{name: "another digest, but no answer to lose", answers: `{"stage1_digest": "theirs", "decisions": []}`},
 		{name: "another digest", answers: `{"stage1_digest": "theirs", "decisions": [{"id": "D1", "chosen": "A"}]}`, want: true},
-		{name: "an id that the research lacks", answers: `{"stage1_digest": "ours", "decisions": [{"id": "D9", "chosen": "A"}]}`, want: true},
+		{
+			name: "an id that the research lacks", answers: `{"stage1_digest": "ours", "decisions": [{"id": "D9", "chosen": "A"}]}`,
+			want: true,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			is := testkit.T{TB: t}

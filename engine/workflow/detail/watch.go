@@ -42,7 +42,10 @@ func (w *researchWatch) check() (*gates.Gate, string, error) {
 		Title: "The research has changed",
 		Why:   path.Base(w.input.Stage1) + " was edited after this session read it. Your answers so far are to the earlier text.",
 		Choices: []gates.Choice{
-			{ID: gates.Restart, Label: "Restart with the new text", Next: "Every item is asked again. Your answers so far are kept as a copy."},
+			{
+				ID: gates.Restart, Label: "Restart with the new text",
+				Next: "Every item is asked again. Your answers so far are kept as a copy.",
+			},
 			{ID: gates.Continue, Label: "Continue with the earlier text", Next: "The session ignores the edit, which stays in the file."},
 		},
 		Views: []gates.View{engine.Changes("What changed", w.found.Stage1, text)},
