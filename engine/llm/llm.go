@@ -1,11 +1,14 @@
 // Package llm owns the port through which models are called, and a client for it
 // that speaks three protocols and survives the ways in which services fail.
+//
+// Client.Complete makes tries at a request, and each try is a call. go-openai makes
+// the calls to the chat and Responses APIs, with patches.go for what it cannot carry.
+// Anthropic's Messages API is plain HTTP.
 package llm
 
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"gatehouse/gates"
@@ -67,6 +70,7 @@ type Message struct {
 }
 
 // An Echo is opaque state, such as signed reasoning, that only its author can read.
+// A session may resume with another model or protocol, which gets the turn without it.
 type Echo struct {
 	Author string            `json:"author"`
 	Items  []json.RawMessage `json:"items"`
@@ -97,7 +101,8 @@ type ToolCall struct {
 
 // validArguments returns arguments that a service will take back.
 func (c ToolCall) validArguments() string {
-	if !json.Valid([]byte(c.Arguments)) || !strings.HasPrefix(strings.TrimSpace(c.Arguments), "{") {
+	isObject := json.Valid([]byte(c.Arguments)) && strings.HasPrefix(strings.TrimSpace(c.Arguments), "{")
+	if !isObject {
 		return "{}"
 	}
 	return c.Arguments
@@ -122,7 +127,8 @@ type Request struct {
 }
 
 // EstimateTokens guesses the size of the request.
-func (r Request) EstimateTokens() (tokens int) {
+func (r Request) EstimateTokens() int {
+	tokens := 0
 	for _, m := range r.Messages {
 		tokens += EstimateTokens(len(m.Content))
 	}
@@ -159,31 +165,4 @@ func (Unavailable) Name() string { return "no model" }
 // Complete implements Model.
 func (u Unavailable) Complete(context.Context, Request, func(Progress)) (Reply, error) {
 	return Reply{}, u.Err
-}
-
-var (
-	families = []struct {
-		name    string
-		pattern *regexp.Regexp
-	}{
-		{"claude", regexp.MustCompile(`claude|sonnet|opus|haiku`)},
-		{"gpt", regexp.MustCompile(`gpt|codex|^o\d`)},
-		{"gemini", regexp.MustCompile(`gemini|gemma`)},
-		{"mistral", regexp.MustCompile(`stral|mixtral`)},
-		{"llama", regexp.MustCompile(`llama`)},
-	}
-	firstWord = regexp.MustCompile(`\pL+`)
-)
-
-// SameFamily guesses from their names whether two models have one maker.
-func SameFamily(a, b string) bool { return a == b || family(a) != "" && family(a) == family(b) }
-
-func family(model string) string {
-	model = strings.ToLower(model[strings.LastIndex(model, "/")+1:])
-	for _, f := range families {
-		if f.pattern.MatchString(model) {
-			return f.name
-		}
-	}
-	return firstWord.FindString(model)
 }

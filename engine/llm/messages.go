@@ -1,12 +1,45 @@
 package llm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
 )
 
-// A block is a piece of content in Anthropic's Messages API.
+// messagesMaxTokens is the default limit of a reply. The Messages API insists on one.
+const messagesMaxTokens = 32000
+
+// askMessages speaks Anthropic's protocol, which go-openai does not.
+func (c *call) askMessages(ctx context.Context) error {
+	body, err := json.Marshal(c.messagesRequest())
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.service.BaseURL+"/messages", bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	c.service.authorize(req.Header, Messages)
+	resp, err := c.send(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+
+	reader := messagesReader{service: c.service, got: &c.got}
+	if err := c.read(c.body.nextData, reader.take); err != nil {
+		return err
+	}
+	if !c.got.stopped {
+		reader.keepBlocks()
+	}
+	return nil
+}
+
+// A block is a piece of content in the Messages API.
 type block struct {
 	Type      string          `json:"type"`
 	Text      string          `json:"text,omitempty"`
@@ -18,7 +51,7 @@ type block struct {
 	Input     json.RawMessage `json:"input,omitempty"`
 	ToolUseID string          `json:"tool_use_id,omitempty"`
 	Content   string          `json:"content,omitempty"`
-	Cache     *cacheControl   `json:"cache_control,omitempty"`
+	Cache     cacheControl    `json:"cache_control,omitzero"`
 
 	// arguments is Input while it streams.
 	arguments string
@@ -26,6 +59,19 @@ type block struct {
 
 type cacheControl struct {
 	Type string `json:"type"`
+}
+
+// cacheUpToHere marks the last block of a start that later requests will share.
+var cacheUpToHere = cacheControl{Type: "ephemeral"}
+
+type messagesRequest struct {
+	Model     string         `json:"model"`
+	MaxTokens int            `json:"max_tokens"`
+	Stream    bool           `json:"stream"`
+	System    string         `json:"system,omitempty"`
+	Messages  []turn         `json:"messages"`
+	Tools     []messagesTool `json:"tools,omitempty"`
+	Output    *outputConfig  `json:"output_config,omitempty"`
 }
 
 type turn struct {
@@ -39,166 +85,206 @@ type messagesTool struct {
 	Schema      json.RawMessage `json:"input_schema"`
 }
 
-type messagesBody struct {
-	Model     string         `json:"model"`
-	MaxTokens int            `json:"max_tokens"`
-	Stream    bool           `json:"stream"`
-	System    string         `json:"system,omitempty"`
-	Messages  []turn         `json:"messages"`
-	Tools     []messagesTool `json:"tools,omitempty"`
-	Output    struct {
-		Format struct {
-			Type   string          `json:"type"`
-			Schema json.RawMessage `json:"schema"`
-		} `json:"format"`
-	} `json:"output_config,omitzero"`
+type outputConfig struct {
+	Format outputFormat `json:"format"`
 }
 
-func (t *call) messagesBody() messagesBody {
-	b := messagesBody{Model: t.Model, MaxTokens: cmp.Or(t.maxTokens, 32000), Stream: true}
-	if t.Schema != nil && !t.noSchema {
-		b.Output.Format.Type, b.Output.Format.Schema = "json_schema", t.Schema
-	}
-	for _, tool := range t.Tools {
-		b.Tools = append(b.Tools, messagesTool(tool))
-	}
-	for _, m := range t.Messages {
-		role, last := User, len(b.Messages)-1
-		if m.Role == Assistant {
-			role = Assistant
-		}
-		switch {
-		case m.Role == System:
-			b.System += m.Content
-		case last >= 0 && b.Messages[last].Role == role: // the results of one turn's calls go together
-			b.Messages[last].Content = append(b.Messages[last].Content, t.blocks(m)...)
+type outputFormat struct {
+	Type   string          `json:"type"`
+	Schema json.RawMessage `json:"schema"`
+}
+
+func (c *call) messagesRequest() messagesRequest {
+	req := messagesRequest{Model: c.model, MaxTokens: cmp.Or(c.dialect.maxTokens, messagesMaxTokens), Stream: true}
+	for _, m := range c.req.Messages {
+		switch m.Role {
+		case System:
+			req.System += m.Content
+		case Assistant:
+			req.add(Assistant, c.blocks(m))
 		default:
-			b.Messages = append(b.Messages, turn{role, t.blocks(m)})
+			req.add(User, c.blocks(m))
 		}
 	}
-	// With tools on offer, the next turn is likely to start with all of this one.
-	if last := b.Messages[len(b.Messages)-1].Content; len(t.Tools) > 0 {
-		last[len(last)-1].Cache = &cacheControl{"ephemeral"}
+	for _, tool := range c.req.Tools {
+		req.Tools = append(req.Tools, messagesTool(tool))
 	}
-	return b
+	if len(req.Tools) > 0 {
+		// With tools on offer, the next turn is likely to start with all of this one.
+		lastTurn := req.Messages[len(req.Messages)-1].Content
+		lastTurn[len(lastTurn)-1].Cache = cacheUpToHere
+	}
+	if c.dialect.sendsSchema(c.req) {
+		req.Output = &outputConfig{Format: outputFormat{Type: "json_schema", Schema: c.req.Schema}}
+	}
+	return req
 }
 
-func (t *call) blocks(m Message) (blocks []block) {
+// add keeps a role's neighbouring messages in one turn, as the results of one turn's calls must be.
+func (r *messagesRequest) add(role string, blocks []block) {
+	if last := len(r.Messages) - 1; last >= 0 && r.Messages[last].Role == role {
+		r.Messages[last].Content = append(r.Messages[last].Content, blocks...)
+		return
+	}
+	r.Messages = append(r.Messages, turn{Role: role, Content: blocks})
+}
+
+func (c *call) blocks(m Message) []block {
 	if m.Role == Tool {
 		return []block{{Type: "tool_result", ToolUseID: m.CallID, Content: m.Content}}
 	}
-	if m.Echo != nil && m.Echo.Author == t.author() {
-		for _, raw := range m.Echo.Items {
-			var b block
-			if json.Unmarshal(raw, &b) == nil {
-				blocks = append(blocks, b)
-			}
-		}
-		return blocks
+	if c.canRead(m.Echo) { // it holds the whole turn
+		return echoedBlocks(m.Echo)
 	}
-	if m.Shared > 0 {
-		blocks = append(blocks, block{Type: "text", Text: m.Content[:m.Shared], Cache: &cacheControl{"ephemeral"}})
+	var blocks []block
+	if shared := m.Content[:m.Shared]; shared != "" {
+		blocks = append(blocks, block{Type: "text", Text: shared, Cache: cacheUpToHere})
 	}
-	if rest := m.Content[m.Shared:]; rest != "" {
-		blocks = append(blocks, block{Type: "text", Text: rest})
+	if own := m.Content[m.Shared:]; own != "" {
+		blocks = append(blocks, block{Type: "text", Text: own})
 	}
-	for _, c := range m.Calls {
-		blocks = append(blocks, block{Type: "tool_use", ID: c.ID, Name: c.Name, Input: json.RawMessage(c.validArguments())})
+	for _, use := range m.Calls {
+		blocks = append(blocks, block{Type: "tool_use", ID: use.ID, Name: use.Name, Input: json.RawMessage(use.validArguments())})
 	}
 	return blocks
 }
 
-func (t *call) messages(ctx context.Context) error {
-	req, err := t.Service.post(ctx, "/messages", t.messagesBody())
-	if err != nil {
-		return err
-	}
-	resp, err := t.Do(req)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	var m messageReader
-	if err := t.drain(t.stream.next, func(event []byte) error { return m.take(t, event) }); err != nil {
-		return err
-	}
-	for _, b := range m.blocks {
-		if b.Type == "tool_use" {
-			c := ToolCall{ID: b.ID, Name: b.Name, Arguments: cmp.Or(b.arguments, string(b.Input))}
-			t.calls, b.Input = append(t.calls, c), json.RawMessage(c.validArguments())
-		}
-		if b.Type != "text" || b.Text != "" {
-			data, _ := json.Marshal(b) // plain data
-			t.echo = append(t.echo, data)
+func echoedBlocks(echo *Echo) []block {
+	var blocks []block
+	for _, item := range echo.Items {
+		var b block
+		if err := json.Unmarshal(item, &b); err == nil {
+			blocks = append(blocks, b)
 		}
 	}
-	return nil
+	return blocks
 }
 
-type messageUsage struct {
+// A messagesEvent is an event of the stream, or a whole message.
+type messagesEvent struct {
+	Type    string         `json:"type"`
+	Message *messagesEvent `json:"message"`
+	Block   block          `json:"content_block"`
+	Delta   messagesDelta  `json:"delta"`
+	Content []block        `json:"content"`
+	Stop    string         `json:"stop_reason"`
+	Usage   messagesUsage  `json:"usage"`
+}
+
+type messagesDelta struct {
+	Text      string `json:"text"`
+	Thinking  string `json:"thinking"`
+	Signature string `json:"signature"`
+	JSON      string `json:"partial_json"`
+	Stop      string `json:"stop_reason"`
+}
+
+// In a messagesUsage, Input leaves out the cached tokens.
+type messagesUsage struct {
 	Input      int `json:"input_tokens"`
 	Output     int `json:"output_tokens"`
 	CacheRead  int `json:"cache_read_input_tokens"`
 	CacheWrite int `json:"cache_creation_input_tokens"`
 }
 
-// A messageEvent is an event of the stream, or a whole message.
-type messageEvent struct {
-	Type    string        `json:"type"`
-	Message *messageEvent `json:"message"`
-	Block   block         `json:"content_block"`
-	Delta   struct {
-		Text      string `json:"text"`
-		Thinking  string `json:"thinking"`
-		Signature string `json:"signature"`
-		JSON      string `json:"partial_json"`
-		Stop      string `json:"stop_reason"`
-	} `json:"delta"`
-	Content []block      `json:"content"`
-	Stop    string       `json:"stop_reason"`
-	Usage   messageUsage `json:"usage"`
+type messagesReader struct {
+	service *Service
+	got     *assembly
+	blocks  []block
+	usage   messagesUsage
 }
 
-type messageReader struct {
-	blocks []block
-	usage  messageUsage
-}
-
-func (m *messageReader) take(t *call, data []byte) error {
-	var e messageEvent
-	if err := json.Unmarshal(data, &e); err != nil {
+func (r *messagesReader) take(data []byte) error {
+	var event messagesEvent
+	if err := json.Unmarshal(data, &event); err != nil {
 		return err
 	}
-	// The counts are running totals, and each event gives only some of them.
-	u, n := cmp.Or(e.Message, &e).Usage, &m.usage
-	*n = messageUsage{max(n.Input, u.Input), max(n.Output, u.Output), max(n.CacheRead, u.CacheRead), max(n.CacheWrite, u.CacheWrite)}
-	t.counted = counted{input: n.Input + n.CacheRead + n.CacheWrite, output: n.Output, cacheRead: n.CacheRead, cacheWrite: n.CacheWrite}
-
-	stop := cmp.Or(e.Delta.Stop, e.Stop)
-	switch t.finished = t.finished || stop != ""; stop {
-	case "max_tokens", "pause_turn":
-		t.unfinished = cutOff
-	case "refusal":
-		t.unfinished = "the model refused"
-	case "model_context_window_exceeded":
-		return t.Service.overflow("the reply reached the end of it")
+	if event.Message != nil {
+		r.count(event.Message.Usage)
+	} else {
+		r.count(event.Usage)
 	}
-	switch d := e.Delta; {
-	case e.Type == "content_block_start":
-		e.Content = []block{e.Block}
-	case e.Type == "content_block_delta" && len(m.blocks) > 0:
-		b := &m.blocks[len(m.blocks)-1]
-		b.Text, b.Signature, b.arguments = b.Text+d.Text, b.Signature+d.Signature, b.arguments+d.JSON
-		if b.Thinking != nil {
-			*b.Thinking += d.Thinking
-		}
-		return t.add(d.Text, d.Thinking, len(d.JSON))
-	}
-	for _, b := range e.Content {
-		m.blocks = append(m.blocks, b)
-		if err := t.add(b.Text, "", 0); err != nil {
+	if reason := cmp.Or(event.Delta.Stop, event.Stop); reason != "" {
+		if err := r.finish(reason); err != nil {
 			return err
 		}
 	}
+	switch event.Type {
+	case "content_block_start":
+		r.start(event.Block)
+	case "content_block_delta":
+		r.extend(event.Delta)
+	default: // only a whole message has content
+		r.start(event.Content...)
+	}
 	return nil
+}
+
+// count takes running totals, of which each event gives only some.
+func (r *messagesReader) count(latest messagesUsage) {
+	r.usage = messagesUsage{
+		Input:      max(r.usage.Input, latest.Input),
+		Output:     max(r.usage.Output, latest.Output),
+		CacheRead:  max(r.usage.CacheRead, latest.CacheRead),
+		CacheWrite: max(r.usage.CacheWrite, latest.CacheWrite),
+	}
+	r.got.counted = counted{
+		input:      r.usage.Input + r.usage.CacheRead + r.usage.CacheWrite,
+		output:     r.usage.Output,
+		cacheRead:  r.usage.CacheRead,
+		cacheWrite: r.usage.CacheWrite,
+	}
+}
+
+func (r *messagesReader) finish(reason string) error {
+	r.got.finished = true
+	switch reason {
+	case "max_tokens", "pause_turn":
+		r.got.unfinished = cutOff
+	case "refusal":
+		r.got.unfinished = "the model refused"
+	case "model_context_window_exceeded":
+		return r.service.overflow("the reply reached the end of it")
+	}
+	return nil
+}
+
+func (r *messagesReader) start(blocks ...block) {
+	for _, b := range blocks {
+		r.blocks = append(r.blocks, b)
+		r.got.add(piece{text: b.Text})
+		if r.got.stopped {
+			return
+		}
+	}
+}
+
+func (r *messagesReader) extend(delta messagesDelta) {
+	if len(r.blocks) == 0 {
+		return
+	}
+	b := &r.blocks[len(r.blocks)-1]
+	b.Text += delta.Text
+	b.Signature += delta.Signature
+	b.arguments += delta.JSON
+	if b.Thinking != nil {
+		*b.Thinking += delta.Thinking
+	}
+	r.got.add(piece{text: delta.Text, thinking: delta.Thinking, otherBytes: len(delta.JSON)})
+}
+
+// keepBlocks makes the reply's tool calls and its echo from the finished blocks.
+func (r *messagesReader) keepBlocks() {
+	for _, b := range r.blocks {
+		if b.Type == "text" && b.Text == "" {
+			continue // the service would not take it back
+		}
+		if b.Type == "tool_use" {
+			use := ToolCall{ID: b.ID, Name: b.Name, Arguments: cmp.Or(b.arguments, string(b.Input))}
+			r.got.calls = append(r.got.calls, use)
+			b.Input = json.RawMessage(use.validArguments())
+		}
+		item, _ := json.Marshal(b) // plain data
+		r.got.echo = append(r.got.echo, item)
+	}
 }

@@ -14,6 +14,9 @@ const (
 	Messages  = "messages"
 )
 
+// localMaxTokens ends the reply of a small model that would not stop by itself.
+const localMaxTokens = 16384
+
 // A Provider is what is known in advance about a kind of service. The zero value
 // is any OpenAI-compatible server.
 type Provider struct {
@@ -37,25 +40,59 @@ type Provider struct {
 // Providers returns the presets, hosted services first.
 func Providers() []Provider {
 	return []Provider{
-		{Name: "openai", Label: "OpenAI", BaseURL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY"},
-		{Name: "anthropic", Label: "Anthropic", BaseURL: "https://api.anthropic.com/v1", KeyEnv: "ANTHROPIC_API_KEY", protocol: Messages, maxTokens: 32000},
-		{Name: "openrouter", Label: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY", ReportsCost: true},
-		{Name: "gemini", Label: "Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyEnv: "GEMINI_API_KEY"},
-		{Name: "azure", Label: "Azure OpenAI", KeyEnv: "AZURE_OPENAI_API_KEY", hosts: []string{".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com"}},
-		{Name: "ollama", Label: "Ollama", BaseURL: "http://localhost:11434/v1", Local: true, maxTokens: 16384, widen: "start Ollama with OLLAMA_CONTEXT_LENGTH=32768"},
-		{Name: "llamacpp", Label: "llama.cpp", BaseURL: "http://localhost:8080/v1", KeyEnv: "LLAMA_API_KEY", Local: true, maxTokens: 16384, widen: "start llama-server with -c 32768"},
-		{Name: "lmstudio", Label: "LM Studio", BaseURL: "http://localhost:1234/v1", KeyEnv: "LM_API_TOKEN", Local: true, maxTokens: 16384, widen: "load the model with a Context Length of 32768"},
-		// vLLM counts a reply limit against the window, so it is sent none.
-		{Name: "vllm", Label: "vLLM", BaseURL: "http://localhost:8000/v1", KeyEnv: "VLLM_API_KEY", Local: true, widen: "start vLLM with --max-model-len 32768"},
+		{
+			Name: "openai", Label: "OpenAI",
+			BaseURL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY",
+		},
+		{
+			Name: "anthropic", Label: "Anthropic",
+			BaseURL: "https://api.anthropic.com/v1", KeyEnv: "ANTHROPIC_API_KEY",
+			protocol: Messages, maxTokens: messagesMaxTokens,
+		},
+		{
+			Name: "openrouter", Label: "OpenRouter", ReportsCost: true,
+			BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY",
+		},
+		{
+			Name: "gemini", Label: "Gemini",
+			BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyEnv: "GEMINI_API_KEY",
+		},
+		{
+			Name: "azure", Label: "Azure OpenAI",
+			KeyEnv: "AZURE_OPENAI_API_KEY",
+			hosts:  []string{".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com"},
+		},
+		{
+			Name: "ollama", Label: "Ollama", Local: true,
+			BaseURL:   "http://localhost:11434/v1",
+			maxTokens: localMaxTokens, widen: "start Ollama with OLLAMA_CONTEXT_LENGTH=32768",
+		},
+		{
+			Name: "llamacpp", Label: "llama.cpp", Local: true,
+			BaseURL: "http://localhost:8080/v1", KeyEnv: "LLAMA_API_KEY",
+			maxTokens: localMaxTokens, widen: "start llama-server with -c 32768",
+		},
+		{
+			Name: "lmstudio", Label: "LM Studio", Local: true,
+			BaseURL: "http://localhost:1234/v1", KeyEnv: "LM_API_TOKEN",
+			maxTokens: localMaxTokens, widen: "load the model with a Context Length of 32768",
+		},
+		{
+			Name: "vllm", Label: "vLLM", Local: true,
+			BaseURL: "http://localhost:8000/v1", KeyEnv: "VLLM_API_KEY",
+			// vLLM counts a reply limit against the window, so it is sent none.
+			widen: "start vLLM with --max-model-len 32768",
+		},
 	}
 }
 
 // ProviderNamed ignores case, and the punctuation in names such as llama.cpp.
 func ProviderNamed(name string) (Provider, bool) {
 	name = strings.NewReplacer(".", "", "-", "", "_", "", " ", "").Replace(strings.ToLower(name))
-	all := Providers()
-	if i := slices.IndexFunc(all, func(p Provider) bool { return p.Name == name }); i >= 0 {
-		return all[i], true
+	for _, p := range Providers() {
+		if p.Name == name {
+			return p, true
+		}
 	}
 	return Provider{}, false
 }
@@ -63,14 +100,21 @@ func ProviderNamed(name string) (Provider, bool) {
 // Owns reports whether an address is the provider's own, and so may be sent its key.
 func (p Provider) Owns(baseURL string) bool {
 	u, err := url.Parse(baseURL)
-	own, _ := url.Parse(p.BaseURL) // the presets are valid
-	switch {
-	case err != nil || p.Name == "":
+	if err != nil || p.Name == "" {
 		return false
-	case p.Local:
+	}
+	if p.Local {
 		return isLoopback(u)
 	}
-	return u.Scheme == "https" && (u.Host == own.Host || slices.ContainsFunc(p.hosts, func(h string) bool { return strings.HasSuffix(u.Host, h) }))
+	return u.Scheme == "https" && p.hasHost(u.Host)
+}
+
+func (p Provider) hasHost(host string) bool {
+	usual, _ := url.Parse(p.BaseURL) // the presets are valid
+	if host == usual.Host {
+		return true
+	}
+	return slices.ContainsFunc(p.hosts, func(ending string) bool { return strings.HasSuffix(host, ending) })
 }
 
 func isLoopback(u *url.URL) bool {
@@ -79,13 +123,18 @@ func isLoopback(u *url.URL) bool {
 
 func (p Provider) isOpenAI() bool { return p.Name == "openai" || p.Name == "azure" }
 
-// protocolFor knows the OpenAI models whose tools work only through Responses.
 func (p Provider) protocolFor(model string) string {
 	switch {
 	case p.protocol != "":
 		return p.protocol
-	case p.isOpenAI() && (strings.HasPrefix(model, "gpt-6") || strings.Contains(model, "codex") || strings.Contains(model, "-pro")):
+	case p.isOpenAI() && needsResponses(model):
 		return Responses
+	default:
+		return Chat
 	}
-	return Chat
+}
+
+// needsResponses knows the OpenAI models whose tools work only through Responses.
+func needsResponses(model string) bool {
+	return strings.HasPrefix(model, "gpt-6") || strings.Contains(model, "codex") || strings.Contains(model, "-pro")
 }

@@ -7,65 +7,83 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// A responsesItem is an input or output item of OpenAI's Responses API.
-type responsesItem struct {
-	Type      string    `json:"type"`
-	Role      string    `json:"role,omitempty"`
-	Content   looseText `json:"content,omitempty"`
-	CallID    string    `json:"call_id,omitempty"`
-	Name      string    `json:"name,omitempty"`
-	Arguments looseText `json:"arguments,omitempty"`
-	Output    string    `json:"output,omitempty"`
-}
-
-func (t *call) responsesInput() (input []json.RawMessage) {
-	add := func(item responsesItem) {
-		data, _ := json.Marshal(item) // plain data
-		input = append(input, data)
-	}
-	for _, m := range t.Messages {
-		switch {
-		case m.Echo != nil && m.Echo.Author == t.author():
-			input = append(input, m.Echo.Items...)
-			continue
-		case m.Role == Tool:
-			add(responsesItem{Type: "function_call_output", CallID: m.CallID, Output: m.Content})
-		case m.Content != "":
-			add(responsesItem{Type: "message", Role: m.Role, Content: looseText(m.Content)})
-		}
-		for _, c := range m.Calls {
-			add(responsesItem{Type: "function_call", CallID: c.ID, Name: c.Name, Arguments: looseText(c.validArguments())})
-		}
-	}
-	return input
-}
-
-func (t *call) responses(ctx context.Context) error {
-	req := openai.CreateResponseRequest{Model: t.Model, Input: t.responsesInput(), MaxOutputTokens: t.maxTokens, Store: new(false)}
-	if t.Schema != nil && !t.noSchema {
-		req.Text = &openai.ResponseTextConfig{Format: &openai.ResponseTextFormat{Type: "json_schema", Name: "reply", Schema: t.Schema, Strict: true}}
-	}
-	for _, tool := range t.Tools {
-		req.Tools = append(req.Tools, openai.NewResponseFunctionTool(openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Schema}))
-		// Nothing is stored at the service, so reasoning has to travel with the next turn.
-		req.Include = []openai.ResponseInclude{"reasoning.encrypted_content"}
-	}
-	stream, err := t.openAI(t).CreateResponseStream(ctx, req)
+func (c *call) askResponses(ctx context.Context) error {
+	stream, err := c.openAI(nil).CreateResponseStream(ctx, c.responsesRequest())
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	return t.drain(stream.RecvRaw, t.takeResponseEvent)
+	reader := responsesReader{service: c.service, got: &c.got}
+	return c.read(stream.RecvRaw, reader.take)
+}
+
+func (c *call) responsesRequest() openai.CreateResponseRequest {
+	var input []any
+	for _, m := range c.req.Messages {
+		input = append(input, c.responsesItems(m)...)
+	}
+	req := openai.CreateResponseRequest{
+		Model:           c.model,
+		Input:           input,
+		MaxOutputTokens: c.dialect.maxTokens,
+		Store:           new(false),
+	}
+	for _, tool := range c.req.Tools {
+		req.Tools = append(req.Tools, openai.NewResponseFunctionTool(functionDefinition(tool)))
+	}
+	if len(req.Tools) > 0 {
+		// Nothing is stored at the service, so reasoning has to travel with the next turn.
+		req.Include = []openai.ResponseInclude{openai.ResponseIncludeReasoningEncryptedContent}
+	}
+	if c.dialect.sendsSchema(c.req) {
+		req.Text = &openai.ResponseTextConfig{
+			Format: &openai.ResponseTextFormat{Type: "json_schema", Name: schemaName, Schema: c.req.Schema, Strict: true},
+		}
+	}
+	return req
+}
+
+func (c *call) responsesItems(m Message) []any {
+	var items []any
+	if c.canRead(m.Echo) { // it holds the whole turn
+		for _, item := range m.Echo.Items {
+			items = append(items, item)
+		}
+		return items
+	}
+	switch {
+	case m.Role == Tool:
+		items = append(items, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: m.CallID, Output: m.Content})
+	case m.Content != "":
+		items = append(items, openai.ResponseInputMessage{Type: "message", Role: m.Role, Content: m.Content})
+	}
+	for _, use := range m.Calls {
+		items = append(items, openai.ResponseOutputItem{
+			Type:      "function_call",
+			CallID:    use.ID,
+			Name:      use.Name,
+			Arguments: use.validArguments(),
+		})
+	}
+	return items
+}
+
+// A responsesEvent is an event of the stream. go-openai's own type does not keep
+// output items as they came, and fails on the shapes that looseText takes.
+type responsesEvent struct {
+	Type     openai.ResponseStreamEventType `json:"type"`
+	Delta    looseText                      `json:"delta"`
+	Response response                       `json:"response"`
+	// Object is "response" when this is no event, but a reply that is not streamed.
+	Object string `json:"object"`
 }
 
 type response struct {
-	Status     string            `json:"status"`
-	Output     []json.RawMessage `json:"output"`
-	Error      json.RawMessage   `json:"error"`
-	Incomplete struct {
-		Reason string `json:"reason"`
-	} `json:"incomplete_details"`
-	Usage struct {
+	Status     openai.ResponseStatus            `json:"status"`
+	Output     []json.RawMessage                `json:"output"`
+	Error      json.RawMessage                  `json:"error"`
+	Incomplete openai.ResponseIncompleteDetails `json:"incomplete_details"`
+	Usage      struct {
 		Input   int `json:"input_tokens"`
 		Output  int `json:"output_tokens"`
 		Details struct {
@@ -74,59 +92,82 @@ type response struct {
 	} `json:"usage"`
 }
 
-func (t *call) takeResponseEvent(data []byte) error {
-	var event struct {
-		Type, Object string
-		Delta        looseText
-		Response     response
-	}
+type outputItem struct {
+	Type      string    `json:"type"`
+	Content   looseText `json:"content"`
+	CallID    string    `json:"call_id"`
+	Name      string    `json:"name"`
+	Arguments looseText `json:"arguments"`
+}
+
+type responsesReader struct {
+	service *Service
+	got     *assembly
+}
+
+func (r responsesReader) take(data []byte) error {
+	var event responsesEvent
 	if err := json.Unmarshal(data, &event); err != nil {
 		return err
 	}
-	switch delta := string(event.Delta); event.Type {
-	case "response.output_text.delta":
-		return t.add(delta, "", 0)
-	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
-		return t.add("", delta, 0)
-	case "response.refusal.delta":
-		t.refusal.WriteString(delta)
-		fallthrough
-	case "response.function_call_arguments.delta":
-		return t.add("", "", len(delta))
-	case "response.completed", "response.incomplete", "response.failed":
-		return t.takeResponse(event.Response)
-	}
-	if event.Object == "response" { // a reply that is not streamed
-		if err := json.Unmarshal(data, &event.Response); err != nil {
-			return err
+	delta := string(event.Delta)
+	switch event.Type {
+	case openai.ResponseStreamEventOutputTextDelta:
+		r.got.add(piece{text: delta})
+	case openai.ResponseStreamEventReasoningTextDelta, openai.ResponseStreamEventReasoningSummaryTextDelta:
+		r.got.add(piece{thinking: delta})
+	case openai.ResponseStreamEventRefusalDelta:
+		r.got.refusal.WriteString(delta)
+		r.got.add(piece{otherBytes: len(delta)})
+	case openai.ResponseStreamEventFunctionArgumentsDelta:
+		r.got.add(piece{otherBytes: len(delta)})
+	case openai.ResponseStreamEventCompleted, openai.ResponseStreamEventIncomplete, openai.ResponseStreamEventFailed:
+		return r.finish(event.Response)
+	default:
+		if event.Object == "response" {
+			return r.takeWhole(data)
 		}
-		return t.takeResponse(event.Response)
 	}
 	return nil
 }
 
-func (t *call) takeResponse(r response) error {
-	switch t.finished = true; {
-	case present(r.Error):
-		return t.Service.refused(0, nil, r.Error)
-	case r.Incomplete.Reason == "content_filter":
-		t.unfinished = filtered
-	case r.Status == "incomplete":
-		t.unfinished = cutOff
-	case r.Status != "completed":
-		return t.Service.broken("its status is " + r.Status)
+func (r responsesReader) takeWhole(data []byte) error {
+	var whole response
+	if err := json.Unmarshal(data, &whole); err != nil {
+		return err
 	}
-	t.counted, t.echo = counted{input: r.Usage.Input, output: r.Usage.Output, cacheRead: r.Usage.Details.Cached}, r.Output
-	streamed := t.text.Len() > 0
-	for _, raw := range r.Output {
-		var item responsesItem
+	return r.finish(whole)
+}
+
+func (r responsesReader) finish(final response) error {
+	r.got.finished = true
+	switch {
+	case present(final.Error):
+		return r.service.refusedInReply(final.Error)
+	case final.Incomplete.Reason == "content_filter":
+		r.got.unfinished = filtered
+	case final.Status == openai.ResponseStatusIncomplete:
+		r.got.unfinished = cutOff
+	case final.Status != openai.ResponseStatusCompleted:
+		return r.service.broken("its status is " + string(final.Status))
+	}
+	r.got.counted = counted{input: final.Usage.Input, output: final.Usage.Output, cacheRead: final.Usage.Details.Cached}
+	r.got.echo = final.Output
+	return r.takeOutput(final.Output)
+}
+
+func (r responsesReader) takeOutput(output []json.RawMessage) error {
+	textWasStreamed := r.got.text.Len() > 0
+	for _, raw := range output {
+		var item outputItem
 		if err := json.Unmarshal(raw, &item); err != nil {
 			return err
 		}
-		if item.Type == "function_call" {
-			t.calls = append(t.calls, ToolCall{ID: item.CallID, Name: item.Name, Arguments: string(item.Arguments)})
-		} else if item.Type == "message" && !streamed {
-			t.text.WriteString(string(item.Content))
+		switch {
+		case item.Type == "function_call":
+			r.got.calls = append(r.got.calls, ToolCall{ID: item.CallID, Name: item.Name, Arguments: string(item.Arguments)})
+		case item.Type == "message" && !textWasStreamed:
+			r.got.text.WriteString(string(item.Content))
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -12,6 +11,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+)
+
+const (
+	maxErrorSize = 64 << 10
+	maxListSize  = 32 << 20
 )
 
 // A Service is one address. Its models share its key and its cap on concurrent
@@ -26,6 +30,9 @@ type Service struct {
 	// Idle and MaxCalls have defaults that depend on where the service runs.
 	Idle     time.Duration
 	MaxCalls int
+
+	// transport stands in for the network in tests that run on a fake clock.
+	transport http.RoundTripper
 
 	once  sync.Once
 	slots chan struct{}
@@ -44,60 +51,82 @@ func (s *Service) Address() string {
 
 // idle is long for a local model, which is silent while it reads the prompt.
 func (s *Service) idle() time.Duration {
-	if s.Idle > 0 {
+	switch {
+	case s.Idle > 0:
 		return s.Idle
-	}
-	if u, err := url.Parse(s.BaseURL); s.Provider.Local || err == nil && isLoopback(u) {
+	case s.Provider.Local || s.onLoopback():
 		return 30 * time.Minute
+	default:
+		return 10 * time.Minute
 	}
-	return 10 * time.Minute
+}
+
+func (s *Service) onLoopback() bool {
+	u, err := url.Parse(s.BaseURL)
+	return err == nil && isLoopback(u)
+}
+
+func (s *Service) maxCalls() int {
+	switch {
+	case s.MaxCalls > 0:
+		return s.MaxCalls
+	case s.Provider.Local:
+		return 2
+	default:
+		return 8
+	}
 }
 
 // enter waits for a free slot. The caller must leave.
 func (s *Service) enter(ctx context.Context, progress func(Progress)) (leave func(), err error) {
-	s.once.Do(func() {
-		n := s.MaxCalls
-		if n <= 0 && s.Provider.Local {
-			n = 2
-		} else if n <= 0 {
-			n = 8
-		}
-		s.slots = make(chan struct{}, n)
-	})
+	s.once.Do(func() { s.slots = make(chan struct{}, s.maxCalls()) })
+	leave = func() { <-s.slots }
 	select {
 	case s.slots <- struct{}{}:
+		return leave, nil
 	default:
-		progress(Progress{Waiting: "waiting for another call to finish"})
-		select {
-		case s.slots <- struct{}{}:
-			progress(Progress{Waiting: "waiting for the first words"})
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
 	}
-	return func() { <-s.slots }, nil
+	progress(Progress{Waiting: "waiting for another call to finish"})
+	select {
+	case s.slots <- struct{}{}:
+		progress(Progress{Waiting: "waiting for the first words"})
+		return leave, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// authorize is for the requests that go-openai does not make.
+func (s *Service) authorize(header http.Header, protocol string) {
+	if protocol != Messages {
+		if s.Key != "" {
+			header.Set("Authorization", "Bearer "+s.Key)
+		}
+		s.addAzureKey(header)
+		return
+	}
+	header.Set("anthropic-version", "2023-06-01")
+	if s.Key != "" {
+		header.Set("x-api-key", s.Key)
+	}
+	if s.Workspace != "" {
+		header.Set("anthropic-workspace-id", s.Workspace)
+	}
+}
+
+func (s *Service) addAzureKey(header http.Header) {
+	if s.Provider.Name == "azure" && s.Key != "" {
+		header.Set("api-key", s.Key)
+	}
 }
 
 // send returns a response with a 2xx status, or else a *Fault.
-func (s *Service) send(req *http.Request, protocol string) (*http.Response, error) {
-	req.Header.Del("Authorization")
-	switch {
-	case protocol == Messages:
-		req.Header.Set("anthropic-version", "2023-06-01")
-		if s.Key != "" {
-			req.Header.Set("x-api-key", s.Key)
-		}
-		if s.Workspace != "" {
-			req.Header.Set("anthropic-workspace-id", s.Workspace)
-		}
-	case s.Key != "":
-		req.Header.Set("Authorization", "Bearer "+s.Key)
-		if s.Provider.Name == "azure" {
-			req.Header.Set("api-key", s.Key)
-		}
+func (s *Service) send(req *http.Request) (*http.Response, error) {
+	client := http.Client{
+		Transport: s.transport,
+		// A redirect could carry the prompt or the key to an address that nobody chose.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	// A redirect could carry the prompt or the key to an address that nobody chose.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	resp, err := client.Do(req)
 	if err != nil {
 		return nil, s.unreachable(err)
@@ -106,24 +135,13 @@ func (s *Service) send(req *http.Request, protocol string) (*http.Response, erro
 		return resp, nil
 	}
 	defer resp.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status alone will do
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorSize)) // the status alone will do
 	return nil, s.refused(resp.StatusCode, resp.Header, body)
-}
-
-func (s *Service) post(ctx context.Context, path string, body any) (*http.Request, error) {
-	data, err := json.Marshal(body)
-	if err != nil {
-		return nil, err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.BaseURL+path, bytes.NewReader(data))
-	if err == nil {
-		req.Header.Set("Content-Type", "application/json")
-	}
-	return req, err
 }
 
 // List returns the names of the service's models, in order.
 func (s *Service) List(ctx context.Context) ([]string, error) {
+	// go-openai's ListModels would fail on an odd value in a field that we do not need, and cannot ask Anthropic.
 	address := s.BaseURL + "/models"
 	if s.Provider.protocol == Messages {
 		address += "?limit=1000"
@@ -132,7 +150,8 @@ func (s *Service) List(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	resp, err := s.send(req, s.Provider.protocol)
+	s.authorize(req.Header, s.Provider.protocol)
+	resp, err := s.send(req)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +161,7 @@ func (s *Service) List(ctx context.Context) ([]string, error) {
 			ID string `json:"id"`
 		} `json:"data"`
 	}
-	if err := json.NewDecoder(io.LimitReader(resp.Body, 32<<20)).Decode(&list); err != nil {
+	if err := json.NewDecoder(io.LimitReader(resp.Body, maxListSize)).Decode(&list); err != nil {
 		return nil, s.notAService("its list of models is not JSON")
 	}
 	var names []string

@@ -6,170 +6,174 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 )
 
-const maxEventSize = 8 << 20
+const (
+	maxEventSize  = 8 << 20
+	byteOrderMark = "\xEF\xBB\xBF"
+)
 
-// events reads a reply's body as JSON events, whether it is a stream, however
-// sloppy, or one plain object. An error within the body comes out as a *Fault.
-type events struct {
+// A replyBody picks out the data lines of a stream, and deals with whatever else
+// a service may send in a reply of HTTP 200. It decodes nothing.
+type replyBody struct {
 	service *Service
-	body    io.ReadCloser
 	lines   *bufio.Scanner
-	// pending is an event's data so far, and plain is true once the body has shown
-	// that it is no stream.
-	pending []byte
-	plain   bool
-	// done is true once the service has marked the end.
+
+	// done is true once the service has marked the end of the stream.
 	done bool
-	// unread is for Read.
-	unread []byte
+	// plain collects bare JSON: a reply that is not streamed, or an error that cuts a stream short.
+	plain []byte
 }
 
-func newEvents(s *Service, body io.ReadCloser) *events {
+func newReplyBody(s *Service, body io.Reader) *replyBody {
 	lines := bufio.NewScanner(body)
 	lines.Buffer(nil, maxEventSize)
-	return &events{service: s, body: body, lines: lines}
+	return &replyBody{service: s, lines: lines}
 }
 
-func (e *events) next() ([]byte, error) {
-	for !e.done && e.lines.Scan() {
-		line := bytes.TrimSpace(bytes.TrimPrefix(e.lines.Bytes(), []byte("\xEF\xBB\xBF")))
-		field, value, _ := bytes.Cut(line, []byte(":"))
-		switch value = bytes.TrimSpace(value); {
-		case len(line) == 0:
-			continue
-		case e.plain || line[0] == '{' || line[0] == '[':
-			e.plain, value = true, line
-		case line[0] == '<':
-			return nil, e.service.notAService("it sent a web page")
-		case string(field) == "error":
-			return nil, e.service.refused(0, nil, value)
-		case string(field) != "data":
-			continue // a comment, or the event's name, which its data repeats
+// nextDataLine returns a line that starts with "data:", or else io.EOF or a *Fault.
+// The line is valid until the next call.
+func (b *replyBody) nextDataLine() ([]byte, error) {
+	for !b.done && b.lines.Scan() {
+		line := bytes.TrimSpace(bytes.TrimPrefix(b.lines.Bytes(), []byte(byteOrderMark)))
+		field, value := splitField(line)
+		switch {
+		case len(b.plain) > 0 || startsJSON(line):
+			b.plain = append(b.plain, line...)
+			if len(b.plain) > maxEventSize {
+				return nil, b.service.tooMuch()
+			}
+		case bytes.HasPrefix(line, []byte("<")):
+			return nil, b.service.notAService("it sent a web page")
+		case field == "error":
+			return nil, b.service.refusedInReply(value)
+		case field != "data" || len(value) == 0:
+			// This is a gap, a comment, or the event's name, which its data repeats.
 		case string(value) == "[DONE]":
-			e.done = true
-			continue
-		}
-		if e.pending = append(e.pending, value...); len(e.pending) > maxEventSize {
-			return nil, e.service.notAService("it sent more than any reply holds")
-		}
-		if !e.plain && json.Valid(e.pending) {
-			return e.take()
+			b.done = true
+		default:
+			return line, nil
 		}
 	}
-	switch {
-	case e.lines.Err() != nil:
-		return nil, e.service.broken(e.lines.Err().Error())
-	case len(e.pending) > 0 && !json.Valid(e.pending):
-		return nil, e.service.broken("its last part is not JSON")
-	case len(e.pending) > 0:
-		e.done = true
-		return e.take()
+	if err := b.lines.Err(); err != nil {
+		return nil, b.service.broken(err.Error())
 	}
 	return nil, io.EOF
 }
 
-func (e *events) take() ([]byte, error) {
-	event := e.pending
-	e.pending = nil
-	var probe struct {
-		Error        json.RawMessage
-		Type, Object string
+// whole reports whether a body that has been read to its end shows that nothing is missing.
+func (b *replyBody) whole() bool { return b.done || len(b.plain) > 0 }
+
+// nextData returns the value of the next data line.
+func (b *replyBody) nextData() ([]byte, error) {
+	line, err := b.nextDataLine()
+	if err != nil {
+		return nil, err
 	}
-	if json.Unmarshal(event, &probe); event[0] == '[' || present(probe.Error) || probe.Type == "error" || probe.Object == "error" { //nolint:errcheck // an odd shape fails where it is decoded
-		return nil, e.service.refused(0, nil, event)
+	_, value := splitField(line)
+	return value, nil
+}
+
+func splitField(line []byte) (field string, value []byte) {
+	name, rest, _ := bytes.Cut(line, []byte(":"))
+	return string(name), bytes.TrimSpace(rest)
+}
+
+func startsJSON(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("["))
+}
+
+// events makes JSON events of a body's data, in any protocol.
+type events struct {
+	service  *Service
+	body     *replyBody
+	nextData func() ([]byte, error)
+	// ended is true once the data has run out.
+	ended bool
+}
+
+// next returns an event, or io.EOF after the last. An event that reports an error
+// comes out as a *Fault.
+func (e *events) next() ([]byte, error) {
+	if e.ended {
+		return nil, io.EOF
+	}
+	// An event may span lines, and some services leave no gap after one. So it ends where its JSON does.
+	var event []byte
+	for !json.Valid(event) {
+		data, err := e.nextData()
+		if errors.Is(err, io.EOF) {
+			e.ended = true
+			return e.last(append(event, e.body.plain...))
+		}
+		if err != nil {
+			return nil, err
+		}
+		event = append(event, data...)
+		if len(event) > maxEventSize {
+			return nil, e.service.tooMuch()
+		}
+	}
+	return e.unlessError(event)
+}
+
+// last takes what is left at the end of the body.
+func (e *events) last(rest []byte) ([]byte, error) {
+	if len(rest) == 0 {
+		return nil, io.EOF
+	}
+	if !json.Valid(rest) {
+		return nil, e.service.broken("its last part is not JSON")
+	}
+	return e.unlessError(rest)
+}
+
+func (e *events) unlessError(event []byte) ([]byte, error) {
+	if reportsError(event) {
+		return nil, e.service.refusedInReply(event)
 	}
 	return event, nil
 }
 
-// Read gives go-openai a tidy stream, because it loses errors and last lines in
-// any other.
-func (e *events) Read(p []byte) (int, error) {
-	if len(e.unread) == 0 {
-		event, err := e.next()
-		if err != nil {
-			return 0, err
-		}
-		// The space keeps go-openai from taking "error":null for an error.
-		e.unread = append(append([]byte("data: { "), bytes.TrimPrefix(event, []byte("{"))...), '\n')
+func reportsError(event []byte) bool {
+	if bytes.HasPrefix(event, []byte("[")) {
+		return true // only Gemini's errors come as lists
 	}
-	n := copy(p, e.unread)
-	e.unread = e.unread[n:]
-	return n, nil
+	var probe struct {
+		Error        json.RawMessage
+		Type, Object string
+	}
+	_ = json.Unmarshal(event, &probe) // an odd shape fails where it is decoded
+	return present(probe.Error) || probe.Type == "error" || probe.Object == "error"
 }
 
-func (e *events) Close() error { return e.body.Close() }
-
-const maxReplySize = 2 << 20
-
-// errRunaway ends a reply that would never end by itself.
-var errRunaway = errors.New("runaway")
-
-// An assembly is a reply in the making, in any protocol.
-type assembly struct {
-	progress                func(Progress)
-	text, thinking, refusal strings.Builder
-	// size counts tool arguments too, and checked is the size at the last look for a loop.
-	size, checked int
-	calls         []ToolCall
-	echo          []json.RawMessage
-	// finished is true once the service has said why the reply ended.
-	finished   bool
-	unfinished string
-	counted    counted
-	scripted   bool
-}
-
-// counted is a service's own count. Input includes the cached tokens.
-type counted struct {
-	input, output, cacheRead, cacheWrite int
-	cost                                 *float64
-}
-
-const (
-	cutOff   = "the reply was cut off at the model's length limit; make it shorter"
-	filtered = "the service's content filter stopped the reply"
-)
-
-// add takes the next piece. other counts bytes that are neither text nor thinking.
-func (a *assembly) add(text, thinking string, other int) error {
-	a.text.WriteString(text)
-	a.thinking.WriteString(thinking)
-	a.size += len(text) + len(thinking) + other
-	if text != "" || thinking != "" || other > 0 {
-		a.progress(Progress{Text: text, Thinking: thinking})
-	}
-	if a.size-a.checked < 512 {
-		return nil
-	}
-	switch a.checked = a.size; {
-	case a.size > maxReplySize:
-		a.unfinished = "the reply passed the limit of 2 MiB, and was stopped"
-	case loops(a.text.String()) || loops(a.thinking.String()):
-		a.unfinished = "the reply went into an endless repetition, and was stopped"
+// present reports whether a field holds anything.
+func present(raw json.RawMessage) bool {
+	switch string(raw) {
+	case "", "null", `""`:
+		return false
 	default:
-		return nil
-	}
-	return errRunaway
-}
-
-// loops reports whether text ends in a long run of white space, or of one piece
-// repeated exactly.
-func loops(text string) bool {
-	const window, longestPiece = 3000, 750
-	if len(text)-len(strings.TrimRight(text, " \t\r\n")) >= window/3 {
 		return true
 	}
-	if len(text) < window {
-		return false
+}
+
+// looseText is a string that may come as a list of parts, or as an object.
+type looseText string
+
+func (l *looseText) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte("{")) {
+		*l = looseText(data)
+		return nil
 	}
-	tail := text[len(text)-window:]
-	for period := 1; period <= longestPiece; period++ {
-		if tail[period:] == tail[:window-period] {
-			return true
-		}
+	if !bytes.HasPrefix(data, []byte("[")) {
+		return json.Unmarshal(data, (*string)(l))
 	}
-	return false
+	var parts []struct{ Text string }
+	if err := json.Unmarshal(data, &parts); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		*l += looseText(part.Text)
+	}
+	return nil
 }

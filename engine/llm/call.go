@@ -1,0 +1,182 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+// A call is one try at a request.
+type call struct {
+	service *Service
+	model   string
+	price   *Price
+	req     Request
+	dialect dialect
+
+	watchdog *watchdog
+	// body is set once the service has accepted the request.
+	body *replyBody
+	got  assembly
+}
+
+// try waits its turn at the service, and makes one call.
+func (c *Client) try(ctx context.Context, req Request, d dialect, progress func(Progress)) (Reply, error) {
+	leave, err := c.Service.enter(ctx, progress)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer leave()
+	if req.Allowed != nil {
+		if err := req.Allowed(); err != nil {
+			return Reply{}, err
+		}
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	dog := newWatchdog(c.Service)
+	go dog.watch(ctx, cancel)
+
+	one := &call{
+		service:  c.Service,
+		model:    c.Model,
+		price:    c.Price,
+		req:      req,
+		dialect:  d,
+		watchdog: dog,
+		got: assembly{progress: func(p Progress) {
+			dog.noteProgress()
+			progress(p)
+		}},
+	}
+	if err := one.exchange(ctx); err != nil {
+		if timeout, ok := errors.AsType[*Fault](context.Cause(ctx)); ok {
+			return Reply{}, timeout
+		}
+		return Reply{}, err
+	}
+	return one.reply()
+}
+
+// exchange sends the request, and reads the reply into c.got.
+func (c *call) exchange(ctx context.Context) error {
+	switch c.dialect.protocol {
+	case Messages:
+		return c.askMessages(ctx)
+	case Responses:
+		return c.askResponses(ctx)
+	default:
+		return c.askChat(ctx)
+	}
+}
+
+// send returns a response whose body is to be read through c.body, or else a *Fault.
+func (c *call) send(req *http.Request) (*http.Response, error) {
+	req.Header.Set(StepHeader, c.req.Step)
+	resp, err := c.service.send(req)
+	if err != nil {
+		return nil, err
+	}
+	c.body = newReplyBody(c.service, tappedBody{body: resp.Body, watchdog: c.watchdog})
+	return resp, nil
+}
+
+// read hands each event of the reply to take, and insists that the reply has an end.
+// nextData returns the value of each data line of c.body in turn.
+func (c *call) read(nextData func() ([]byte, error), take func(event []byte) error) error {
+	events := events{service: c.service, body: c.body, nextData: nextData}
+	for !c.got.stopped {
+		event, err := events.next()
+		if errors.Is(err, io.EOF) {
+			return c.checkEnd()
+		}
+		if err != nil {
+			return c.service.asFault(err)
+		}
+		if err := take(event); err != nil {
+			return c.service.asFault(err)
+		}
+	}
+	return nil
+}
+
+// checkEnd takes either sign of an end, since some services give only one.
+func (c *call) checkEnd() error {
+	if c.got.finished {
+		return nil
+	}
+	if c.body.whole() && c.got.size > 0 {
+		return nil
+	}
+	return c.service.broken("it has no end mark")
+}
+
+// author names what can read this call's Echo.
+func (c *call) author() string { return c.dialect.protocol + " " + c.model }
+
+// canRead reports whether an earlier turn's Echo means anything to this call's model.
+func (c *call) canRead(echo *Echo) bool { return echo != nil && echo.Author == c.author() }
+
+func (c *call) reply() (Reply, error) {
+	if c.promptWasCut() {
+		evidence := fmt.Sprintf("the server read only %d of about %d tokens, and dropped the rest without saying so",
+			c.got.counted.input, c.req.EstimateTokens())
+		return Reply{}, c.service.overflow(evidence)
+	}
+	reply := Reply{Text: c.text(), Calls: c.toolCalls(), Unfinished: c.unfinished(), Usage: c.usage()}
+	if len(reply.Calls) > 0 && len(c.got.echo) > 0 {
+		reply.Echo = &Echo{Author: c.author(), Items: c.got.echo}
+	}
+	return reply, nil
+}
+
+func (c *call) text() string {
+	text := c.got.text.String()
+	if strings.TrimSpace(text) == "" && c.req.Schema != nil {
+		text = c.got.thinking.String() // some servers file the answer there; it must still validate
+	}
+	return c.service.redact(text)
+}
+
+func (c *call) toolCalls() []ToolCall {
+	var calls []ToolCall
+	for i, use := range c.got.calls {
+		use.ID = cmp.Or(use.ID, fmt.Sprintf("call_%d_%d", len(c.req.Messages), i))
+		use.Arguments = c.service.redact(use.Arguments)
+		calls = append(calls, use)
+	}
+	return calls
+}
+
+func (c *call) unfinished() string {
+	if c.got.refusal.Len() > 0 {
+		return "the model refused: " + shorten(c.service.redact(c.got.refusal.String()))
+	}
+	return c.got.unfinished
+}
+
+// promptWasCut compares the server's count with a floor that no tokenizer goes under.
+func (c *call) promptWasCut() bool {
+	floor := 0
+	for _, m := range c.req.Messages {
+		floor += max(len(strings.Fields(m.Content)), len(m.Content)/7)
+	}
+	read := c.got.counted.input
+	if read <= 0 || read >= floor {
+		return false
+	}
+	// Some proxies report any number at all, so only Ollama's is taken at its word.
+	return c.service.Provider.Name == "ollama" || looksLikeAWindow(read)
+}
+
+// looksLikeAWindow reports whether a count is near a multiple of 1,024, as a window or half of one is.
+func looksLikeAWindow(tokens int) bool {
+	const unit = 1024
+	const slack = 8
+	return tokens > unit && (tokens+slack)%unit <= 2*slack
+}
