@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -35,67 +36,108 @@ type Result struct {
 }
 
 const (
-	maxResults = 6
-	maxReply   = 4 << 20
+	maxResults   = 6
+	maxReplySize = 4 << 20
+	maxFieldSize = 600
+
+	// These are Brave's limits, and plenty for any search.
+	maxQueryWords = 50
+	maxQueryRunes = 400
+
+	braveAddress = "https://api.search.brave.com/res/v1/web/search"
 )
 
-func (s Service) request(ctx context.Context, query string) (*http.Request, error) {
-	// These are Brave's limits, and plenty for any search.
-	words := strings.Fields(query)
-	runes := []rune(strings.Join(words[:min(len(words), 50)], " "))
-	values := url.Values{"q": {string(runes[:min(len(runes), 400)])}}
-	address := strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/search") + "/search"
-	if s.Provider == Brave {
-		address = cmp.Or(s.URL, "https://api.search.brave.com/res/v1/web/search")
-		values.Set("count", fmt.Sprint(maxResults))
-	} else {
-		values.Set("format", "json")
+// Search returns the first few hits.
+func (s Service) Search(ctx context.Context, query string) ([]Result, error) {
+	if s.Provider == "" {
+		return nil, errors.New("no search service is set up")
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address+"?"+values.Encode(), nil)
+	req, err := s.request(ctx, clipQuery(query))
 	if err != nil {
 		return nil, err
 	}
-	if req.Header.Set("Accept", "application/json"); s.Provider == Brave {
+	client := http.Client{
+		Timeout: 30 * time.Second,
+		// A redirect would take the key to another address.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	host := req.URL.Host
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be reached: %w", host, errors.Unwrap(err))
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusForbidden && s.Provider == SearXNG {
+		return nil, fmt.Errorf("%s refuses to give JSON; add json to its search.formats", host)
+	}
+	if resp.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s answered HTTP %d", host, resp.StatusCode)
+	}
+	var found reply
+	if err := json.NewDecoder(io.LimitReader(resp.Body, maxReplySize)).Decode(&found); err != nil {
+		return nil, fmt.Errorf("%s did not answer with search results", host)
+	}
+	return found.results(), nil
+}
+
+func clipQuery(query string) string {
+	words := atMost(maxQueryWords, strings.Fields(query))
+	return string(atMost(maxQueryRunes, []rune(strings.Join(words, " "))))
+}
+
+func atMost[T any](n int, all []T) []T { return all[:min(len(all), n)] }
+
+func (s Service) request(ctx context.Context, query string) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address(query), nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept", "application/json")
+	if s.Provider == Brave {
 		req.Header.Set("X-Subscription-Token", s.Key)
 	}
 	return req, nil
 }
 
-// Search returns the first few hits.
-func (s Service) Search(ctx context.Context, query string) (results []Result, err error) {
-	if s.Provider == "" {
-		return nil, errors.New("no search service is set up")
+func (s Service) address(query string) string {
+	if s.Provider == Brave {
+		values := url.Values{"q": {query}, "count": {strconv.Itoa(maxResults)}}
+		return cmp.Or(s.URL, braveAddress) + "?" + values.Encode()
 	}
-	req, err := s.request(ctx, query)
-	if err != nil {
-		return nil, err
+	// The operator may have given the server, or its search page.
+	server := strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/search")
+	values := url.Values{"q": {query}, "format": {"json"}}
+	return server + "/search?" + values.Encode()
+}
+
+// A reply has SearXNG's hits in Results, and Brave's under Web.
+type reply struct {
+	Results []hit
+	Web     struct{ Results []hit }
+}
+
+type hit struct {
+	Title, URL string
+	// Content and PublishedDate are SearXNG's names.
+	Content, PublishedDate string
+	// Description and Age are Brave's.
+	Description, Age string
+}
+
+func (r reply) results() []Result {
+	var results []Result
+	for _, h := range atMost(maxResults, slices.Concat(r.Results, r.Web.Results)) {
+		results = append(results, Result{
+			Title:     shortLine(h.Title),
+			URL:       shortLine(h.URL),
+			Snippet:   shortLine(h.Content + h.Description),
+			Published: shortLine(h.PublishedDate + h.Age),
+		})
 	}
-	// A redirect would take the key to another address.
-	client := http.Client{Timeout: 30 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	resp, err := client.Do(req)
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be reached: %w", req.URL.Host, errors.Unwrap(err))
-	}
-	defer resp.Body.Close()
-	type hit struct{ Title, URL, Content, Description, PublishedDate, Age string }
-	var reply struct {
-		Results []hit
-		Web     struct{ Results []hit }
-	}
-	switch err := json.NewDecoder(io.LimitReader(resp.Body, maxReply)).Decode(&reply); {
-	case resp.StatusCode == http.StatusForbidden && s.Provider == SearXNG:
-		return nil, fmt.Errorf("%s refuses to give JSON; add json to its search.formats", req.URL.Host)
-	case resp.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("%s answered HTTP %d", req.URL.Host, resp.StatusCode)
-	case err != nil:
-		return nil, fmt.Errorf("%s did not answer with search results", req.URL.Host)
-	}
-	line := func(text string) string {
-		return strings.ToValidUTF8(safetext.Line(text[:min(len(text), 600)]), "")
-	}
-	hits := slices.Concat(reply.Results, reply.Web.Results)
-	for _, h := range hits[:min(len(hits), maxResults)] {
-		results = append(results, Result{line(h.Title), line(h.URL), line(h.Content + h.Description), line(h.PublishedDate + h.Age)})
-	}
-	return results, nil
+	return results
+}
+
+func shortLine(text string) string {
+	clipped := string(atMost(maxFieldSize, []byte(text)))
+	return strings.ToValidUTF8(safetext.Line(clipped), "")
 }
