@@ -8,6 +8,7 @@ import (
 	"embed"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"gatehouse/engine/llm"
@@ -28,8 +29,11 @@ func Project() fs.FS {
 
 // Copy puts the sample project into dir, as a workflow's demo needs it.
 func Copy(dir, workflow string) error {
-	if err := os.CopyFS(dir, Project()); err != nil || workflow != "solve" {
+	if err := os.CopyFS(dir, Project()); err != nil {
 		return err
+	}
+	if workflow != "solve" {
+		return nil
 	}
 	broken, _ := fs.Sub(files, "broken") // the name is valid
 	return os.CopyFS(dir, broken)
@@ -37,19 +41,25 @@ func Copy(dir, workflow string) error {
 
 // Task returns what a workflow's demo works on.
 func Task(workflow string) (gates.Handoff, bool) {
-	task, ok := map[string]gates.Handoff{
-		"solution": {File: Thought},
-		"detail":   {Text: "Retry failed webhooks from a background worker"},
-		"design":   {Text: "Let customers rotate their webhook signing secret without missing an event"},
-		"council": {
-			Text:    "A customer's dashboard shows a shipment's status within a second, even at peak",
-			Options: []string{"Read the status from Postgres on every request", "Keep a cache of statuses in each web process"},
-		},
-		"solve":   {Text: "Make the failing test of delivery estimates pass"},
-		"clarify": {Text: "Let customers pause their webhooks during maintenance"},
-	}[workflow]
-	task.Workflow = workflow
-	return task, ok
+	task := gates.Handoff{Workflow: workflow}
+	switch workflow {
+	case "solution":
+		task.File = Thought
+	case "detail":
+		task.Text = "Retry failed webhooks from a background worker"
+	case "design":
+		task.Text = "Let customers rotate their webhook signing secret without missing an event"
+	case "council":
+		task.Text = "A customer's dashboard shows a shipment's status within a second, even at peak"
+		task.Options = []string{"Read the status from Postgres on every request", "Keep a cache of statuses in each web process"}
+	case "solve":
+		task.Text = "Make the failing test of delivery estimates pass"
+	case "clarify":
+		task.Text = "Let customers pause their webhooks during maintenance"
+	default:
+		return task, false
+	}
+	return task, true
 }
 
 // Scripted is a stand-in for a model.
@@ -64,23 +74,26 @@ func (Scripted) Name() string { return "scripted" }
 // Complete implements llm.Model. Its token counts are estimates.
 func (s Scripted) Complete(ctx context.Context, req llm.Request, progress func(llm.Progress)) (llm.Reply, error) {
 	reply, err := Reply(req)
-	if err == nil {
-		err = s.stream(ctx, reply.Text, func(piece string) { progress(llm.Progress{Text: piece}) })
+	if err != nil {
+		return reply, err
 	}
+	err = s.stream(ctx, reply.Text, func(piece string) { progress(llm.Progress{Text: piece}) })
 	return reply, err
 }
 
+// stream sends text in at most fifty pieces, with a pause before each.
 func (s Scripted) stream(ctx context.Context, text string, send func(piece string)) error {
 	runes := []rune(text)
+	pause := s.Pace
 	if len(runes) < 100 {
-		s.Pace *= 12 // long enough to see which tools were used
+		pause *= 12 // long enough to see which tools were used
 	}
-	for size := 30 + len(runes)/50; len(runes) > 0; runes = runes[min(size, len(runes)):] {
+	for piece := range slices.Chunk(runes, 30+len(runes)/50) {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(s.Pace):
-			send(string(runes[:min(size, len(runes))]))
+		case <-time.After(pause):
+			send(string(piece))
 		}
 	}
 	return nil

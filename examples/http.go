@@ -13,14 +13,17 @@ import (
 
 // ServeHTTP serves the scripted replies over the OpenAI protocol.
 func (s Scripted) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if strings.HasSuffix(r.URL.Path, "/models") {
+	switch {
+	case strings.HasSuffix(r.URL.Path, "/models"):
 		writeJSON(w, http.StatusOK, openai.ModelsList{Models: []openai.Model{{ID: s.Name(), Object: "model"}}})
-		return
-	}
-	if !strings.HasSuffix(r.URL.Path, "/chat/completions") {
+	case strings.HasSuffix(r.URL.Path, "/chat/completions"):
+		s.serveChat(w, r)
+	default:
 		refuse(w, http.StatusNotFound, "this server has /v1/chat/completions and /v1/models")
-		return
 	}
+}
+
+func (s Scripted) serveChat(w http.ResponseWriter, r *http.Request) {
 	var body struct {
 		Stream   bool          `json:"stream"`
 		Messages []llm.Message `json:"messages"`
@@ -39,40 +42,72 @@ func (s Scripted) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.Stream(w, r, reply)
 		return
 	}
-	calls, finish, usage := wire(reply)
 	writeJSON(w, http.StatusOK, openai.ChatCompletionResponse{
-		Object: "chat.completion", Model: s.Name(), SystemFingerprint: llm.ScriptedFingerprint, Usage: usage,
-		Choices: []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Role: llm.Assistant, Content: reply.Text, ToolCalls: calls}, FinishReason: finish}},
+		Object:            "chat.completion",
+		Model:             s.Name(),
+		SystemFingerprint: llm.ScriptedFingerprint,
+		Usage:             usage(reply),
+		Choices: []openai.ChatCompletionChoice{{
+			Message:      openai.ChatCompletionMessage{Role: llm.Assistant, Content: reply.Text, ToolCalls: toolCalls(reply)},
+			FinishReason: finishReason(reply),
+		}},
 	})
-}
-
-func wire(reply llm.Reply) (calls []openai.ToolCall, finish openai.FinishReason, usage openai.Usage) {
-	finish = openai.FinishReasonStop
-	for i, c := range reply.Calls {
-		finish = openai.FinishReasonToolCalls
-		calls = append(calls, openai.ToolCall{Index: &i, ID: c.ID, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: c.Name, Arguments: c.Arguments}})
-	}
-	u := reply.Usage
-	return calls, finish, openai.Usage{PromptTokens: u.InputTokens, CompletionTokens: u.OutputTokens, TotalTokens: u.Tokens()}
 }
 
 // Stream sends a reply as a streamed chat completion that is marked as scripted.
 func (s Scripted) Stream(w http.ResponseWriter, r *http.Request, reply llm.Reply) {
 	w.Header().Set("Content-Type", "text/event-stream")
-	send := func(choice openai.ChatCompletionStreamChoice, usage *openai.Usage) {
-		data, _ := json.Marshal(openai.ChatCompletionStreamResponse{ // plain data
-			Object: "chat.completion.chunk", Model: s.Name(), SystemFingerprint: llm.ScriptedFingerprint,
-			Choices: []openai.ChatCompletionStreamChoice{choice}, Usage: usage,
-		})
-		fmt.Fprintf(w, "data: %s\n\n", data)
-		_ = http.NewResponseController(w).Flush() // a client that has gone ends the stream below
+	err := s.stream(r.Context(), reply.Text, func(piece string) {
+		s.sendChunk(w, openai.ChatCompletionStreamChoice{Delta: openai.ChatCompletionStreamChoiceDelta{Content: piece}}, nil)
+	})
+	if err != nil {
+		return // the client has gone
 	}
-	if s.stream(r.Context(), reply.Text, func(piece string) {
-		send(openai.ChatCompletionStreamChoice{Delta: openai.ChatCompletionStreamChoiceDelta{Content: piece}}, nil)
-	}) == nil {
-		calls, finish, usage := wire(reply)
-		send(openai.ChatCompletionStreamChoice{Delta: openai.ChatCompletionStreamChoiceDelta{ToolCalls: calls}, FinishReason: finish}, &usage)
-		fmt.Fprint(w, "data: [DONE]\n\n")
+	last := openai.ChatCompletionStreamChoice{
+		Delta:        openai.ChatCompletionStreamChoiceDelta{ToolCalls: toolCalls(reply)},
+		FinishReason: finishReason(reply),
+	}
+	s.sendChunk(w, last, new(usage(reply)))
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func (s Scripted) sendChunk(w http.ResponseWriter, choice openai.ChatCompletionStreamChoice, used *openai.Usage) {
+	data, _ := json.Marshal(openai.ChatCompletionStreamResponse{ // plain data
+		Object:            "chat.completion.chunk",
+		Model:             s.Name(),
+		SystemFingerprint: llm.ScriptedFingerprint,
+		Choices:           []openai.ChatCompletionStreamChoice{choice},
+		Usage:             used,
+	})
+	fmt.Fprintf(w, "data: %s\n\n", data)
+	_ = http.NewResponseController(w).Flush() // a client that has gone ends the stream through its context
+}
+
+func toolCalls(reply llm.Reply) []openai.ToolCall {
+	var calls []openai.ToolCall
+	for i, call := range reply.Calls {
+		calls = append(calls, openai.ToolCall{
+			Index:    &i,
+			ID:       call.ID,
+			Type:     openai.ToolTypeFunction,
+			Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
+		})
+	}
+	return calls
+}
+
+func finishReason(reply llm.Reply) openai.FinishReason {
+	if len(reply.Calls) > 0 {
+		return openai.FinishReasonToolCalls
+	}
+	return openai.FinishReasonStop
+}
+
+func usage(reply llm.Reply) openai.Usage {
+	return openai.Usage{
+		PromptTokens:     reply.Usage.InputTokens,
+		CompletionTokens: reply.Usage.OutputTokens,
+		TotalTokens:      reply.Usage.Tokens(),
 	}
 }
 

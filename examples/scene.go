@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gatehouse/engine/llm"
 )
 
 // A scene is what a template may ask of the request. Scripts take the ids of
@@ -15,42 +17,74 @@ import (
 // operator has answered, and whatever thought file they are run on.
 type scene struct{ key, prompt string }
 
+// newScene gives a repair, and a conversation that was compacted, the key of their first try.
+func newScene(req llm.Request) scene {
+	key, _, _ := strings.Cut(req.Step, "/repair/")
+	var prompt strings.Builder
+	for _, m := range req.Messages {
+		if m.Role == llm.User {
+			prompt.WriteString(m.Content)
+		}
+	}
+	return scene{key: strings.TrimSuffix(key, "/compacted"), prompt: prompt.String()}
+}
+
 // An item is a numbered line of the prompt.
 type item struct{ ID, text string }
 
 func (i item) Says(words string) bool { return strings.Contains(i.text, words) }
 
-func items(pattern, text string) (found []item) {
-	for _, m := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-		found = append(found, item{m[1], m[0]})
+// items returns the matches of a pattern, whose one group is the id.
+func items(pattern, text string) []item {
+	var found []item
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, item{text: match[0], ID: match[1]})
 	}
 	return found
 }
 
-func ids(pattern, text string) (found []string) {
+func ids(pattern, text string) []string {
+	var found []string
 	for _, i := range items(pattern, text) {
 		found = append(found, i.ID)
 	}
 	return found
 }
 
-func first(found []string) string { return append(found, "")[0] }
+func firstID(pattern, text string) string {
+	found := ids(pattern, text)
+	if len(found) == 0 {
+		return ""
+	}
+	return found[0]
+}
+
+// fromLast returns text from the last place where mark is, or all of it if there is none.
+func fromLast(mark, text string) string {
+	if at := strings.LastIndex(text, mark); at >= 0 {
+		return text[at:]
+	}
+	return text
+}
 
 // Material returns the latest of that name, since a conversation may hold several.
 func (s scene) Material(name string) string {
-	parts := strings.Split(s.prompt, fmt.Sprintf("<material name=%q>", name))
-	text, _, _ := strings.Cut(parts[len(parts)-1], "</material>")
-	return map[bool]string{true: strings.TrimSpace(text)}[len(parts) > 1]
+	opening := fmt.Sprintf("<material name=%q>", name)
+	rest, found := strings.CutPrefix(fromLast(opening, s.prompt), opening)
+	if !found {
+		return ""
+	}
+	text, _, _ := strings.Cut(rest, "</material>")
+	return strings.TrimSpace(text)
 }
 
 func (s scene) Says(name, words string) bool { return strings.Contains(s.Material(name), words) }
 
 func (s scene) In(part string) bool    { return strings.Contains(s.key, part) }
 func (s scene) Shows(name string) bool { return s.Material(name) != "" }
-func (s scene) Has(words string) bool  { return strings.Contains(s.Material("requirements"), words) }
-func (s scene) ArtifactSays(words string) bool {
-	return strings.Contains(s.Material("artifact"), words)
-}
+
+func (s scene) Has(words string) bool          { return s.Says("requirements", words) }
+func (s scene) ArtifactSays(words string) bool { return s.Says("artifact", words) }
 
 func (s scene) Requirements() []item { return items(`(?m)^(R\d+) .*`, s.Material("requirements")) }
 func (s scene) Assumptions() []item  { return items(`(?m)^(A\d+): .*`, s.Material("assumptions")) }
@@ -68,11 +102,11 @@ func (s scene) About(claim item) string {
 }
 
 func (s scene) Claims() []item {
-	return items(`(?m)^- ([CR]\d+): .*`, s.prompt[max(strings.LastIndex(s.prompt, "\n## Claims to test"), 0):])
+	return items(`(?m)^- ([CR]\d+): .*`, fromLast("\n## Claims to test", s.prompt))
 }
 
-func (s scene) Candidate() string  { return first(ids(`/candidate/(c\d+)`, s.key)) }
-func (s scene) SliceRound() string { return first(ids(`/slices/(\d+)`, s.key)) }
+func (s scene) Candidate() string  { return firstID(`/candidate/(c\d+)`, s.key) }
+func (s scene) SliceRound() string { return firstID(`/slices/(\d+)`, s.key) }
 func (s scene) Seat() string       { return path.Base(strings.TrimSuffix(s.key, "/context/reply")) }
 func (s scene) Advisory() bool     { return strings.HasPrefix(s.Seat(), "advisory") }
 func (s scene) Completed() bool    { return s.Candidate() == "" }
@@ -82,16 +116,23 @@ func (s scene) Flawed() bool { return s.key == "design/1/elaborate" }
 
 // SendLine returns the line that sends a webhook, if the prompt shows that it was read.
 func (s scene) SendLine() string {
-	return first(ids(`(parcelpost/shipments\.py:\d+)(?:: webhooks\.send|")`, s.prompt))
+	return firstID(`(parcelpost/shipments\.py:\d+)(?:: webhooks\.send|")`, s.prompt)
 }
 
 // Donor returns a losing candidate to take a decision from, if there is one.
-func (s scene) Donor() string { return first(ids(`name="other candidate (c\d+)"`, s.prompt)) }
+func (s scene) Donor() string { return firstID(`name="other candidate (c\d+)"`, s.prompt) }
 
 // Ranked returns the candidates, with those that follow the better script first.
 func (s scene) Ranked() []string {
-	all := ids(`(?m)^# Candidate (c\d+)$`, s.Material("candidates"))
-	return append(slices.DeleteFunc(slices.Clone(all), func(id string) bool { return !even(id) }), slices.DeleteFunc(all, even)...)
+	var better, worse []string
+	for _, id := range ids(`(?m)^# Candidate (c\d+)$`, s.Material("candidates")) {
+		if even(id) {
+			better = append(better, id)
+		} else {
+			worse = append(worse, id)
+		}
+	}
+	return append(better, worse...)
 }
 
 // Req returns, as JSON, the id of the requirement with these words, or else R1.
@@ -104,15 +145,16 @@ func (s scene) Req(words string) string {
 	return `"R1"`
 }
 
-func (s scene) Round() string      { return first(ids(`round/(\d+)`, s.key)) }
-func (s scene) Plan() string       { return first(ids(`plan/(\d+)`, s.key)) }
+func (s scene) Round() string      { return firstID(`round/(\d+)`, s.key) }
+func (s scene) Plan() string       { return firstID(`plan/(\d+)`, s.key) }
 func (s scene) Criteria() []string { return ids(`(?m)^- (AC\d+): `, s.Material("research")) }
 func (s scene) RedLines() []string { return ids(`"id": (\d+)`, s.Material("red lines")) }
 
 // Answers returns the operator's answers as a list.
-func (s scene) Answers() (list string) {
+func (s scene) Answers() string {
 	var all []struct{ Title, Question, Answer string }
 	_ = json.Unmarshal([]byte(s.Material("answers")), &all) // with none, the list is empty
+	list := ""
 	for _, a := range all {
 		list += "- " + strings.TrimSuffix(a.Title+a.Question, "?") + ": " + a.Answer + "\n"
 	}
@@ -122,27 +164,33 @@ func (s scene) Answers() (list string) {
 type issue struct{ ID, Section, Status, Ruling string }
 
 // Issues returns those of the latest turn. A review that is given none has no such material.
-func (s scene) Issues(name string) (all []issue) {
-	s.prompt = s.prompt[max(strings.LastIndex(s.prompt, "## Review this version"), 0):]
-	_ = json.Unmarshal([]byte(s.Material(name)), &all)
+func (s scene) Issues(name string) []issue {
+	latestTurn := scene{key: s.key, prompt: fromLast("## Review this version", s.prompt)}
+	var all []issue
+	_ = json.Unmarshal([]byte(latestTurn.Material(name)), &all)
 	return all
 }
 
-func (s scene) Rulings() (text string) {
+func (s scene) Rulings() string {
+	text := ""
 	for _, i := range s.Issues("issues") {
 		text += i.Ruling + " "
 	}
 	return text
 }
 
-// Others returns the letters of the approaches other than A, or with b other than B.
-func (s scene) Others(b bool) []string {
-	own := map[bool]string{false: "A", true: "B"}[b]
-	return slices.DeleteFunc(ids(`(?m)^([A-Z]): `, s.Material("approaches")), func(letter string) bool { return letter == own })
+// Others returns the letters of the approaches other than the one that a seat backs, which is A or B.
+func (s scene) Others(backsB bool) []string {
+	own := "A"
+	if backsB {
+		own = "B"
+	}
+	letters := ids(`(?m)^([A-Z]): `, s.Material("approaches"))
+	return slices.DeleteFunc(letters, func(letter string) bool { return letter == own })
 }
 
 func (s scene) Present() []string {
-	return strings.Split(first(ids(`The seats present are: ([^.]*)\.`, s.prompt)), ", ")
+	return strings.Split(firstID(`The seats present are: ([^.]*)\.`, s.prompt), ", ")
 }
 
 func (s scene) Disputes() bool {

@@ -14,36 +14,36 @@ import (
 	"gatehouse/gates"
 )
 
-// scripts says which template answers a step key. The first match wins.
-var scripts = []struct{ pattern, name string }{
-	{`^test-call$`, "test call"},
-	{`/checker/[^/]+$`, "checker"},
-	{`^stage1/study$`, "study"},
-	{`^blueprint/`, "blueprint"},
-	{`^draft$`, "draft"},
-	{`^round/\d+/review$`, "review"},
-	{`^round/\d+/revise/`, "revise"},
-	{`^round/\d+/match/`, "match"},
-	{`^answers$`, "fold"},
-	{`^round/\d+/member/`, "member"},
-	{`/facilitator$`, "facilitator"},
-	{`/challenge$`, "challenge"},
-	{`^interview$`, "interview"},
-	{`^drafts$|/redraft$`, "fields"},
-	{`^setup/survey$`, "survey"},
-	{`^plan/\d+/draft/`, "solve plan"},
-	{`/research$`, "research"},
-	{`/queries$`, "queries"},
-	{`/judge$|/second-look$`, "judge"},
-	{`/lesson$`, "lesson"},
-	{`/analysis$`, "analysis"},
-	{`/candidate/c\d+(/revise)?$`, "candidate"},
-	{`/selector$|/ranking/check/\d+/revise$`, "selector"},
-	{`/elaborate$|/coverage/check/\d+/revise$`, "elaborate"},
-	{`/assess$`, "assess"},
-	{`/assessor/[^/]+$`, "assessor"},
-	{`/consolidate$|/slices/\d+/check/\d+/revise$`, "consolidate"},
-	{`/triage$`, "triage"},
+// scripts says which template answers the step keys that match a pattern. The first match wins.
+var scripts = []struct{ steps, template string }{
+	{steps: `^test-call$`, template: "test call"},
+	{steps: `/checker/[^/]+$`, template: "checker"},
+	{steps: `^stage1/study$`, template: "study"},
+	{steps: `^blueprint/`, template: "blueprint"},
+	{steps: `^draft$`, template: "draft"},
+	{steps: `^round/\d+/review$`, template: "review"},
+	{steps: `^round/\d+/revise/`, template: "revise"},
+	{steps: `^round/\d+/match/`, template: "match"},
+	{steps: `^answers$`, template: "fold"},
+	{steps: `^round/\d+/member/`, template: "member"},
+	{steps: `/facilitator$`, template: "facilitator"},
+	{steps: `/challenge$`, template: "challenge"},
+	{steps: `^interview$`, template: "interview"},
+	{steps: `^drafts$|/redraft$`, template: "fields"},
+	{steps: `^setup/survey$`, template: "survey"},
+	{steps: `^plan/\d+/draft/`, template: "solve plan"},
+	{steps: `/research$`, template: "research"},
+	{steps: `/queries$`, template: "queries"},
+	{steps: `/judge$|/second-look$`, template: "judge"},
+	{steps: `/lesson$`, template: "lesson"},
+	{steps: `/analysis$`, template: "analysis"},
+	{steps: `/candidate/c\d+(/revise)?$`, template: "candidate"},
+	{steps: `/selector$|/ranking/check/\d+/revise$`, template: "selector"},
+	{steps: `/elaborate$|/coverage/check/\d+/revise$`, template: "elaborate"},
+	{steps: `/assess$`, template: "assess"},
+	{steps: `/assessor/[^/]+$`, template: "assessor"},
+	{steps: `/consolidate$|/slices/\d+/check/\d+/revise$`, template: "consolidate"},
+	{steps: `/triage$`, template: "triage"},
 }
 
 var templates = sync.OnceValue(func() *template.Template {
@@ -55,43 +55,43 @@ var templates = sync.OnceValue(func() *template.Template {
 	}).ParseFS(files, "replies/*/*.tmpl"))
 })
 
-func even(id string) bool { return id != "" && (id[len(id)-1]-'0')%2 == 0 }
+// even reports whether an id, such as c2, ends in an even digit.
+func even(id string) bool { return id != "" && strings.ContainsAny(id[len(id)-1:], "02468") }
 
 // Reply returns the scripted reply to a request.
-func Reply(req llm.Request) (reply llm.Reply, err error) {
-	s := scene{}
-	s.key, _, _ = strings.Cut(req.Step, "/repair/")
-	s.key = strings.TrimSuffix(s.key, "/compacted")
-	for _, m := range req.Messages {
-		if m.Role == llm.User {
-			s.prompt += m.Content
-		}
-	}
-	switch reply.Calls = s.toolCalls(); {
-	case reply.Calls != nil:
-		reply.Text = "Scripted use of the tools."
-	case s.In("/look/") || s.In("/act/"):
-		reply.Text = "done"
-	case strings.HasPrefix(s.key, "aside/"):
-		reply.Text = "This is a scripted reply, so it cannot answer that. A model would be given your question, the passage and all that this gate shows."
-	default:
-		reply.Text, err = fill(s)
-	}
-	reply.Usage = gates.Usage{Calls: 1, InputTokens: req.EstimateTokens(), OutputTokens: llm.EstimateTokens(len(reply.Text)), Scripted: true}
-	return reply, err
+func Reply(req llm.Request) (llm.Reply, error) {
+	s := newScene(req)
+	calls := s.toolCalls()
+	text, err := s.text(len(calls) > 0)
+	used := gates.Usage{Calls: 1, InputTokens: req.EstimateTokens(), OutputTokens: llm.EstimateTokens(len(text)), Scripted: true}
+	return llm.Reply{Text: text, Calls: calls, Usage: used}, err
 }
 
-func fill(s scene) (string, error) {
+func (s scene) text(usesTools bool) (string, error) {
+	switch {
+	case usesTools:
+		return "Scripted use of the tools.", nil
+	case s.In("/look/") || s.In("/act/"):
+		return "done", nil
+	case strings.HasPrefix(s.key, "aside/"):
+		return "This is a scripted reply, so it cannot answer that. A model would be given your question, the passage and all that this gate shows.", nil
+	}
 	for _, script := range scripts {
-		if !regexp.MustCompile(script.pattern).MatchString(s.key) {
-			continue
+		if regexp.MustCompile(script.steps).MatchString(s.key) {
+			return s.fill(script.template)
 		}
-		var text, compact bytes.Buffer
-		if err := templates().ExecuteTemplate(&text, script.name, s); err != nil {
-			return "", err
-		}
-		err := json.Compact(&compact, text.Bytes())
-		return compact.String(), err
 	}
 	return "", fmt.Errorf("there is no scripted reply for the step %q", s.key)
+}
+
+// fill returns a template's JSON on one line, as a model would send it.
+func (s scene) fill(name string) (string, error) {
+	var text, compact bytes.Buffer
+	if err := templates().ExecuteTemplate(&text, name, s); err != nil {
+		return "", err
+	}
+	if err := json.Compact(&compact, text.Bytes()); err != nil {
+		return "", err
+	}
+	return compact.String(), nil
 }

@@ -28,18 +28,38 @@ var edits = map[string]string{
 }
 
 func (s scene) toolCalls() []llm.ToolCall {
+	switch {
+	case strings.HasSuffix(s.key, "/look/1"):
+		return s.firstLook()
+	case strings.HasSuffix(s.key, "/act/1"):
+		return s.firstAct()
+	default:
+		return nil
+	}
+}
+
+func (s scene) firstLook() []llm.ToolCall {
 	for step, calls := range looks {
-		if strings.Contains(s.key, step) && strings.HasSuffix(s.key, "/look/1") {
+		if s.In(step) {
 			return calls
 		}
 	}
+	return nil
+}
+
+func (s scene) firstAct() []llm.ToolCall {
 	for words, body := range edits {
-		if strings.HasSuffix(s.key, "/act/1") && s.Says("alternative", words) {
-			edit, _ := json.Marshal(map[string]string{"path": "parcelpost/estimates.py", "old": "return sent + timedelta(days=days)", "new": body}) // plain data
-			return []llm.ToolCall{
-				{ID: "act_1", Name: "read", Arguments: `{"path":"parcelpost/estimates.py","from_line":1}`},
-				{ID: "act_2", Name: "edit", Arguments: string(edit)},
-			}
+		if !s.Says("alternative", words) {
+			continue
+		}
+		edit, _ := json.Marshal(map[string]string{ // plain data
+			"path": "parcelpost/estimates.py",
+			"old":  "return sent + timedelta(days=days)",
+			"new":  body,
+		})
+		return []llm.ToolCall{
+			{ID: "act_1", Name: "read", Arguments: `{"path":"parcelpost/estimates.py","from_line":1}`},
+			{ID: "act_2", Name: "edit", Arguments: string(edit)},
 		}
 	}
 	return nil
