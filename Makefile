@@ -1,5 +1,7 @@
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 FREEZE := bin/freeze
 
 VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cli/cli.go)
@@ -13,7 +15,7 @@ SEED ?= 1
 KILLS ?= 1200
 FUZZTIME ?= 30s
 
-.PHONY: build install dist test test-live test-openspec soak fuzz fixtures bench bench-checks picture lint clean
+.PHONY: build install dist test test-live test-openspec soak fuzz fixtures bench bench-checks picture lint record-api clean
 
 build:
 	CGO_ENABLED=0 go build -o gatehouse .
@@ -69,15 +71,24 @@ bench-checks:
 picture: build $(FREEZE)
 	scripts/picture.sh $(FREEZE) docs/design-gate.png
 
-lint: $(LINT)
+lint: $(LINT) $(APIDIFF)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags live ./...
 	scripts/lint-rules.sh $(LINT)
 	$(LINT) run ./...
+	scripts/api.sh $(APIDIFF) check
+
+# Run this for each release. make lint then holds every later commit to its API.
+record-api: $(APIDIFF)
+	scripts/api.sh $(APIDIFF) record $(VERSION)
 
 $(LINT):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 $(FREEZE):
 	GOBIN=$(CURDIR)/bin go install github.com/charmbracelet/freeze@v0.2.2
