@@ -14,6 +14,7 @@ import (
 
 func TestLanesShowEachParallelCall(t *testing.T) {
 	w := newWorld(t)
+	w.detectRaces()
 	w.Model.On("/candidate/", (*testkit.Call).Hang)
 	app := w.open(80, 24, w.solutionArgs()...)
 	app.see("● Candidates", "Candidate 1: fewest parts", "small", "Candidate 2: failure first", "large", "2 calls at once")
@@ -25,6 +26,7 @@ func TestLanesShowEachParallelCall(t *testing.T) {
 
 func TestAFailureIsAScreenThatOffersARetry(t *testing.T) {
 	w := newWorld(t)
+	w.detectRaces()
 	w.Model.On("/selector", func(c *testkit.Call) { c.Status = http.StatusUnauthorized })
 	app := w.open(80, 24, w.solutionArgs()...)
 	app.gate("Try again?")

@@ -160,7 +160,9 @@ func (r *replay) listRecords(entries []entry, sessions []string) string {
 	for _, e := range entries {
 		text := e.name() + "\n"
 		if os.Getenv("EXACT") != "" {
-			text += inexact.ReplaceAllString(maskVarying(r.portable(e.readable(r)), sessions), "$1$3<varies>\n")
+			data := maskVarying(r.portable(e.readable(r)), sessions)
+			data = strings.Replace(data, " \"revision\": 1,\n", "", 1) // a header may leave it out
+			text += inexact.ReplaceAllString(data, "$1$3<varies>\n")
 		}
 		// A write that was cut short may be begun again.
 		if e.Type != "write" || !slices.Contains(all, text) {

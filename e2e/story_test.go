@@ -20,6 +20,7 @@ func (w *world) startExampleServer() (baseURL string) {
 // An operator steers a design and its slices in the app, and comes back for a second run.
 func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 	w := newWorld(t)
+	w.detectRaces()
 	args := []string{"solution", thoughtFile, "--base-url", w.startExampleServer(), "--model", "any"}
 
 	app := w.open(80, 24, args...)
