@@ -145,8 +145,9 @@ func onward(s gates.State, h engine.Header) *gates.Handoff {
 func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
 	// With nobody watching, a session that was stopped starts no paid work.
 	stoppedAlone := r.Status == gates.Stopped && s.app.caller.Person == nil
+	interrupted := ctx.Err() != nil
 	switch {
-	case r.stale || ctx.Err() != nil:
+	case r.stale || interrupted:
 		return nil, nil
 	case r.Next == nil && r.Over && s.parentWaits():
 		return s.reopenOther(r.Parent)

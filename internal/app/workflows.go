@@ -49,12 +49,12 @@ func Workflows() []Workflow {
 	return []Workflow{
 		{
 			Name: Clarify{}.workflow(), Deed: "clarify an idea", Need: "I have an idea", Question: "What is the idea?",
-			revisions: func(m means) engine.Revisions { return engine.Revisions{clarify.Workflow(m.models)} },
+			revisions: func(m means) engine.Revisions { return clarify.Revisions(m.models) },
 			take:      takeClarify,
 		},
 		{
 			Name: Solution{}.workflow(), Deed: "design a solution", Need: "I have a thought file, and want a design",
-			revisions: func(m means) engine.Revisions { return engine.Revisions{solution.Workflow(m.models)} },
+			revisions: func(m means) engine.Revisions { return solution.Revisions(m.models) },
 			take:      takeSolution,
 		},
 		{
@@ -79,7 +79,7 @@ func Workflows() []Workflow {
 			Name: Solve{}.workflow(), Deed: "have a problem solved", Need: "I want something made to work",
 			Question: "What is the objective?",
 			revisions: func(m means) engine.Revisions {
-				return engine.Revisions{solve.Workflow(solve.Means{Models: m.models, Search: m.search, Cache: m.cache})}
+				return solve.Revisions(solve.Means{Models: m.models, Search: m.search, Cache: m.cache})
 			},
 			take:      takeSolve,
 			equip:     equipSolve,
