@@ -57,7 +57,8 @@ func (e Endpoint) Locate(env shell.Env) (llm.Provider, string, error) {
 	base := cmp.Or(e.BaseURL, UsualAddress(provider, env))
 	switch {
 	case e.Provider != "" && !known:
-		return provider, "", gates.Errorf("bad_usage", "%q is not a provider; use one of %s, or give a base URL alone", e.Provider, ProviderNames())
+		return provider, "", gates.Errorf("bad_usage", "%q is not a provider; use one of %s, or give a base URL alone",
+			e.Provider, ProviderNames())
 	case base == "" && known:
 		return provider, "", gates.Errorf(notConfigured, "%s needs your resource's address: give --base-url https://NAME.openai.azure.com, or set AZURE_OPENAI_ENDPOINT", provider.Label)
 	case base == "":
