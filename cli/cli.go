@@ -72,7 +72,8 @@ func (in *invocation) rootCommand() *cobra.Command {
 		Use:   "gatehouse",
 		Short: "Models draft and check a design, and you decide",
 		Long: "Models draft rival designs, independent checkers verify them, and you decide at each gate.\n\n" +
-			"New here? `gatehouse demo` runs the main job on scripted replies, with no account,\nand `gatehouse setup` chooses your models.",
+			"New here? `gatehouse demo` runs the main job on scripted replies, with no account,\n" +
+			"and `gatehouse setup` chooses your models.",
 		Version:           version,
 		SilenceUsage:      true,
 		SilenceErrors:     true,

@@ -35,7 +35,8 @@ func addModelFlags(set *pflag.FlagSet, c *models.Choice) {
 }
 
 func addRoleFlags(set *pflag.FlagSet, e *models.Endpoint, role, work string) {
-	set.StringVar(&e.Model, role+"-model", "", fmt.Sprintf("the `MODEL` for %s; --%s-provider and --%s-base-url say where it is", work, role, role))
+	usage := fmt.Sprintf("the `MODEL` for %s; --%s-provider and --%s-base-url say where it is", work, role, role)
+	set.StringVar(&e.Model, role+"-model", "", usage)
 	set.StringVar(&e.Provider, role+"-provider", "", "")
 	set.StringVar(&e.BaseURL, role+"-base-url", "", "")
 	set.Lookup(role + "-provider").Hidden = true

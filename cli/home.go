@@ -80,7 +80,8 @@ func (in *invocation) homeEntries() []tui.Entry {
 	}
 	if len(states) == 0 {
 		entries = append(entries,
-			actionEntry("demo", "Try the demo", "This project has no sessions yet.\n\nThe demo runs the main job on a sample project and scripted replies. It needs no account, and touches nothing here."),
+			actionEntry("demo", "Try the demo", "This project has no sessions yet.\n\n"+
+				"The demo runs the main job on a sample project and scripted replies. It needs no account, and touches nothing here."),
 			actionEntry("setup", "Set up your models", "It finds your keys and local servers, makes one small test call, and saves your choice."),
 		)
 	}

@@ -87,7 +87,8 @@ func printList(states []gates.State) error {
 		} else if s.Err != nil {
 			status += ": " + s.Err.Code
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", s.Session, safetext.Line(s.Workflow), safetext.Line(s.Title), ago(s.Updated), safetext.Line(status))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n",
+			s.Session, safetext.Line(s.Workflow), safetext.Line(s.Title), ago(s.Updated), safetext.Line(status))
 	}
 	return w.Flush()
 }

@@ -58,7 +58,8 @@ func printLog(log history.Log) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "\nPURPOSE\tCALLS\tTOKENS IN\tOF WHICH CACHED\tTOKENS OUT\tCOST")
 	for _, s := range append(log.Spending, engine.Spend{Purpose: "Total", Usage: log.Usage}) {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%s\n", safetext.Line(s.Purpose), s.Calls, s.InputTokens, s.CachedTokens, s.OutputTokens, s.Cost())
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%s\n",
+			safetext.Line(s.Purpose), s.Calls, s.InputTokens, s.CachedTokens, s.OutputTokens, s.Cost())
 	}
 	switch {
 	case log.Usage.Scripted:

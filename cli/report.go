@@ -112,7 +112,8 @@ func (in *invocation) whatNext(e app.Ending) string {
 	program := in.program(e.Project)
 	switch {
 	case e.Over:
-		return fmt.Sprintf("%s A %s session has been started for this: `%s resume %s`.", e.Outcome.Message, e.Next.Workflow, program, e.Next.Session)
+		return fmt.Sprintf("%s A %s session has been started for this: `%s resume %s`.",
+			e.Outcome.Message, e.Next.Workflow, program, e.Next.Session)
 	case e.Status == gates.Waiting:
 		answer := program + " answer " + e.Session + " --gate " + e.Gate.ID + " CHOICE"
 		return fmt.Sprintf("A person must answer: `%s`, or `%s resume %s` at a terminal.", answer, program, e.Session)

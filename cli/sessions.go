@@ -52,7 +52,8 @@ func (in *invocation) findUnfinished(ctx context.Context) (string, error) {
 	for _, s := range history.Unfinished(states) {
 		ids = append(ids, s.Session)
 		label := fmt.Sprintf("%s · %s · %s · %s", s.Title, s.Status, ago(s.Updated), s.Session)
-		question.Choices = append(question.Choices, gates.Choice{ID: s.Session, Label: label, Next: s.Workflow + ": " + history.Standing(s)})
+		next := s.Workflow + ": " + history.Standing(s)
+		question.Choices = append(question.Choices, gates.Choice{ID: s.Session, Label: label, Next: next})
 	}
 	switch {
 	case len(ids) == 0:

@@ -5,11 +5,14 @@ import (
 	"maps"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"gatehouse/engine"
 	"gatehouse/internal/testkit"
+	"gatehouse/store"
 )
 
 func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
@@ -17,31 +20,31 @@ func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
 	w.Write("binary_THOUGHT.md", "\x89PNG\x00\x01")
 	w.Write("latin1_THOUGHT.md", "# Discovery\ncaf\xe9")
 	w.Write("input.json", `{"thought":"x"}`)
-	model := []string{"--base-url", w.Model.URL, "--model", "any"}
 	before := w.Disk()
 	for _, c := range []struct {
 		args       []string
 		code, says string
 	}{
-		{append([]string{"solution", "nope.md"}, model...), "file_not_found", "nope.md does not exist"},
-		{append([]string{"solution", "Thoughts"}, model...), "file_unreadable", "it is a folder"},
-		{append([]string{"solution", "binary_THOUGHT.md"}, model...), "file_not_text", "not a text file"},
-		{append([]string{"solution", "latin1_THOUGHT.md"}, model...), "file_not_text", ":2 is not valid UTF-8"},
-		{w.solutionArgs("--nope"), "bad_usage", "unknown flag: --nope"},
-		{w.solutionArgs("--rigor", "extreme"), "bad_usage", `"extreme" is not a rigor`},
-		{w.solutionArgs("--sonnet", "0", "--opus", "0"), "bad_usage", "1 to 16 candidates"},
-		{w.solutionArgs("--candidates", "17"), "bad_usage", "1 to 16 candidates"},
-		{w.solutionArgs("--rounds", "0"), "bad_usage", "at least 1"},
-		{w.solutionArgs("--inline", "--standalone"), "bad_usage", "give one of them"},
-		{w.solutionArgs("--worktree"), "bad_usage", "needs a git repository"},
-		{w.solutionArgs("--input", "input.json"), "bad_input", `unknown field "thought"`},
-		{w.solutionArgs("--base-url", "localhost:80"), "bad_usage", "is not an address"},
-		{[]string{"solution", thoughtFile}, "model_not_configured", "--base-url"},
-		{[]string{"resume", "deadbeef"}, "session_not_found", "deadbeef"},
-		{[]string{"resume", "../.."}, "session_not_found", "no session"},
-		{[]string{"resume"}, "session_not_found", "no unfinished session"},
-		{[]string{"demo", "--dir", "Thoughts"}, "bad_usage", "new or empty"},
-		{[]string{"demo", "nope"}, "bad_usage", "no demo"},
+		{args: w.with("solution", "nope.md"), code: "file_not_found", says: "nope.md does not exist"},
+		{args: w.with("solution", "Thoughts"), code: "file_unreadable", says: "it is a folder"},
+		{args: w.with("solution", "binary_THOUGHT.md"), code: "file_not_text", says: "not a text file"},
+		{args: w.with("solution", "latin1_THOUGHT.md"), code: "file_not_text", says: ":2 is not valid UTF-8"},
+		{args: w.solutionArgs("--nope"), code: "bad_usage", says: "unknown flag: --nope"},
+		{args: w.solutionArgs("--rigor", "extreme"), code: "bad_usage", says: `"extreme" is not a rigor`},
+		{args: w.solutionArgs("--sonnet", "0", "--opus", "0"), code: "bad_usage", says: "1 to 16 candidates"},
+		{args: w.solutionArgs("--candidates", "17"), code: "bad_usage", says: "1 to 16 candidates"},
+		{args: w.solutionArgs("--rounds", "0"), code: "bad_usage", says: "at least 1"},
+		{args: w.solutionArgs("--inline", "--standalone"), code: "bad_usage", says: "give one of them"},
+		{args: w.solutionArgs("--worktree"), code: "bad_usage", says: "needs a git repository"},
+		{args: w.solutionArgs("--input", "input.json"), code: "bad_input", says: `unknown field "thought"`},
+		{args: w.solutionArgs("--base-url", "localhost:80"), code: "bad_usage", says: "is not an address"},
+		{args: []string{"solution", thoughtFile}, code: "model_not_configured", says: "--base-url"},
+		{args: []string{"resume", "deadbeef"}, code: "session_not_found", says: "deadbeef"},
+		{args: []string{"resume", "../.."}, code: "session_not_found", says: "no session"},
+		{args: []string{"resume"}, code: "session_not_found", says: "no unfinished session"},
+		{args: []string{"demo", "--dir", "Thoughts"}, code: "bad_usage", says: "new or empty"},
+		{args: []string{"demo", "nope"}, code: "bad_usage", says: "no demo"},
+		{args: []string{"resume", "-C", "nope"}, code: "bad_usage", says: "chdir nope"},
 	} {
 		o := w.run(c.args...)
 		w.ended(o, 2, "failed", c.code)
@@ -56,8 +59,11 @@ func TestAStaleOrInvalidAnswerChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	closed := w.start()
 	open := w.answer(closed, "one-more-round")
-	before, calls := w.Disk(), w.Model.Count("")
-	for _, answer := range [][]string{{}, {"yes"}, {"approve", "re-roll"}, {"request-changes"}, {"request-changes", "--text", " "}, {"approve", "--text", "but"}} {
+	before := w.Disk()
+	calls := w.Model.Count("")
+	for _, answer := range [][]string{
+		{}, {"yes"}, {"approve", "re-roll"}, {"request-changes"}, {"request-changes", "--text", " "}, {"approve", "--text", "but"},
+	} {
 		w.ended(w.answer(open, answer...), 2, "waiting", "invalid_answer")
 	}
 	w.ended(w.answer(closed, "proceed"), 2, "waiting", "stale_answer")
@@ -84,8 +90,11 @@ func TestTheHeadlessObjectHasItsFields(t *testing.T) {
 	o := w.start("--json")
 	var object map[string]json.RawMessage
 	w.Must(json.Unmarshal([]byte(o.stdout), &object))
-	w.Equal(slices.Sorted(maps.Keys(object)), []string{"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow"})
-	w.Contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`, `"multiple": false`, `"needs_text": false`, `"calls": 20`)
+	w.Equal(slices.Sorted(maps.Keys(object)), []string{
+		"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow",
+	})
+	w.Contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`)
+	w.Contains(o.stdout, `"multiple": false`, `"needs_text": false`, `"calls": 20`)
 	w.Equal(o.stderr, "")
 
 	done := w.finish(o)
@@ -94,9 +103,11 @@ func TestTheHeadlessObjectHasItsFields(t *testing.T) {
 	w.start()
 	w.start()
 	w.ended(w.run("resume"), 2, "failed", "session_ambiguous")
-	var list []struct{ Session, Workflow, Status string }
+	type entry struct{ Session, Workflow, Status string }
+	var list []entry
 	w.Must(json.Unmarshal([]byte(w.run("list", "--json").stdout), &list))
-	w.Equal([]string{list[0].Status, list[2].Session, list[2].Workflow, list[2].Status}, []string{"waiting", o.Session, "solution", "done"})
+	w.Equal(list[0].Status, "waiting")
+	w.Equal(list[2], entry{Session: o.Session, Workflow: "solution", Status: "done"})
 }
 
 func TestCheckAndVersion(t *testing.T) {
@@ -107,42 +118,88 @@ func TestCheckAndVersion(t *testing.T) {
 	w.Contains(o.stdout, "15 requirements", w.hash())
 	w.Edit(thoughtFile, "## Metrics", "### Metrics")
 	o = w.run("check", thoughtFile, "--json")
-	w.Equal([]any{o.exit, o.Error}, []any{2, "metrics_omtm_missing"})
+	w.Equal(o.exit, 2)
+	w.Equal(o.Error, "metrics_omtm_missing")
 	w.Contains(o.stdout, `"type": "thought"`, `"ok": false`, `"line": 49`, `must be written \"## Metrics\"`)
 }
 
-func TestRigorAndCountsSetWhoIsCalled(t *testing.T) {
+func TestANewerRevisionCanBeReadAndDeletedButNotRun(t *testing.T) {
+	w := newWorld(t)
+	const id = "1a2b3c4d"
+	session, err := engine.Create(store.At(w.Dir), id, engine.Header{Workflow: "solution", Revision: 99, Title: "later", Dir: "."})
+	w.Must(err)
+	w.Must(session.Close())
+	before := w.Disk()
+	for _, args := range [][]string{{"resume", id}, {"answer", id, "--gate", "0123", "approve"}, {"rewind", id}} {
+		o := w.begin(append(args, "--budget-tokens", "5k")...)
+		w.ended(o, 1, "failed", "journal_too_new")
+		w.Equal(o.Session, id)
+		w.Contains(o.stderr, "revision 99 of solution", "upgrade gatehouse")
+	}
+	w.Unchanged(before)
+	w.Contains(w.run("list").stdout, id, "later")
+	for _, command := range []string{"show", "log", "rm"} {
+		w.Equal(w.run(command, id).exit, 0)
+	}
+}
+
+// withMode runs gatehouse, as a user whom modes bind, while a file or folder has the mode.
+func (w *world) withMode(name string, mode os.FileMode, args ...string) outcome {
+	w.Helper()
+	path := filepath.Join(w.Dir, name)
+	was, err := os.Stat(path)
+	w.Must(err)
+	w.Must(os.Chmod(path, mode))
+	defer func() { w.Must(os.Chmod(path, was.Mode())) }()
+	return w.unprivileged(args...)
+}
+
+func TestAFailureOfTheDiskIsNotBadUsage(t *testing.T) {
+	w := newWorld(t)
+	o := w.begin("clarify", "Pause webhooks")
+	journal := testkit.JournalOf(o.Session)
+	answer := []string{"answer", o.Session, "--gate", o.Gate.ID, "A"}
+	w.Write("locked/file", "")
 	for _, c := range []struct {
-		flags, env        string
-		candidates, final []string
-		record            string
+		name       string
+		mode       os.FileMode
+		args       []string
+		code, says string
 	}{
-		{"", "", []string{"large", "small"}, []string{"large", "small"}, "standard (the default)"},
-		{"--rigor Thorough", "light", []string{"large", "small"}, []string{"large", "small", "small", "small"}, "gate (--sonnet 3 --opus 1)"},
-		{"", "light", []string{"small"}, []string{"large"}, "light (from GATEHOUSE_RIGOR)"},
-		{"--rigor minimal", "", []string{"small"}, []string{"small"}, "Selector ranking: not run, because there was one candidate"},
-		{"--rigor minimal --candidates 3", "", []string{"large", "small", "small"}, []string{"small"}, "Selector evaluated 3 candidates"},
-		{"--sonnet 0 --opus 2", "", []string{"large", "large"}, []string{"large", "small"}, "c1 (fewest parts, large)"},
+		{name: journal, mode: 0o400, args: answer, code: "write_failed", says: journal},
+		{name: journal, mode: 0o400, args: []string{"rewind", o.Session}, code: "write_failed", says: journal},
+		{name: journal, mode: 0o000, args: answer, code: "read_failed", says: journal},
+		{name: "locked", mode: 0o500, args: []string{"demo", "--dir", "locked/new"}, code: "write_failed", says: "locked/new"},
+		{name: "locked", mode: 0o300, args: []string{"demo", "--dir", "locked"}, code: "write_failed", says: "locked"},
 	} {
-		t.Run(c.flags+c.env, func(t *testing.T) {
-			w := newWorld(t)
-			w.env = []string{"GATEHOUSE_RIGOR=" + c.env}
-			w.finish(w.start(strings.Fields(c.flags)...))
-			for step, want := range map[string][]string{"/candidate/": c.candidates, "/final/": c.final} {
-				var models []string
-				for _, call := range w.Model.Made(step) {
-					models = append(models, call.Model)
-				}
-				w.Equal(slices.Sorted(slices.Values(models)), want)
-			}
-			w.Contains(w.Read(designFile), c.record)
-		})
+		failed := w.withMode(c.name, c.mode, c.args...)
+		w.ended(failed, 1, "failed", c.code)
+		w.Contains(failed.stderr, c.says, "permission denied")
+		w.Lacks(failed.stderr, "--help")
+	}
+
+	// A rewind keeps the text of the answer in a file beside the journal.
+	w.Equal(w.answer(o, "other", "--text", "For a week.").exit, 3)
+	failed := w.withMode(filepath.Dir(journal), 0o500, "rewind", o.Session, "--gate", o.Gate.ID)
+	w.ended(failed, 1, "failed", "write_failed")
+	w.Contains(failed.stderr, o.Session, "permission denied")
+}
+
+func TestOutputThatCannotBeWrittenIsNotBadUsage(t *testing.T) {
+	w := newWorld(t)
+	w.run("clarify", "--blank")
+	for _, command := range []string{"list", "--version"} {
+		// Standard output is open for reading only.
+		o := w.finished(w.program("sh", "-c", `exec gatehouse "$0" 1<README.md`, command))
+		w.Equal(o.exit, 1)
+		w.Contains(o.stderr, "write /dev/stdout")
+		w.Lacks(o.stderr, "--help")
 	}
 }
 
 func TestTheInputContractAndTheConfigFiles(t *testing.T) {
 	w := newWorld(t)
-	w.Write("../home/.config/gatehouse/config.toml", "base_url = '"+w.Model.URL+"'\nmodel = 'from-config'\nrigor = 'thorough'\n")
+	w.Write(configFile, "base_url = '"+w.Model.URL+"'\nmodel = 'from-config'\nrigor = 'thorough'\n")
 	w.Write(".gatehouse.toml", "base_url = 'http://example.invalid'\n")
 	w.ended(w.run("solution"), 2, "failed", "bad_config")
 
@@ -150,32 +207,10 @@ func TestTheInputContractAndTheConfigFiles(t *testing.T) {
 	w.Write("input.json", `{"thought_path": "`+thoughtFile+`", "sonnet_agents": 2, "opus_agents": 1, "rounds": 1, "against_supplement": "no cron"}`)
 	w.env = []string{"GATEHOUSE_CAPABLE_MODEL=from-env"}
 	o := w.finish(w.run("solution", "--input", "input.json"))
-	w.Equal([]string{w.Model.Made("/candidate/c2")[0].Model, w.Model.Made("/candidate/c3")[0].Model}, []string{"from-config", "from-env"})
+	w.Equal(w.Model.Made("/candidate/c2")[0].Model, "from-config")
+	w.Equal(w.Model.Made("/candidate/c3")[0].Model, "from-env")
 	w.Contains(o.Result.Checks["selector_ranking"].Against+w.Model.Prompt("/final/"), "; no cron")
 	w.Contains(w.Read(designFile), "minimal (from .gatehouse.toml)")
-}
-
-func TestADesignThatNeedsNoSlicing(t *testing.T) {
-	w := newWorld(t)
-	w.Model.Says("/assess$", `{"rationale":"It is one small change.","slicing_needed":false}`)
-	o := w.until(w.start(), "slice-approval")
-	w.Contains(o.shown(), "It is one small change.")
-	o = w.finish(o)
-	w.Contains(o.stdout, `"slices": []`, "assess-first-short-circuit")
-	w.Equal(w.Model.Count("/assessor/|/consolidate|/slices/1/check"), 0)
-	w.Contains(w.Read(designFile), "No slicing is needed. It is one small change.")
-	w.Lacks(w.Read(designFile), "| ID |")
-}
-
-func TestAFailedHardGateEarnsOneRevisionAndRanksLast(t *testing.T) {
-	w := newWorld(t)
-	w.Model.Swaps("/candidate/c2", `"passed":true`, `"passed":false`)
-	w.Model.On("/selector/repair", func(c *testkit.Call) {
-		c.Reply = strings.NewReplacer(`"rank":1`, `"rank":2`, `"rank":2`, `"rank":1`).Replace(c.Reply)
-	})
-	w.Equal(w.finish(w.start()).Result.Chosen, "c1")
-	w.Equal(w.Model.Count("/candidate/c2"), 2)
-	w.Contains(w.Model.Prompt("/selector/repair/1"), "c2 fails a hard gate")
 }
 
 func TestTheDemoNeedsNoAccountAndUsesNone(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
-
-	"gatehouse/internal/testkit"
 )
 
 func TestFromASentenceToAnExport(t *testing.T) {
@@ -17,78 +15,111 @@ func TestFromASentenceToAnExport(t *testing.T) {
 	o = w.answer(o, "edit", "--text", "Fewer tickets")
 	w.Contains(o.shown(), "no OMTM line")
 	o = w.answer(o, "edit", "--text", "OMTM: tickets a month")
-	w.Equal([]string{o.Workflow, o.Parent, w.run("resume", idea.Session).Next}, []string{"solution", idea.Session, o.Session})
+	w.Equal(o.Workflow, "solution")
+	w.Equal(o.Parent, idea.Session)
+	w.Equal(w.run("resume", idea.Session).Next, o.Session)
 	const stem = "Thoughts/let-customers-pause-webhooks"
-	w.Contains(w.Read(stem+"_THOUGHT.md"), "## Guiding Policy\n<!-- locked: "+idea.Session+" 20", "A: Keep them for a week.", "OMTM: tickets a month")
+	w.Contains(w.Read(stem+"_THOUGHT.md"), "## Guiding Policy\n<!-- locked: "+idea.Session+" 20",
+		"A: Keep them for a week.", "OMTM: tickets a month")
 	w.Lacks(w.Model.Prompt("/candidate/c1"), "schema.sql\n") // --path holds for the child too
 	chosen := w.finish(o)
 
+	const policy = "A pause at one shop never delays another."
 	slice := w.begin("detail", "--slice", "s2")
-	w.Equal([]string{slice.Parent, w.run("resume", chosen.Session).Next}, []string{chosen.Session, slice.Session})
-	w.Contains(w.Model.Prompt("stage1/study"), "Retries for a day (slice S2", "A pause at one shop never delays another.", "Write targets of S2\n\nparcelpost/worker.py")
+	w.Equal(slice.Parent, chosen.Session)
+	w.Equal(w.run("resume", chosen.Session).Next, slice.Session)
+	w.Contains(w.Model.Prompt("stage1/study"), "Retries for a day (slice S2", policy, "Write targets of S2\n\nparcelpost/worker.py")
 	w.finish(slice)
 	w.Contains(w.Read("docs/detail/blueprints/let-customers-pause-webhooks-s2.md"), "## 9. Producer Handoff")
-	w.Contains(w.begin("solve", stem+"_DESIGN.md", "--slice", "S1", "--confirm", "--verify", "false").shown(), "A pause at one shop never delays another. judged")
+	w.Contains(w.begin("solve", stem+"_DESIGN.md", "--slice", "S1", "--confirm", "--verify", "false").shown(), policy+" judged")
 
-	for format, want := range map[string][]string{
-		"adr":      {"docs/decisions/0001-let-customers-pause-webhooks.md", `decision-makers: "The Operator"`, "* Candidate c1: fewest parts", `Chosen option: "Candidate c2`},
-		"speckit":  {"specs/001-let-customers-pause-webhooks/tasks.md", "- [ ] T002 [P] [US2] ", "(depends on T001)", "Polish & Cross-Cutting"},
-		"openspec": {"openspec/changes/let-customers-pause-webhooks/specs/let-customers-pause-webhooks/spec.md", "## ADDED Requirements", "SHALL", "#### Scenario: "},
-		"issues":   {"issues/let-customers-pause-webhooks/01-s1-one-event-stored-and-sent.md", "gatehouse/" + chosen.Session + "/S1", "scripted replies"},
+	w.exportsEachFormat(stem+"_DESIGN.md", chosen.Session)
+	w.exportsAnEditAsNotApproved(stem + "_DESIGN.md")
+}
+
+func (w *world) exportsEachFormat(design, session string) {
+	const topic = "let-customers-pause-webhooks"
+	for _, c := range []struct {
+		format, file string
+		holds        []string
+	}{
+		{
+			format: "adr", file: "docs/decisions/0001-" + topic + ".md",
+			holds: []string{`decision-makers: "The Operator"`, "* Candidate c1: fewest parts", `Chosen option: "Candidate c2`},
+		},
+		{
+			format: "speckit", file: "specs/001-" + topic + "/tasks.md",
+			holds: []string{"- [ ] T002 [P] [US2] ", "(depends on T001)", "Polish & Cross-Cutting"},
+		},
+		{
+			format: "openspec", file: "openspec/changes/" + topic + "/specs/" + topic + "/spec.md",
+			holds: []string{"## ADDED Requirements", "SHALL", "#### Scenario: "},
+		},
+		{
+			format: "issues", file: "issues/" + topic + "/01-s1-one-event-stored-and-sent.md",
+			holds: []string{"gatehouse/" + session + "/S1", "scripted replies"},
+		},
 	} {
-		w.Contains(w.run("export", format, stem+"_DESIGN.md").stdout, want[0])
-		w.Contains(w.Read(want[0]), want[1:]...)
-		w.Write(want[0], w.Read(want[0])+"mine")
-		w.ended(w.run("export", format, stem+"_DESIGN.md", "--json"), 2, "failed", "output_exists")
-		w.Contains(w.Read(want[0]), "mine")
-		w.Equal(w.run("export", format, stem+"_DESIGN.md", "--force").exit, 0)
+		w.Contains(w.run("export", c.format, design).stdout, c.file)
+		w.Contains(w.Read(c.file), c.holds...)
+		w.Write(c.file, w.Read(c.file)+"mine")
+		w.ended(w.run("export", c.format, design, "--json"), 2, "failed", "output_exists")
+		w.Contains(w.Read(c.file), "mine")
+		w.Equal(w.run("export", c.format, design, "--force").exit, 0)
 	}
-	w.Contains(w.run("export", "mermaid", stem+"_DESIGN.md").stdout, "flowchart TD", "n1 --> n2")
+	w.Contains(w.Read("issues/"+topic+"/02-s2-retries-for-a-day.md"), "## Decisions to carry out", "30 seconds")
+	w.Contains(w.run("export", "mermaid", design).stdout, "flowchart TD", "n1 --> n2")
 	var exported struct {
 		Slices     []struct{ Delivers []string }
 		Candidates []struct{ Rank int }
 	}
-	w.Must(json.Unmarshal([]byte(w.run("export", "json", stem+"_DESIGN.md").stdout), &exported))
-	w.Equal([]int{len(exported.Slices), len(exported.Slices[0].Delivers), len(exported.Candidates)}, []int{6, 3, 2})
-	w.Contains(w.Read("issues/let-customers-pause-webhooks/02-s2-retries-for-a-day.md"), "## Decisions to carry out", "30 seconds")
+	w.Must(json.Unmarshal([]byte(w.run("export", "json", design).stdout), &exported))
+	w.Equal(len(exported.Slices), 6)
+	w.Equal(len(exported.Slices[0].Delivers), 3)
+	w.Equal(len(exported.Candidates), 2)
+}
 
-	// An edited design is still exported, and no export passes it off as approved.
-	w.Edit(stem+"_DESIGN.md", "60 seconds", "600 seconds")
+func (w *world) exportsAnEditAsNotApproved(design string) {
+	w.Edit(design, "60 seconds", "600 seconds")
 	for _, format := range strings.Fields("adr speckit openspec issues mermaid json") {
-		o := w.run("export", format, stem+"_DESIGN.md", "--out", "edited/"+format)
+		o := w.run("export", format, design, "--out", "edited/"+format)
 		text := ""
 		for path, file := range w.Files() {
-			text += map[bool]string{true: file}[strings.HasPrefix(path, "edited/"+format)]
+			if strings.HasPrefix(path, "edited/"+format) {
+				text += file
+			}
 		}
 		w.Contains(o.stderr, "has been edited since it was approved")
 		w.Contains(text, "has been edited since it was approved")
 	}
 }
 
-func TestReviseLeadsToClarifyAndBack(t *testing.T) {
+func TestAHeadlessStopNamesTheSessionThatItMadeReady(t *testing.T) {
 	w := newWorld(t)
 	stopped := w.answer(w.until(w.start("--rigor", "light"), "locked-conflict"), "revise")
 	w.ended(stopped, 0, "stopped", "")
-	before := w.Read(thoughtFile)
-	o := w.run("resume", stopped.Next)
-	w.at(o, "section-pick")
-	w.Equal([]bool{o.Gate.Choices[0].Selected, o.Gate.Choices[1].Selected}, []bool{false, true})
-	o = w.answer(w.answer(w.answer(o, "guiding-policy", "scope"), "lock"), "keep")
-	w.Equal(o.Workflow, "solution")
-	_, rest, _ := strings.Cut(before, "## Desired Outcome")
-	w.Contains(w.Read(thoughtFile), "except in test mode", "## Desired Outcome"+rest, strings.Split(before, "## Guiding Policy")[0])
-	w.Contains(w.Read(testkit.JournalOf(o.Session)), `"rigor":"light"`)
+	w.Contains(stopped.Message, "A clarify session has been started for this: `gatehouse resume "+stopped.Next+"`.")
+	w.at(w.run("resume", stopped.Next), "section-pick")
 }
 
-func TestClarifyCompletesABlankFileAndNamesFilesInAnyScript(t *testing.T) {
+func TestLinePromptsReadOnAfterAHandOff(t *testing.T) {
 	w := newWorld(t)
-	for _, c := range [][2]string{{"配送の一時停止", "配送の一時停止"}, {"Приостановка", "приостановка"}, {"A/B: ../tests?", "a-b-tests"}, {"a b tests", "a-b-tests-2"}} {
-		w.Equal(w.run("clarify", "--blank", c[0]).Files, []string{"Thoughts/" + c[1] + "_THOUGHT.md"})
-	}
+	w.until(w.begin("clarify", "Pause webhooks", "--then", "solution"), "Lock the Metrics")
+	app := w.open(100, 60, "resume", "--plain")
+	app.see("Your choice>")
+	app.press("lock", enter)
+	app.see("Proceed without a pass")
+	app.press("one-more-round", enter)
+	app.see("Re-roll with fresh candidates")
+	app.press("q", enter)
+	w.Equal(app.exit(), 3)
+}
+
+func TestABlankFileIsNamedAndFailsItsCheck(t *testing.T) {
+	w := newWorld(t)
 	const file = "Thoughts/приостановка_THOUGHT.md"
+	w.Equal(w.run("clarify", "--blank", "Приостановка").Files, []string{file})
 	w.Equal(w.run("check", file, "--json").Error, "guiding_policy_missing")
-	w.finish(w.answer(w.begin("clarify", "--from", file)))
-	w.Equal(w.run("check", file).exit, 0)
 }
 
 func TestCheckAuditsAnApprovedDesign(t *testing.T) {
@@ -101,22 +132,22 @@ func TestCheckAuditsAnApprovedDesign(t *testing.T) {
 	w.Equal(w.run("check", designFile, "--strict").exit, 2)
 
 	good := w.Files()
-	for _, c := range [][4]string{
-		{designFile, "Every event is stored", "Each event is stored", "design_edited"},
-		{designFile, "  - Why: ", "  - Why: not ", "design_edited"},
-		{designFile, "via headless", "via app", "design_edited"},
-		{designFile, "**record_digest:**", "digest", "approval_missing"},
-		{designFile, "| routine | — |", "| routine | S2 |", "slices_invalid"},
-		{designFile, `Anchor: "`, `Anchor: "Never `, "anchor_not_verbatim"},
-		{thoughtFile, "Thirty days", "Seven days", "requirements_changed"},
-		{thoughtFile, "- Changes to how", "- Tweaks to how", "requirements_changed"},
-		{thoughtFile, "Prefer a duplicate", "Prefer no duplicate", "requirements_changed"},
+	for _, c := range []struct{ file, old, edited, code string }{
+		{file: designFile, old: "Every event is stored", edited: "Each event is stored", code: "design_edited"},
+		{file: designFile, old: "  - Why: ", edited: "  - Why: not ", code: "design_edited"},
+		{file: designFile, old: "via headless", edited: "via app", code: "design_edited"},
+		{file: designFile, old: "**record_digest:**", edited: "digest", code: "approval_missing"},
+		{file: designFile, old: "| routine | — |", edited: "| routine | S2 |", code: "slices_invalid"},
+		{file: designFile, old: `Anchor: "`, edited: `Anchor: "Never `, code: "anchor_not_verbatim"},
+		{file: thoughtFile, old: "Thirty days", edited: "Seven days", code: "requirements_changed"},
+		{file: thoughtFile, old: "- Changes to how", edited: "- Tweaks to how", code: "requirements_changed"},
+		{file: thoughtFile, old: "Prefer a duplicate", edited: "Prefer no duplicate", code: "requirements_changed"},
 	} {
-		w.Edit(c[0], c[1], c[2])
+		w.Edit(c.file, c.old, c.edited)
 		failed := w.run("check", designFile, "--json")
 		w.Equal(failed.exit, 2)
-		w.Contains(failed.stdout, `"code": "`+c[3])
-		w.Write(c[0], good[c[0]])
+		w.Contains(failed.stdout, `"code": "`+c.code)
+		w.Write(c.file, good[c.file])
 	}
 	for _, file := range []string{designFile, thoughtFile} {
 		w.Write(file, "\uFEFF"+strings.ReplaceAll(good[file], "\n", "\r\n"))
@@ -127,11 +158,12 @@ func TestCheckAuditsAnApprovedDesign(t *testing.T) {
 func TestRmAsksAtATerminalAboutAnUnfinishedSession(t *testing.T) {
 	w := newWorld(t)
 	o := w.start()
-	for _, c := range [][2]string{{"1", o.Session}, {"2", ""}} {
+	for _, c := range []struct{ key, left string }{{key: "1", left: o.Session}, {key: "2"}} {
 		app := w.open(80, 24, "rm", o.Session)
 		app.see("Delete this unfinished session?", "Keep it")
-		app.press(c[0], enter)
-		w.Equal([]any{app.exit(), w.session()}, []any{0, c[1]})
+		app.press(c.key, enter)
+		w.Equal(app.exit(), 0)
+		w.Equal(w.session(), c.left)
 	}
 }
 
@@ -160,6 +192,8 @@ func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 	w.env = []string{"GATEHOUSE_BASE_URL=" + w.Model.URL, "GATEHOUSE_MODEL=any"}
 	app := w.open(80, 24)
 	app.see("Start a workflow")
+	app.press("G")
+	app.see("Clarify an idea, design a solution, work out a task in detail,", "a problem solved.")
 	app.press("n")
 	app.see("Which workflow?", "I have an idea")
 	app.press(enter)
@@ -170,8 +204,10 @@ func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 	w := newWorld(t)
-	for _, name := range strings.Fields("demo clarify solution detail design council solve resume answer rewind list show log check export rm setup doctor completion") {
-		w.Contains(w.run("--help").stdout, "\n  "+name+" ")
+	const commands = "demo clarify solution detail design council solve resume answer rewind list show log check export rm setup doctor completion"
+	help := w.run("--help").stdout
+	for name := range strings.FieldsSeq(commands) {
+		w.Contains(help, "\n  "+name+" ")
 		w.Contains(w.run(name, "--help").stdout, "Examples:", "gatehouse "+name)
 	}
 }

@@ -156,7 +156,8 @@ func (d *draft) specialist(asked string, hints ...string) (name, brief string, e
 		}
 	}
 	if !isKnown(name) {
-		return "", "", badUsage("there is no specialist %q; use one of %s, or add %s/specialists/%s.md", name, strings.Join(known, ", "), promptFolder, name)
+		return "", "", badUsage("there is no specialist %q; use one of %s, or add %s/specialists/%s.md",
+			name, strings.Join(known, ", "), promptFolder, name)
 	}
 	brief, err = d.projectPrompt("specialists", name)
 	return name, cmp.Or(brief, detail.Specialists()[name]), err

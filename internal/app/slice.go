@@ -58,7 +58,8 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		d.note = "The requirements have changed since this design was approved; `gatehouse check` says how."
 	}
 	designName := path.Base(d.enter(f))
-	task := fmt.Sprintf("%s (slice %s of %s). %s %s", strings.TrimRight(slice.Name, "."), slice.ID, designName, slice.Description, strings.Join(words, " "))
+	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
+		strings.TrimRight(slice.Name, "."), slice.ID, designName, slice.Description, strings.Join(words, " "))
 	return assignment{
 		name:       r.Topic + " " + slice.ID,
 		task:       strings.TrimSpace(task),

@@ -92,7 +92,10 @@ func (t Solution) input(d *draft) (*solution.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	input := &solution.Input{Surface: surface, Rigor: rigor, RigorOrigin: origin, Rounds: valueOr(t.Rounds, 0), Against: t.Against, Fresh: t.Fresh}
+	input := &solution.Input{
+		Surface: surface, Rigor: rigor, RigorOrigin: origin,
+		Rounds: valueOr(t.Rounds, 0), Against: t.Against, Fresh: t.Fresh,
+	}
 	input.Routine, input.Capable = t.candidates(rigor)
 	return input, coded("bad_usage", input.Validate())
 }
@@ -190,7 +193,8 @@ func (d *draft) findThought(ctx context.Context) (string, error) {
 	for _, c := range choices {
 		names = append(names, c.ID)
 	}
-	return "", gates.Errorf("thought_ambiguous", "this project has %d thought files; name one of: %s", len(names), strings.Join(names, ", "))
+	return "", gates.Errorf("thought_ambiguous", "this project has %d thought files; name one of: %s",
+		len(names), strings.Join(names, ", "))
 }
 
 // thoughts returns a choice for each thought file. Its id is the name that the caller would give the file.

@@ -33,7 +33,10 @@ func AsOperator(dir string, env shell.Env) Runner {
 // Guarded returns a runner for reading a project. It gets no key, takes no optional
 // lock, and starts no file monitor that the repository's config names.
 func Guarded(dir string, env shell.Env) Runner {
-	env = env.Only("PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "LANG", "LC_ALL", "SYSTEMROOT", "USERPROFILE")
+	env = env.Only(
+		"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM",
+		"LANG", "LC_ALL", "SYSTEMROOT", "USERPROFILE",
+	)
 	return Runner{
 		dir:     dir,
 		env:     env.With("GIT_OPTIONAL_LOCKS", "0"),

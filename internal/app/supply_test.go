@@ -1,0 +1,180 @@
+package app
+
+import (
+	"hash/fnv"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"gatehouse/gates"
+	"gatehouse/internal/app/models"
+	"gatehouse/internal/testkit"
+	"gatehouse/store"
+)
+
+func TestBudgetOver(t *testing.T) {
+	w := newWorld(t)
+	was := gates.Budget{USD: 2, Tokens: 1000}
+	for _, c := range []struct {
+		usd, tokens string
+		want        gates.Budget
+	}{
+		{want: was},
+		{usd: "$5", want: gates.Budget{USD: 5, Tokens: 1000}},
+		{usd: "0", tokens: "300k", want: gates.Budget{Tokens: 300_000}},
+	} {
+		got, err := Settings{BudgetUSD: c.usd, BudgetTokens: c.tokens}.budgetOver(was)
+		w.Must(err)
+		w.Equal(got, c.want)
+	}
+	_, err := Settings{BudgetUSD: "-1"}.budgetOver(was)
+	w.refused(err, "bad_usage", `--budget-usd takes an amount such as 2.50, not "-1"`)
+	_, err = Settings{BudgetTokens: "0.5"}.budgetOver(was)
+	w.refused(err, "bad_usage", `--budget-tokens takes a number such as 500k, not "0.5"`)
+}
+
+func TestCheckersCanLiveAtAnotherService(t *testing.T) {
+	w := newWorld(t)
+	other := testkit.NewService(t)
+	w.setenv("GATEHOUSE_API_KEY", "general-key")
+	w.setenv("OTHER_KEY", "other-key")
+	w.Write(userConfig, "base_url = '"+w.Model.URL+"'\nmodel = 'gpt-5'\n"+
+		"[checker]\nbase_url = '"+other.URL+"'\napi_key_env = 'OTHER_KEY'\nmodel = 'claude'\n")
+	e := w.until(w.startWith(Solution{}, Settings{}), "design-approval")
+	w.Lacks(testkit.Shown(e.Gate), "own kind")
+	w.Equal(w.Model.Count("/checker/"), 0)
+	w.Equal(other.Count("/checker/"), 8)
+	w.Equal(other.Made("")[0].Request.Header.Get("Authorization"), "Bearer other-key")
+
+	e = w.startWith(Solution{}, Settings{Models: models.Choice{Checker: models.Endpoint{Model: "o3"}}})
+	w.Contains(testkit.Shown(w.until(e, "design-approval").Gate), "Checked by its own kind of model")
+}
+
+func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {
+	w := newWorld(t)
+	settings := w.settings()
+	settings.BudgetTokens = "1k"
+	e := w.startWith(Solution{}, settings)
+	w.at(e, "budget")
+	w.Equal(testkit.ChoiceIDs(e.Gate), []string{"raise", "stop"})
+	calls := w.Model.Count("")
+	w.Equal(e.Usage.Calls, calls)
+	if calls > 2 {
+		t.Fatalf("%d calls were made, and only the first of each candidate may be", calls)
+	}
+	w.Equal(w.resume(e.Session).Gate.ID, e.Gate.ID)
+	raise := func(text string) (Ending, error) {
+		return w.try(e, gates.Answer{Choices: []string{"raise"}, Text: text})
+	}
+	for _, text := range []string{"plenty", "100", "1,5"} {
+		_, err := raise(text)
+		w.refused(err, "invalid_answer", "more than")
+	}
+	w.Equal(w.Model.Count(""), calls)
+
+	e = w.answer(w.until(w.ran(raise("120k")), "design-approval"), "re-roll")
+	w.at(e, "budget")
+	w.Contains(testkit.Shown(e.Gate), "Budget 120k tokens", "Coverage check 12 ")
+	w.Equal(w.answer(e, "stop").Status, gates.Stopped)
+	w.Equal(w.resume(e.Session).Status, gates.Stopped)
+
+	e = w.finish(w.ran(w.app().Resume(t.Context(), e.Session, Settings{BudgetTokens: "0"})))
+	w.Equal(e.Usage.Calls, w.Model.Count(""))
+	paid := map[string]bool{}
+	for _, c := range w.Model.Made("") {
+		if paid[c.Step] {
+			t.Errorf("%s was paid for twice", c.Step)
+		}
+		paid[c.Step] = true
+	}
+}
+
+func TestAServiceThatStopsReportingCostCannotOutrunTheBudget(t *testing.T) {
+	w := newWorld(t)
+	settings := w.settings()
+	settings.Models.Provider = "openrouter"
+	settings.BudgetUSD = "1"
+	e := w.startWith(Solution{}, settings)
+	w.Equal(e.Status, gates.Failed)
+	w.Equal(e.Err.Code, "budget_unpriced")
+	w.Equal(w.Model.Count(""), 2)
+}
+
+func TestCallsThatQueueDoNotStartOnceTheBudgetIsSpent(t *testing.T) {
+	w := newWorld(t)
+	w.Model.On("/candidate/", func(*testkit.Call) {
+		// The second call may have started before the first was counted, so it waits for that.
+		for w.Model.Count("") > 1 && !w.paidForACall() && t.Context().Err() == nil {
+			time.Sleep(5 * time.Millisecond)
+		}
+	})
+	settings := w.settings()
+	settings.Models.MaxCalls = 1
+	settings.BudgetTokens = "1"
+	e, err := w.app().Start(t.Context(), Solution{Tuning: Tuning{Candidates: new(16)}}, Sight{NoRepo: true}, settings)
+	w.at(w.ran(e, err), "budget")
+	if calls := w.Model.Count(""); calls > 2 {
+		t.Errorf("%d calls were made, want at most 2", calls)
+	}
+}
+
+func (w *world) paidForACall() bool {
+	ids, _ := store.At(w.Dir).Sessions() // with none, nothing is paid for
+	return slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(w.Read(testkit.JournalOf(id)), `"usage":{`) })
+}
+
+// flaky fails three calls in ten. Its dice are seeded by step, so the order of parallel calls changes nothing.
+type flaky struct {
+	mu     sync.Mutex
+	dice   map[string]*rand.Rand
+	failed int
+}
+
+var waysToFail = []int{
+	http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusServiceUnavailable,
+	testkit.HangUp, testkit.BreakOff, testkit.ErrorInside,
+}
+
+func (f *flaky) roll(c *testkit.Call) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.dice[c.Step] == nil {
+		seed := fnv.New64()
+		seed.Write([]byte(c.Step))
+		f.dice[c.Step] = rand.New(rand.NewPCG(1, seed.Sum64()))
+	}
+	if roll := f.dice[c.Step].IntN(20); roll < len(waysToFail) {
+		f.failed++
+		c.Status = waysToFail[roll]
+	}
+}
+
+// substance returns a solution's result without what says when it was made.
+func (w *world) substance(e Ending) map[string]any {
+	var result map[string]any
+	w.decode(e.Outcome.Result, &result)
+	for _, field := range []string{"date", "approvals"} {
+		delete(result, field)
+	}
+	return result
+}
+
+func TestTheWorkflowFinishesWhenThreeCallsInTenFail(t *testing.T) {
+	steady := newWorld(t)
+	want := steady.finish(steady.start(Solution{}))
+
+	w := newWorldNow(t)
+	service := &flaky{dice: map[string]*rand.Rand{}}
+	w.Model.On("", service.roll)
+	got := w.finish(w.start(Solution{}))
+	w.Equal(w.substance(got), w.substance(want))
+	w.Equal(got.Usage, want.Usage)
+	w.Equal(w.Model.Count(""), want.Usage.Calls+service.failed)
+	if service.failed <= want.Usage.Calls/4 {
+		t.Errorf("only %d of %d calls failed", service.failed, want.Usage.Calls)
+	}
+}
