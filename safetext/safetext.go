@@ -34,18 +34,11 @@ func Unsafe(r rune) bool {
 // Clean makes every unsafe character visible, whether it is raw or written as
 // an entity, and turns all line ends into "\n".
 func Clean(s string) string {
-	if !strings.Contains(s, "&#") && !strings.ContainsFunc(s, func(r rune) bool { return Unsafe(r) || r == '\u2028' || r == '\u2029' || r == unicode.ReplacementChar }) {
+	if !strings.Contains(s, "&#") && !strings.ContainsFunc(s, suspect) {
 		return s
 	}
 	s = lineEnds.Replace(strings.ToValidUTF8(s, "\uFFFD"))
-	s = numericEntity.ReplaceAllStringFunc(s, func(entity string) string {
-		for _, r := range html.UnescapeString(entity) {
-			if Unsafe(r) || r == '\n' {
-				return visible(r)
-			}
-		}
-		return entity
-	})
+	s = numericEntity.ReplaceAllStringFunc(s, cleanEntity)
 	if !strings.ContainsFunc(s, Unsafe) {
 		return s
 	}
@@ -58,6 +51,21 @@ func Clean(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// suspect reports whether Clean may have to change r. Invalid UTF-8 reads as the
+// replacement character.
+func suspect(r rune) bool {
+	return Unsafe(r) || r == '\u2028' || r == '\u2029' || r == unicode.ReplacementChar
+}
+
+func cleanEntity(entity string) string {
+	for _, r := range html.UnescapeString(entity) {
+		if Unsafe(r) || r == '\n' {
+			return visible(r)
+		}
+	}
+	return entity
 }
 
 // Line is Clean for text that must fit one line.

@@ -24,22 +24,28 @@ func TestClean(t *testing.T) {
 	}
 }
 
+func staysClean(t interface{ Fatalf(string, ...any) }, text string) {
+	got := Clean(text)
+	switch {
+	case !utf8.ValidString(got):
+		t.Fatalf("%q is not valid UTF-8", got)
+	case strings.ContainsFunc(html.UnescapeString(got), Unsafe):
+		t.Fatalf("%q is unsafe once it is decoded", got)
+	case Clean(got) != got:
+		t.Fatalf("%q changes when it is cleaned again", got)
+	case strings.Contains(Line(text), "\n"):
+		t.Fatalf("%q is not one line", Line(text))
+	}
+}
+
 func TestCleanTextStaysCleanWhenDecoded(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"&", "#", "x", "27", "1b", ";", "0", "\x1b", "\xc2", "\x9b", "\u202e", "8238", "a", "\r"})
 	rapid.Check(t, func(t *rapid.T) {
-		got := Clean(strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
-		if strings.ContainsFunc(html.UnescapeString(got), Unsafe) || Clean(got) != got {
-			t.Fatalf("%q is not clean", got)
-		}
+		staysClean(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
 	})
 }
 
 func FuzzClean(f *testing.F) {
 	f.Add("a\x1b]0;title\a &#27;[8m \u202e \xc2\x9b\r\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		got := Clean(text)
-		if !utf8.ValidString(got) || strings.ContainsFunc(html.UnescapeString(got), Unsafe) || Clean(got) != got || strings.Contains(Line(text), "\n") {
-			t.Fatalf("%q is not clean", got)
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { staysClean(t, text) })
 }

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -10,6 +11,8 @@ import (
 
 	"gatehouse/safetext"
 )
+
+const recordFields = "status|date|session|discovery_src_hash|requirements_digest|selector ranking|record format|record_digest"
 
 var (
 	// What a line may start with and still go on to open a block.
@@ -24,14 +27,15 @@ var (
 
 	// Other tools find these by pattern, without regard for context.
 	recordHeading = regexp.MustCompile(`(?i)#+\s*(solution\s+alternative)`)
-	recordField   = regexp.MustCompile(`(?i)[*_]{2}(status|date|session|discovery_src_hash|requirements_digest|selector ranking|record format|record_digest)(?::[*_]{2}|[*_]{2}:)`)
+	recordField   = regexp.MustCompile(`(?i)[*_]{2}(` + recordFields + `)(?::[*_]{2}|[*_]{2}:)`)
 	bareField     = regexp.MustCompile(`(?i)^[\s>*_+-]*(status[*_]*:[\s*_]*(chosen|pending|superseded)|parent:\s*\[\[)`)
 	registerHead  = regexp.MustCompile("(?i)^\\s*\\|(?:.*\\|)?[\\s*`]*(depends|depends[ _]on|deps|dependencies)[\\s*`]*(\\||$)")
 )
 
 // Inline makes foreign text safe to put anywhere in one line of a document.
 func Inline(s string) string {
-	if s = disarm(safetext.Line(s)); blockOpener.MatchString(s) {
+	s = disarm(safetext.Line(s))
+	if blockOpener.MatchString(s) {
 		s = `\` + s
 	}
 	return escapeSpans(numberedItem.ReplaceAllString(s, `$1\$2`))
@@ -45,7 +49,8 @@ func Cell(s string) string {
 
 // Code returns foreign text as a code span.
 func Code(s string) string {
-	s, ticks := safetext.Line(s), "`"
+	s = safetext.Line(s)
+	ticks := "`"
 	for strings.Contains(s, ticks) {
 		ticks += "`"
 	}
@@ -75,7 +80,8 @@ func Body(s string) string {
 	// Nesting that the line-by-line pass misjudged: give up the formatting.
 	var lines []string
 	for line := range strings.Lines(s) {
-		if line = Inline(strings.ReplaceAll(line, "`", "'")); line != "" {
+		line = Inline(strings.ReplaceAll(line, "`", "'"))
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -85,37 +91,33 @@ func Body(s string) string {
 func escapeBlocks(s string) string {
 	var out []string
 	lines := strings.Split(s, "\n")
-	inRegister := false
+	inRegister := false // in a table that other tools would take for the slices
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimRight(lines[i], " \t")
-		if _, marks, _ := fence(line); marks != "" {
-			end := i + 1
-			for end < len(lines) && !closesFence(lines[end], marks) {
-				end++
+		if f, opens := readFence(line); opens {
+			code := lines[i+1:]
+			if end := slices.IndexFunc(code, f.closedBy); end >= 0 {
+				code = code[:end]
 			}
-			out = append(out, escapeFence(line, lines[i+1:end])...)
-			i = end
+			out = append(out, f.escape(code)...)
+			i += len(code) + 1
 			continue
 		}
 		if m := nestedHeading.FindStringSubmatch(line); m != nil {
-			line = m[1]
-			if title := strings.Trim(m[2], "*_ "); title != "" {
-				line += "**" + title + "**"
-			}
-			out = append(out, strings.TrimRight(escapeSpans(disarm(line)), " "), "")
+			out = append(out, boldHeading(m[1], m[2]), "")
 			continue
 		}
-		if underline.MatchString(line) && len(out) > 0 && out[len(out)-1] != "" {
-			out = append(out, "")
+		afterText := len(out) > 0 && out[len(out)-1] != ""
+		afterBlank := len(out) > 0 && !afterText
+		if afterText && underline.MatchString(line) {
+			out = append(out, "") // or the text would become a heading
 		}
-		if line == "" && len(out) > 0 && out[len(out)-1] == "" {
+		if afterBlank && line == "" {
 			continue
 		}
-		line = linkReference.ReplaceAllString(escapeSpans(disarm(line)), `$1\[$2`)
-		if strings.HasPrefix(line, "#") {
-			line = `\` + line
-		}
-		inRegister = registerHead.MatchString(line) || inRegister && strings.HasPrefix(strings.TrimSpace(line), "|")
+		line = escapeLine(line)
+		continuesRegister := inRegister && strings.HasPrefix(strings.TrimSpace(line), "|")
+		inRegister = continuesRegister || registerHead.MatchString(line)
 		if inRegister {
 			line = "> " + line
 		}
@@ -124,27 +126,48 @@ func escapeBlocks(s string) string {
 	return strings.Trim(strings.Join(out, "\n"), "\n")
 }
 
-// escapeFence returns a closed fence. It is indented by a space, which
+// boldHeading returns a heading as a bold line. lead is the list or quote that it stands in.
+func boldHeading(lead, title string) string {
+	line := lead
+	title = strings.Trim(title, "*_ ")
+	if title != "" {
+		line += "**" + title + "**"
+	}
+	return strings.TrimRight(escapeSpans(disarm(line)), " ")
+}
+
+// escapeLine escapes a line that is neither a heading nor code.
+func escapeLine(line string) string {
+	line = linkReference.ReplaceAllString(escapeSpans(disarm(line)), `$1\[$2`)
+	if strings.HasPrefix(line, "#") {
+		return `\` + line
+	}
+	return line
+}
+
+// escape returns the code in a closed fence. It is indented by a space, which
 // renderers remove, when a line in it would look like a heading.
-func escapeFence(opener string, code []string) []string {
-	lead, marks, info := fence(opener)
-	if !languageName.MatchString(info) {
-		code, info = append([]string{strings.Repeat(" ", len(lead)) + info}, code...), ""
+func (f fence) escape(code []string) []string {
+	indent := strings.Repeat(" ", len(f.lead))
+	language := f.info
+	if !languageName.MatchString(language) {
+		// Renderers hide what follows the marks, so it becomes the first line of the code.
+		code = append([]string{indent + f.info}, code...)
+		language = ""
 	}
 	pad := ""
-	for _, line := range code {
-		if strings.HasPrefix(line, "#") {
-			pad = " "
-		}
+	if slices.ContainsFunc(code, func(line string) bool { return strings.HasPrefix(line, "#") }) {
+		pad = " "
 	}
-	out := []string{pad + lead + marks + info}
+	out := []string{pad + f.lead + f.marks + language}
 	for _, line := range code {
-		if line = disarm(line); registerHead.MatchString(line) {
+		line = disarm(line)
+		if registerHead.MatchString(line) {
 			line = "> " + line
 		}
 		out = append(out, strings.TrimRight(pad+line, " \t"))
 	}
-	return append(out, pad+strings.Repeat(" ", len(lead))+marks)
+	return append(out, pad+indent+f.marks)
 }
 
 // disarm keeps the words of a line that imitates the record, and drops the
@@ -154,7 +177,8 @@ func disarm(line string) string {
 		return line
 	}
 	for recordHeading.MatchString(line) || recordField.MatchString(line) {
-		line = recordField.ReplaceAllString(recordHeading.ReplaceAllString(line, "$1"), "$1:")
+		line = recordHeading.ReplaceAllString(line, "$1")
+		line = recordField.ReplaceAllString(line, "$1:")
 	}
 	if bareField.MatchString(line) {
 		return "“" + line + "”"
@@ -166,55 +190,68 @@ func disarm(line string) string {
 // would not show.
 func escapeSpans(s string) string {
 	var b strings.Builder
-	for i := 0; i < len(s); i++ {
-		rest := s[i:]
-		switch {
-		case rest[0] == '\\' && len(rest) > 1 && rest[1] != '<':
-			b.WriteString(rest[:2])
-			i++
-			continue
-		case rest[0] == '\\' && len(rest) > 1:
-			continue // the "<" is escaped in its own turn
-		case rest[0] == '`':
-			n := codeSpan(rest)
-			if strings.Trim(rest[:n], "`") == "" {
-				b.WriteString(strings.Repeat("\\`", n))
-			} else {
-				b.WriteString(rest[:n])
-			}
-			i += n - 1
-			continue
-		case rest[0] == '<' && len(rest) > 1 && !strings.ContainsRune(" =0123456789", rune(rest[1])):
-			b.WriteString("&lt;")
-			continue
-		case strings.HasPrefix(rest, "!["), strings.HasPrefix(rest, "](") && !plainLink.MatchString(rest):
-			b.WriteString(rest[:1] + `\`)
-			continue
-		}
-		b.WriteByte(rest[0])
+	for s != "" {
+		escaped, size := escapeStart(s)
+		b.WriteString(escaped)
+		s = s[size:]
 	}
 	return b.String()
+}
+
+// escapeStart returns what to write for the first size bytes of s.
+func escapeStart(s string) (escaped string, size int) {
+	switch {
+	case strings.HasPrefix(s, `\<`):
+		return "", 1 // the "<" is escaped in its own turn
+	case s[0] == '\\' && len(s) > 1:
+		return s[:2], 2
+	case s[0] == '`':
+		span := s[:codeSpan(s)]
+		if strings.Trim(span, "`") == "" { // nothing closes it
+			return strings.Repeat("\\`", len(span)), len(span)
+		}
+		return span, len(span)
+	case mayOpenTag(s):
+		return "&lt;", 1
+	case strings.HasPrefix(s, "!["):
+		return `!\`, 1
+	case strings.HasPrefix(s, "](") && !plainLink.MatchString(s):
+		return `]\`, 1
+	}
+	return s[:1], 1
+}
+
+// mayOpenTag is false for a comparison, such as "< 3" or "<=".
+func mayOpenTag(s string) bool {
+	return s[0] == '<' && len(s) > 1 && !strings.ContainsRune(" =0123456789", rune(s[1]))
 }
 
 // selfContained reports whether both a real parser and Scan find no heading and
 // no HTML in body, and still find a heading that follows it.
 func selfContained(body string) bool {
 	doc := body + "\n\n# end\n"
+	return parserFindsOnlyTheEnd(doc) && scanFindsOnlyTheEnd(doc)
+}
+
+func parserFindsOnlyTheEnd(doc string) bool {
 	found := 0
 	root := goldmark.DefaultParser().Parse(gmtext.NewReader([]byte(doc)))
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if k := n.Kind(); entering && (k == ast.KindHeading || k == ast.KindHTMLBlock || k == ast.KindRawHTML) {
+		kind := n.Kind()
+		forbidden := kind == ast.KindHeading || kind == ast.KindHTMLBlock || kind == ast.KindRawHTML
+		if entering && forbidden {
 			found++
 		}
 		return ast.WalkContinue, nil
 	})
+	return found == 1 && root.LastChild().Kind() == ast.KindHeading
+}
+
+func scanFindsOnlyTheEnd(doc string) bool {
 	// What follows the body in a real file may close a fence or comment left open.
-	lines := Scan(doc + "```````\n~~~~~~~\n-->\n")
-	end := len(lines) - 4
-	for _, l := range lines[:end] {
-		if l.Level > 0 {
-			return false
-		}
-	}
-	return found == 1 && root.LastChild().Kind() == ast.KindHeading && lines[end].Level == 1
+	const closers = "```````\n~~~~~~~\n-->\n"
+	lines := Scan(doc + closers)
+	end := len(lines) - strings.Count(closers, "\n") - 1
+	first := slices.IndexFunc(lines, func(l Line) bool { return l.Level > 0 })
+	return first == end && lines[end].Level == 1
 }

@@ -13,7 +13,8 @@ type Page struct{ strings.Builder }
 
 // Raw adds a block that is safe already.
 func (p *Page) Raw(block string) {
-	if block = strings.Trim(block, "\n"); block != "" {
+	block = strings.Trim(block, "\n")
+	if block != "" {
 		p.WriteString(block + "\n\n")
 	}
 }
@@ -67,7 +68,8 @@ func (p *Page) Table(rows ...[]string) {
 		for _, cell := range row {
 			b.WriteString("| " + Cell(cell) + " ")
 		}
-		if b.WriteString("|\n"); i == 0 {
+		b.WriteString("|\n")
+		if i == 0 {
 			b.WriteString(strings.Repeat("|---", len(row)) + "|\n")
 		}
 	}
@@ -80,7 +82,8 @@ func (p *Page) Fence(language, text string) {
 	for strings.Contains(text, marks) {
 		marks += "`"
 	}
-	if text = strings.Trim(safetext.Clean(text), "\n"); text != "" {
+	text = strings.Trim(safetext.Clean(text), "\n")
+	if text != "" {
 		p.Raw(marks + language + "\n" + text + "\n" + marks)
 	}
 }
@@ -95,14 +98,21 @@ const Scripted = "> Made from scripted replies, as a demonstration. No model wro
 // has no letter or digit.
 func Slug(title string) string {
 	const most = 60 // bytes, so that any script fits a file system's limit
+	title = strings.ToLower(apostrophes.Replace(title))
 	slug := ""
-	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.NewReplacer("'", "", "’", "").Replace(title)), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || unicode.Is(unicode.Variation_Selector, r)
-	}) {
+	for word := range strings.FieldsFuncSeq(title, betweenWords) {
 		if slug != "" && len(slug)+len(word) >= most {
 			break
 		}
 		slug += "-" + word
 	}
-	return strings.ToValidUTF8(strings.TrimPrefix(slug[:min(len(slug), most+1)], "-"), "")
+	slug = strings.TrimPrefix(slug, "-")
+	// One long word is cut, perhaps in the middle of a character.
+	return strings.ToValidUTF8(slug[:min(len(slug), most)], "")
+}
+
+var apostrophes = strings.NewReplacer("'", "", "’", "")
+
+func betweenWords(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || unicode.Is(unicode.Variation_Selector, r)
 }

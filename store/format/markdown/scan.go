@@ -26,8 +26,9 @@ func (l Line) Blank() bool { return strings.TrimSpace(l.Text) == "" }
 
 // Indent returns the width of the line's leading white space.
 func (l Line) Indent() int {
+	const tabWidth = 4
 	lead := l.Text[:len(l.Text)-len(strings.TrimLeft(l.Text, " \t"))]
-	return len(lead) + 3*strings.Count(lead, "\t")
+	return len(lead) + (tabWidth-1)*strings.Count(lead, "\t")
 }
 
 var (
@@ -35,23 +36,57 @@ var (
 	fenceLine   = regexp.MustCompile("^(\\s*(?:(?:[-*+]|\\d+[.)])\\s+)?)(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 )
 
-// fence returns the marks and the info string of a line that opens a fence.
-func fence(line string) (lead, marks, info string) {
-	if m := fenceLine.FindStringSubmatch(line); m != nil {
-		return m[1], m[2] + m[4], strings.TrimSpace(m[3] + m[5])
-	}
-	return "", "", ""
+const (
+	commentOpen  = "<!--"
+	commentClose = "-->"
+)
+
+// A fence is the line that opens a code block.
+type fence struct {
+	// lead is the indent and any list marker, marks the backticks or tildes, and info what follows them.
+	lead, marks, info string
 }
 
-func closesFence(line, marks string) bool {
+func readFence(line string) (fence, bool) {
+	m := fenceLine.FindStringSubmatch(line)
+	if m == nil {
+		return fence{}, false
+	}
+	// The pattern has one pair of groups for backticks and one for tildes. One pair is empty.
+	return fence{lead: m[1], marks: m[2] + m[4], info: strings.TrimSpace(m[3] + m[5])}, true
+}
+
+func (f fence) closedBy(line string) bool {
 	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, marks) && strings.Trim(line, marks[:1]) == ""
+	return strings.HasPrefix(line, f.marks) && strings.Trim(line, f.marks[:1]) == ""
 }
 
 // Scan splits a document into lines. It is more forgiving than a markdown
 // parser, because people type these files: a heading may be indented by any
 // amount, and a fence or comment that is never closed hides nothing.
 func Scan(text string) []Line {
+	lines := split(text)
+	hidden := comments{text: text, lastClose: strings.LastIndex(text, commentClose)}
+	unclosed := map[string]bool{} // so that no such fence is searched for twice
+	for i := 0; i < len(lines); i++ {
+		l := &lines[i]
+		if f, opens := readFence(l.Text); opens && !hidden.covers(l.Start) && !unclosed[f.marks] {
+			if end := markFence(lines[i:], f); end > 0 {
+				i += end
+				continue
+			}
+			unclosed[f.marks] = true
+		}
+		l.Text = hidden.blankOut(l.Text, l.Start)
+		if m := headingLine.FindStringSubmatch(l.Text); m != nil {
+			l.Level = len(m[1])
+			l.Title = m[2]
+		}
+	}
+	return lines
+}
+
+func split(text string) []Line {
 	var lines []Line
 	start := 0
 	for raw := range strings.Lines(text) {
@@ -59,31 +94,14 @@ func Scan(text string) []Line {
 		lines = append(lines, Line{Number: len(lines) + 1, Start: start, End: start + len(body), Text: body})
 		start += len(raw)
 	}
-	lastClose := strings.LastIndex(text, "-->")
-	commentEnd := 0
-	unclosed := map[string]bool{}
-	for i := 0; i < len(lines); i++ {
-		l := &lines[i]
-		if _, marks, _ := fence(l.Text); marks != "" && commentEnd <= l.Start && !unclosed[marks] {
-			if end := markFence(lines[i:], marks); end > 0 {
-				i += end
-				continue
-			}
-			unclosed[marks] = true
-		}
-		commentEnd = l.blankComments(text, commentEnd, lastClose)
-		if m := headingLine.FindStringSubmatch(l.Text); m != nil {
-			l.Level, l.Title = len(m[1]), m[2]
-		}
-	}
 	return lines
 }
 
 // markFence marks the fence that opens at lines[0], and returns the index of
 // its last line, or 0 if it has none.
-func markFence(lines []Line, marks string) int {
+func markFence(lines []Line, f fence) int {
 	for end := 1; end < len(lines); end++ {
-		if closesFence(lines[end].Text, marks) {
+		if f.closedBy(lines[end].Text) {
 			for i := range lines[:end+1] {
 				lines[i].Code = true
 			}
@@ -93,27 +111,37 @@ func markFence(lines []Line, marks string) int {
 	return 0
 }
 
-// blankComments returns the offset at which the last comment so far ends.
-func (l *Line) blankComments(text string, commentEnd, lastClose int) int {
-	if commentEnd <= l.Start && !strings.Contains(l.Text, "<!--") {
-		return commentEnd
+// comments follows the HTML comments of a text from line to line.
+type comments struct {
+	text string
+	// lastClose is the offset of the last closing mark. No comment opens after it.
+	lastClose int
+	// end is the offset at which the latest comment so far ends.
+	end int
+}
+
+func (c *comments) covers(offset int) bool { return offset < c.end }
+
+// blankOut returns the line that starts at the given offset, with spaces for its comments.
+func (c *comments) blankOut(line string, start int) string {
+	if !c.covers(start) && !strings.Contains(line, commentOpen) {
+		return line
 	}
-	b := []byte(l.Text)
+	b := []byte(line)
 	for i := 0; i < len(b); i++ {
-		at := l.Start + i
-		if at >= commentEnd && b[i] == '`' {
-			i += codeSpan(l.Text[i:]) - 1
-			continue
-		}
-		if at >= commentEnd && at+4 <= lastClose && strings.HasPrefix(text[at:], "<!--") {
-			commentEnd = at + 4 + strings.Index(text[at+4:], "-->") + 3
-		}
-		if at < commentEnd {
+		at := start + i
+		inside := at + len(commentOpen)
+		switch {
+		case c.covers(at):
+			b[i] = ' '
+		case b[i] == '`':
+			i += codeSpan(line[i:]) - 1
+		case inside <= c.lastClose && strings.HasPrefix(c.text[at:], commentOpen):
+			c.end = inside + strings.Index(c.text[inside:], commentClose) + len(commentClose)
 			b[i] = ' '
 		}
 	}
-	l.Text = string(b)
-	return commentEnd
+	return string(b)
 }
 
 // codeSpan returns the length of the code span that s starts with, or of its
@@ -121,25 +149,14 @@ func (l *Line) blankComments(text string, commentEnd, lastClose int) int {
 func codeSpan(s string) int {
 	ticks := func(s string) int { return len(s) - len(strings.TrimLeft(s, "`")) }
 	open := ticks(s)
-	for i := open; i < len(s); i++ {
-		if n := ticks(s[i:]); n == open {
+	for i := open; i < len(s); {
+		n := ticks(s[i:])
+		if n == open {
 			return i + n
-		} else if n > 0 {
-			i += n - 1
 		}
+		i += max(n, 1)
 	}
 	return open
-}
-
-// SectionEnd returns the index of the first line after lines[i] that is a
-// heading of at most the given level, or len(lines).
-func SectionEnd(lines []Line, i, level int) int {
-	for i++; i < len(lines); i++ {
-		if l := lines[i]; l.Level > 0 && l.Level <= level && l.Indent() < 4 {
-			break
-		}
-	}
-	return i
 }
 
 // Offset returns where lines[i] starts in text, or the end of text.
