@@ -3,6 +3,7 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,7 +74,10 @@ type Decision struct {
 
 // Meets reports whether the decision is anchored in a requirement, or mapped to it.
 func (d Decision) Meets(c Coverage) bool {
-	return d.Anchor != "" && d.Anchor == c.Text || slices.ContainsFunc(c.Decisions, func(area string) bool { return strings.EqualFold(area, d.Area) })
+	if d.Anchor != "" && d.Anchor == c.Text {
+		return true
+	}
+	return slices.ContainsFunc(c.Decisions, func(area string) bool { return strings.EqualFold(area, d.Area) })
 }
 
 // Coverage says how one requirement is met.
@@ -108,8 +112,21 @@ type Entry struct {
 	Details []string `json:"details"`
 }
 
+// block returns the Alternative as number n of a file.
 func (a Alternative) block(n int, status string) string {
-	parts := []string{strings.Join([]string{
+	text := a.head(n, status) + a.designParts()
+	if status == chosen {
+		text += a.chosenParts()
+		return text + "\n\n" + sealLabel + sealOf(text)
+	}
+	if len(a.Unresolved) > 0 {
+		text += part("Unresolved Findings", List(a.Unresolved))
+	}
+	return text
+}
+
+func (a Alternative) head(n int, status string) string {
+	text := strings.Join([]string{
 		fmt.Sprintf("### Solution Alternative %d", n),
 		"**Date:** " + markdown.Inline(a.Date),
 		"**Status:** " + status,
@@ -118,36 +135,36 @@ func (a Alternative) block(n int, status string) string {
 		"**requirements_digest:** " + markdown.Inline(a.Digest),
 		"**Session:** " + a.Session,
 		fmt.Sprintf("**Record format:** %d", formatVersion),
-	}, "\n")}
+	}, "\n")
 	if a.Scripted {
-		parts = append(parts, markdown.Scripted)
+		text += "\n\n" + markdown.Scripted
 	}
-	add := func(heading, body string) {
-		if body == "" {
-			body = "None."
-		}
-		parts = append(parts, "#### "+heading, body)
+	return text
+}
+
+// part returns a section of a block, with the blank line that goes before it.
+func part(title, body string) string {
+	return "\n\n#### " + title + "\n\n" + cmp.Or(body, "None.")
+}
+
+// designParts are those that a draft has too.
+func (a Alternative) designParts() string {
+	return part("Chosen Solution Description", markdown.Body(a.Description)) +
+		part("Architecture Decisions", decisions(a.Architecture)) +
+		part("UX Decisions", decisions(a.UX)) +
+		part("Assumptions", List(Entries(a.Assumptions))) +
+		part("Coverage Map", coverageMap(a.Coverage)) +
+		part("Change Log", List(Entries(a.ChangeLog)))
+}
+
+func (a Alternative) chosenParts() string {
+	text := part("Slices (from B2)", a.slicesText()) +
+		part("Verification", List(a.Verification)) +
+		part("Candidates", candidates(a.Candidates))
+	if len(a.Comments) > 0 {
+		text += part("Comments", List(Entries(a.Comments)))
 	}
-	add("Chosen Solution Description", markdown.Body(a.Description))
-	add("Architecture Decisions", decisions(a.Architecture))
-	add("UX Decisions", decisions(a.UX))
-	add("Assumptions", List(Entries(a.Assumptions)))
-	add("Coverage Map", coverageMap(a.Coverage))
-	add("Change Log", List(Entries(a.ChangeLog)))
-	if status == chosen {
-		add("Slices (from B2)", a.slices())
-		add("Verification", List(a.Verification))
-		add("Candidates", candidates(a.Candidates))
-		if len(a.Comments) > 0 {
-			add("Comments", List(Entries(a.Comments)))
-		}
-		add("Audit Trail", List(a.AuditTrail))
-		add("Approval", approvals(a.Approvals))
-		parts = append(parts, sealLabel+sealOf(strings.Join(parts, "\n\n")))
-	} else if len(a.Unresolved) > 0 {
-		add("Unresolved Findings", List(a.Unresolved))
-	}
-	return strings.Join(parts, "\n\n")
+	return text + part("Audit Trail", List(a.AuditTrail)) + part("Approval", approvals(a.Approvals))
 }
 
 func decisions(all []Decision) string {
@@ -182,36 +199,6 @@ func coverageMap(rows []Coverage) string {
 		}
 	}
 	return List(entries)
-}
-
-func (a Alternative) slices() string {
-	if len(a.Slices) == 0 {
-		return "No slicing is needed. " + markdown.Inline(a.SlicingRationale)
-	}
-	joined := func(items []string) string {
-		if len(items) == 0 {
-			return "—"
-		}
-		return strings.Join(items, ", ")
-	}
-	table := []string{
-		"| ID | Name | Type | Slicing idea | Model | Depends on | Write targets |",
-		"|----|------|------|--------------|-------|------------|---------------|",
-	}
-	var notes []Entry
-	for _, s := range a.Slices {
-		cells := []string{s.ID, s.Name, s.Type, s.Idea, s.Model, joined(s.DependsOn), joined(s.WriteTargets)}
-		for i := range cells {
-			cells[i] = markdown.Cell(cells[i])
-		}
-		table = append(table, "| "+strings.Join(cells, " | ")+" |")
-		note := Entry{Text: s.ID + ": " + s.Description}
-		if len(s.Delivers) > 0 {
-			note.Details = []string{"Delivers: " + strings.Join(s.Delivers, ", ")}
-		}
-		notes = append(notes, note)
-	}
-	return strings.Join(table, "\n") + "\n\n" + markdown.Inline(a.SlicingRationale) + "\n\n" + List(notes)
 }
 
 func candidates(all []Candidate) string {

@@ -8,8 +8,6 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-const summaryHeading = "## Agreed Solution Description"
-
 // A File is what an edit must know besides the design file's text.
 type File struct {
 	// Parent is the thought file's name without its extension.
@@ -20,11 +18,13 @@ type File struct {
 
 // Draft puts a into text as its session's one pending Alternative.
 func (f File) Draft(text string, a Alternative) string {
-	old, ours := Of(text, a.Session)
+	old, redrafted := Of(text, a.Session)
 	_, decided := Chosen(text)
-	summary, found := findSummary(text)
+	top, found := findSummary(text)
+	summaryIsOurs := !decided && redrafted && top.repeats(old)
+
 	text = f.put(text, a, pending, "")
-	if !found || !decided && ours && sameWords(summary.text, old.description()) {
+	if !found || summaryIsOurs {
 		text = setSummary(text, markdown.Body(a.Description))
 	}
 	return text
@@ -34,37 +34,39 @@ func (f File) Draft(text string, a Alternative) string {
 // and rewrites the summary at the top. A summary that somebody wrote by hand is
 // kept at the end of the new block.
 func (f File) Choose(text string, a Alternative) string {
+	top, _ := findSummary(text)
+	byHand := top.text != "" && !slices.ContainsFunc(Blocks(text), top.repeats)
 	extra := ""
-	if summary, _ := findSummary(text); summary.text != "" && !slices.ContainsFunc(Blocks(text), func(b Block) bool {
-		return sameWords(summary.text, b.description())
-	}) {
-		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(summary.text)
+	if byHand {
+		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(top.text)
 	}
 	text = f.put(text, a, chosen, extra)
 	ours, _ := Of(text, a.Session)
 	return setSummary(Supersede(text, ours.N), markdown.Body(a.Description))
 }
 
-const (
-	replacedHeading = "#### Replaced Summary"
-	replacedNote    = "The summary at the top of this file had been edited by hand. It read:"
-)
-
-// KeepsSummary reports whether Choose moved a hand-written summary into b.
-func (b Block) KeepsSummary() bool { return strings.Contains(b.Text, "\n"+replacedHeading+"\n") }
-
 // put keeps the block's number and place unless a rival has overtaken it.
 func (f File) put(text string, a Alternative, status, extra string) string {
 	text = f.withParent(text)
 	if old, ok := Of(text, a.Session); ok {
-		if !slices.ContainsFunc(Blocks(text), func(b Block) bool {
-			return b.start != old.start && (b.N == old.N || b.N > old.N && b.status != pending)
-		}) {
+		if !slices.ContainsFunc(Blocks(text), old.overtakenBy) {
 			return text[:old.start] + a.block(old.N, status) + extra + text[old.end:]
 		}
 		text = cut(text, old)
 	}
-	return markdown.Insert(text, len(text), a.block(max(Highest(text), f.Floor)+1, status)+extra)
+	n := max(Highest(text), f.Floor) + 1
+	return markdown.Insert(text, len(text), a.block(n, status)+extra)
+}
+
+// overtakenBy reports whether another block has b's number, or a higher one and is no draft.
+func (b Block) overtakenBy(other Block) bool {
+	switch {
+	case other.start == b.start:
+		return false
+	case other.N == b.N:
+		return true
+	}
+	return other.N > b.N && !other.Pending()
 }
 
 var (
@@ -82,9 +84,10 @@ func (f File) withParent(text string) string {
 }
 
 func cut(text string, b Block) string {
-	before, after := text[:b.start], strings.TrimLeft(text[b.end:], " \t\n")
+	before := text[:b.start]
+	after := strings.TrimLeft(text[b.end:], " \t\n")
 	if after == "" && strings.HasSuffix(before, "\n\n") {
-		before = before[:len(before)-1]
+		before = strings.TrimSuffix(before, "\n")
 	}
 	return before + after
 }
@@ -98,11 +101,11 @@ func (f File) Withdraw(text, session string) string {
 	}
 	text = cut(text, old)
 	_, decided := Chosen(text)
-	if summary, found := findSummary(text); found && !decided && sameWords(summary.text, old.description()) {
+	if top, found := findSummary(text); found && !decided && top.repeats(old) {
 		if others := Blocks(text); len(others) > 0 {
 			return setSummary(text, others[0].description())
 		}
-		text = text[:summary.heading] + text[summary.end:]
+		text = text[:top.heading] + text[top.end:]
 	}
 	if strings.TrimSpace(text) == f.parentLine() {
 		return ""
@@ -113,61 +116,36 @@ func (f File) Withdraw(text, session string) string {
 // Supersede marks every Alternative in force below n, and quotes its slice
 // table, because other tools take the first table that they meet.
 func Supersede(text string, n int) string {
+	// From the last to the first, so that an edit moves no block that is still to come.
 	for _, b := range slices.Backward(Blocks(text)) {
-		if !b.live() || b.N >= n {
-			continue
+		if b.live() && b.N < n {
+			end := b.lines[len(b.lines)-1].End
+			text = text[:b.start] + b.superseded(text, n) + text[end:]
 		}
-		var out strings.Builder
-		inSlices := false
-		for i, l := range b.lines {
-			line := text[l.Start:l.End]
-			if l.Level > 0 {
-				inSlices = strings.Contains(strings.ToLower(l.Title), "slice") || inSlices && l.Level > 4
-			}
-			switch status := "**Status:** " + supersededBy(n); {
-			case i == 0 && b.statusLine == 0:
-				line += "\n" + status
-			case i > 0 && i == b.statusLine:
-				line = status
-			case inSlices && strings.HasPrefix(strings.TrimSpace(line), "|"):
-				line = "> " + line
-			}
-			out.WriteString(line + "\n")
-		}
-		text = text[:b.start] + strings.TrimSuffix(out.String(), "\n") + text[b.lines[len(b.lines)-1].End:]
 	}
 	return text
 }
 
-type summary struct {
-	// heading and end are offsets; the body starts at body.
-	heading, body, end int
-	text               string
-}
-
-func findSummary(text string) (summary, bool) {
-	lines := markdown.Scan(text)
-	for i, l := range lines {
-		if l.Level == 2 && strings.EqualFold(strings.TrimSpace(l.Title), summaryHeading[3:]) {
-			end := markdown.SectionEnd(lines, i, 2)
-			if j := slices.IndexFunc(lines[i:end], func(l markdown.Line) bool { return alternativeTitle.MatchString(l.Title) }); j > 0 {
-				end = i + j
-			}
-			s := summary{heading: l.Start, body: l.End, end: markdown.Offset(text, lines, end)}
-			s.text = strings.TrimSpace(text[s.body:s.end])
-			return s, true
+// superseded returns b's lines of text as they read once Alternative n has taken its place.
+func (b Block) superseded(text string, n int) string {
+	status := "**Status:** " + supersededBy(n)
+	var out []string
+	inSlices := false
+	for i, l := range b.lines {
+		line := text[l.Start:l.End]
+		if l.Level > 0 {
+			underSlices := inSlices && l.Level > partLevel
+			inSlices = underSlices || strings.Contains(strings.ToLower(l.Title), "slice")
 		}
+		switch {
+		case i == 0 && !b.hasStatus():
+			line += "\n" + status
+		case b.hasStatus() && i == b.statusLine:
+			line = status
+		case inSlices && strings.HasPrefix(strings.TrimSpace(line), "|"):
+			line = "> " + line
+		}
+		out = append(out, line)
 	}
-	return summary{}, false
+	return strings.Join(out, "\n")
 }
-
-// setSummary needs a text that holds an Alternative.
-func setSummary(text, body string) string {
-	s, found := findSummary(text)
-	if !found {
-		return markdown.Insert(text, Blocks(text)[0].start, summaryHeading+"\n\n"+body)
-	}
-	return markdown.Insert(text[:s.body]+"\n"+text[s.end:], s.body+1, body)
-}
-
-func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }

@@ -13,6 +13,13 @@ const (
 	chosen  = "chosen"
 )
 
+// The levels of headings.
+const (
+	alternativeLevel = 3
+	partLevel        = 4
+	deepestLevel     = 6
+)
+
 // A Block is an Alternative as found in a design file, or inline in a thought file.
 type Block struct {
 	N    int
@@ -40,34 +47,57 @@ func Blocks(text string) []Block {
 		if m == nil {
 			continue
 		}
-		end := markdown.SectionEnd(lines, i, min(l.Level, 3))
-		b := Block{start: l.Start, lines: lines[i:end]}
-		b.N, _ = strconv.Atoi(m[1]) // at most nine digits
-		b.Text = strings.TrimRight(text[l.Start:markdown.Offset(text, lines, end)], " \t\n")
-		b.end = b.start + len(b.Text)
-		for j, l := range b.lines[:markdown.SectionEnd(b.lines, 0, 6)] {
-			switch f := fieldLine.FindStringSubmatch(l.Text); {
-			case f == nil || l.Code:
-			case strings.EqualFold(f[1], "session") && b.session == "":
-				b.session = f[2]
-			case strings.EqualFold(f[1], "status") && b.statusLine == 0:
-				b.status, b.statusLine = strings.ToLower(strings.Trim(f[2], "*_` ")), j
-			}
-		}
+		n, _ := strconv.Atoi(m[1]) // at most nine digits
+		next := markdown.SectionEnd(lines, i, min(l.Level, alternativeLevel))
+		own := strings.TrimRight(text[l.Start:markdown.Offset(text, lines, next)], " \t\n")
+		b := Block{N: n, Text: own, start: l.Start, end: l.Start + len(own), lines: lines[i:next]}
+		b.readStatusAndSession()
 		blocks = append(blocks, b)
 	}
 	return blocks
 }
 
+// head returns the block's heading and the fields under it.
+func (b Block) head() []markdown.Line {
+	return b.lines[:markdown.SectionEnd(b.lines, 0, deepestLevel)]
+}
+
+func (b *Block) readStatusAndSession() {
+	for i, l := range b.head() {
+		m := fieldLine.FindStringSubmatch(l.Text)
+		if m == nil || l.Code {
+			continue
+		}
+		name := m[1]
+		value := m[2]
+		switch {
+		case strings.EqualFold(name, "session") && b.session == "":
+			b.session = value
+		case strings.EqualFold(name, "status") && !b.hasStatus():
+			b.status = strings.ToLower(strings.Trim(value, "*_` "))
+			b.statusLine = i
+		}
+	}
+}
+
+func (b Block) hasStatus() bool { return b.statusLine > 0 }
+
+// Pending reports whether the block is a draft.
+func (b Block) Pending() bool { return b.status == pending }
+
 // live is true for a chosen Alternative, and for one written by hand that does
 // not say that it is anything else.
-func (b Block) live() bool { return strings.HasPrefix(b.status, chosen) || b.statusLine == 0 }
+func (b Block) live() bool { return strings.HasPrefix(b.status, chosen) || !b.hasStatus() }
 
 // Chosen returns the Alternative that is in force.
 func Chosen(text string) (latest Block, ok bool) {
 	for _, b := range Blocks(text) {
-		if b.live() && (!ok || b.N > latest.N) {
-			latest, ok = b, true
+		if !b.live() {
+			continue
+		}
+		if !ok || b.N > latest.N {
+			latest = b
+			ok = true
 		}
 	}
 	return latest, ok
@@ -84,11 +114,12 @@ func Of(text, session string) (Block, bool) {
 }
 
 // Highest returns the highest N in text, or 0.
-func Highest(text string) (n int) {
+func Highest(text string) int {
+	highest := 0
 	for _, b := range Blocks(text) {
-		n = max(n, b.N)
+		highest = max(highest, b.N)
 	}
-	return n
+	return highest
 }
 
 // Supersedes reports whether text marks any Alternative as superseded by n.
@@ -122,6 +153,29 @@ func (b Block) description() string {
 			}
 			return strings.TrimSpace(b.Text[min(l.End, end)-b.start : end-b.start])
 		}
+	}
+	return ""
+}
+
+// Line returns the number of the block's first line that holds the words, or of its heading.
+func (b Block) Line(words string) int {
+	for _, l := range b.lines {
+		if words != "" && strings.Contains(l.Text, words) {
+			return l.Number
+		}
+	}
+	return b.lines[0].Number
+}
+
+// Named reports whether a path is named as design files are.
+func Named(path string) bool { return strings.HasSuffix(strings.ToLower(path), "_design.md") }
+
+var parentName = regexp.MustCompile(`(?im)^\s*Parent:\s*\[\[([^\]|#\n]+)`)
+
+// Parent returns the thought file's name, without its extension, or "".
+func Parent(text string) string {
+	if m := parentName.FindStringSubmatch(text); m != nil {
+		return strings.TrimSpace(m[1])
 	}
 	return ""
 }
