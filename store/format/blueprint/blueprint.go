@@ -9,9 +9,20 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-var headings = []string{
-	"Task Reference", "Research Findings", "Approach", "Decisions Made", "Deliverable Specification",
-	"Acceptance Mapping", "Integration Points", "Open Items", "Producer Handoff",
+// sections are numbered from 1, in this order.
+var sections = []struct {
+	title string
+	write func(Blueprint, *markdown.Page)
+}{
+	{title: "Task Reference", write: Blueprint.task},
+	{title: "Research Findings", write: func(b Blueprint, p *markdown.Page) { itemsOrNone(p, b.Findings) }},
+	{title: "Approach", write: func(b Blueprint, p *markdown.Page) { p.Body(b.Approach) }},
+	{title: "Decisions Made", write: Blueprint.decisions},
+	{title: "Deliverable Specification", write: Blueprint.deliverable},
+	{title: "Acceptance Mapping", write: Blueprint.mapping},
+	{title: "Integration Points", write: func(b Blueprint, p *markdown.Page) { itemsOrNone(p, b.Integration) }},
+	{title: "Open Items", write: func(b Blueprint, p *markdown.Page) { itemsOrNone(p, b.OpenItems) }},
+	{title: "Producer Handoff", write: Blueprint.handoff},
 }
 
 // A Blueprint may hold foreign text in every string.
@@ -60,66 +71,51 @@ type Handoff struct {
 // Text returns the file.
 func (b Blueprint) Text() string {
 	var p markdown.Page
-	n := 0
-	section := func() {
-		p.Raw(fmt.Sprintf("## %d. %s", n+1, headings[n]))
-		n++
-	}
-	items := func(all []string) {
-		if p.Items(all); len(all) == 0 {
-			p.Paragraph("None.")
-		}
-	}
-	if p.Heading(1, "Blueprint: "+b.Title); b.Scripted {
+	p.Heading(1, "Blueprint: "+b.Title)
+	if b.Scripted {
 		p.Raw(markdown.Scripted)
 	}
-	section()
-	p.Body(b.Task)
-	var criteria []string
-	mapping := [][]string{{"Criterion", "Blueprint section", "How addressed"}}
-	for _, c := range b.Criteria {
-		criteria = append(criteria, c.ID+": "+c.Text)
-		mapping = append(mapping, []string{c.ID + ": " + c.Text, fmt.Sprintf("5.%d %s", c.Part, b.Parts[c.Part-1].Title), c.How})
+	for i, s := range sections {
+		p.Raw(fmt.Sprintf("## %d. %s", i+1, s.title))
+		s.write(b, &p)
 	}
+	return p.File()
+}
+
+func itemsOrNone(p *markdown.Page, items []string) {
+	if len(items) == 0 {
+		p.Paragraph("None.")
+		return
+	}
+	p.Items(items)
+}
+
+func (c Criterion) label() string { return c.ID + ": " + c.Text }
+
+func (b Blueprint) task(p *markdown.Page) {
+	var criteria []string
+	for _, c := range b.Criteria {
+		criteria = append(criteria, c.label())
+	}
+	p.Body(b.Task)
 	p.List(3, "Acceptance Criteria", criteria)
 	p.List(3, "Sources and Checks", b.Notes)
-	section()
-	items(b.Findings)
-	section()
-	p.Body(b.Approach)
-	section()
-	b.decisions(&p)
-	section()
-	for i, part := range b.Parts {
-		p.Heading(3, fmt.Sprintf("5.%d %s", i+1, part.Title))
-		p.Body(part.Body)
-	}
-	section()
-	p.Table(mapping...)
-	section()
-	items(b.Integration)
-	section()
-	items(b.OpenItems)
-	section()
-	h := b.Handoff
-	items([]string{"producer: " + h.Producer, "output_format: " + h.Format, "output_filename: " + h.Filename, "output_directory: " + h.Directory})
-	p.Body(h.Instructions)
-	return p.File()
 }
 
 func (b Blueprint) decisions(p *markdown.Page) {
 	p.Heading(3, "By the Operator")
-	rows := [][]string{{"ID", "Decision", "Resolution", "Source"}}
-	for _, a := range b.Answers {
-		rows = append(rows, []string{a.ID, a.Title, a.Resolution, a.Source})
-	}
 	if len(b.Answers) == 0 {
 		p.Paragraph("The research left nothing to decide.")
 	} else {
+		rows := [][]string{{"ID", "Decision", "Resolution", "Source"}}
+		for _, a := range b.Answers {
+			rows = append(rows, []string{a.ID, a.Title, a.Resolution, a.Source})
+		}
 		p.Table(rows...)
 	}
 	p.List(3, "The Operator's Comments", b.Comments)
-	if rows = [][]string{{"Decision", "Rationale", "Traced to"}}; len(b.Derived) > 0 {
+	if len(b.Derived) > 0 {
+		rows := [][]string{{"Decision", "Rationale", "Traced to"}}
 		for _, d := range b.Derived {
 			rows = append(rows, []string{d.Choice, d.Rationale, d.TracedTo})
 		}
@@ -128,15 +124,45 @@ func (b Blueprint) decisions(p *markdown.Page) {
 	}
 }
 
+// partTitle numbers a part, counted from 1, within the fifth section.
+func (b Blueprint) partTitle(n int) string { return fmt.Sprintf("5.%d %s", n, b.Parts[n-1].Title) }
+
+func (b Blueprint) deliverable(p *markdown.Page) {
+	for i, part := range b.Parts {
+		p.Heading(3, b.partTitle(i+1))
+		p.Body(part.Body)
+	}
+}
+
+func (b Blueprint) mapping(p *markdown.Page) {
+	rows := [][]string{{"Criterion", "Blueprint section", "How addressed"}}
+	for _, c := range b.Criteria {
+		rows = append(rows, []string{c.label(), b.partTitle(c.Part), c.How})
+	}
+	p.Table(rows...)
+}
+
+func (b Blueprint) handoff(p *markdown.Page) {
+	h := b.Handoff
+	p.Items([]string{
+		"producer: " + h.Producer,
+		"output_format: " + h.Format,
+		"output_filename: " + h.Filename,
+		"output_directory: " + h.Directory,
+	})
+	p.Body(h.Instructions)
+}
+
 // Faults returns what keeps a blueprint's text from being whole.
-func Faults(text string) (faults []string) {
+func Faults(text string) []string {
 	bodies := map[string]string{}
 	for _, s := range markdown.Sections(text, markdown.Scan(text), 2) {
 		bodies[markdown.Name(s.Heading.Title)] = strings.TrimSpace(s.Body)
 	}
-	for i, heading := range headings {
-		if bodies[strings.ToLower(heading)] == "" {
-			faults = append(faults, fmt.Sprintf("section %d, %s, is missing or empty", i+1, heading))
+	var faults []string
+	for i, s := range sections {
+		if bodies[strings.ToLower(s.title)] == "" {
+			faults = append(faults, fmt.Sprintf("section %d, %s, is missing or empty", i+1, s.title))
 		}
 	}
 	return faults

@@ -3,16 +3,10 @@
 package decisions
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"gatehouse/store/format/markdown"
 )
 
 // An Assumption is one that has been answered.
@@ -62,12 +56,8 @@ type File struct {
 	Decisions   []Decision   `json:"decisions"`
 	Comments    []Comment    `json:"comments"`
 
+	// members are what Text writes: every key of the file, known to us or not.
 	members []member
-}
-
-type member struct {
-	key   string
-	value json.RawMessage
 }
 
 // New returns a file with no answers.
@@ -81,65 +71,7 @@ func New(specialist string, started time.Time) File {
 	return f
 }
 
-// Parse reads the text of the named file. Its error is a *markdown.Invalid.
-func Parse(name, text string) (f File, err error) {
-	damaged := func(offset int, why string) (File, error) {
-		return File{}, &markdown.Invalid{Name: name, Problems: []markdown.Problem{{
-			Line: 1 + strings.Count(text[:max(min(offset, len(text)), 0)], "\n"), Code: "decisions_damaged",
-			Message: why + "; the file was left as it is, so mend it or move it away",
-		}}}
-	}
-	err = json.Unmarshal([]byte(text), &f)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return damaged(int(syntax.Offset)-1, "this is not valid JSON ("+err.Error()+")")
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return damaged(int(wrong.Offset), wrong.Field+" cannot be a JSON "+wrong.Value)
-	} else if err != nil || f.Assumptions == nil && f.Decisions == nil {
-		return damaged(0, "this is not an object with assumptions and decisions")
-	}
-	if id, why := f.fault(); why != "" {
-		return damaged(strings.LastIndex(text, `"`+id+`"`), why)
-	}
-	d := json.NewDecoder(strings.NewReader(text))
-	for _, _ = d.Token(); d.More(); { // the text is valid, so nothing here fails
-		key, _ := d.Token()
-		var value json.RawMessage
-		_ = d.Decode(&value)
-		f.set(fmt.Sprint(key), value)
-	}
-	return f, nil
-}
-
 func blank(s *string) bool { return s == nil || strings.TrimSpace(*s) == "" }
-
-func (f *File) fault() (id, why string) {
-	seen := map[string]bool{}
-	repeated := func(id *string) bool {
-		*id = strings.ToUpper(strings.TrimSpace(*id))
-		defer func() { seen[*id] = true }()
-		return *id == "" || seen[*id]
-	}
-	for i := range f.Assumptions {
-		a := &f.Assumptions[i]
-		switch a.Status = strings.ToLower(strings.TrimSpace(a.Status)); {
-		case repeated(&a.ID):
-			return a.ID, fmt.Sprintf("the id %q is empty or used twice", a.ID)
-		case a.Status != Accepted && a.Status != Promoted:
-			return a.ID, fmt.Sprintf("the status of %s is %q, and must be accepted or promoted", a.ID, a.Status)
-		case blank(a.Override):
-			a.Status, a.Override = Accepted, nil // promoted, and then kept
-		}
-	}
-	for i := range f.Decisions {
-		switch d := &f.Decisions[i]; {
-		case repeated(&d.ID):
-			return d.ID, fmt.Sprintf("the id %q is empty or used twice", d.ID)
-		case d.Words() == "":
-			return d.ID, fmt.Sprintf("%s has no answer: chosen is %q, which is none of its options and has no user_input", d.ID, d.Chosen)
-		}
-	}
-	return "", ""
-}
 
 var (
 	lettered    = regexp.MustCompile(`^\(?([A-Za-z])[:)]\s*`)
@@ -154,55 +86,39 @@ func (d Decision) Custom() bool { return strings.EqualFold(strings.TrimSpace(d.C
 // have lettered them differently from the stage1 file. An entry that has no options
 // gives its bare letter.
 func (d Decision) Words() string {
-	bare := func(option string) string {
-		return strings.TrimSpace(recommended.ReplaceAllString(lettered.ReplaceAllString(option, ""), ""))
+	if d.Custom() {
+		if blank(d.Input) {
+			return ""
+		}
+		return *d.Input
 	}
 	m := bareLetter.FindStringSubmatch(strings.TrimSpace(d.Chosen))
-	switch {
-	case d.Custom() && blank(d.Input):
-		return ""
-	case d.Custom():
-		return *d.Input
-	case m == nil:
-		return bare(d.Chosen)
-	case len(d.Options) == 0:
-		return strings.ToUpper(m[1])
+	if m == nil {
+		return optionWords(d.Chosen)
+	}
+	chosen := m[1]
+	if len(d.Options) == 0 {
+		return strings.ToUpper(chosen)
 	}
 	for i, option := range d.Options {
-		letter := string(rune('A' + i))
-		if own := lettered.FindStringSubmatch(option); own != nil {
-			letter = own[1]
-		}
-		if strings.EqualFold(letter, m[1]) {
-			return bare(option)
+		if strings.EqualFold(optionLetter(option, i), chosen) {
+			return optionWords(option)
 		}
 	}
 	return ""
 }
 
-func encode(value any) json.RawMessage {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	_ = e.Encode(value) // plain data
-	return b.Bytes()
+// optionLetter returns the letter that an option gives itself, or else that of its position.
+func optionLetter(option string, position int) string {
+	if m := lettered.FindStringSubmatch(option); m != nil {
+		return m[1]
+	}
+	return string(rune('A' + position))
 }
 
-// set keeps a key's place. Of two keys with one name, the later counts.
-func (f *File) set(key string, value any) {
-	if i := slices.IndexFunc(f.members, func(m member) bool { return m.key == key }); i >= 0 {
-		f.members[i].value = encode(value)
-		return
-	}
-	f.members = append(f.members, member{key, encode(value)})
-}
-
-func (f *File) push(key string, value any) {
-	var list []json.RawMessage
-	if i := slices.IndexFunc(f.members, func(m member) bool { return m.key == key }); i >= 0 {
-		_ = json.Unmarshal(f.members[i].value, &list) // Parse has seen it
-	}
-	f.set(key, append(list, encode(value)))
+func optionWords(option string) string {
+	option = lettered.ReplaceAllString(option, "")
+	return strings.TrimSpace(recommended.ReplaceAllString(option, ""))
 }
 
 // AddAssumption records an answer.
@@ -227,7 +143,8 @@ func (f *File) AddComment(c Comment) {
 
 // Complete records when the last answer was given, or with nil that it is yet to come.
 func (f *File) Complete(at *time.Time) {
-	if f.Completed = nil; at != nil {
+	f.Completed = nil
+	if at != nil {
 		f.Completed = new(at.UTC().Format(time.RFC3339))
 	}
 	f.set("gate_completed", f.Completed)
@@ -236,18 +153,8 @@ func (f *File) Complete(at *time.Time) {
 // Bind records which stage1 file the answers are to, and whether it was scripted.
 func (f *File) Bind(digest string, scripted bool) {
 	f.Digest = digest
-	if f.set("stage1_digest", digest); scripted {
+	f.set("stage1_digest", digest)
+	if scripted {
 		f.set("scripted", true)
 	}
-}
-
-// Text returns the file.
-func (f File) Text() string {
-	members := make([][]byte, len(f.members))
-	for i, m := range f.members {
-		members[i] = slices.Concat(encode(m.key), []byte(":"), m.value)
-	}
-	var b bytes.Buffer
-	_ = json.Indent(&b, slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}")), "", "  ") // each part is valid
-	return b.String() + "\n"
 }

@@ -26,12 +26,18 @@ func (d Document) sections() []markdown.Section {
 	return markdown.Sections(string(d), markdown.Scan(string(d)), 2)
 }
 
-var synonyms = map[string]string{"pull request plan": "pr plan", "key design decisions": "key decisions", "unresolved questions": "open questions"}
+var synonyms = map[string]string{
+	"pull request plan":    "pr plan",
+	"key design decisions": "key decisions",
+	"unresolved questions": "open questions",
+}
 
 // Same reports whether two titles name one section.
-func Same(a, b string) bool {
-	a, b = cmp.Or(markdown.Name(a), a), cmp.Or(markdown.Name(b), b)
-	return cmp.Or(synonyms[a], a) == cmp.Or(synonyms[b], b)
+func Same(a, b string) bool { return usualName(a) == usualName(b) }
+
+func usualName(title string) string {
+	name := cmp.Or(markdown.Name(title), title) // a title may have no letter in it
+	return cmp.Or(synonyms[name], name)
 }
 
 // Section returns the one with that title.
@@ -45,7 +51,8 @@ func (d Document) Section(title string) (markdown.Section, bool) {
 }
 
 // Titles returns those of the sections.
-func (d Document) Titles() (titles []string) {
+func (d Document) Titles() []string {
+	var titles []string
 	for _, s := range d.sections() {
 		titles = append(titles, strings.TrimSpace(s.Heading.Title))
 	}
@@ -55,19 +62,33 @@ func (d Document) Titles() (titles []string) {
 // With returns the document with a section's body replaced by markdown that is safe
 // already. A new section goes ahead of those that close a document.
 func (d Document) With(title, body string) Document {
-	text, body := string(d), strings.Trim(body, "\n")
+	text := string(d)
+	body = strings.Trim(body, "\n")
 	if s, ok := d.Section(title); ok {
-		return Document(markdown.Insert(text[:s.Heading.End]+"\n"+text[s.End:], s.Heading.End+1, body))
+		head := text[:s.Heading.End] + "\n"
+		return Document(markdown.Insert(head+text[s.End:], len(head), body))
 	}
-	at, closing := len(text), []string{KeyDecisions, OpenQuestions, PRPlan}
-	closing = closing[slices.Index(closing, title)+1:]
+	return Document(markdown.Insert(text, d.placeFor(title), "## "+markdown.Inline(title)+"\n\n"+body))
+}
+
+// closingSections end a document, in this order.
+var closingSections = []string{KeyDecisions, OpenQuestions, PRPlan}
+
+// placeFor returns the offset at which a new section goes.
+func (d Document) placeFor(title string) int {
+	followers := closingSections
+	if i := slices.Index(closingSections, title); i >= 0 {
+		followers = closingSections[i+1:]
+	}
+	at := len(d)
 	for _, s := range slices.Backward(d.sections()) {
-		if !slices.ContainsFunc(closing, func(c string) bool { return Same(c, s.Heading.Title) }) {
+		follows := slices.ContainsFunc(followers, func(follower string) bool { return Same(follower, s.Heading.Title) })
+		if !follows {
 			break
 		}
 		at = s.Heading.Start
 	}
-	return Document(markdown.Insert(text, at, "## "+markdown.Inline(title)+"\n\n"+body))
+	return at
 }
 
 // Without returns the document without a section.
@@ -86,16 +107,19 @@ var (
 // Stamped returns the document with a block under its title, in place of any earlier one.
 func (d Document) Stamped(block string) Document {
 	text := stamp.ReplaceAllString(string(d), "")
-	at := len(frontMatter.FindString(text))
-	for _, l := range markdown.Scan(text) {
-		if l.Start >= at && l.Level > 0 {
-			if l.Level == 1 {
-				at = min(l.End+1, len(text))
-			}
-			break
-		}
+	return Document(markdown.Insert(text, underTitle(text), block))
+}
+
+// underTitle returns the offset after the title, or after any front matter if the first
+// heading is not a title.
+func underTitle(text string) int {
+	start := len(frontMatter.FindString(text))
+	lines := markdown.Scan(text)
+	first := slices.IndexFunc(lines, func(l markdown.Line) bool { return l.Start >= start && l.Level > 0 })
+	if first < 0 || lines[first].Level != 1 {
+		return start
 	}
-	return Document(markdown.Insert(text, at, block))
+	return markdown.Offset(text, lines, first+1)
 }
 
 // Title returns the first top heading, or "".
@@ -108,61 +132,20 @@ func (d Document) Title() string {
 	return ""
 }
 
-// An item is a heading, a list item or a table row, with the lines that belong to it.
-type item struct {
-	number, text string
-	lines        []string
-}
-
-var (
-	listMark = regexp.MustCompile(`^\s*(?:[-*+]|(\d+)[.)])\s+`)
-	boldHead = regexp.MustCompile(`^\*\*[^*]+\*\*\s*$`)
-	noItem   = regexp.MustCompile(`(?i)^[\s*_]*(none|n/a|there are no|no open)\b`)
-)
-
-func (d Document) items(title string) (all []item) {
-	s, _ := d.Section(title)
-	headed := slices.ContainsFunc(s.Lines, func(l markdown.Line) bool { return l.Level > 0 || boldHead.MatchString(l.Text) })
-	var header []string
-	for _, l := range s.Lines {
-		m, text := listMark.FindStringSubmatch(l.Text), strings.TrimSpace(listMark.ReplaceAllString(l.Text, ""))
-		switch last := len(all) - 1; {
-		case l.Code || text == "" || strings.Trim(text, "|-:*_ ") == "":
-		case l.Level > 0 || boldHead.MatchString(l.Text):
-			all = append(all, item{text: strings.Trim(cmp.Or(l.Title, text), "* ")})
-		case !headed && m != nil && l.Indent() < 2 && !noItem.MatchString(text):
-			all = append(all, item{number: m[1], text: text})
-		case !headed && strings.HasPrefix(text, "|"):
-			cells := strings.Split(strings.Trim(text, "|"), "|")
-			if header == nil {
-				header = cells
-				continue
-			}
-			row := item{text: strings.TrimSpace(strings.Join(cells[:min(2, len(cells))], ":"))}
-			for i := 2; i < min(len(cells), len(header)); i++ {
-				row.lines = append(row.lines, "- "+strings.TrimSpace(header[i])+":"+cells[i])
-			}
-			all = append(all, row)
-		case last >= 0 && m != nil:
-			all[last].lines = append(all[last].lines, "- "+text)
-		case last >= 0:
-			all[last].lines = append(all[last].lines, text)
-		}
-	}
-	return all
-}
-
 // Decisions returns each key decision on one line.
 func (d Document) Decisions() []string {
+	s, _ := d.Section(KeyDecisions)
 	all := []string{}
-	for _, it := range d.items(KeyDecisions) {
+	for _, it := range readItems(s.Lines) {
 		all = append(all, strings.Join(append([]string{it.text}, it.lines...), " "))
 	}
-	if s, _ := d.Section(KeyDecisions); len(all) == 0 && strings.TrimSpace(s.Body) != "" {
-		return []string{strings.Join(strings.Fields(s.Body), " ")}
+	if len(all) == 0 && strings.TrimSpace(s.Body) != "" {
+		return []string{oneLine(s.Body)}
 	}
 	return all
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // A Question is one that only the operator can answer.
 type Question struct {
@@ -171,26 +154,36 @@ type Question struct {
 }
 
 // Questions returns the open ones. What is listed under a question are its options.
-func (d Document) Questions() (all []Question) {
-	for _, it := range d.items(OpenQuestions) {
-		q := Question{Text: it.text}
-		for _, line := range it.lines {
-			if option, listed := strings.CutPrefix(line, "- "); listed && len(q.Options) < 26 {
-				q.Options = append(q.Options, option)
-			} else {
-				q.Text += " " + line
-			}
-		}
-		all = append(all, q)
+func (d Document) Questions() []Question {
+	s, _ := d.Section(OpenQuestions)
+	var all []Question
+	for _, it := range readItems(s.Lines) {
+		all = append(all, it.question())
 	}
-	if s, _ := d.Section(OpenQuestions); len(all) == 0 && !noItem.MatchString(s.Body) {
-		for paragraph := range strings.SplitSeq(s.Body, "\n\n") {
-			if strings.ContainsAny(paragraph, "?？") {
-				all = append(all, Question{Text: strings.Join(strings.Fields(paragraph), " ")})
-			}
+	if len(all) > 0 || noItem.MatchString(s.Body) {
+		return all
+	}
+	// The section is prose.
+	for paragraph := range strings.SplitSeq(s.Body, "\n\n") {
+		if strings.ContainsAny(paragraph, "?？") {
+			all = append(all, Question{Text: oneLine(paragraph)})
 		}
 	}
 	return all
+}
+
+func (it item) question() Question {
+	const mostOptions = 26 // each is given a letter
+	q := Question{Text: it.text}
+	for _, line := range it.lines {
+		option, listed := strings.CutPrefix(line, "- ")
+		if listed && len(q.Options) < mostOptions {
+			q.Options = append(q.Options, option)
+		} else {
+			q.Text += " " + line
+		}
+	}
+	return q
 }
 
 // QuestionsText returns the body of that section.

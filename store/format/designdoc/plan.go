@@ -30,7 +30,9 @@ func PlanText(all []PR) string {
 		}
 		p.Heading(3, fmt.Sprintf("PR %d: %s", pr.Number, pr.Title))
 		p.Items([]string{
-			"**Files**: " + cmp.Or(strings.Join(pr.Files, ", "), "none"), "**Dependencies**: " + cmp.Or(strings.Join(after, ", "), "none"), "**Description**: " + pr.Description,
+			"**Files**: " + cmp.Or(strings.Join(pr.Files, ", "), "none"),
+			"**Dependencies**: " + cmp.Or(strings.Join(after, ", "), "none"),
+			"**Description**: " + pr.Description,
 		})
 	}
 	return p.String()
@@ -46,47 +48,70 @@ var (
 
 // PRs returns the plan, however it is laid out.
 func (d Document) PRs() []PR {
+	s, _ := d.Section(PRPlan)
 	all := []PR{}
-	for i, it := range d.items(PRPlan) {
-		pr := PR{Title: it.text, Files: []string{}, DependsOn: []int{}}
-		if m := prHead.FindStringSubmatch(it.text); m != nil {
-			it.number, pr.Title = m[1]+m[2], m[3]
-		}
-		pr.Number, _ = strconv.Atoi(cmp.Or(it.number, strconv.Itoa(i+1)))
-		if m := inlineOn.FindStringSubmatch(pr.Title); m != nil {
-			pr.DependsOn = dependencies(m[1])
-		}
-		if prLabel.MatchString(pr.Title) {
-			it.lines = append([]string{pr.Title}, it.lines...)
-		}
-		for _, line := range it.lines {
-			pr.read(line)
-		}
-		pr.Title = strings.TrimSpace(strings.ReplaceAll(pr.Title, "**", ""))
-		all = append(all, pr)
+	for i, it := range readItems(s.Lines) {
+		all = append(all, it.pullRequest(i+1))
 	}
 	return all
 }
 
-func (pr *PR) read(line string) {
-	m := prLabel.FindStringSubmatch(line)
-	if m == nil {
-		m = []string{"", "desc", strings.TrimPrefix(line, "- ")}
+// pullRequest numbers an item by its position if it gives no number of its own.
+func (it item) pullRequest(position int) PR {
+	pr := PR{Number: position, Title: it.text, Files: []string{}, DependsOn: []int{}}
+	number := it.number
+	if m := prHead.FindStringSubmatch(it.text); m != nil {
+		number = cmp.Or(m[1], m[2]) // "PR 1" or "1."
+		pr.Title = m[3]
 	}
-	switch label := strings.ToLower(m[1]); {
+	if number != "" {
+		pr.Number, _ = strconv.Atoi(number)
+	}
+	if m := inlineOn.FindStringSubmatch(pr.Title); m != nil {
+		pr.DependsOn = dependencies(m[1])
+	}
+	if prLabel.MatchString(pr.Title) {
+		pr.read(pr.Title)
+	}
+	for _, line := range it.lines {
+		pr.read(line)
+	}
+	pr.Title = strings.TrimSpace(strings.ReplaceAll(pr.Title, "**", ""))
+	return pr
+}
+
+// read takes in one line. One without a label is part of the description.
+func (pr *PR) read(line string) {
+	label := "desc"
+	value := strings.TrimPrefix(line, "- ")
+	if m := prLabel.FindStringSubmatch(line); m != nil {
+		label = strings.ToLower(m[1])
+		value = m[2]
+	}
+	switch {
 	case strings.HasSuffix(label, "title"):
-		pr.Title = m[2]
+		pr.Title = value
 	case label == "depend":
-		pr.DependsOn = dependencies(m[2])
+		pr.DependsOn = dependencies(value)
 	case strings.HasSuffix(label, "desc"):
-		pr.Description = strings.TrimSpace(pr.Description + " " + m[2])
-	case !noItem.MatchString(m[2]):
-		for file := range strings.SplitSeq(m[2], ",") {
-			if file = strings.Trim(file, " `"); file != "" {
-				pr.Files = append(pr.Files, file)
-			}
+		pr.Description = strings.TrimSpace(pr.Description + " " + value)
+	default:
+		pr.Files = append(pr.Files, files(value)...)
+	}
+}
+
+func files(text string) []string {
+	if noItem.MatchString(text) {
+		return nil
+	}
+	var all []string
+	for file := range strings.SplitSeq(text, ",") {
+		file = strings.Trim(file, " `")
+		if file != "" {
+			all = append(all, file)
 		}
 	}
+	return all
 }
 
 // dependencies reads "PRs 1-4" and "None (base)". What is in brackets is an aside.

@@ -39,25 +39,39 @@ type Option struct {
 	Good, Bad    []string
 }
 
-func bullets(lead string, items []string) (text string) {
+func bullets(lead string, items []string) string {
+	var b strings.Builder
 	for _, item := range items {
-		text += "* " + lead + markdown.Inline(item) + "\n"
+		b.WriteString("* " + lead + markdown.Inline(item) + "\n")
 	}
-	return text
+	return b.String()
+}
+
+func prosAndCons(good, bad []string) string {
+	return bullets("Good, because ", good) + bullets("Bad, because ", bad)
 }
 
 // Text returns the file.
 func (r Record) Text() string {
 	var p markdown.Page
-	front := "---\nstatus: \"accepted\"\ndate: " + safetext.Line(r.Date) + "\n"
-	for _, field := range [][2]string{{"decision-makers", r.DecisionMakers}, {"consulted", r.Consulted}} {
-		if field[1] != "" {
-			front += field[0] + ": " + strconv.Quote(safetext.Line(field[1])) + "\n"
-		}
-	}
-	p.Raw(front + "---")
+	p.Raw(r.frontMatter())
 	p.Raw(r.Body(1))
 	return p.File()
+}
+
+func (r Record) frontMatter() string {
+	optional := func(key, value string) string {
+		if value == "" {
+			return ""
+		}
+		return key + ": " + strconv.Quote(safetext.Line(value)) + "\n"
+	}
+	return "---\n" +
+		"status: \"accepted\"\n" +
+		"date: " + safetext.Line(r.Date) + "\n" +
+		optional("decision-makers", r.DecisionMakers) +
+		optional("consulted", r.Consulted) +
+		"---"
 }
 
 // Body returns the record without its front matter, under a heading of that level.
@@ -69,7 +83,8 @@ func (r Record) Body(level int) string {
 			p.Raw(body)
 		}
 	}
-	if p.Heading(level, strings.TrimRight(r.Title, ".")); r.Scripted {
+	p.Heading(level, strings.TrimRight(r.Title, "."))
+	if r.Scripted {
 		p.Raw(markdown.Scripted)
 	}
 	section(1, "Context and Problem Statement", markdown.Body(r.Context))
@@ -79,15 +94,16 @@ func (r Record) Body(level int) string {
 		titles = append(titles, o.Title)
 	}
 	section(1, "Considered Options", bullets("", titles))
-	section(1, "Decision Outcome", markdown.Inline(fmt.Sprintf(`Chosen option: "%s", because %s.`, r.Chosen, strings.TrimRight(r.Because, ". \n"))))
+	outcome := fmt.Sprintf(`Chosen option: "%s", because %s.`, r.Chosen, strings.TrimRight(r.Because, ". \n"))
+	section(1, "Decision Outcome", markdown.Inline(outcome))
 	p.Raw(r.Details)
-	section(2, "Consequences", bullets("Good, because ", r.Good)+bullets("Bad, because ", r.Bad))
+	section(2, "Consequences", prosAndCons(r.Good, r.Bad))
 	section(2, "Confirmation", markdown.Body(r.Confirmation))
 	p.Heading(level+1, "Pros and Cons of the Options")
 	for _, o := range r.Options {
 		p.Heading(level+2, strings.TrimRight(o.Title, "."))
 		p.Paragraph(o.About)
-		p.Raw(bullets("Good, because ", o.Good) + bullets("Bad, because ", o.Bad))
+		p.Raw(prosAndCons(o.Good, o.Bad))
 	}
 	section(1, "More Information", bullets("", r.More))
 	return p.String()
