@@ -31,95 +31,157 @@ var (
 	tableRule   = regexp.MustCompile(`^[\s|:-]*$`)
 )
 
-func (d document) blocks(lines []markdown.Line) []block {
-	var out []block
-	var section, heading string
-	open := false
-	for _, l := range lines {
-		m := listMarker.FindStringSubmatch(l.Text)
-		text := strings.TrimRightFunc(l.Text[len(m[0]):], unicode.IsSpace)
-		item, row := m[1] != "" && !l.Code, !l.Code && strings.HasPrefix(text, "|")
-		start, end := l.Start+len(m[0]), l.Start+len(m[0])+len(text)
-		last := &block{}
-		if n := len(out); n > 0 {
-			last = &out[n-1]
-		}
-		switch {
-		case l.Level > 0 && openEnd.MatchString(l.Title): // a question, written as a heading
-			heading, start = section, l.End-len(l.Title)
-		case l.Level > 0:
-			if heading, open = strings.TrimFunc(l.Title, notWord), false; l.Level == 2 {
-				section = heading
-			}
-			continue
-		case text == "":
-			open = open && l.Code
-			continue
-		case last.heading == heading && last.continuedBy(l, text, item, row, open):
-			last.end, last.text, last.whole, open = end, d.text[last.start:end], last.whole || l.Code || item, true
-			continue
-		}
-		out = append(out, block{
-			start: start, end: end, text: d.text[start:end], indent: l.Indent(), section: section, heading: heading,
-			listed: item || row || l.Code, whole: row || l.Code,
-		})
-		open = l.Level == 0 && !row
-	}
-	return leadIn(out)
+// A piece is one line, without its list or quote marks.
+type piece struct {
+	line       markdown.Line
+	text       string
+	start, end int
+	item, row  bool
 }
 
-func (b block) continuedBy(l markdown.Line, text string, item, row, open bool) bool {
-	switch {
-	case b.text == "" || row:
-		return false
-	case l.Code: // code belongs to the sentence that introduces it
-		return open || endsInColon.MatchString(b.text)
-	case label.MatchString(text) || omtmLine.MatchString(text):
-		return false
-	case b.listed && l.Indent() > b.indent+1:
-		return !item || !b.leads()
+func pieceOf(l markdown.Line) piece {
+	m := listMarker.FindStringSubmatch(l.Text)
+	marks := m[0]
+	bullet := m[1]
+	text := strings.TrimRightFunc(l.Text[len(marks):], unicode.IsSpace)
+	start := l.Start + len(marks)
+	return piece{
+		line:  l,
+		text:  text,
+		start: start,
+		end:   start + len(text),
+		item:  !l.Code && bullet != "",
+		row:   !l.Code && strings.HasPrefix(text, "|"),
 	}
-	return open && !item && !boldQuestion.MatchString(text) && !strings.HasSuffix(b.text, "```") && !endsInColon.MatchString(text)
+}
+
+// A blockReader gathers lines into blocks.
+type blockReader struct {
+	text             string
+	blocks           []block
+	section, heading string
+	// open is true while the next line could go on with the last block's paragraph.
+	open bool
+}
+
+func (d document) blocks(lines []markdown.Line) []block {
+	r := blockReader{text: d.text}
+	for _, l := range lines {
+		r.read(pieceOf(l))
+	}
+	return leadIn(r.blocks)
+}
+
+func (r *blockReader) read(p piece) {
+	l := p.line
+	switch {
+	case l.Level > 0 && openEnd.MatchString(l.Title): // a question, written as a heading
+		r.heading = r.section
+		p.start = l.End - len(l.Title)
+		r.begin(p)
+	case l.Level > 0:
+		r.heading = strings.TrimFunc(l.Title, notWord)
+		if l.Level == 2 {
+			r.section = r.heading
+		}
+		r.open = false
+	case p.text == "":
+		r.open = r.open && l.Code
+	case r.continues(p):
+		r.extend(p)
+	default:
+		r.begin(p)
+	}
+}
+
+func (r *blockReader) begin(p piece) {
+	r.blocks = append(r.blocks, block{
+		start:   p.start,
+		end:     p.end,
+		text:    r.text[p.start:p.end],
+		listed:  p.item || p.row || p.line.Code,
+		whole:   p.row || p.line.Code,
+		indent:  p.line.Indent(),
+		section: r.section,
+		heading: r.heading,
+	})
+	r.open = p.line.Level == 0 && !p.row
+}
+
+func (r *blockReader) extend(p piece) {
+	last := &r.blocks[len(r.blocks)-1]
+	last.end = p.end
+	last.text = r.text[last.start:p.end]
+	last.whole = last.whole || p.line.Code || p.item
+	r.open = true
+}
+
+// continues reports whether p belongs to the last block.
+func (r *blockReader) continues(p piece) bool {
+	if len(r.blocks) == 0 {
+		return false
+	}
+	last := r.blocks[len(r.blocks)-1]
+	switch {
+	case last.heading != r.heading, last.text == "", p.row:
+		return false
+	case p.line.Code: // code belongs to the sentence that introduces it
+		return r.open || endsInColon.MatchString(last.text)
+	case label.MatchString(p.text), omtmLine.MatchString(p.text):
+		return false
+	case last.listed && p.line.Indent() > last.indent+1:
+		return !p.item || !last.leads()
+	case !r.open, p.item, strings.HasSuffix(last.text, "```"):
+		return false
+	}
+	return !boldQuestion.MatchString(p.text) && !endsInColon.MatchString(p.text)
 }
 
 // leads reports whether b ends in words that introduce what follows.
 func (b block) leads() bool {
-	return !b.whole && !question.MatchString(b.text) && !answer.MatchString(b.text) && (endsInColon.MatchString(b.text) || boldOnly.MatchString(b.text))
+	if b.whole || question.MatchString(b.text) || answer.MatchString(b.text) {
+		return false
+	}
+	return endsInColon.MatchString(b.text) || boldOnly.MatchString(b.text)
+}
+
+// introduces reports whether b ends in a lead-in to the block after it.
+func (b block) introduces(next block) bool {
+	return next.text != "" && b.leads() && b.encloses(next)
+}
+
+// encloses is false for an item, and a block that is indented no further than it.
+func (b block) encloses(other block) bool { return !b.listed || other.indent > b.indent }
+
+// lists reports whether other is in a list that stands under b.
+func (b block) lists(other block) bool {
+	return other.listed && other.heading == b.heading && b.encloses(other)
 }
 
 // leadIn moves each lead-in from a block of its own to the blocks that it introduces.
-func leadIn(all []block) (out []block) {
-	plain := func(s string) string { return strings.Join(strings.Fields(strings.Trim(s, "*_:：| ")), " ") }
-	var lead block
+func leadIn(all []block) []block {
+	var out []block
+	// intro is the block whose lead-in is in force, and header is that of the table in hand.
+	var intro block
 	header := ""
 	for i, b := range all {
-		next := block{}
-		if i+1 < len(all) && all[i+1].heading == b.heading {
-			next = all[i+1]
+		next := nextUnderHeading(all, i)
+		followsIntro := i > 0 && all[i-1].start == intro.start
+		if !followsIntro && !intro.lists(b) {
+			intro = block{}
 		}
-		first := i > 0 && all[i-1].start == lead.start
-		if !first && (!b.listed || b.heading != lead.heading || lead.listed && b.indent <= lead.indent) {
-			lead = block{}
-		}
-		if row := strings.HasPrefix(b.text, "|"); !row {
+		switch {
+		case !strings.HasPrefix(b.text, "|"):
 			header = ""
-		} else if tableRule.MatchString(b.text) {
+		case tableRule.MatchString(b.text):
 			continue
-		} else if next.text != "" && tableRule.MatchString(next.text) {
-			header = plain(b.text)
+		case next.text != "" && tableRule.MatchString(next.text):
+			header = unmarked(b.text)
 			continue
 		}
-		b.lead = strings.Trim(lead.lead+", "+header, ", ")
-		if b.leads() && next.text != "" && (!b.listed || next.indent > b.indent) {
-			sentences := b.sentences()
-			words := sentences[len(sentences)-1]
-			if lead = b; b.listed && b.lead != "" {
-				lead.lead += ", " + plain(words)
-			} else {
-				lead.lead = plain(words)
-			}
-			b.text = strings.TrimSpace(strings.TrimSuffix(b.text, words))
-			b.end = b.start + len(b.text)
+		b.lead = strings.Trim(intro.lead+", "+header, ", ")
+		if b.introduces(next) {
+			b, intro = b.cutLeadIn()
 		}
 		if b.text != "" {
 			out = append(out, b)
@@ -127,6 +189,33 @@ func leadIn(all []block) (out []block) {
 	}
 	return out
 }
+
+// nextUnderHeading returns the block after all[i], or the zero block if a heading comes first.
+func nextUnderHeading(all []block, i int) block {
+	if i+1 < len(all) && all[i+1].heading == all[i].heading {
+		return all[i+1]
+	}
+	return block{}
+}
+
+// cutLeadIn returns b without its last sentence, and b with that sentence as the lead to pass on.
+func (b block) cutLeadIn() (rest, intro block) {
+	sentences := b.sentences()
+	last := sentences[len(sentences)-1]
+
+	rest = b
+	rest.text = strings.TrimSpace(strings.TrimSuffix(b.text, last))
+	rest.end = rest.start + len(rest.text)
+
+	intro = b
+	intro.lead = unmarked(last)
+	if b.listed && b.lead != "" {
+		intro.lead = b.lead + ", " + intro.lead
+	}
+	return rest, intro
+}
+
+func unmarked(s string) string { return strings.Join(strings.Fields(strings.Trim(s, "*_:：| ")), " ") }
 
 var (
 	sentenceEnd  = regexp.MustCompile(`[.!?]["'”’)*_~]*\s+|[。！？]\s*`)
@@ -140,53 +229,23 @@ func (b block) sentences() []string {
 	var out []string
 	start := 0
 	for _, at := range sentenceEnd.FindAllStringIndex(b.text, -1) {
-		next, _ := utf8.DecodeRuneInString(b.text[at[1]:])
-		before := b.text[start:at[0]]
-		if at[1] == len(b.text) || unicode.IsLower(next) || strings.Count(before, "`")%2 == 1 || abbreviation.MatchString(before[max(0, len(before)-12):]) {
-			continue
+		stop := at[0]
+		next := at[1]
+		if partsSentences(b.text[start:stop], b.text[next:]) {
+			out = append(out, strings.TrimSpace(b.text[start:next]))
+			start = next
 		}
-		out = append(out, strings.TrimSpace(b.text[start:at[1]]))
-		start = at[1]
 	}
 	return append(out, strings.TrimSpace(b.text[start:]))
 }
 
-var (
-	question     = regexp.MustCompile(`(?i)^[*_]*(?:q|question)\d*\s*(?:\([^)]*\))?[*_]*\s*[:：.]`)
-	boldQuestion = regexp.MustCompile(`^(?:\*\*|__)[^*_]+[?？](?:\*\*|__)`)
-	answer       = regexp.MustCompile(`(?i)^[*_]*(?:a|answer)\d*\s*(?:\([^)]*\))?[*_]*\s*[:：]`)
-	openEnd      = regexp.MustCompile(`[?？][*_\s]*$`)
-	afterAsking  = regexp.MustCompile(`(?s)[?？](.*)`)
-)
-
-func (b block) asks() bool {
-	return question.MatchString(b.text) || boldQuestion.MatchString(b.text) || !answer.MatchString(b.text) && openEnd.MatchString(b.text)
-}
-
-// resolved joins each question to its answer, and drops those that have none. A
-// paragraph after the answer stands by itself.
-func (d document) resolved(blocks []block) []block {
-	var out []block
-	for i := 0; i < len(blocks); i++ {
-		b := blocks[i]
-		if !b.asks() {
-			out = append(out, b)
-			continue
-		}
-		reply := ""
-		if m := afterAsking.FindStringSubmatch(b.text); m != nil {
-			reply = strings.Trim(bookkeeping.ReplaceAllString(m[1], ""), "*_ \n") // an answer may follow unlabelled
-		}
-		for ; i+1 < len(blocks); i++ {
-			next := blocks[i+1]
-			if next.asks() || next.heading != b.heading || reply != "" && !answer.MatchString(next.text) && (!next.listed || b.listed && next.indent <= b.indent) {
-				break
-			}
-			b.end, reply = next.end, reply+" "+answer.ReplaceAllString(next.text, "")
-		}
-		if b.text = d.text[b.start:b.end]; !isPlaceholder(reply) || strings.Contains(b.text, "[✓]") {
-			out = append(out, b)
-		}
+// partsSentences reports whether a stop between two texts ends one sentence, ahead of another.
+func partsSentences(before, after string) bool {
+	first, _ := utf8.DecodeRuneInString(after)
+	if after == "" || unicode.IsLower(first) {
+		return false
 	}
-	return out
+	inCode := strings.Count(before, "`")%2 == 1
+	const tail = 12 // bytes, which hold any abbreviation
+	return !inCode && !abbreviation.MatchString(before[max(0, len(before)-tail):])
 }

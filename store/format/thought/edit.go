@@ -32,19 +32,21 @@ func AppendQA(text string, entries []string) (string, error) {
 	if !d.discovery.found {
 		return "", errors.New(`it has no "# Discovery" section any more`)
 	}
-	block, end := "## Q&A\n\n"+strings.Join(fresh, "\n\n"), d.discovery.end
-	if qa := d.fields["Q&A"]; qa.found {
-		block, end = strings.Join(fresh, "\n\n"), min(qa.end, markdown.SectionEnd(d.lines, qa.heading, 2))
+	block := strings.Join(fresh, "\n\n")
+	if qa := d.own("Q&A"); qa.found {
+		return d.insertKeepingHash(qa.end, block)
 	}
-	return d.keepingHash(markdown.Insert(text, markdown.Offset(text, d.lines, end), block))
+	return d.insertKeepingHash(d.discovery.end, "## Q&A\n\n"+block)
 }
 
-// keepingHash refuses an edit that would change a locked field.
-func (d document) keepingHash(edited string) (string, error) {
-	if len(d.validate()) == 0 {
-		if after := outline(edited); len(after.validate()) > 0 || after.hash() != d.hash() {
-			return "", errors.New("the addition would change a locked field; look for a code block or comment that is never closed")
-		}
+// insertKeepingHash puts a block before a line, unless that would change a locked field.
+func (d document) insertKeepingHash(line int, block string) (string, error) {
+	edited := markdown.Insert(d.text, d.offset(line), block)
+	if len(d.validate()) > 0 {
+		return edited, nil // there is no hash to keep
+	}
+	if after := outline(edited); len(after.validate()) > 0 || after.hash() != d.hash() {
+		return "", errors.New("the addition would change a locked field; look for a code block or comment that is never closed")
 	}
 	return edited, nil
 }
@@ -56,11 +58,7 @@ func AddPointer(text, stem string) (string, error) {
 	d := outline(text)
 	s := d.top("Solution Design")
 	if !s.found {
-		at := len(text)
-		if details := d.top("Implementation Details"); details.found {
-			at = d.lines[details.heading].Start
-		}
-		return d.keepingHash(markdown.Insert(text, at, "# Solution Design\n\n"+pointerLine(stem)))
+		return d.insertKeepingHash(d.topPlace("Solution Design"), "# Solution Design\n\n"+pointerLine(stem))
 	}
 	link := regexp.MustCompile(`\[\[` + regexp.QuoteMeta(stem) + `[\]|#]`)
 	for _, l := range d.lines[s.heading:s.end] {
@@ -70,7 +68,7 @@ func AddPointer(text, stem string) (string, error) {
 	}
 	// Above any inline design, so that the link is not read as part of it.
 	end := min(s.end, markdown.SectionEnd(d.lines, s.heading, 6))
-	return d.keepingHash(markdown.Insert(text, markdown.Offset(text, d.lines, end), pointerLine(stem)))
+	return d.insertKeepingHash(end, pointerLine(stem))
 }
 
 // RemovePointer takes out the line that AddPointer wrote.

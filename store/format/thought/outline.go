@@ -28,40 +28,68 @@ type document struct {
 	fields                   map[string]section
 }
 
+// The top sections are headings of level 1, and the fields of Discovery are of level 2.
 var (
 	topNames   = []string{"Idea", "Discovery", "Solution Design", "Implementation Details"}
 	fieldNames = []string{"Guiding Policy", "Desired Outcome", "Desired Solution", "Metrics", "Scope", "Q&A"}
 )
 
-func outline(text string) document {
-	d := document{text: text, lines: markdown.Scan(text), fields: map[string]section{}}
-	d.idea, d.discovery = d.top("Idea"), d.top("Discovery")
+// A line that is indented this far may be code that only looks like a heading.
+const codeIndent = 4
 
-	if d.problem = d.find(0, len(d.lines), 2, "Problem"); d.problem.found {
-		d.problem.end = d.topEnd(d.problem.heading)
-		for i := d.problem.heading + 1; i < d.problem.end; i++ {
-			if titled(d.lines[i], 2, fieldNames) || titled(d.lines[i], 2, []string{"Idea as confirmed"}) {
-				d.problem.end = i
-			}
+func outline(text string) document {
+	d := document{text: text, lines: markdown.Scan(text)}
+	d.idea = d.top("Idea")
+	d.discovery = d.top("Discovery")
+	d.problem = d.findProblem()
+	d.fields = d.findFields()
+	return d
+}
+
+// findProblem looks in the whole file, because people put it under Idea or under Discovery.
+func (d document) findProblem() section {
+	s := d.find(0, len(d.lines), 2, "Problem")
+	if !s.found {
+		return s
+	}
+	s.end = d.topEnd(s.heading)
+	for i := s.heading + 1; i < s.end; i++ {
+		if titled(d.lines[i], 2, fieldNames...) || titled(d.lines[i], 2, "Idea as confirmed") {
+			s.end = i
+			break
 		}
 	}
+	return s
+}
 
-	var chosen []int
+func (d document) findFields() map[string]section {
+	fields := map[string]section{}
+	var headings []int
 	for _, name := range fieldNames {
 		if s := d.find(d.discovery.heading, d.discovery.end, 2, name); s.found {
-			d.fields[name], chosen = s, append(chosen, s.heading)
+			fields[name] = s
+			headings = append(headings, s.heading)
 		}
 	}
-	for name, s := range d.fields {
-		for s.end = s.heading + 1; s.end < d.discovery.end; s.end++ {
-			// A look-alike that is indented as code ends nothing.
-			if l := d.lines[s.end]; slices.Contains(chosen, s.end) || l.Indent() < 4 && titled(l, 2, fieldNames) {
-				break
-			}
-		}
-		d.fields[name] = s
+	for name, s := range fields {
+		s.end = d.fieldEnd(s.heading, headings)
+		fields[name] = s
 	}
-	return d
+	return fields
+}
+
+// fieldEnd stops at the heading of another field, or at a repeat of one. A look-alike
+// that is indented as code ends nothing.
+func (d document) fieldEnd(heading int, headings []int) int {
+	for i := heading + 1; i < d.discovery.end; i++ {
+		if slices.Contains(headings, i) {
+			return i
+		}
+		if l := d.lines[i]; l.Indent() < codeIndent && titled(l, 2, fieldNames...) {
+			return i
+		}
+	}
+	return d.discovery.end
 }
 
 func (d document) top(name string) section {
@@ -73,16 +101,19 @@ func (d document) top(name string) section {
 }
 
 // topEnd takes an indented "# word" for a comment in code, unless it names a section.
-func (d document) topEnd(i int) int {
-	for i++; i < len(d.lines); i++ {
-		if l := d.lines[i]; l.Level == 1 && (l.Indent() == 0 && strings.HasPrefix(l.Text, "# ") || titled(l, 1, topNames)) {
-			break
+func (d document) topEnd(heading int) int {
+	for i := heading + 1; i < len(d.lines); i++ {
+		l := d.lines[i]
+		atMargin := l.Level == 1 && strings.HasPrefix(l.Text, "# ")
+		if atMargin || titled(l, 1, topNames...) {
+			return i
 		}
 	}
-	return i
+	return len(d.lines)
 }
 
-func titled(l markdown.Line, level int, names []string) bool {
+// titled reports whether l is a heading of that level with one of the names.
+func titled(l markdown.Line, level int, names ...string) bool {
 	return l.Level == level && slices.ContainsFunc(names, func(name string) bool {
 		_, ok := matchTitle(l.Title, name)
 		return ok
@@ -100,22 +131,36 @@ func (d document) find(from, to, level int, name string) section {
 			continue
 		}
 		m, ok := matchTitle(l.Title, name)
-		if l.Indent() >= 4 {
-			m.rank += 3
+		if !ok {
+			continue
 		}
-		if ok && (!best.found || m.rank < bestRank) {
-			best, bestRank = section{found: true, heading: i, body: l.End - len(m.rest), inline: m.colon}, m.rank
+		if l.Indent() >= codeIndent {
+			m.rank += indentedAsCode
+		}
+		if !best.found || m.rank < bestRank {
+			best = section{found: true, heading: i, body: l.End - len(m.rest), inline: m.colon}
+			bestRank = m.rank
 		}
 	}
 	return best
 }
 
+// A titleMatch is a heading's title that opens with a section's name.
 type titleMatch struct {
+	// rest is what follows the name and any colon.
 	rest  string
 	colon bool
-	// rank is 0 for the bare name, 1 with a note and 2 with more words.
-	rank int
+	rank  int
 }
+
+// The ranks of a match, from the best.
+const (
+	bareName = iota
+	withNote
+	withMoreWords
+	// indentedAsCode is added to any of those.
+	indentedAsCode
+)
 
 var (
 	decoration = regexp.MustCompile(`^[^\pL\pN]*(?:\d+[.)]\s*[^\pL\pN]*)?`)
@@ -123,27 +168,52 @@ var (
 )
 
 func matchTitle(title, name string) (titleMatch, bool) {
-	rest := title[len(decoration.FindString(title)):]
-	for word := range strings.FieldsSeq(strings.ReplaceAll(name, "&", " & ")) {
-		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
-		if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
-			return titleMatch{}, false
-		}
-		rest = rest[len(word):]
+	rest, ok := cutName(title, name)
+	if !ok {
+		return titleMatch{}, false
 	}
 	end := nameEnd.FindStringSubmatch(rest)
 	m := titleMatch{rest: rest[len(end[0]):], colon: end[1] != ""}
-	if next, _ := utf8.DecodeRuneInString(m.rest); m.rest != "" && !m.colon && (!notWord(next) || strings.ContainsRune("-'/", next)) {
+	if !m.colon && continuesWord(m.rest) {
 		return titleMatch{}, false
 	}
-	if strings.TrimFunc(m.rest, notWord) != "" {
-		m.rank = 1
-		if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(m.rest)); !notWord(first) && !m.colon {
-			m.rank = 2
-		}
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(m.rest))
+	switch {
+	case strings.TrimFunc(m.rest, notWord) == "":
+		m.rank = bareName
+	case m.colon || notWord(first):
+		m.rank = withNote
+	default:
+		m.rank = withMoreWords
 	}
 	return m, true
 }
+
+// cutName returns what follows the name, which may be decorated, spaced or in any letter case.
+func cutName(title, name string) (rest string, ok bool) {
+	rest = title[len(decoration.FindString(title)):]
+	for word := range strings.FieldsSeq(strings.ReplaceAll(name, "&", " & ")) {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
+			return "", false
+		}
+		rest = rest[len(word):]
+	}
+	return rest, true
+}
+
+// continuesWord is true for the end of "Ideas" or of "Scope-creep".
+func continuesWord(rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	return !notWord(next) || strings.ContainsRune("-'/", next)
+}
+
+func notWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func (s section) holds(line int) bool { return line >= s.heading && line < s.end }
+
+// offset returns where a line starts, or the end of the text.
+func (d document) offset(line int) int { return markdown.Offset(d.text, d.lines, line) }
 
 // content returns what a section says: the lines under its heading, and
 // whatever follows a colon on the heading's own line.

@@ -63,7 +63,8 @@ func Checklist(requirements []Requirement) string {
 }
 
 // Policy returns the statements of the Guiding Policy.
-func (t Thought) Policy() (rules []string) {
+func (t Thought) Policy() []string {
+	var rules []string
 	for _, r := range t.Requirements {
 		if r.Field == guidingPolicy {
 			rules = append(rules, r.InContext())
@@ -81,51 +82,70 @@ var (
 	toolHeading  = regexp.MustCompile(`(?i)^(sessions|next session prompt)$`)
 )
 
+// The tiers of a Requirement.
+const (
+	lockedTier   = 1
+	contextTier  = 2
+	answeredTier = 3
+)
+
 func (d document) requirements() []Requirement {
 	var all []Requirement
-	add := func(tier int, name, field string, b block, texts ...string) {
-		source := name
-		if rulesHeading.MatchString(b.section) {
-			tier, source = 2, b.section
-		}
-		for _, context := range []string{b.heading, b.lead} {
-			if context != "" && context != source {
-				source += ", " + context
-			}
-		}
-		for _, text := range texts {
-			if !isPlaceholder(text) && !struckOut.MatchString(text) && !toolHeading.MatchString(b.section) {
-				all = append(all, Requirement{Tier: tier, Source: source, Field: field, Text: text})
-			}
-		}
-	}
 	for _, f := range lockedFields {
 		for _, b := range d.blocks(d.content(d.fields[f.name])) {
-			switch first, _, _ := strings.Cut(b.text, "\n"); {
-			case f.key != metrics:
-				add(1, f.name, f.key, b, b.sentences()...)
-			case omtmLine.MatchString(first):
-				add(1, f.name, f.key, b, b.text)
-			default:
-				add(2, f.name, f.key, b, b.text)
-			}
+			all = append(all, f.requirements(b)...)
 		}
 	}
-	for _, b := range d.blocks(d.content(d.problem)) {
-		add(2, "Problem", "", b, b.text)
+	eachWhole := func(tier int, source string, blocks []block) {
+		for _, b := range blocks {
+			all = append(all, b.requirements(Requirement{Tier: tier, Source: source}, b.text)...)
+		}
 	}
-	for _, b := range d.blocks(d.content(d.fields["Scope"])) {
-		add(2, "Scope", "", b, b.text)
-	}
-	for _, b := range d.blocks(d.unclaimed()) {
-		add(2, "Discovery", "", b, b.text)
-	}
-	for _, b := range d.resolved(d.blocks(d.content(d.fields["Q&A"]))) {
-		add(3, "Q&A", "", b, b.text)
-	}
+	eachWhole(contextTier, "Problem", d.blocks(d.content(d.problem)))
+	eachWhole(contextTier, "Scope", d.blocks(d.content(d.fields["Scope"])))
+	eachWhole(contextTier, "Discovery", d.blocks(d.unclaimed()))
+	eachWhole(answeredTier, "Q&A", d.resolved(d.blocks(d.content(d.fields["Q&A"]))))
+
 	slices.SortStableFunc(all, func(a, b Requirement) int { return a.Tier - b.Tier })
 	for i := range all {
 		all[i].ID = fmt.Sprintf("R%d", i+1)
+	}
+	return all
+}
+
+// requirements takes each sentence of a locked field by itself, but a metric whole.
+func (f field) requirements(b block) []Requirement {
+	r := Requirement{Tier: lockedTier, Source: f.name, Field: f.key}
+	if f.key != metrics {
+		return b.requirements(r, b.sentences()...)
+	}
+	if firstLine, _, _ := strings.Cut(b.text, "\n"); !omtmLine.MatchString(firstLine) {
+		r.Tier = contextTier
+	}
+	return b.requirements(r, b.text)
+}
+
+// requirements returns one like r for each of b's texts that says something. The headings
+// and the lead-in above b go into its source.
+func (b block) requirements(r Requirement, texts ...string) []Requirement {
+	if toolHeading.MatchString(b.section) {
+		return nil
+	}
+	if rulesHeading.MatchString(b.section) {
+		r.Tier = contextTier
+		r.Source = b.section
+	}
+	for _, context := range []string{b.heading, b.lead} {
+		if context != "" && context != r.Source {
+			r.Source += ", " + context
+		}
+	}
+	var all []Requirement
+	for _, text := range texts {
+		if !isPlaceholder(text) && !struckOut.MatchString(text) {
+			r.Text = text
+			all = append(all, r)
+		}
 	}
 	return all
 }
@@ -135,9 +155,9 @@ func (d document) requirements() []Requirement {
 func (d document) unclaimed() []markdown.Line {
 	var lines []markdown.Line
 	for i := d.discovery.heading + 1; i < d.discovery.end; i++ {
-		claimed := i >= d.problem.heading && i < d.problem.end
+		claimed := d.problem.holds(i)
 		for _, s := range d.fields {
-			claimed = claimed || i >= s.heading && i < s.end
+			claimed = claimed || s.holds(i)
 		}
 		if !claimed {
 			lines = append(lines, d.lines[i])

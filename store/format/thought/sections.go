@@ -16,13 +16,13 @@ type Section struct {
 
 // Sections are in the order of a new file.
 var Sections = []Section{
-	{"problem", "Problem", "what goes wrong today, and for whom", false},
-	{"guiding-policy", "Guiding Policy", "the rules that any design must keep", true},
-	{"desired-outcome", "Desired Outcome", "what will be true for users afterwards", true},
-	{"desired-solution", "Desired Solution", "the shape of the solution, with room for rival designs", true},
-	{"scope", "Scope", "what is in, and what is out", false},
-	{"q-and-a", "Q&A", "questions, and the answers that bind a design", false},
-	{"metrics", "Metrics", `the one metric that matters, on a line that starts "OMTM:"`, true},
+	{ID: "problem", Name: "Problem", Holds: "what goes wrong today, and for whom"},
+	{ID: "guiding-policy", Name: "Guiding Policy", Holds: "the rules that any design must keep", Locked: true},
+	{ID: "desired-outcome", Name: "Desired Outcome", Holds: "what will be true for users afterwards", Locked: true},
+	{ID: "desired-solution", Name: "Desired Solution", Holds: "the shape of the solution, with room for rival designs", Locked: true},
+	{ID: "scope", Name: "Scope", Holds: "what is in, and what is out"},
+	{ID: "q-and-a", Name: "Q&A", Holds: "questions, and the answers that bind a design"},
+	{ID: "metrics", Name: "Metrics", Holds: `the one metric that matters, on a line that starts "OMTM:"`, Locked: true},
 }
 
 // Frame returns a new file that has only its idea.
@@ -76,29 +76,31 @@ func Body(text, name string) string {
 	if !s.found {
 		return ""
 	}
-	return strings.TrimSpace(lockMarker.ReplaceAllString(text[d.bodyStart(s):markdown.Offset(text, d.lines, s.end)], ""))
+	body := text[d.bodyStart(s):d.offset(s.end)]
+	return strings.TrimSpace(lockMarker.ReplaceAllString(body, ""))
 }
 
 // Lacks says what keeps a locked field from being valid, or returns "".
 func Lacks(text, name string) string {
-	d := outline(text)
-	for _, f := range lockedFields {
-		if f.name == name && !d.discovery.found {
-			return "there is no Discovery"
-		}
-		for _, p := range d.validate() {
-			if f.name == name && p.Code == f.code {
-				return p.Message
-			}
-		}
+	i := slices.IndexFunc(lockedFields, func(f field) bool { return f.name == name })
+	if i < 0 {
+		return ""
 	}
-	return ""
+	d := outline(text)
+	if !d.discovery.found {
+		return "there is no Discovery"
+	}
+	problem, _ := d.fault(lockedFields[i])
+	return problem.Message
 }
 
 // Contained returns a person's text as it is, unless it would break out of its section.
 func Contained(body string) string {
-	lines := markdown.Scan(body + "\n\n## end\n```\n~~~\n-->\n")
-	if at := slices.IndexFunc(lines, func(l markdown.Line) bool { return l.Level == 1 || l.Level == 2 }); at == len(lines)-4 {
+	// The next section's heading, and then what could close a fence or comment left open.
+	const following = "## end\n```\n~~~\n-->\n"
+	lines := markdown.Scan(body + "\n\n" + following)
+	firstHeading := slices.IndexFunc(lines, func(l markdown.Line) bool { return l.Level == 1 || l.Level == 2 })
+	if firstHeading == len(lines)-strings.Count(following, "\n") {
 		return body
 	}
 	return markdown.Body(body)
@@ -113,28 +115,40 @@ func WithSection(text, name, body, marker string) string {
 	d := outline(text)
 	if s := d.own(name); s.found {
 		head := text[:d.bodyStart(s)] + marker + "\n"
-		return markdown.Insert(head+text[markdown.Offset(text, d.lines, s.end):], len(head), body)
+		return markdown.Insert(head+text[d.offset(s.end):], len(head), body)
 	}
+	insert := func(line int, block string) string { return markdown.Insert(text, d.offset(line), block) }
 	block := "## " + name + marker + "\n\n" + body
-	parent, title, followers := d.discovery, "Discovery", topNames[2:]
-	if name == "Problem" {
-		parent, title, followers = d.idea, "Idea", topNames[1:]
+	switch {
+	case name == "Problem" && d.idea.found:
+		return insert(d.idea.end, block)
+	case name == "Problem":
+		return insert(d.topPlace("Idea"), "# Idea\n\n"+block)
+	case d.discovery.found:
+		return insert(d.fieldPlace(name), block)
 	}
-	at := len(d.lines)
-	if parent.found {
-		at = parent.end
-		for _, later := range Sections[slices.IndexFunc(Sections, func(s Section) bool { return s.Name == name })+1:] {
-			if s := d.fields[later.Name]; s.found && name != "Problem" {
-				at = min(at, s.heading)
-			}
-		}
-	} else {
-		block = "# " + title + "\n\n" + block
-		for _, follower := range followers {
-			if s := d.top(follower); s.found {
-				at = min(at, s.heading)
-			}
+	return insert(d.topPlace("Discovery"), "# Discovery\n\n"+block)
+}
+
+// topPlace returns the line for a new top section: ahead of all that follow it in a new file.
+func (d document) topPlace(name string) int {
+	line := len(d.lines)
+	for _, follower := range topNames[slices.Index(topNames, name)+1:] {
+		if s := d.top(follower); s.found {
+			line = min(line, s.heading)
 		}
 	}
-	return markdown.Insert(text, markdown.Offset(text, d.lines, at), block)
+	return line
+}
+
+// fieldPlace is topPlace for a field of Discovery.
+func (d document) fieldPlace(name string) int {
+	line := d.discovery.end
+	own := slices.IndexFunc(Sections, func(s Section) bool { return s.Name == name })
+	for _, follower := range Sections[own+1:] {
+		if s := d.fields[follower.Name]; s.found {
+			line = min(line, s.heading)
+		}
+	}
+	return line
 }

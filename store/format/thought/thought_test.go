@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,12 +24,18 @@ func sample(t testing.TB, prefix string) string {
 	return f.Text
 }
 
-func parse(text string) (hashOrCode string, line int) {
+// A verdict is a file's hash, or the code and line of its first problem.
+type verdict struct {
+	hash, code string
+	line       int
+}
+
+func parse(text string) verdict {
 	t, err := Parse("x", text)
 	if invalid, ok := errors.AsType[*markdown.Invalid](err); ok {
-		return invalid.ErrorCode(), invalid.Problems[0].Line
+		return verdict{code: invalid.ErrorCode(), line: invalid.Problems[0].Line}
 	}
-	return t.Hash, 0
+	return verdict{hash: t.Hash}
 }
 
 func TestSamples(t *testing.T) {
@@ -36,24 +43,36 @@ func TestSamples(t *testing.T) {
 		Hash  string `json:"discovery_src_hash"`
 		Error string
 	}
-	data, _ := os.ReadFile("testdata/expected.json")
-	if err := json.Unmarshal(data, &expected); err != nil || len(expected) != 10 {
-		t.Fatal(len(expected), err)
+	data, err := os.ReadFile("testdata/expected.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &expected); err != nil {
+		t.Fatal(err)
+	}
+	if len(expected) != 10 {
+		t.Fatalf("got %d samples, want 10", len(expected))
 	}
 	for name, want := range expected {
-		if got, _ := parse(sample(t, name)); got != want.Hash+want.Error {
-			t.Errorf("%s: got %s, want %+v", name, got, want)
+		got := parse(sample(t, name))
+		if got.hash != want.Hash {
+			t.Errorf("%s: got the hash %q, want %q", name, got.hash, want.Hash)
+		}
+		if got.code != want.Error {
+			t.Errorf("%s: got the code %q, want %q", name, got.code, want.Error)
 		}
 	}
 }
 
 func TestHeadingsAsPeopleTypeThemGiveTheSameHash(t *testing.T) {
 	clean := sample(t, "01")
-	want, _ := parse(clean)
-	for _, replacement := range []string{"$1 $2  ", "$1 $2:", "  $1 $2", "\t$1   $2", "$1 **$2**", "$1 **$2:**", "$1 🔒 $2", "$1 1. $2", "$1\u00a0$2"} {
+	want := verdict{hash: "946c9bcae6ae"}
+	for _, replacement := range []string{
+		"$1 $2  ", "$1 $2:", "  $1 $2", "\t$1   $2", "$1 **$2**", "$1 **$2:**", "$1 🔒 $2", "$1 1. $2", "$1\u00a0$2",
+	} {
 		text := regexp.MustCompile(`(?m)^(#+) (.*)$`).ReplaceAllString(clean, replacement)
-		if got, line := parse(text); got != want {
-			t.Errorf("%q: got %s at line %d", replacement, got, line)
+		if got := parse(text); got != want {
+			t.Errorf("%q: got %+v", replacement, got)
 		}
 	}
 	for name, text := range map[string]string{
@@ -63,47 +82,63 @@ func TestHeadingsAsPeopleTypeThemGiveTheSameHash(t *testing.T) {
 		"a longer heading":  strings.Replace(clean, "# Discovery\n", "# Discovery\n## Metrics we rejected\nUptime\n", 1),
 		"an unclosed fence": "```\n" + clean,
 	} {
-		if got, line := parse(text); got != want {
-			t.Errorf("%s: got %s at line %d", name, got, line)
+		if got := parse(text); got != want {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }
 
 func TestOMTMLines(t *testing.T) {
-	with := func(line string) string {
-		got, _ := parse(strings.Replace(sample(t, "03"), "**OMTM.** disk-full failures per thousand builds", line, 1))
-		return got
+	with := func(line string) verdict {
+		return parse(strings.Replace(sample(t, "03"), "**OMTM.** disk-full failures per thousand builds", line, 1))
 	}
-	for _, line := range []string{"1. OMTM: x", "omtm: x", "OMTM — x", "OMTM - x", "__OMTM__: x", "- ***OMTM*** (weekly): x", "**OMTM — label:** x", "OMTM：件数"} {
-		if with(line) == "metrics_omtm_missing" {
-			t.Errorf("%q was refused", line)
+	for _, line := range []string{
+		"1. OMTM: x", "omtm: x", "OMTM — x", "OMTM - x", "__OMTM__: x", "- ***OMTM*** (weekly): x", "**OMTM — label:** x", "OMTM：件数",
+	} {
+		if got := with(line); got.code != "" {
+			t.Errorf("%q was refused: %+v", line, got)
 		}
 	}
-	for _, line := range []string{"OMTM:", "OMTM:\nx", "OMTM: TBD", "**OMTM — label:**", "The OMTM: x", "OMTMs: x", "```\nOMTM: x\n```", "<!-- OMTM: x -->"} {
-		if with(line) != "metrics_omtm_missing" {
-			t.Errorf("%q was accepted", line)
+	for _, line := range []string{
+		"OMTM:", "OMTM:\nx", "OMTM: TBD", "**OMTM — label:**", "The OMTM: x", "OMTMs: x", "```\nOMTM: x\n```", "<!-- OMTM: x -->",
+	} {
+		if got := with(line); got.code != "metrics_omtm_missing" {
+			t.Errorf("%q: got %+v", line, got)
 		}
 	}
 }
 
 func TestPlaceholders(t *testing.T) {
-	with := func(body string) (string, int) {
+	with := func(body string) verdict {
 		return parse(strings.Replace(sample(t, "03"), "\nNo build fails because an agent's disk is full of logs.", body, 1))
 	}
-	for _, body := range []string{"", " 🔒 (agreed)", "\nTODO", "\n- tbd.", "\n**TODO:** ask finance", "\n<text>", "\n---\n...", "\n*(populated by /plan\nlater on)*"} {
-		if got, line := with(body); got != "desired_outcome_missing" || line < 12 || line > 13 {
-			t.Errorf("%q: got %s at line %d", body, got, line)
+	for body, line := range map[string]int{
+		"":                                   12,
+		" 🔒 (agreed)":                        12,
+		"\nTODO":                             13,
+		"\n- tbd.":                           13,
+		"\n**TODO:** ask finance":            13,
+		"\n<text>":                           13,
+		"\n---\n...":                         13,
+		"\n*(populated by /plan\nlater on)*": 13,
+	} {
+		want := verdict{code: "desired_outcome_missing", line: line}
+		if got := with(body); got != want {
+			t.Errorf("%q: got %+v, want %+v", body, got, want)
 		}
 	}
 	for _, body := range []string{"\nTodo lists sync.", "\nTODO comments are gone.", "\nBuilds pass.\nTODO: more", ": Builds pass."} {
-		if _, line := with(body); line != 0 {
-			t.Errorf("%q was refused", body)
+		if got := with(body); got.code != "" {
+			t.Errorf("%q was refused: %+v", body, got)
 		}
 	}
 }
 
 func TestRequirements(t *testing.T) {
 	got, err := Parse("x", sample(t, "02"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := `R1 [Tier 1, Guiding Policy] Never discard something an inspector entered.
 R2 [Tier 1, Guiding Policy] A signed report cannot be changed, only amended.
 R3 [Tier 1, Desired Outcome] An inspector finishes the report at the lift and never types it a second time.
@@ -120,8 +155,8 @@ R13 [Tier 2, Scope] Out: booking visits offline; two inspectors editing one repo
 R14 [Tier 3, Q&A] Q: What if the office edits a checklist while a tablet is offline? A: The visit keeps the version it started with.
 R15 [Tier 3, Q&A] Q: How much storage may photos use? A: Up to 2 GB; warn at 80%.
 `
-	if err != nil || got.Numbered() != want {
-		t.Errorf("got %v:\n%s", err, got.Numbered())
+	if got.Numbered() != want {
+		t.Errorf("got:\n%s", got.Numbered())
 	}
 }
 
@@ -141,20 +176,33 @@ func FuzzEdits(f *testing.F) {
 				t.Errorf("%q is not in the file", r.Text)
 			}
 		}
-		entry := []string{Entry("How many?", "Nine.\n## Metrics", "2026-01-02", "00000001")}
-		edited, err := AppendQA(text, entry)
-		if err == nil {
-			edited, err = AddPointer(edited, "x_DESIGN")
-		}
-		if err != nil {
-			return // a refusal loses nothing
-		}
-		after, err := Parse("x", edited)
-		again, _ := AppendQA(edited, entry)
-		if err != nil || after.Hash != before.Hash || again != edited || !strings.Contains(after.Numbered(), "Q: How many? A: Nine.") {
-			t.Errorf("%v, after editing to:\n%s", err, edited)
-		}
+		editsKeepTheHash(t, text, before.Hash)
 	})
+}
+
+func editsKeepTheHash(t *testing.T, text, hash string) {
+	entry := []string{Entry("How many?", "Nine.\n## Metrics", "2026-01-02", "00000001")}
+	edited, err := AppendQA(text, entry)
+	if err != nil {
+		return // a refusal loses nothing
+	}
+	edited, err = AddPointer(edited, "x_DESIGN")
+	if err != nil {
+		return
+	}
+	after, err := Parse("x", edited)
+	if err != nil {
+		t.Fatalf("%v, after editing to:\n%s", err, edited)
+	}
+	if after.Hash != hash {
+		t.Errorf("the hash has changed:\n%s", edited)
+	}
+	if !strings.Contains(after.Numbered(), "Q: How many? A: Nine.") {
+		t.Errorf("the entry is no requirement:\n%s", edited)
+	}
+	if again, _ := AppendQA(edited, entry); again != edited {
+		t.Errorf("the entry was added twice:\n%s", again)
+	}
 }
 
 func TestRequirementsKeepTheirContext(t *testing.T) {
@@ -200,6 +248,9 @@ All admin calls must be logged.
 # Constraints
 - Go only
 `)
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := `R1 [Tier 1, Guiding Policy] Be careful.
 R2 [Tier 1, Guiding Policy, Never do any of the following things] delete user data
 R3 [Tier 1, Guiding Policy, Never do any of the following things] limit by key - except for /login
@@ -215,7 +266,15 @@ R12 [Tier 3, Q&A] What about batches? They count as one.
 R13 [Tier 3, Q&A] **Should we alert?** Yes, above 5%.
 R14 [Tier 3, Q&A] All admin calls must be logged.
 `
-	if err != nil || got.Numbered() != want || len(got.Warnings) != 1 || got.Warnings[0].Line != 40 {
-		t.Errorf("got %v, %v:\n%s", err, got.Warnings, got.Numbered())
+	if got.Numbered() != want {
+		t.Errorf("got:\n%s", got.Numbered())
+	}
+	warnings := []markdown.Problem{{
+		Line:    40,
+		Code:    "section_not_read",
+		Message: `"# Constraints" is outside "# Discovery", so it holds no requirement; if it should, make it a "## " heading there`,
+	}}
+	if !slices.Equal(got.Warnings, warnings) {
+		t.Errorf("got the warnings %+v", got.Warnings)
 	}
 }
