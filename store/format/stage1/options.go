@@ -1,6 +1,7 @@
 package stage1
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -21,27 +22,40 @@ func parseOption(text string) (o Option, marked bool) {
 	if m == nil {
 		return Option{}, false
 	}
-	o.ID = strings.ToUpper(m[2] + m[3] + m[4] + m[5])
+	id := strings.ToUpper(cmp.Or(m[2:]...)) // there is a group for each spelling of the letter
+	bold := m[1]
+	boldEndsAtLetter := m[5] != ""
 	text = leadingMarks.ReplaceAllString(text[len(m[0]):], "")
-	if label, rest, closed := strings.Cut(text, m[1]); m[1] != "" && m[5] == "" && closed {
-		if text = rest; strings.TrimSpace(label) != "" {
-			marked = marker.MatchString(rest) || marker.MatchString(label)
-			o.Label = strings.TrimRight(strings.TrimSpace(marker.ReplaceAllString(label, "")), ".:")
-			o.Why = strings.TrimSpace(leadingMarks.ReplaceAllString(marker.ReplaceAllString(rest, " "), ""))
-			return o, marked
+
+	if label, rest, closed := strings.Cut(text, bold); bold != "" && !boldEndsAtLetter && closed {
+		if strings.TrimSpace(label) != "" {
+			return boldOption(id, label, rest)
 		}
-		text = leadingMarks.ReplaceAllString(text, "")
+		text = leadingMarks.ReplaceAllString(rest, "")
 	}
-	if at := marker.FindStringIndex(text); at != nil {
-		return Option{o.ID, strings.TrimSpace(text[:at[0]]), strings.TrimSpace(text[at[1]:])}, true
+	if parts := marker.FindStringIndex(text); parts != nil {
+		return trimmedOption(id, text[:parts[0]], text[parts[1]:]), true
 	}
 	label, why := cutLabel(text)
-	return Option{o.ID, strings.TrimSpace(label), strings.TrimSpace(why)}, false
+	return trimmedOption(id, label, why), false
+}
+
+// boldOption reads one whose label ends where its bold text does.
+func boldOption(id, label, rest string) (o Option, marked bool) {
+	marked = marker.MatchString(label) || marker.MatchString(rest)
+	label = strings.TrimSpace(marker.ReplaceAllString(label, ""))
+	why := leadingMarks.ReplaceAllString(marker.ReplaceAllString(rest, " "), "")
+	return Option{ID: id, Label: strings.TrimRight(label, ".:"), Why: strings.TrimSpace(why)}, marked
+}
+
+func trimmedOption(id, label, why string) Option {
+	return Option{ID: id, Label: strings.TrimSpace(label), Why: strings.TrimSpace(why)}
 }
 
 // cutLabel cuts at the first colon that is outside code, quotes and brackets.
 func cutLabel(text string) (label, why string) {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := range len(text) - 1 {
 		switch c := text[i]; {
 		case c == '`' || c == '"':
@@ -59,48 +73,30 @@ func cutLabel(text string) (label, why string) {
 }
 
 // splitInline cuts "(A) x, (B) y" where the next letter in order opens.
-func splitInline(text string) (parts []string) {
+func splitInline(text string) []string {
+	var parts []string
 	for next := 'B'; next <= 'Z'; next++ {
 		at := regexp.MustCompile(`\s(?:\*\*)?\(?(?i:` + string(next) + `)\)`).FindStringIndex(text)
 		if at == nil {
 			break
 		}
-		parts, text = append(parts, strings.TrimSuffix(strings.TrimRight(text[:at[0]], ",;/ "), ", or")), text[at[0]+1:]
+		space := at[0]
+		part := strings.TrimRight(text[:space], ",;/ ")
+		parts = append(parts, strings.TrimSuffix(part, ", or"))
+		text = text[space+1:]
 	}
 	return append(parts, text)
 }
 
 // options fills in a decision's options, and returns the one that is marked.
 func (p *parser) options(d *Decision, lines []markdown.Line) (marked string) {
-	var entries []markdown.Line
-	for i, l := range lines {
-		listed := bullet.MatchString(l.Text)
-		text := strings.Join(strings.Fields(bullet.ReplaceAllString(l.Text, "")), " ")
-		last := len(entries) - 1
-		switch starts := optionStart.MatchString(text) && !l.Code; {
-		case text == "":
-		case starts && i == 0 && !listed:
-			for _, l.Text = range splitInline(text) {
-				entries = append(entries, l)
-			}
-		case starts && (last < 0 || l.Indent() <= lines[min(1, len(lines)-1)].Indent()+1):
-			l.Text = text
-			entries = append(entries, l)
-		case listed && (last < 0 || l.Indent() <= lines[min(1, len(lines)-1)].Indent()+1):
-			p.problem(l.Number, `an option of %s has no letter; write it as "  - A) label"`, d.ID)
-		case last >= 0:
-			entries[last].Text += " " + text
-		default:
-			d.Context = strings.TrimSpace(d.Context + " " + text)
-		}
-	}
-	for _, l := range entries {
-		o, isMarked := parseOption(l.Text)
+	for _, e := range p.entries(d, lines) {
+		o, isMarked := parseOption(e.text)
 		switch {
 		case o.Label == "":
-			p.problem(l.Number, "option %s of %s has no label", o.ID, d.ID)
+			p.problem(e.line, "option %s of %s has no label", o.ID, d.ID)
 		case d.Option(o.ID).ID != "":
-			p.problem(l.Number, "%s has two options %s", d.ID, o.ID)
+			p.problem(e.line, "%s has two options %s", d.ID, o.ID)
 		case isMarked && marked == "":
 			marked = o.ID
 		}
@@ -109,17 +105,60 @@ func (p *parser) options(d *Decision, lines []markdown.Line) (marked string) {
 	return marked
 }
 
+// An entry is the whole text of one option, and the line that it starts at.
+type entry struct {
+	text string
+	line int
+}
+
+// entries cuts up the field of options. What comes before the first joins d's context.
+func (p *parser) entries(d *Decision, lines []markdown.Line) []entry {
+	if len(lines) == 0 {
+		return nil
+	}
+	// The first line is usually the rest of the label's, so the second shows the list's indent.
+	listIndent := lines[min(1, len(lines)-1)].Indent()
+	var entries []entry
+	for i, l := range lines {
+		text := strings.Join(strings.Fields(withoutBullet(l.Text)), " ")
+		listed := bullet.MatchString(l.Text)
+		lettered := optionStart.MatchString(text) && !l.Code
+		nested := len(entries) > 0 && l.Indent() > listIndent+1
+		switch {
+		case text == "":
+			continue
+		case lettered && i == 0 && !listed:
+			for _, part := range splitInline(text) {
+				entries = append(entries, entry{text: part, line: l.Number})
+			}
+		case lettered && !nested:
+			entries = append(entries, entry{text: text, line: l.Number})
+		case listed && !nested:
+			p.problem(l.Number, `an option of %s has no letter; write it as "  - A) label"`, d.ID)
+		case len(entries) > 0:
+			entries[len(entries)-1].text += " " + text
+		default:
+			d.Context = strings.TrimSpace(d.Context + " " + text)
+		}
+	}
+	return entries
+}
+
 // recommended takes the first letter in the field, since later ones are asides, or
 // else the option whose label the field opens with.
 func recommended(d Decision) string {
-	m := firstLetter.FindStringSubmatchIndex(d.Recommendation)
+	letter := ""
+	if m := firstLetter.FindStringSubmatch(d.Recommendation); m != nil {
+		letter = strings.ToUpper(cmp.Or(m[1:]...)) // there is a group for each spelling
+	}
+	if at := firstLetter.FindStringIndex(d.Recommendation); at != nil && at[0] <= len("**") {
+		return letter // the field opens with it
+	}
+	opening := strings.ToLower(strings.TrimLeft(d.Recommendation, "*_"))
 	for _, o := range d.Options {
-		if (m == nil || m[0] > 2) && strings.HasPrefix(strings.ToLower(strings.TrimLeft(d.Recommendation, "*_")), strings.ToLower(o.Label)) {
+		if strings.HasPrefix(opening, strings.ToLower(o.Label)) {
 			return o.ID
 		}
 	}
-	if m == nil {
-		return ""
-	}
-	return strings.ToUpper(string(firstLetter.ExpandString(nil, "$1$2$3$4$5", d.Recommendation, m)))
+	return letter
 }

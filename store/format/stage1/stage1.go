@@ -104,7 +104,7 @@ func (f File) Text(notice string) string {
 		p.Heading(2, "Assumptions")
 	}
 	for _, a := range f.Assumptions {
-		p.Raw("### " + a.ID + ": " + markdown.Inline(a.Title) + "\n" + field("Default", a.Default) + field("Rationale", a.Rationale))
+		p.Raw(a.text())
 	}
 	p.Heading(2, "Key Decisions")
 	for _, d := range f.Decisions {
@@ -124,8 +124,14 @@ func field(label, value string) string {
 	return "- **" + label + "**: " + markdown.Inline(value) + "\n"
 }
 
+func itemHeading(id, title string) string { return "### " + id + ": " + markdown.Inline(title) + "\n" }
+
+func (a Assumption) text() string {
+	return itemHeading(a.ID, a.Title) + field("Default", a.Default) + field("Rationale", a.Rationale)
+}
+
 func (d Decision) text() string {
-	text := "### " + d.ID + ": " + markdown.Inline(d.Title) + "\n"
+	text := itemHeading(d.ID, d.Title)
 	if d.Tier != "" {
 		text += field("Tier", "["+d.Tier+"]")
 	}
@@ -138,7 +144,8 @@ func (d Decision) text() string {
 
 // text falls back to a label in bold where the usual shape would be misread.
 func (o Option) text(recommended bool) string {
-	o.Label, o.Why = markdown.Inline(o.Label), markdown.Inline(o.Why)
+	o.Label = markdown.Inline(o.Label)
+	o.Why = markdown.Inline(o.Why)
 	rest := ""
 	if recommended {
 		rest = " — recommended"
