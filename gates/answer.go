@@ -2,7 +2,6 @@ package gates
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -85,8 +84,8 @@ func (a Answer) Mark() string {
 
 // Same reports whether two answers say the same thing to the same gate.
 func (a Answer) Same(b Answer) bool {
-	return a.Gate == b.Gate && a.Feedback() == b.Feedback() &&
-		slices.Equal(slices.Sorted(slices.Values(a.Choices)), slices.Sorted(slices.Values(b.Choices)))
+	sorted := func(ids []string) []string { return slices.Sorted(slices.Values(ids)) }
+	return a.Gate == b.Gate && a.Feedback() == b.Feedback() && slices.Equal(sorted(a.Choices), sorted(b.Choices))
 }
 
 // Unsent is what the operator has typed at a gate and not yet sent.
@@ -102,71 +101,6 @@ type Unsent struct {
 
 // Empty reports whether there is nothing to keep.
 func (u Unsent) Empty() bool { return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil }
-
-// Validate returns an error that says why a is not an answer to g, if so.
-func (g Gate) Validate(a Answer) error {
-	if a.Gate != g.ID {
-		return Errorf("stale_answer", "gate %q is not open; the open gate is %s (%s)", a.Gate, g.ID, g.Title)
-	}
-	ids := make([]string, len(g.Choices))
-	for i, c := range g.Choices {
-		ids[i] = c.ID
-	}
-	if !g.Multiple && len(a.Choices) != 1 {
-		return Errorf("invalid_answer", "this gate takes exactly one of: %s", strings.Join(ids, ", "))
-	}
-	needsText := false
-	for n, id := range a.Choices {
-		i := slices.Index(ids, id)
-		switch {
-		case i < 0:
-			return Errorf("invalid_answer", "%q is not a choice at this gate; it takes: %s", id, strings.Join(ids, ", "))
-		case slices.Contains(a.Choices[:n], id):
-			return Errorf("invalid_answer", "%q is given twice", id)
-		}
-		if err := g.Choices[i].validate(a); err != nil {
-			return err
-		}
-		needsText = needsText || g.Choices[i].NeedsText
-	}
-	if a.Text != "" && !needsText {
-		return Errorf("invalid_answer", "this choice takes no text, so yours would be lost: leave out --text")
-	}
-	return nil
-}
-
-func (c Choice) validate(a Answer) error {
-	text := strings.TrimSpace(a.Text)
-	if c.NeedsText && text == "" && (!c.Feedback || len(a.Comments) == 0) {
-		return Errorf("invalid_answer", "%q needs text: add --text", c.ID)
-	}
-	if n, ok := ParseAmount(text); c.Above != nil && (!ok || n <= *c.Above) {
-		return Errorf("invalid_answer", "give one number that is more than the %s already spent", strconv.FormatFloat(*c.Above, 'f', -1, 32))
-	}
-	if n, _ := strconv.Atoi(text); c.Most > 0 && (n < 1 || n > c.Most) {
-		return Errorf("invalid_answer", "give a whole number from 1 to %d", c.Most)
-	}
-	return nil
-}
-
-// Place returns an error unless the comment is about something that g shows. A
-// comment that names no view gets the first that holds its quote.
-func (g Gate) Place(c *Comment) error {
-	if strings.TrimSpace(c.Text) == "" {
-		return Errorf("invalid_answer", "a comment has no text")
-	}
-	var ids []string
-	for _, v := range g.Views {
-		if ids = append(ids, v.ID); (c.View == "" || c.View == v.ID) && strings.Contains(Letters(v.Words()), Letters(c.Quote)) {
-			c.View = v.ID
-			return nil
-		}
-	}
-	if c.View != "" && !slices.Contains(ids, c.View) {
-		return Errorf("invalid_answer", "a comment names the view %q, and this gate has: %s", c.View, strings.Join(ids, ", "))
-	}
-	return Errorf("invalid_answer", "a comment quotes %q, and the view does not say that; copy its words, or leave the quote empty", c.Quote)
-}
 
 // A Closed gate has its answer.
 type Closed struct {
@@ -190,9 +124,19 @@ func (c Closed) Said() string {
 
 // Rewinding returns the question of which gate to go back to. The choices are gate ids, the latest first.
 func Rewinding(answered []Closed) Gate {
-	g := Gate{Kind: "rewind", Title: "Go back to which gate?", Why: "Work from before it is reused. Later work is set aside, and stays in the history and on the bill."}
+	var choices []Choice
 	for _, c := range slices.Backward(answered) {
-		g.Choices = append(g.Choices, Choice{ID: c.Gate.ID, Label: c.Gate.Title + " — " + c.Said(), Next: "You answered at " + c.Answer.At.Local().Format("15:04 on 2 January") + ". What the session has written since is undone."})
+		when := c.Answer.At.Local().Format("15:04 on 2 January")
+		choices = append(choices, Choice{
+			ID:    c.Gate.ID,
+			Label: c.Gate.Title + " — " + c.Said(),
+			Next:  "You answered at " + when + ". What the session has written since is undone.",
+		})
 	}
-	return g
+	return Gate{
+		Kind:    "rewind",
+		Title:   "Go back to which gate?",
+		Why:     "Work from before it is reused. Later work is set aside, and stays in the history and on the bill.",
+		Choices: choices,
+	}
 }

@@ -34,61 +34,82 @@ func (p Plan) index() map[string]int {
 
 // Faults returns what keeps the plan from having an order: an id that is used
 // twice, a dependency that does not exist, or a cycle.
-func (p Plan) Faults() (faults []string) {
+func (p Plan) Faults() []string {
+	var faults []string
 	index := p.index()
 	for i, n := range p {
 		if index[n.ID] != i {
 			faults = append(faults, fmt.Sprintf("the id %q is used twice", n.ID))
 		}
 		for j, id := range n.After {
-			if _, ok := index[id]; !ok {
+			_, exists := index[id]
+			switch {
+			case !exists:
 				faults = append(faults, fmt.Sprintf("%s depends on %q, which does not exist", n.ID, id))
-			} else if slices.Contains(n.After[:j], id) {
+			case slices.Contains(n.After[:j], id):
 				faults = append(faults, fmt.Sprintf("%s lists %s twice among its dependencies", n.ID, id))
 			}
 		}
 	}
-	if _, cycle := p.depths(); cycle != nil {
+	if cycle := p.walk().cycle; cycle != nil {
 		faults = append(faults, "the dependencies form a cycle: "+strings.Join(cycle, " → "))
 	}
 	return faults
 }
 
-// depths counts, for each node, the longest chain that ends with it. It also returns
-// the ids on one cycle, if there is any, with the first repeated at the end.
-func (p Plan) depths() (depth []int, cycle []string) {
-	index, depth := p.index(), make([]int, len(p))
-	var visit func(trail []string, i int) int
-	visit = func(trail []string, i int) int {
-		switch {
-		case depth[i] < 0 && cycle == nil:
-			cycle = append(slices.Clone(trail[slices.Index(trail, p[i].ID):]), p[i].ID)
-		case depth[i] == 0:
-			depth[i] = -1
-			deepest := 0
-			for _, id := range p[i].After {
-				if j, ok := index[id]; ok {
-					deepest = max(deepest, visit(append(trail, p[i].ID), j))
-				}
-			}
-			depth[i] = deepest + 1
-		}
-		return depth[i]
-	}
+// A walk follows every dependency of a plan once.
+type walk struct {
+	plan  Plan
+	index map[string]int
+	// depth counts, for each node, the longest chain that ends with it.
+	depth []int
+	// cycle holds the ids on one cycle, if there is any, with the first repeated at the end.
+	cycle []string
+}
+
+// The depths of a node that is not yet measured.
+const (
+	unvisited = 0
+	onTrail   = -1
+)
+
+func (p Plan) walk() walk {
+	w := walk{plan: p, index: p.index(), depth: make([]int, len(p))}
 	for i := range p {
-		visit(nil, i)
+		w.visit(nil, i)
 	}
-	return depth, cycle
+	return w
+}
+
+// visit measures node i. trail holds the ids that led to it.
+func (w *walk) visit(trail []string, i int) {
+	node := w.plan[i]
+	if w.depth[i] == onTrail && w.cycle == nil {
+		loop := trail[slices.Index(trail, node.ID):]
+		w.cycle = append(slices.Clone(loop), node.ID)
+	}
+	if w.depth[i] != unvisited {
+		return
+	}
+	w.depth[i] = onTrail
+	deepest := 0
+	for _, id := range node.After {
+		if j, ok := w.index[id]; ok {
+			w.visit(append(trail, node.ID), j)
+			deepest = max(deepest, w.depth[j])
+		}
+	}
+	w.depth[i] = deepest + 1
 }
 
 // Waves groups the nodes: each can start once all the waves before its own are done.
-func (p Plan) Waves() (waves []Plan) {
-	depth, _ := p.depths()
-	for i, n := range p {
-		for len(waves) < depth[i] {
+func (p Plan) Waves() []Plan {
+	var waves []Plan
+	for i, depth := range p.walk().depth {
+		for len(waves) < depth {
 			waves = append(waves, nil)
 		}
-		waves[depth[i]-1] = append(waves[depth[i]-1], n)
+		waves[depth-1] = append(waves[depth-1], p[i])
 	}
 	return waves
 }
@@ -103,11 +124,14 @@ func (p Plan) IDs() []string {
 }
 
 // CriticalPath returns a longest chain of nodes that depend on one another.
-func (p Plan) CriticalPath() (path []string) {
-	var last *Node
+func (p Plan) CriticalPath() []string {
+	var path []string
+	var later *Node
 	for _, wave := range slices.Backward(p.Waves()) {
-		if i := slices.IndexFunc(wave, func(n Node) bool { return last == nil || slices.Contains(last.After, n.ID) }); i >= 0 {
-			last, path = &wave[i], append(path, wave[i].ID)
+		i := slices.IndexFunc(wave, func(n Node) bool { return later == nil || slices.Contains(later.After, n.ID) })
+		if i >= 0 {
+			later = &wave[i]
+			path = append(path, later.ID)
 		}
 	}
 	slices.Reverse(path)
@@ -137,13 +161,14 @@ type Clash struct {
 }
 
 func (c Clash) String() string {
-	return fmt.Sprintf("%s and %s write %s in no set order", strings.Join(c.IDs[:len(c.IDs)-1], ", "), c.IDs[len(c.IDs)-1], c.File)
+	last := len(c.IDs) - 1
+	return fmt.Sprintf("%s and %s write %s in no set order", strings.Join(c.IDs[:last], ", "), c.IDs[last], c.File)
 }
 
 // Clashes returns them in the order that the plan first names their files.
-func (p Plan) Clashes() (clashes []Clash) {
-	before, writers := p.Before(), map[string][]string{}
+func (p Plan) Clashes() []Clash {
 	var files []string
+	writers := map[string][]string{}
 	for _, n := range p {
 		for _, file := range n.Writes {
 			if writers[file] == nil {
@@ -152,15 +177,18 @@ func (p Plan) Clashes() (clashes []Clash) {
 			writers[file] = append(writers[file], n.ID)
 		}
 	}
+	before := p.Before()
+	var clashes []Clash
 	for _, file := range files {
-		c := Clash{File: file}
+		var ids []string
 		for _, a := range writers[file] {
-			if slices.ContainsFunc(writers[file], func(b string) bool { return a != b && !before[a][b] && !before[b][a] }) {
-				c.IDs = append(c.IDs, a)
+			unordered := func(b string) bool { return a != b && !before[a][b] && !before[b][a] }
+			if slices.ContainsFunc(writers[file], unordered) {
+				ids = append(ids, a)
 			}
 		}
-		if len(c.IDs) > 1 {
-			clashes = append(clashes, c)
+		if len(ids) > 1 {
+			clashes = append(clashes, Clash{File: file, IDs: ids})
 		}
 	}
 	return clashes

@@ -30,7 +30,8 @@ func (u Usage) Tokens() int { return u.InputTokens + u.OutputTokens }
 func (u Usage) Plus(v Usage) Usage {
 	if u.Calls == 0 {
 		return v
-	} else if v.Calls == 0 {
+	}
+	if v.Calls == 0 {
 		return u
 	}
 	sum := Usage{
@@ -50,10 +51,11 @@ func (u Usage) Plus(v Usage) Usage {
 // Parts returns the calls, the tokens and, if there is one to speak of, the cost.
 // An unknown cost is never 0.
 func (u Usage) Parts() []string {
-	parts := []string{Count(u.Calls, "call"), Tokens(u.Tokens()) + " tokens"}
+	tokens := Tokens(u.Tokens()) + " tokens"
 	if u.Estimated {
-		parts[1] = "~" + parts[1]
+		tokens = "~" + tokens
 	}
+	parts := []string{Count(u.Calls, "call"), tokens}
 	switch {
 	case u.CostUSD != nil:
 		return append(parts, Dollars(*u.CostUSD))
@@ -109,7 +111,14 @@ func ParseAmount(text string) (float64, bool) {
 	if m == nil {
 		return 0, false
 	}
-	n, err := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64)
-	n *= map[string]float64{"": 1, "k": 1e3, "m": 1e6}[m[2]]
+	digits := strings.ReplaceAll(m[1], ",", "")
+	unit := m[2]
+	n, err := strconv.ParseFloat(digits, 64)
+	switch unit {
+	case "k":
+		n *= 1e3
+	case "m":
+		n *= 1e6
+	}
 	return n, err == nil && n < math.MaxInt32
 }
