@@ -31,7 +31,8 @@ func (p Pen) Draw(b Block, width int) []string {
 	return []string{""}
 }
 
-func (p Pen) all(blocks []Block, width int) (lines []string) {
+func (p Pen) all(blocks []Block, width int) []string {
+	var lines []string
 	for _, b := range blocks {
 		if b.Gap {
 			lines = append(lines, "")
@@ -41,14 +42,24 @@ func (p Pen) all(blocks []Block, width int) (lines []string) {
 	return lines
 }
 
-func plainBlock(text string, gap bool, style func(Theme) lipgloss.Style) Block {
-	return Block{Quote: text, Gap: gap, draw: func(p Pen, width int) []string { return Wrap(text, width, style(p.Theme)) }}
+// A look picks a style once the theme is known.
+type look func(Theme) lipgloss.Style
+
+func plainBlock(text string, style look) Block {
+	return Block{Quote: text, draw: func(p Pen, width int) []string { return Wrap(text, width, style(p.Theme)) }}
+}
+
+// headed returns b as a heading.
+func (b Block) headed(level int, title string) Block {
+	b.Level = level
+	b.Title = title
+	return b
 }
 
 func unstyled(Theme) lipgloss.Style { return lipgloss.NewStyle() }
 
 // Blocks cuts up a view of any kind. Only a view in columns depends on the width.
-func Blocks(v gates.View, width int) (blocks []Block) {
+func Blocks(v gates.View, width int) []Block {
 	switch v.Kind {
 	case gates.DiffView:
 		return diffBlocks(v)
@@ -57,12 +68,17 @@ func Blocks(v gates.View, width int) (blocks []Block) {
 	case gates.GraphView:
 		return graphBlocks(v.Nodes)
 	case gates.TextView:
-		for line := range strings.Lines(v.Text) {
-			blocks = append(blocks, plainBlock(strings.TrimSuffix(line, "\n"), false, unstyled))
-		}
-		return blocks
+		return textBlocks(v.Text)
 	}
 	return markdownBlocks(v.Words())
+}
+
+func textBlocks(text string) []Block {
+	var blocks []Block
+	for line := range strings.Lines(text) {
+		blocks = append(blocks, plainBlock(strings.TrimSuffix(line, "\n"), unstyled))
+	}
+	return blocks
 }
 
 // View renders the whole of a view, with every row of a table spelled out.
@@ -77,23 +93,28 @@ func (t Theme) Comment(label, text string, width int) []string {
 // Aside renders a question with its reply.
 func (p Pen) Aside(a gates.Aside, width int) []string {
 	bar := fg(p.accent()).Render("▐ ")
-	lines := Wrap("you asked: "+a.Question.Text, width-2, fg(p.accent()))
+	width -= 2 // for the bar
+	lines := Wrap("you asked: "+a.Question.Text, width, fg(p.accent()))
 	if a.Model == "" {
-		return indent(append(lines, Wrap(a.Reply, width-2, p.Muted())...), bar, bar)
+		lines = append(lines, Wrap(a.Reply, width, p.Muted())...)
+	} else {
+		lines = append(lines, p.all(markdownBlocks(a.Reply), width)...)
+		lines = append(lines, Wrap("— "+a.Model, width, p.Muted())...)
 	}
-	lines = append(lines, p.all(markdownBlocks(a.Reply), width-2)...)
-	return indent(append(lines, Wrap("— "+a.Model, width-2, p.Muted())...), bar, bar)
+	return indent(lines, bar, bar)
 }
 
 // Highlight marks each place in a styled line that has the words, in any letter case.
 func Highlight(line, words string) string {
-	text, words := strings.ToLower(ansi.Strip(line)), strings.ToLower(words)
+	text := strings.ToLower(ansi.Strip(line))
+	words = strings.ToLower(words)
 	var ranges []lipgloss.Range
 	for at := 0; words != ""; at += len(words) {
 		next := strings.Index(text[at:], words)
-		if at += next; next < 0 {
+		if next < 0 {
 			break
 		}
+		at += next
 		from := ansi.StringWidth(text[:at])
 		ranges = append(ranges, lipgloss.NewRange(from, from+ansi.StringWidth(words), lipgloss.NewStyle().Reverse(true)))
 	}

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	minColumn = 22
-	gutter    = " │ "
+	minColumn   = 22
+	gutter      = " │ "
+	gutterWidth = 3
 )
 
 // SideBySide reports whether a view's columns fit beside each other. If not, they are stacked.
@@ -16,78 +17,113 @@ func SideBySide(v gates.View, width int) bool {
 	return v.Kind == gates.ColumnsView && len(v.Columns) > 1 && columnWidth(width, len(v.Columns)) >= minColumn
 }
 
-func columnWidth(width, n int) int { return (width - 3*(n-1)) / n }
+func columnWidth(width, n int) int { return (width - gutterWidth*(n-1)) / n }
 
 func columnBlocks(v gates.View, width int) []Block {
 	if !SideBySide(v, width) {
-		text := v.Text + "\n\n"
-		for i, title := range v.Columns {
-			text += "## " + title + "\n\n"
-			for _, row := range v.Rows {
-				if i < len(row.Cells) {
-					text += row.Cells[i] + "\n\n"
-				}
-			}
-		}
-		return markdownBlocks(text)
+		return markdownBlocks(stacked(v))
 	}
 	blocks := markdownBlocks(v.Text)
-	titles := make([][]Block, len(v.Columns))
+	titles := make(band, len(v.Columns))
 	for i, title := range v.Columns {
-		titles[i] = []Block{plainBlock(title, false, Theme.Accent)}
+		titles[i] = []Block{plainBlock(title, Theme.Accent)}
 	}
-	head := abreast(titles, false)
+	head := titles.block(false)
 	head.Gap = len(blocks) > 0
 	blocks = append(blocks, head)
-	// A row is cut into bands at the headings of its cells, so that like stands beside like.
 	for _, row := range v.Rows {
-		var bands [][][]Block
-		for i, cell := range row.Cells[:min(len(row.Cells), len(v.Columns))] {
-			band, size := 0, 0
-			for _, b := range markdownBlocks(cell) {
-				if size++; size > 1 && (b.Level > 0 && b.Gap || size > 8) {
-					band, size = band+1, 1
-				}
-				if band == len(bands) {
-					bands = append(bands, make([][]Block, len(v.Columns)))
-				}
-				b.Gap = b.Gap && size > 1
-				bands[band][i] = append(bands[band][i], b)
-			}
-		}
-		for _, band := range bands {
-			blocks = append(blocks, abreast(band, blocks[len(blocks)-1].Quote != head.Quote))
+		for _, b := range cutIntoBands(row, len(v.Columns)) {
+			underHead := blocks[len(blocks)-1].Quote == head.Quote
+			blocks = append(blocks, b.block(!underHead))
 		}
 	}
 	return blocks
 }
 
-func abreast(columns [][]Block, spaced bool) Block {
+// stacked returns the columns as markdown, one after another.
+func stacked(v gates.View) string {
+	var b strings.Builder
+	b.WriteString(v.Text + "\n\n")
+	for i, title := range v.Columns {
+		b.WriteString("## " + title + "\n\n")
+		for _, row := range v.Rows {
+			if i < len(row.Cells) {
+				b.WriteString(row.Cells[i] + "\n\n")
+			}
+		}
+	}
+	return b.String()
+}
+
+// A band holds, for each column, the blocks that start on one line.
+type band [][]Block
+
+// cutIntoBands cuts a row at the headings of its cells, so that like stands beside like.
+func cutIntoBands(row gates.Row, columns int) []band {
+	var bands []band
+	for column, cell := range row.Cells[:min(len(row.Cells), columns)] {
+		for i, run := range cutAtHeadings(markdownBlocks(cell)) {
+			if i == len(bands) {
+				bands = append(bands, make(band, columns))
+			}
+			bands[i][column] = run
+		}
+	}
+	return bands
+}
+
+// cutAtHeadings also cuts a long run, so that no band is slow to draw.
+func cutAtHeadings(blocks []Block) [][]Block {
+	const longestRun = 8
+	var runs [][]Block
+	for _, b := range blocks {
+		last := len(runs) - 1
+		isHeading := b.Level > 0 && b.Gap
+		if last < 0 || isHeading || len(runs[last]) == longestRun {
+			b.Gap = false
+			runs = append(runs, []Block{b})
+		} else {
+			runs[last] = append(runs[last], b)
+		}
+	}
+	return runs
+}
+
+// block returns the band as one block. If it is spaced, its first line holds only the gutters.
+func (b band) block(spaced bool) Block {
 	var quotes []string
-	for _, column := range columns {
-		for _, b := range column {
-			quotes = append(quotes, b.Quote)
+	for _, column := range b {
+		for _, block := range column {
+			quotes = append(quotes, block.Quote)
 		}
 	}
 	return Block{Quote: strings.Join(quotes, "\n\n"), draw: func(p Pen, width int) []string {
-		width = columnWidth(width, len(columns))
-		drawn, height := make([][]string, len(columns)), 0
-		for i, column := range columns {
-			if drawn[i] = p.all(column, width); spaced {
-				drawn[i] = append([]string{""}, drawn[i]...)
+		width = columnWidth(width, len(b))
+		drawn := make([][]string, len(b))
+		for i, column := range b {
+			if spaced {
+				drawn[i] = []string{""}
 			}
-			height = max(height, len(drawn[i]))
+			drawn[i] = append(drawn[i], p.all(column, width)...)
 		}
-		lines := make([]string, height)
-		for n := range lines {
-			cells := make([]string, len(columns))
-			for i := range cells {
-				if cells[i] = Fit("", width); n < len(drawn[i]) {
-					cells[i] = Fit(drawn[i][n], width)
-				}
-			}
-			lines[n] = strings.Join(cells, p.rule().Render(gutter))
-		}
-		return lines
+		return p.abreast(drawn, width)
 	}}
+}
+
+// abreast sets columns of lines beside each other, each at the given width.
+func (t Theme) abreast(columns [][]string, width int) []string {
+	height := 0
+	for _, column := range columns {
+		height = max(height, len(column))
+	}
+	between := t.rule().Render(gutter)
+	lines := make([]string, height)
+	for n := range lines {
+		cells := make([]string, len(columns))
+		for i, column := range columns {
+			cells[i] = Fit(orBlank(column, n), width)
+		}
+		lines[n] = strings.Join(cells, between)
+	}
+	return lines
 }

@@ -1,163 +1,190 @@
 package render
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
 	"gatehouse/safetext"
 )
 
+// A change is one block of a diff, with the text that it has taken away.
+type change struct {
+	Block
+	was string
+}
+
 // diffBlocks puts each earlier comment under the passage that it was about, and the rest on top.
 func diffBlocks(v gates.View) []Block {
-	blocks, was := hunks(v)
-	if len(blocks) == 0 {
-		blocks = []Block{plainBlock("Nothing has changed.", false, Theme.Muted)}
+	changes := readDiff(v)
+	if len(changes) == 0 {
+		changes = []change{{Block: plainBlock("Nothing has changed.", Theme.Muted)}}
 	}
-	var top []Block
+	var blocks []Block
 	under := map[int][]Block{}
 	for _, c := range v.Comments {
-		at, quote := -1, gates.Letters(c.Quote)
-		for i := 0; i < len(was) && at < 0 && quote != ""; i++ {
-			if old := gates.Letters(was[i]); old != "" && (strings.Contains(old, quote) || len(old) > 12 && strings.Contains(quote, old)) {
-				at = i
-			}
+		quote := gates.Letters(c.Quote)
+		if quote == "" {
+			blocks = append(blocks, commentBlock("you said", c.Text))
+			continue
 		}
-		label := "you said"
-		if at < 0 && quote != "" {
-			label = "you said of “" + ansi.Truncate(safetext.Line(c.Passage()), 60, "…") + "”, which is unchanged"
+		if at := slices.IndexFunc(changes, func(ch change) bool { return ch.removes(quote) }); at >= 0 {
+			under[at] = append(under[at], commentBlock("you said", c.Text))
+			continue
 		}
-		note := Block{Quote: label + ": " + c.Text, draw: func(p Pen, width int) []string { return p.Comment(label, c.Text, width) }}
-		if at < 0 {
-			top = append(top, note)
-		} else {
-			under[at] = append(under[at], note)
-		}
+		passage := ansi.Truncate(safetext.Line(c.Passage()), 60, "…")
+		blocks = append(blocks, commentBlock("you said of “"+passage+"”, which is unchanged", c.Text))
 	}
-	blocks[0].Gap = len(top) > 0
-	for i, b := range blocks {
-		top = append(append(top, b), under[i]...)
+	changes[0].Gap = len(blocks) > 0
+	for i, ch := range changes {
+		blocks = append(blocks, ch.Block)
+		blocks = append(blocks, under[i]...)
 	}
-	return top
+	return blocks
 }
 
-// hunks also returns the text that each block has taken away.
-func hunks(v gates.View) (blocks []Block, was []string) {
-	var gone, come []string
-	add := func(b Block, old string) {
-		b.Gap = len(blocks) > 0 && (b.Gap || v.Prose && blocks[len(blocks)-1].Level == 0)
-		blocks, was = append(blocks, b), append(was, old)
-	}
-	flush := func() {
-		for _, old := range gone {
-			at := -1
-			for i := 0; v.Prose && at < 0 && i < min(len(come), 8); i++ {
-				if similar(old, come[i]) {
-					at = i
-				}
-			}
-			if at < 0 {
-				add(lineBlock("- ", old, Theme.bad), old)
-				continue
-			}
-			for _, fresh := range come[:at] {
-				add(lineBlock("+ ", fresh, Theme.Good), "")
-			}
-			add(wordBlock(old, come[at]), old)
-			come = come[at+1:]
-		}
-		for _, fresh := range come {
-			add(lineBlock("+ ", fresh, Theme.Good), "")
-		}
-		gone, come = nil, nil
-	}
+// removes reports whether c took away a passage, or a part of it too long to match by chance.
+// The passage is as gates.Letters has it.
+func (c change) removes(passage string) bool {
+	const byChance = 12
+	old := gates.Letters(c.was)
+	return strings.Contains(old, passage) || len(old) > byChance && strings.Contains(passage, old)
+}
+
+func commentBlock(label, text string) Block {
+	return Block{Quote: label + ": " + text, draw: func(p Pen, width int) []string { return p.Comment(label, text, width) }}
+}
+
+// A diffReader turns the lines of a unified diff into changes.
+type diffReader struct {
+	prose   bool
+	changes []change
+	// removed and added hold a run of lines until its end, so that they can be paired.
+	removed, added []string
+}
+
+func readDiff(v gates.View) []change {
+	r := diffReader{prose: v.Prose}
 	lines := strings.Split(strings.TrimSuffix(v.Text, "\n"), "\n")
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		switch text := line[min(1, len(line)):]; {
-		case strings.HasPrefix(line, "--- ") && i+2 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ") && strings.HasPrefix(lines[i+2], "@@"):
-			flush()
-			if name, ok := strings.CutPrefix(lines[i+1], "+++ b/"); ok {
-				b := plainBlock(name, true, Theme.Accent)
-				b.Level, b.Title = 1, name
-				add(b, "")
-			}
-			i += 2
-		case strings.HasPrefix(line, "@@"):
-			flush()
-			add(plainBlock("  ⋯", false, Theme.rule), "")
-		case line == "" || line[0] == '\\' || v.Prose && strings.TrimSpace(text) == "":
-		case line[0] == '-':
-			gone = append(gone, text)
-		case line[0] == '+':
-			come = append(come, text)
-		default:
-			flush()
-			b := lineBlock("  ", text, Theme.Muted)
-			if level := headingLevel(text); v.Prose && level > 0 {
-				b = lineBlock("  ", text[level+1:], func(Theme) lipgloss.Style { return bold })
-				b.Level, b.Title = level, text[level+1:]
-			}
-			add(b, "")
+	for len(lines) > 0 {
+		if name, size := fileHeader(lines); size > 0 {
+			r.file(name)
+			lines = lines[size:]
+			continue
 		}
+		r.line(lines[0])
+		lines = lines[1:]
 	}
-	flush()
-	return blocks, was
+	r.flush()
+	return r.changes
 }
 
-func lineBlock(mark, text string, style func(Theme) lipgloss.Style) Block {
+// fileHeader returns how many lines open a file's first hunk, or 0 if lines do not start
+// with those. name is "" unless the new side has a path as git writes it.
+func fileHeader(lines []string) (name string, size int) {
+	marks := []string{"--- ", "+++ ", "@@"}
+	for i, mark := range marks {
+		if !strings.HasPrefix(orBlank(lines, i), mark) {
+			return "", 0
+		}
+	}
+	if path, ok := strings.CutPrefix(lines[1], "+++ b/"); ok {
+		return path, len(marks)
+	}
+	return "", len(marks)
+}
+
+func (r *diffReader) file(name string) {
+	r.flush()
+	if name == "" {
+		return
+	}
+	b := plainBlock(name, Theme.Accent).headed(1, name)
+	b.Gap = true
+	r.add(b, "")
+}
+
+func (r *diffReader) line(line string) {
+	if line == "" {
+		return
+	}
+	mark := line[0]
+	text := line[1:]
+	switch {
+	case strings.HasPrefix(line, "@@"):
+		r.flush()
+		r.add(plainBlock("  ⋯", Theme.rule), "")
+	case mark == '\\': // "No newline at end of file"
+	case r.prose && strings.TrimSpace(text) == "":
+	case mark == '-':
+		r.removed = append(r.removed, text)
+	case mark == '+':
+		r.added = append(r.added, text)
+	default:
+		r.flush()
+		r.add(r.contextBlock(text), "")
+	}
+}
+
+func (r *diffReader) contextBlock(text string) Block {
+	level := headingLevel(text)
+	if !r.prose || level == 0 {
+		return lineBlock("  ", text, Theme.Muted)
+	}
+	title := text[level+1:]
+	return lineBlock("  ", title, func(Theme) lipgloss.Style { return bold }).headed(level, title)
+}
+
+// add sets paragraphs of prose apart, except from the heading above them.
+func (r *diffReader) add(b Block, was string) {
+	switch {
+	case len(r.changes) == 0:
+		b.Gap = false
+	case r.prose && r.changes[len(r.changes)-1].Level == 0:
+		b.Gap = true
+	}
+	r.changes = append(r.changes, change{Block: b, was: was})
+}
+
+// flush ends a run of removed and added lines. A paragraph that was reworded becomes one block.
+func (r *diffReader) flush() {
+	for _, old := range r.removed {
+		at := r.rewording(old)
+		if at < 0 {
+			r.add(lineBlock("- ", old, Theme.bad), old)
+			continue
+		}
+		r.addNew(r.added[:at])
+		r.add(wordBlock(old, r.added[at]), old)
+		r.added = r.added[at+1:]
+	}
+	r.addNew(r.added)
+	r.removed = nil
+	r.added = nil
+}
+
+// rewording returns the index of the added paragraph that takes the place of old, or -1.
+func (r *diffReader) rewording(old string) int {
+	const lookAhead = 8
+	if !r.prose {
+		return -1
+	}
+	near := r.added[:min(len(r.added), lookAhead)]
+	return slices.IndexFunc(near, func(fresh string) bool { return similar(old, fresh) })
+}
+
+func (r *diffReader) addNew(lines []string) {
+	for _, text := range lines {
+		r.add(lineBlock("+ ", text, Theme.Good), "")
+	}
+}
+
+func lineBlock(mark, text string, style look) Block {
 	return Block{Quote: mark + text, draw: func(p Pen, width int) []string {
 		s := style(p.Theme)
 		return indent(Wrap(text, width-2, s), s.Render(mark), s.Render(mark))
-	}}
-}
-
-// A token is a word with the space after it, or one character of a script that has no spaces.
-var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\s*|[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+\s*|\s+`)
-
-func similar(a, b string) bool {
-	first, second, shared := token.FindAllString(a, -1), token.FindAllString(b, -1), 0
-	count := map[string]int{}
-	for _, word := range first {
-		count[strings.TrimSpace(word)]++
-	}
-	for _, word := range second {
-		if word = strings.TrimSpace(word); count[word] > 0 {
-			count[word], shared = count[word]-1, shared+1
-		}
-	}
-	return 3*shared >= max(len(first), len(second))
-}
-
-// wordBlock brackets what went and what came, so that colour is not needed to tell.
-func wordBlock(old, fresh string) Block {
-	merge := func(gone, come func(...string) string) string {
-		apart := func(text string) string {
-			return strings.Join(token.FindAllString(safetext.Line(text)+" ", -1), "\n") + "\n"
-		}
-		before, at := apart(old), 0
-		var b strings.Builder
-		mark := func(open, words, closing string, style func(...string) string) {
-			if words = strings.ReplaceAll(words, "\n", ""); words != "" {
-				bare := strings.TrimRight(words, " ")
-				b.WriteString(style(open+bare+closing) + words[len(bare):])
-			}
-		}
-		for _, edit := range udiff.Lines(before, apart(fresh)) {
-			b.WriteString(strings.ReplaceAll(before[at:edit.Start], "\n", ""))
-			mark("[-", before[edit.Start:edit.End], "-]", gone)
-			mark("{+", edit.New, "+}", come)
-			at = edit.End
-		}
-		return strings.TrimSpace(b.String() + strings.ReplaceAll(before[at:], "\n", ""))
-	}
-	same := func(parts ...string) string { return parts[0] }
-	return Block{Quote: "~ " + merge(same, same), draw: func(p Pen, width int) []string {
-		mark := p.Warning().Render("~ ")
-		return indent(fold(merge(p.bad().Render, p.Good().Bold(true).Render), width-2), mark, mark)
 	}}
 }

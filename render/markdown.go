@@ -11,8 +11,6 @@ import (
 	styles "charm.land/glamour/v2/ansi"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
-
-	"gatehouse/safetext"
 )
 
 const maxNesting = 6
@@ -40,17 +38,17 @@ type Pen struct {
 }
 
 // Pen returns one for this theme.
-func (t Theme) Pen() Pen { return Pen{t, map[int]*glamour.TermRenderer{}} }
+func (t Theme) Pen() Pen { return Pen{Theme: t, byWidth: map[int]*glamour.TermRenderer{}} }
 
 func markdownBlocks(text string) []Block {
 	sources := splitBlocks(text)
 	blocks := make([]Block, len(sources))
 	for i, source := range sources {
 		blocks[i] = Block{Quote: source, Gap: i > 0 && apart(sources[i-1], source, 0), draw: func(p Pen, width int) []string {
-			return p.block(strings.ReplaceAll(safetext.Clean(source), "\t", "    "), width, 0)
+			return p.block(printable(source), width, 0)
 		}}
 		if level := headingLevel(source); level > 0 {
-			blocks[i].Level, blocks[i].Title = level, source[level+1:]
+			blocks[i] = blocks[i].headed(level, source[level+1:])
 		}
 	}
 	return blocks
@@ -93,42 +91,67 @@ const maxBlockLines = 40
 // splitBlocks cuts before each heading, each list item and each line that starts
 // at the margin after a blank one.
 func splitBlocks(text string) []string {
-	var blocks []string
-	start, at, count := 0, 0, 0
-	// reopen is what the rest of a table or a fence that has been cut must start with.
-	fence, reopen, boundary := "", "", false
-	cut := func(closing, next string) {
-		if block := strings.Trim(text[start:at], "\n"); strings.TrimSpace(block) != "" {
-			blocks = append(blocks, reopen+block+closing)
-		}
-		start, count, reopen = at, 0, next
-	}
+	s := splitter{text: text}
 	for line := range strings.Lines(text) {
-		bare := strings.TrimSpace(line)
-		switch heading := headingLevel(line) > 0; {
-		case fence != "" && strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "":
-			fence = ""
-		case fence != "":
-			if count >= maxBlockLines {
-				cut("\n"+fence, fence+"\n")
-			}
-		default:
-			if heading || isItem(line) || boundary && bare != "" && !strings.HasPrefix(line, "  ") {
-				cut("", "")
-			} else if count >= maxBlockLines {
-				cut("", cmp.Or(reopen, tableHead.FindString(text[start:at])))
-			}
-			if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
-				if m := fenceMark.FindStringSubmatch(line); m != nil {
-					fence = m[1]
-				}
-			}
-			boundary = heading || bare == ""
+		if s.fence == "" {
+			s.proseLine(line)
+		} else {
+			s.codeLine(line)
 		}
-		at, count = at+len(line), count+1
+		s.at += len(line)
+		s.count++
 	}
-	cut("", "")
-	return blocks
+	s.cut("", "")
+	return s.blocks
+}
+
+type splitter struct {
+	text   string
+	blocks []string
+	// The block in hand runs from start to at, and has count lines.
+	start, at, count int
+	// fence holds the marks of an open fence. reopen is what the rest of a table or a
+	// fence that has been cut must start with.
+	fence, reopen string
+	// boundary is true after a heading or a blank line.
+	boundary bool
+}
+
+func (s *splitter) cut(closing, reopen string) {
+	if block := strings.Trim(s.text[s.start:s.at], "\n"); strings.TrimSpace(block) != "" {
+		s.blocks = append(s.blocks, s.reopen+block+closing)
+	}
+	s.start = s.at
+	s.count = 0
+	s.reopen = reopen
+}
+
+func (s *splitter) codeLine(line string) {
+	bare := strings.TrimSpace(line)
+	switch {
+	case strings.HasPrefix(bare, s.fence) && strings.Trim(bare, s.fence[:1]) == "":
+		s.fence = ""
+	case s.count >= maxBlockLines:
+		s.cut("\n"+s.fence, s.fence+"\n")
+	}
+}
+
+func (s *splitter) proseLine(line string) {
+	heading := headingLevel(line) > 0
+	blank := strings.TrimSpace(line) == ""
+	atMargin := !blank && !strings.HasPrefix(line, "  ")
+	switch {
+	case heading, isItem(line), s.boundary && atMargin:
+		s.cut("", "")
+	case s.count >= maxBlockLines:
+		s.cut("", cmp.Or(s.reopen, tableHead.FindString(s.text[s.start:s.at])))
+	}
+	if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
+		if m := fenceMark.FindStringSubmatch(line); m != nil {
+			s.fence = m[1]
+		}
+	}
+	s.boundary = heading || blank
 }
 
 // block lays out items and quotes itself, because Glamour does not indent the
@@ -156,7 +179,8 @@ func (r Pen) block(block string, width, depth int) []string {
 	}
 	var lines []string
 	for _, line := range strings.Split(rendered, "\n") {
-		if line = trimRight(line); line != "" || len(lines) > 0 {
+		line = trimRight(line)
+		if line != "" || len(lines) > 0 {
 			lines = append(lines, fold(line, width)...)
 		}
 	}
@@ -173,7 +197,8 @@ func tableAsList(block string) (list string) {
 		return ""
 	}
 	cells := func(line string) []string {
-		return strings.Split(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(strings.ReplaceAll(line, `\|`, "¦")), "|"), "|"), "|")
+		line = strings.TrimSpace(strings.ReplaceAll(line, `\|`, "¦"))
+		return strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
 	}
 	head := cells(lines[0])
 	for _, line := range lines[2:] {
@@ -198,7 +223,11 @@ func (r Pen) glamour(block string, width int) (rendered string, ok bool) {
 		width = 0 // only a table needs Glamour to know the width; fold wraps the rest
 	}
 	if r.byWidth[width] == nil {
-		g, err := glamour.NewTermRenderer(glamour.WithStyles(r.markdownStyle()), glamour.WithWordWrap(width), glamour.WithInlineTableLinks(true))
+		g, err := glamour.NewTermRenderer(
+			glamour.WithStyles(r.markdownStyle()),
+			glamour.WithWordWrap(width),
+			glamour.WithInlineTableLinks(true),
+		)
 		if err != nil {
 			return "", false
 		}

@@ -15,27 +15,30 @@ const columnGap = "  "
 
 // Table renders the header, then one line for each row from first on, up to count.
 func (t Theme) Table(v gates.View, widths []int, selected, first, count int) []string {
-	join := func(cells []string) string {
-		parts := make([]string, len(widths))
-		for i, w := range widths {
-			if parts[i] = Fit("", w); i < len(cells) {
-				parts[i] = Fit(safetext.Line(cells[i]), w)
-			}
-		}
-		return strings.Join(parts, columnGap)
-	}
-	lines := []string{t.Muted().Render("  " + join(v.Columns))}
+	lines := []string{t.Muted().Render("  " + tableRow(v.Columns, widths))}
 	for i := first; i < min(first+count, len(v.Rows)); i++ {
-		mark, style := "  ", lipgloss.NewStyle()
-		if slices.ContainsFunc(v.Rows[i].Cells, func(c string) bool { return strings.HasPrefix(c, "! ") }) {
-			style = t.Warning()
+		cells := v.Rows[i].Cells
+		row := tableRow(cells, widths)
+		switch {
+		case i == selected:
+			lines = append(lines, t.Accent().Render("› "+row))
+		case slices.ContainsFunc(cells, warns):
+			lines = append(lines, t.Warning().Render("  "+row))
+		default:
+			lines = append(lines, lipgloss.NewStyle().Render("  "+row))
 		}
-		if i == selected {
-			mark, style = "› ", t.Accent()
-		}
-		lines = append(lines, style.Render(mark+join(v.Rows[i].Cells)))
 	}
 	return lines
+}
+
+func warns(cell string) bool { return strings.HasPrefix(cell, "! ") }
+
+func tableRow(cells []string, widths []int) string {
+	parts := make([]string, len(widths))
+	for i, width := range widths {
+		parts[i] = Fit(safetext.Line(orBlank(cells, i)), width)
+	}
+	return strings.Join(parts, columnGap)
 }
 
 // ColumnWidths drops the last columns while the rest would be cramped, and then
@@ -43,53 +46,81 @@ func (t Theme) Table(v gates.View, widths []int, selected, first, count int) []s
 func ColumnWidths(v gates.View, width int) []int {
 	const comfortable = 34
 	width -= 2 // for the cursor
-	widths := make([]int, len(v.Columns))
-	for i, name := range v.Columns {
-		widths[i] = ansi.StringWidth(name)
-		for _, row := range v.Rows {
-			if i < len(row.Cells) {
-				widths[i] = max(widths[i], ansi.StringWidth(row.Cells[i]))
-			}
+	widths := naturalWidths(v)
+	for len(widths) > 1 && tableWidth(widths, comfortable) > width {
+		last := len(widths) - 1
+		if widest(widths) == last {
+			break // it is the one that tells the rows apart, so it always stays
 		}
-	}
-	total := func(limit int) int {
-		sum := len(columnGap) * (len(widths) - 1)
-		for _, w := range widths {
-			sum += min(w, limit)
-		}
-		return sum
-	}
-	// The widest column is the one that tells the rows apart, so it always stays.
-	for len(widths) > 1 && total(comfortable) > width && slices.Index(widths, slices.Max(widths)) < len(widths)-1 {
-		widths = widths[:len(widths)-1]
+		widths = widths[:last]
 	}
 	for i := range widths {
 		widths[i] = min(widths[i], width)
 	}
-	for len(widths) > 0 && total(width) > width && slices.Max(widths) > 1 {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	for len(widths) > 0 && tableWidth(widths, width) > width {
+		i := widest(widths)
+		if widths[i] <= 1 {
+			break
+		}
+		widths[i]--
 	}
 	return widths
 }
 
+func naturalWidths(v gates.View) []int {
+	widths := make([]int, len(v.Columns))
+	for i, name := range v.Columns {
+		widths[i] = ansi.StringWidth(name)
+		for _, row := range v.Rows {
+			widths[i] = max(widths[i], ansi.StringWidth(orBlank(row.Cells, i)))
+		}
+	}
+	return widths
+}
+
+// tableWidth is that of a row in which no column is wider than limit.
+func tableWidth(widths []int, limit int) int {
+	sum := len(columnGap) * (len(widths) - 1)
+	for _, w := range widths {
+		sum += min(w, limit)
+	}
+	return sum
+}
+
+func widest(widths []int) int { return slices.Index(widths, slices.Max(widths)) }
+
 // Facts renders figures one to a line with their values aligned, or else flowed.
 func (t Theme) Facts(facts []gates.Fact, width int, flowed bool) []string {
+	const leastValueWidth = 12
 	labelWidth := 0
 	for _, f := range facts {
 		labelWidth = max(labelWidth, ansi.StringWidth(f.Label))
 	}
-	var items, lines []string
-	for _, f := range facts {
-		label, value, style := safetext.Line(f.Label), safetext.Line(f.Value), lipgloss.NewStyle()
-		if f.Warning {
-			value, style = "! "+value, t.Warning().Bold(true)
-		}
-		items = append(items, t.Muted().Render(label)+" "+style.Render(value))
-		lead := Fit(label, labelWidth+2)
-		lines = append(lines, indent(Wrap(value, width-labelWidth-2, style), t.Muted().Render(lead), Fit("", labelWidth+2))...)
+	if flowed || width-labelWidth < leastValueWidth {
+		return t.flowedFacts(facts, width)
 	}
-	if flowed || width-labelWidth < 12 {
-		return flow(items, t.rule().Render(" · "), width)
+	lead := labelWidth + len(columnGap)
+	var lines []string
+	for _, f := range facts {
+		value, style := t.factValue(f)
+		label := t.Muted().Render(Fit(safetext.Line(f.Label), lead))
+		lines = append(lines, indent(Wrap(value, width-lead, style), label, Fit("", lead))...)
 	}
 	return lines
+}
+
+func (t Theme) flowedFacts(facts []gates.Fact, width int) []string {
+	var items []string
+	for _, f := range facts {
+		value, style := t.factValue(f)
+		items = append(items, t.Muted().Render(safetext.Line(f.Label))+" "+style.Render(value))
+	}
+	return flow(items, t.rule().Render(" · "), width)
+}
+
+func (t Theme) factValue(f gates.Fact) (string, lipgloss.Style) {
+	if f.Warning {
+		return "! " + safetext.Line(f.Value), t.Warning().Bold(true)
+	}
+	return safetext.Line(f.Value), lipgloss.NewStyle()
 }

@@ -48,13 +48,16 @@ var bold = lipgloss.NewStyle().Bold(true)
 // Wrap breaks plain text into styled lines.
 func Wrap(text string, width int, style lipgloss.Style) []string {
 	var lines []string
-	for _, line := range strings.Split(strings.ReplaceAll(safetext.Clean(text), "\t", "    "), "\n") {
+	for line := range strings.SplitSeq(printable(text), "\n") {
 		for _, part := range fold(line, width) {
 			lines = append(lines, style.Render(part))
 		}
 	}
 	return lines
 }
+
+// printable makes text safe, and gives its tabs a known width.
+func printable(text string) string { return strings.ReplaceAll(safetext.Clean(text), "\t", "    ") }
 
 // fold breaks a styled line at spaces where it can, and anywhere where it must.
 func fold(line string, width int) []string {
@@ -63,19 +66,22 @@ func fold(line string, width int) []string {
 		return []string{line}
 	}
 	var lines []string
-	// The wrapper would break after any hyphen, which splits flags, paths and names.
-	const glue = "\uE000"
-	glued := !strings.Contains(line, glue)
-	if glued {
-		line = strings.ReplaceAll(line, "-", glue)
-	}
-	if line = lipgloss.Wrap(line, width, ""); glued {
-		line = strings.ReplaceAll(line, glue, "-")
-	}
-	for _, part := range strings.Split(line, "\n") {
-		lines = append(lines, strings.Split(ansi.Hardwrap(trimRight(part), width, true), "\n")...)
+	for part := range strings.SplitSeq(wrapAtSpaces(line, width), "\n") {
+		part = ansi.Hardwrap(trimRight(part), width, true)
+		lines = append(lines, strings.Split(part, "\n")...)
 	}
 	return lines
+}
+
+// wrapAtSpaces hides hyphens from the wrapper. It would break after any, which splits
+// flags, paths and names.
+func wrapAtSpaces(line string, width int) string {
+	const standIn = "\uE000"
+	if strings.Contains(line, standIn) {
+		return lipgloss.Wrap(line, width, "")
+	}
+	wrapped := lipgloss.Wrap(strings.ReplaceAll(line, "-", standIn), width, "")
+	return strings.ReplaceAll(wrapped, standIn, "-")
 }
 
 // trimRight removes trailing spaces, styled or not.
@@ -84,7 +90,8 @@ func trimRight(line string) string {
 	if width == 0 {
 		return ""
 	}
-	if line = ansi.Truncate(line, width, ""); !strings.Contains(line, "\x1b") {
+	line = ansi.Truncate(line, width, "")
+	if !strings.Contains(line, "\x1b") {
 		return line
 	}
 	return trailingStyles.ReplaceAllString(line, "") + ansi.ResetStyle
@@ -117,12 +124,12 @@ func flow(items []string, gap string, width int) []string {
 	return lines
 }
 
+// indent puts first before the first line and rest before the others, in place.
 func indent(lines []string, first, rest string) []string {
+	lead := first
 	for i := range lines {
-		if i > 0 {
-			first = rest
-		}
-		lines[i] = first + lines[i]
+		lines[i] = lead + lines[i]
+		lead = rest
 	}
 	return lines
 }
