@@ -4,10 +4,8 @@ package export
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"unicode/utf8"
 
 	"gatehouse/record"
-	"gatehouse/safetext"
 	"gatehouse/store"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -25,6 +22,7 @@ import (
 // Formats are the names that Files takes.
 var Formats = []string{"adr", "speckit", "openspec", "issues", "mermaid", "json"}
 
+// A source is the record to export, and the folder that the export goes under.
 type source struct {
 	record.Record
 	root string
@@ -36,14 +34,30 @@ type source struct {
 // has the one path "". A second export of a design finds the paths of the first.
 func Files(format string, r record.Record, root string) map[string]string {
 	problems, _ := r.Audit()
-	s := source{r, root, problems}
-	return map[string]func() map[string]string{
-		"adr": s.adr, "speckit": s.speckit, "openspec": s.openspec, "issues": s.issues, "mermaid": s.mermaid, "json": s.json,
-	}[format]()
+	write := writers[format]
+	return write(source{Record: r, root: root, problems: problems})
 }
 
+var writers = map[string]func(source) map[string]string{
+	"adr":      source.adr,
+	"speckit":  source.speckit,
+	"openspec": source.openspec,
+	"issues":   source.issues,
+	"mermaid":  source.mermaid,
+	"json":     source.json,
+}
+
+// printed returns the one file of a format that is meant to be printed.
+func printed(text string) map[string]string { return map[string]string{"": text} }
+
 func (s source) slug() string {
-	return cmp.Or(markdown.Slug(s.Topic), "design-"+store.Digest(s.Topic)[:6])
+	return cmp.Or(markdown.Slug(s.Topic), "design-"+s.topicDigest())
+}
+
+// topicDigest tells apart topics whose names cannot go into a path.
+func (s source) topicDigest() string {
+	const digits = 6
+	return store.Digest(s.Topic)[:digits]
 }
 
 func (s source) title() string {
@@ -67,24 +81,33 @@ func (s source) origin() string {
 // page starts a file with its heading, and the notices that it needs.
 func (s source) page(title string) *markdown.Page {
 	p := &markdown.Page{}
-	if p.Heading(1, title); s.Scripted {
+	p.Heading(1, title)
+	if s.Scripted {
 		p.Raw(markdown.Scripted)
 	}
 	p.Quote(s.caveat())
 	return p
 }
 
+// words returns a requirement on one line, with the lead-in that it depends on.
 func words(c design.Coverage) string {
+	text := c.Text
 	if _, lead, ok := strings.Cut(c.Source, ", "); ok && lead != "In" {
-		c.Text = lead + ": " + c.Text
+		text = lead + ": " + text
 	}
-	return thought.Requirement{Text: c.Text}.Words()
+	return thought.Requirement{Text: text}.Words()
 }
 
-// from returns the requirements whose source starts in one of these ways.
-func (s source) from(sources ...string) (texts []string) {
+// comesFrom reports whether a requirement's source starts in one of these ways.
+func comesFrom(c design.Coverage, sources ...string) bool {
+	return slices.ContainsFunc(sources, func(source string) bool { return strings.HasPrefix(c.Source, source) })
+}
+
+// from returns the words of the requirements that come from these sources.
+func (s source) from(sources ...string) []string {
+	var texts []string
 	for _, c := range s.Coverage {
-		if slices.ContainsFunc(sources, func(source string) bool { return strings.HasPrefix(c.Source, source) }) {
+		if comesFrom(c, sources...) {
 			texts = append(texts, words(c))
 		}
 	}
@@ -94,7 +117,7 @@ func (s source) from(sources ...string) (texts []string) {
 // binding returns the requirements that say what the system does.
 func (s source) binding() []design.Coverage {
 	return slices.DeleteFunc(slices.Clone(s.Coverage), func(c design.Coverage) bool {
-		return strings.HasPrefix(c.Source, "Problem") || strings.HasPrefix(c.Source, "Scope, Out") || strings.HasPrefix(c.Source, "Metrics")
+		return comesFrom(c, "Problem", "Scope, Out", "Metrics")
 	})
 }
 
@@ -120,18 +143,21 @@ func (s source) decisions(p *markdown.Page) {
 }
 
 // work returns the slices in an order that they can be built in, or the whole as one.
-func (s source) work() (all []design.Slice) {
-	for _, n := range slices.Concat(s.Plan().Waves()...) {
-		all = append(all, s.Slices[slices.IndexFunc(s.Slices, func(sl design.Slice) bool { return sl.ID == n.ID })])
-	}
-	if len(all) == 0 {
+func (s source) work() []design.Slice {
+	if len(s.Slices) == 0 {
 		return []design.Slice{{ID: "S1", Name: "Build " + s.title(), Description: s.opening()}}
+	}
+	var all []design.Slice
+	for _, n := range slices.Concat(s.Plan().Waves()...) {
+		i := slices.IndexFunc(s.Slices, func(sl design.Slice) bool { return sl.ID == n.ID })
+		all = append(all, s.Slices[i])
 	}
 	return all
 }
 
 // targets returns each file that a slice writes, once and in order.
-func (s source) targets() (files []string) {
+func (s source) targets() []string {
+	var files []string
 	for _, sl := range s.Slices {
 		files = append(files, sl.WriteTargets...)
 	}
@@ -139,67 +165,12 @@ func (s source) targets() (files []string) {
 	return slices.Compact(files)
 }
 
-// earlier returns the entry of a folder that matches, or "".
-func (s source) earlier(folder string, matches func(name string) bool) string {
+// entries returns the names in a folder under the root, in order.
+func (s source) entries(folder string) []string {
 	entries, _ := os.ReadDir(filepath.Join(s.root, folder)) // there may be no folder yet
-	for _, e := range entries {
-		if matches(e.Name()) {
-			return path.Join(folder, e.Name())
-		}
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name()
 	}
-	return ""
-}
-
-func (s source) mermaid() map[string]string {
-	text, node := "flowchart TD\n", map[string]string{}
-	if s.Scripted {
-		text += "    %% Made from scripted replies.\n"
-	}
-	if caveat := s.caveat(); caveat != "" {
-		text += "    %% " + safetext.Line(caveat) + "\n"
-	}
-	escape := strings.NewReplacer("#", "#35;", `"`, "#quot;", "&lt;", "#lt;", "<", "#lt;", ">", "#gt;", "`", "'")
-	for n, sl := range s.work() {
-		node[sl.ID] = fmt.Sprintf("n%d", n+1)
-		text += fmt.Sprintf("    %s[\"%s\"]\n", node[sl.ID], escape.Replace(safetext.Line(sl.ID+": "+sl.Name)))
-		for _, id := range sl.DependsOn {
-			text += fmt.Sprintf("    %s --> %s\n", node[id], node[sl.ID])
-		}
-	}
-	return map[string]string{"": text}
-}
-
-func list[T any](items []T) []T { return append([]T{}, items...) }
-
-func (s source) json() map[string]string {
-	waves := [][]string{}
-	for _, wave := range s.Plan().Waves() {
-		waves = append(waves, wave.IDs())
-	}
-	data, _ := json.MarshalIndent(struct { // plain data
-		Format       int                `json:"format"`
-		Topic        string             `json:"topic"`
-		N            int                `json:"alternative_n"`
-		Date         string             `json:"date"`
-		Session      string             `json:"session"`
-		Scripted     bool               `json:"scripted"`
-		Hash         string             `json:"discovery_src_hash"`
-		Digest       string             `json:"requirements_digest"`
-		Description  string             `json:"description"`
-		Architecture []design.Decision  `json:"architecture_decisions"`
-		UX           []design.Decision  `json:"ux_decisions"`
-		Assumptions  []string           `json:"assumptions"`
-		Coverage     []design.Coverage  `json:"coverage_map"`
-		Slices       []design.Slice     `json:"slices"`
-		Waves        [][]string         `json:"waves"`
-		Candidates   []design.Candidate `json:"candidates"`
-		Verification []design.Entry     `json:"verification"`
-		Comments     []string           `json:"comments"`
-		Approvals    []design.Approval  `json:"approvals"`
-		Problems     []markdown.Problem `json:"problems"`
-	}{
-		1, s.Topic, s.Block.N, s.Date, s.Session, s.Scripted, s.Hash, s.Digest, s.Description, list(s.Architecture), list(s.UX), list(s.Assumptions),
-		list(s.Coverage), list(s.Slices), waves, list(s.Candidates), list(s.Verification), list(s.Comments), list(s.Approvals), list(s.problems),
-	}, "", "  ")
-	return map[string]string{"": safetext.Clean(string(data)) + "\n"}
+	return names
 }

@@ -9,13 +9,20 @@ import (
 	"slices"
 	"strings"
 
-	"gatehouse/store"
+	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
 
 var notInID = regexp.MustCompile(`[^a-z0-9]+`)
 
-// cut keeps to one of OpenSpec's limits.
+// These keep a change within OpenSpec's limits. Lengths are in characters.
+const (
+	mostRequirements   = 10
+	longestWhy         = 900
+	longestRequirement = 480
+	longestName        = 60
+)
+
 func cut(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
 		return string(runes[:most-1]) + "…"
@@ -24,15 +31,14 @@ func cut(text string, most int) string {
 }
 
 func (s source) openspec() map[string]string {
-	// An id is ASCII, so a topic in another script is told apart by its digest.
-	id := strings.Trim(notInID.ReplaceAllString(s.slug(), "-"), "-")
-	if id != s.slug() {
-		id = strings.TrimPrefix(id+"-"+store.Digest(s.Topic)[:6], "-")
-	}
+	id := s.changeID()
 	folder := "openspec/changes/" + id + "/"
 	files := map[string]string{
-		folder + ".openspec.yaml": "schema: spec-driven\ncreated: " + markdown.Inline(s.Date) + "\n", folder + "proposal.md": s.proposal(id),
-		folder + "design.md": s.changeDesign(), folder + "tasks.md": s.changeTasks(), folder + "specs/" + id + "/spec.md": s.delta(),
+		folder + ".openspec.yaml":           "schema: spec-driven\ncreated: " + markdown.Inline(s.Date) + "\n",
+		folder + "proposal.md":              s.proposal(id),
+		folder + "design.md":                s.changeDesign(),
+		folder + "tasks.md":                 s.changeTasks(),
+		folder + "specs/" + id + "/spec.md": s.delta(),
 	}
 	if _, err := os.Stat(filepath.Join(s.root, "openspec", "config.yaml")); err != nil {
 		files["openspec/config.yaml"] = "schema: spec-driven\n"
@@ -40,8 +46,18 @@ func (s source) openspec() map[string]string {
 	return files
 }
 
+// changeID is ASCII, so a topic in another script is told apart by its digest.
+func (s source) changeID() string {
+	id := strings.Trim(notInID.ReplaceAllString(s.slug(), "-"), "-")
+	if id == s.slug() {
+		return id
+	}
+	return strings.TrimPrefix(id+"-"+s.topicDigest(), "-")
+}
+
 func (s source) why() string {
-	return cut(strings.Join(append(s.from("Problem", "Desired Outcome"), s.origin()), " "), 900)
+	sentences := append(s.from("Problem", "Desired Outcome"), s.origin())
+	return cut(strings.Join(sentences, " "), longestWhy)
 }
 
 func (s source) proposal(id string) string {
@@ -80,7 +96,8 @@ func (s source) changeDesign() string {
 		risks = append(risks, "Assumes: "+assumption)
 	}
 	p.Heading(2, "Risks / Trade-offs")
-	if p.Items(risks); len(risks) == 0 {
+	p.Items(risks)
+	if len(risks) == 0 {
 		p.Paragraph("The record notes none.")
 	}
 	return p.File()
@@ -99,29 +116,39 @@ func (s source) changeTasks() string {
 	return p.File()
 }
 
-// delta groups the requirements, since a change should hold ten at most.
+// delta groups the requirements, since a change should hold only so many.
 func (s source) delta() string {
-	p, all := &markdown.Page{}, s.binding()
+	var p markdown.Page
 	p.Heading(2, "Purpose")
 	p.Paragraph(s.why())
 	p.Heading(2, "ADDED Requirements")
-	for group := range slices.Chunk(all, max((len(all)+9)/10, 1)) {
-		var ids, texts []string
-		for _, c := range group {
-			ids, texts = append(ids, c.ID), append(texts, words(c))
-		}
-		p.Heading(3, fmt.Sprintf("Requirement: %s (%s)", cut(strings.TrimRight(texts[0], "."), 60), strings.Join(ids, ", ")))
-		p.Paragraph(cut("The system SHALL meet this: "+strings.Join(texts, " "), 480))
-		for _, c := range group {
-			p.Heading(4, "Scenario: "+c.ID+" is met")
-			p.Items([]string{"**WHEN** the change is tested against “" + words(c) + "”", "**THEN** " + c.How})
-		}
-	}
+	all := s.binding()
 	if len(all) == 0 {
 		p.Heading(3, "Requirement: "+s.title())
-		p.Paragraph(cut("The system SHALL work as designed: "+s.opening(), 480))
+		p.Paragraph(cut("The system SHALL work as designed: "+s.opening(), longestRequirement))
 		p.Heading(4, "Scenario: It is built")
 		p.Items([]string{"**WHEN** the change is tested", "**THEN** " + s.opening()})
+		return p.File()
+	}
+	groupSize := (len(all) + mostRequirements - 1) / mostRequirements
+	for group := range slices.Chunk(all, groupSize) {
+		addRequirement(&p, group)
 	}
 	return p.File()
+}
+
+// addRequirement adds a group of ours as one of OpenSpec's, with a scenario for each.
+func addRequirement(p *markdown.Page, group []design.Coverage) {
+	var ids, texts []string
+	for _, c := range group {
+		ids = append(ids, c.ID)
+		texts = append(texts, words(c))
+	}
+	name := cut(strings.TrimRight(texts[0], "."), longestName)
+	p.Heading(3, fmt.Sprintf("Requirement: %s (%s)", name, strings.Join(ids, ", ")))
+	p.Paragraph(cut("The system SHALL meet this: "+strings.Join(texts, " "), longestRequirement))
+	for _, c := range group {
+		p.Heading(4, "Scenario: "+c.ID+" is met")
+		p.Items([]string{"**WHEN** the change is tested against “" + words(c) + "”", "**THEN** " + c.How})
+	}
 }

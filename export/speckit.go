@@ -8,31 +8,45 @@ import (
 	"strconv"
 	"strings"
 
+	"gatehouse/gates"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
 
-var featureFolder = regexp.MustCompile(`^(\d{3})-(.*)$`)
+var numberedFolder = regexp.MustCompile(`^(\d{3})-(.*)$`)
 
 func (s source) speckit() map[string]string {
-	highest := 0
-	folder := s.earlier("specs", func(name string) bool {
-		m := featureFolder.FindStringSubmatch(name)
-		if m != nil {
-			n, _ := strconv.Atoi(m[1])
-			highest = max(highest, n)
-		}
-		return m != nil && m[2] == s.slug()
-	})
-	folder = cmp.Or(folder, fmt.Sprintf("specs/%03d-%s", highest+1, s.slug()))
-	stories, closing := s.work(), design.Slice{}
+	// Each slice is a story, but for the verification that closes a table of several.
+	stories := s.work()
+	var closing design.Slice
 	if last := len(stories) - 1; last > 0 {
-		stories, closing = stories[:last], stories[last]
+		closing = stories[last]
+		stories = stories[:last]
 	}
+	folder := s.featureFolder()
 	return map[string]string{
-		folder + "/spec.md": s.featureSpec(stories), folder + "/plan.md": s.implementationPlan(), folder + "/tasks.md": s.tasks(stories, closing),
+		folder + "/spec.md":     s.featureSpec(stories),
+		folder + "/plan.md":     s.implementationPlan(),
+		folder + "/tasks.md":    s.tasks(stories, closing),
 		".specify/feature.json": fmt.Sprintf("{\"feature_directory\":%q}\n", folder),
 	}
+}
+
+// featureFolder returns that of an earlier export, or one with the next free number.
+func (s source) featureFolder() string {
+	highest := 0
+	for _, name := range s.entries("specs") {
+		m := numberedFolder.FindStringSubmatch(name)
+		if m == nil {
+			continue
+		}
+		if slug := m[2]; slug == s.slug() {
+			return "specs/" + name
+		}
+		n, _ := strconv.Atoi(m[1]) // three digits
+		highest = max(highest, n)
+	}
+	return fmt.Sprintf("specs/%03d-%s", highest+1, s.slug())
 }
 
 func story(n int, sl design.Slice) string {
@@ -77,48 +91,31 @@ func (s source) implementationPlan() string {
 }
 
 func (s source) tasks(stories []design.Slice, closing design.Slice) string {
-	p, ids, clashing := s.page("Tasks: "+s.title()), map[string]string{}, []string{}
-	for _, clash := range s.Plan().Clashes() {
-		clashing = append(clashing, clash.IDs...)
+	tasks := taskList{ids: map[string]string{}, parallel: parallelIDs(s.Plan())}
+	p := s.page("Tasks: " + s.title())
+	phases := 0
+	phase := func(title string) {
+		phases++
+		p.Heading(2, fmt.Sprintf("Phase %d: %s", phases, title))
 	}
-	var order, parallel []string
-	for n, wave := range s.Plan().Waves() {
-		order = append(order, fmt.Sprintf("Wave %d: %s", n+1, strings.Join(wave.IDs(), ", ")))
-		if free := slices.DeleteFunc(wave.IDs(), func(id string) bool { return slices.Contains(clashing, id) }); len(free) > 1 {
-			parallel = append(parallel, free...)
-		}
-	}
-	task := func(sl design.Slice, label string) {
-		ids[sl.ID] = fmt.Sprintf("T%03d", len(ids)+1)
-		line := ids[sl.ID] + map[bool]string{true: " [P]"}[slices.Contains(parallel, sl.ID)] + label + " " + markdown.Inline(sl.Name+" ("+sl.ID+")")
-		if len(sl.WriteTargets) > 0 {
-			line += " in " + markdown.Inline(strings.Join(sl.WriteTargets, ", "))
-		}
-		var after []string
-		for _, id := range sl.DependsOn {
-			after = append(after, ids[id])
-		}
-		if len(after) > 0 {
-			line += " (depends on " + strings.Join(after, ", ") + ")"
-		}
-		p.Raw("- [ ] " + line)
-	}
-	for _, phase := range []string{"Phase 1: Setup (Shared Infrastructure)", "Phase 2: Foundational (Blocking Prerequisites)"} {
-		p.Heading(2, phase)
+	for _, title := range []string{"Setup (Shared Infrastructure)", "Foundational (Blocking Prerequisites)"} {
+		phase(title)
 		p.Paragraph("None: each slice brings what it needs.")
 	}
 	for n, sl := range stories {
-		p.Heading(2, fmt.Sprintf("Phase %d: %s", n+3, story(n, sl)))
-		p.Raw("**Goal**: " + markdown.Inline(sl.Name) + "\n\n**Independent Test**: " + markdown.Inline(sl.Description))
-		task(sl, fmt.Sprintf(" [US%d]", n+1))
+		phase(story(n, sl))
+		p.Raw("**Goal**: " + markdown.Inline(sl.Name))
+		p.Raw("**Independent Test**: " + markdown.Inline(sl.Description))
+		p.Raw(tasks.add(sl, fmt.Sprintf(" [US%d]", n+1)))
 		p.Raw("**Checkpoint**: " + markdown.Inline(sl.ID+" works, and can be tried on its own."))
 	}
-	p.Heading(2, fmt.Sprintf("Phase %d: Polish & Cross-Cutting Concerns", len(stories)+3))
-	if p.Paragraph(cmp.Or(closing.Description, "None.")); closing.ID != "" {
-		task(closing, "")
+	phase("Polish & Cross-Cutting Concerns")
+	p.Paragraph(cmp.Or(closing.Description, "None."))
+	if closing.ID != "" {
+		p.Raw(tasks.add(closing, ""))
 	}
 	p.Heading(2, "Dependencies & Execution Order")
-	p.Items(order)
+	p.Items(waveLines(s.Plan()))
 	p.Heading(2, "Parallel Example: User Story 1")
 	p.Paragraph("A story is one task. Those marked [P] in one wave write different files, and can be built side by side.")
 	p.Heading(2, "Implementation Strategy")
@@ -126,4 +123,56 @@ func (s source) tasks(stories []design.Slice, closing design.Slice) string {
 	p.Heading(2, "Notes")
 	p.Paragraph(s.origin())
 	return p.File()
+}
+
+func waveLines(plan gates.Plan) []string {
+	var lines []string
+	for i, wave := range plan.Waves() {
+		lines = append(lines, fmt.Sprintf("Wave %d: %s", i+1, strings.Join(wave.IDs(), ", ")))
+	}
+	return lines
+}
+
+// parallelIDs returns the slices that share a wave with another, where neither is in any clash.
+func parallelIDs(plan gates.Plan) []string {
+	var clashing, parallel []string
+	for _, clash := range plan.Clashes() {
+		clashing = append(clashing, clash.IDs...)
+	}
+	for _, wave := range plan.Waves() {
+		free := slices.DeleteFunc(wave.IDs(), func(id string) bool { return slices.Contains(clashing, id) })
+		if len(free) > 1 {
+			parallel = append(parallel, free...)
+		}
+	}
+	return parallel
+}
+
+// A taskList numbers slices as tasks, in the order that they are added.
+type taskList struct {
+	// ids holds each task's id by that of its slice.
+	ids      map[string]string
+	parallel []string
+}
+
+// add returns the task's line.
+func (t taskList) add(sl design.Slice, storyLabel string) string {
+	id := fmt.Sprintf("T%03d", len(t.ids)+1)
+	t.ids[sl.ID] = id
+	line := "- [ ] " + id
+	if slices.Contains(t.parallel, sl.ID) {
+		line += " [P]"
+	}
+	line += storyLabel + " " + markdown.Inline(sl.Name+" ("+sl.ID+")")
+	if len(sl.WriteTargets) > 0 {
+		line += " in " + markdown.Inline(strings.Join(sl.WriteTargets, ", "))
+	}
+	var after []string
+	for _, dependency := range sl.DependsOn {
+		after = append(after, t.ids[dependency])
+	}
+	if len(after) > 0 {
+		line += " (depends on " + strings.Join(after, ", ") + ")"
+	}
+	return line
 }

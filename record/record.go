@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"gatehouse/gates"
@@ -39,32 +38,61 @@ func Read(path string) (Record, error) {
 	}
 	block, ok := design.Chosen(f.Text)
 	if !ok {
-		problem := markdown.Problem{Line: 1, Code: "no_chosen_design", Message: "no Alternative has been chosen here; `gatehouse solution` makes one"}
-		if drafts := pending(f.Text); len(drafts) > 0 {
-			problem = drafts[0]
-		}
-		return Record{}, &markdown.Invalid{Name: path, Problems: []markdown.Problem{problem}}
+		return Record{}, &markdown.Invalid{Name: path, Problems: []markdown.Problem{whyUnchosen(f.Text)}}
 	}
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	if design.Named(path) {
-		name = name[:len(name)-len("_DESIGN")]
-	}
-	r := Record{Block: block, Topic: name, text: f.Text}
-	r.Alternative, r.tableFaults = block.Parse()
-	parent := filepath.Join(filepath.Dir(path), filepath.Base(cmp.Or(design.Parent(f.Text), name+"_THOUGHT")))
-	extensions := []string{".md", ".markdown", ".txt", ".MD", ""}
-	parent += extensions[max(slices.IndexFunc(extensions, func(ext string) bool { _, err := os.Stat(parent + ext); return err == nil }), 0)]
-	if f, r.Unread = store.ReadText(parent); r.Unread == nil {
-		r.thoughtText = f.Text
-		r.Thought, r.Unread = thought.Parse(parent, f.Text)
-	}
+	alternative, tableFaults := block.Parse()
+	r := Record{Alternative: alternative, Block: block, Topic: topic(path), text: f.Text, tableFaults: tableFaults}
+	parent := cmp.Or(design.Parent(f.Text), r.Topic+"_THOUGHT")
+	r.readThought(withExtension(filepath.Join(filepath.Dir(path), filepath.Base(parent))))
 	return r, nil
 }
 
-func pending(text string) (drafts []markdown.Problem) {
+func whyUnchosen(text string) markdown.Problem {
+	if drafts := pending(text); len(drafts) > 0 {
+		return drafts[0]
+	}
+	return markdown.Problem{
+		Line:    1,
+		Code:    "no_chosen_design",
+		Message: "no Alternative has been chosen here; `gatehouse solution` makes one",
+	}
+}
+
+func topic(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if design.Named(path) {
+		return name[:len(name)-len("_DESIGN")] // in any letter case
+	}
+	return name
+}
+
+// withExtension returns the first file that exists for a stem, or else the usual name.
+func withExtension(stem string) string {
+	for _, extension := range []string{".md", ".markdown", ".txt", ".MD", ""} {
+		if _, err := os.Stat(stem + extension); err == nil {
+			return stem + extension
+		}
+	}
+	return stem + ".md"
+}
+
+// readThought keeps a failure in Unread, because a record is of use without its thought file.
+func (r *Record) readThought(path string) {
+	f, err := store.ReadText(path)
+	if err != nil {
+		r.Unread = err
+		return
+	}
+	r.thoughtText = f.Text
+	r.Thought, r.Unread = thought.Parse(path, f.Text)
+}
+
+func pending(text string) []markdown.Problem {
+	const message = "Alternative %d is a draft that still waits for approval; resume its session, or delete the block"
+	var drafts []markdown.Problem
 	for _, b := range design.Blocks(text) {
 		if b.Pending() {
-			drafts = append(drafts, markdown.Problem{Line: b.Line(""), Code: "draft_pending", Message: fmt.Sprintf("Alternative %d is a draft that still waits for approval; resume its session, or delete the block", b.N)})
+			drafts = append(drafts, markdown.Problem{Line: b.Line(""), Code: "draft_pending", Message: fmt.Sprintf(message, b.N)})
 		}
 	}
 	return drafts
@@ -82,13 +110,22 @@ func plan(all []design.Slice) gates.Plan {
 }
 
 // Offers returns the hand-offs for the slices that can start at once.
-func Offers(file string, all []design.Slice) (offers []gates.Offer) {
+func Offers(file string, all []design.Slice) []gates.Offer {
+	const most = 6
+	var offers []gates.Offer
 	for _, s := range all {
-		if len(s.DependsOn) == 0 && len(offers) < 6 {
-			offers = append(offers,
-				gates.Offer{Label: fmt.Sprintf("Work out %s in detail: %s", s.ID, s.Name), Handoff: gates.Handoff{Workflow: "detail", File: file, Slice: s.ID}},
-				gates.Offer{Label: fmt.Sprintf("Have %s built: %s", s.ID, s.Name), Handoff: gates.Handoff{Workflow: "solve", File: file, Slice: s.ID}})
+		if len(s.DependsOn) > 0 || len(offers) >= most {
+			continue
 		}
+		detail := gates.Offer{
+			Label:   fmt.Sprintf("Work out %s in detail: %s", s.ID, s.Name),
+			Handoff: gates.Handoff{Workflow: "detail", File: file, Slice: s.ID},
+		}
+		build := gates.Offer{
+			Label:   fmt.Sprintf("Have %s built: %s", s.ID, s.Name),
+			Handoff: gates.Handoff{Workflow: "solve", File: file, Slice: s.ID},
+		}
+		offers = append(offers, detail, build)
 	}
 	return offers
 }

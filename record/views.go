@@ -19,15 +19,29 @@ func SliceViews(a design.Alternative) []gates.View {
 	}
 	table := gates.Table("slices", "Slices", "ID", "Name", "Depends on", "Model")
 	for _, s := range a.Slices {
-		after, model := cmp.Or(strings.Join(s.DependsOn, ", "), "—"), strings.ReplaceAll(s.Model, "_", " ")
-		var p markdown.Page
-		p.Paragraph(s.Description)
-		p.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
-		p.Labelled("Writes:", codes(s.WriteTargets))
-		p.Items([]string{"Name: " + s.Name, "Depends on: " + after, "Model: " + model, "Slicing idea: " + strings.ReplaceAll(s.Idea, "_", " ")})
-		table.Rows = append(table.Rows, gates.Row{Cells: []string{s.ID, s.Name, after, model}, Detail: p.String(), Links: []gates.Link{{View: "trace", Row: s.ID}}})
+		table.Rows = append(table.Rows, sliceRow(s))
 	}
 	return []gates.View{table, gates.Graph(plan(a.Slices)), Trace(a)}
+}
+
+func sliceRow(s design.Slice) gates.Row {
+	after := cmp.Or(strings.Join(s.DependsOn, ", "), "—")
+	model := strings.ReplaceAll(s.Model, "_", " ")
+	var p markdown.Page
+	p.Paragraph(s.Description)
+	p.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
+	p.Labelled("Writes:", codes(s.WriteTargets))
+	p.Items([]string{
+		"Name: " + s.Name,
+		"Depends on: " + after,
+		"Model: " + model,
+		"Slicing idea: " + strings.ReplaceAll(s.Idea, "_", " "),
+	})
+	return gates.Row{
+		Cells:  []string{s.ID, s.Name, after, model},
+		Detail: p.String(),
+		Links:  []gates.Link{{View: traceView, Row: s.ID}},
+	}
 }
 
 func codes(paths []string) string {
@@ -38,55 +52,64 @@ func codes(paths []string) string {
 	return strings.Join(spans, ", ")
 }
 
+const traceView = "trace"
+
+// A traced thing is a requirement, a decision or a slice.
 type traced struct {
 	id, words, about string
-	links            []int
+	links            []*traced
 }
 
 // Trace has a row for each requirement, decision and slice. Links run from a
 // requirement to the decisions that cover it and the slices that deliver it, and back.
 func Trace(a design.Alternative) gates.View {
-	var items []traced
+	var requirements, others []*traced
 	for _, c := range a.Coverage {
-		items = append(items, traced{id: c.ID, words: c.Text, about: c.How})
+		requirements = append(requirements, &traced{id: c.ID, words: c.Text, about: c.How})
 	}
-	link := func(requirement int) {
-		last := len(items) - 1
-		items[requirement].links, items[last].links = append(items[requirement].links, last), append(items[last].links, requirement)
-	}
-	for n, d := range slices.Concat(a.Architecture, a.UX) {
-		items = append(items, traced{id: fmt.Sprintf("D%d", n+1), words: d.Area, about: d.Choice})
-		for i, c := range a.Coverage {
-			if d.Meets(c) {
-				link(i)
+	add := func(t *traced, meets func(design.Coverage) bool) {
+		others = append(others, t)
+		for i, requirement := range requirements {
+			if meets(a.Coverage[i]) {
+				requirement.links = append(requirement.links, t)
+				t.links = append(t.links, requirement)
 			}
 		}
+	}
+	for i, d := range slices.Concat(a.Architecture, a.UX) {
+		add(&traced{id: fmt.Sprintf("D%d", i+1), words: d.Area, about: d.Choice}, d.Meets)
 	}
 	for _, s := range a.Slices {
-		items = append(items, traced{id: s.ID, words: s.Name, about: s.Description})
-		for i, c := range a.Coverage {
-			if slices.Contains(s.Delivers, c.ID) {
-				link(i)
-			}
-		}
+		delivers := func(c design.Coverage) bool { return slices.Contains(s.Delivers, c.ID) }
+		add(&traced{id: s.ID, words: s.Name, about: s.Description}, delivers)
 	}
-	v := gates.Table("trace", "Trace", "ID", "Leads to", "Requirement, decision or slice")
-	for _, it := range items {
-		var ids, lines []string
-		row := gates.Row{}
-		for _, i := range it.links {
-			ids, lines = append(ids, items[i].id), append(lines, "**"+items[i].id+"** "+items[i].words)
-			row.Links = append(row.Links, gates.Link{View: "trace", Row: items[i].id})
-		}
-		var p markdown.Page
-		p.Raw(markdown.Quote(markdown.Inline(it.words)))
-		p.Paragraph(it.about)
-		p.Items(lines)
-		if len(ids) > 4 {
-			ids = append(ids[:3], fmt.Sprintf("+%d", len(ids)-3))
-		}
-		row.Cells, row.Detail = []string{it.id, cmp.Or(strings.Join(ids, " "), "—"), it.words}, p.String()
-		v.Rows = append(v.Rows, row)
+	v := gates.Table(traceView, "Trace", "ID", "Leads to", "Requirement, decision or slice")
+	for _, t := range slices.Concat(requirements, others) {
+		v.Rows = append(v.Rows, t.row())
 	}
 	return v
+}
+
+func (t *traced) row() gates.Row {
+	var ids, lines []string
+	var links []gates.Link
+	for _, other := range t.links {
+		ids = append(ids, other.id)
+		lines = append(lines, "**"+other.id+"** "+other.words)
+		links = append(links, gates.Link{View: traceView, Row: other.id})
+	}
+	var p markdown.Page
+	p.Raw(markdown.Quote(markdown.Inline(t.words)))
+	p.Paragraph(t.about)
+	p.Items(lines)
+	return gates.Row{Cells: []string{t.id, idCell(ids), t.words}, Detail: p.String(), Links: links}
+}
+
+// idCell names a few ids, and counts the rest.
+func idCell(ids []string) string {
+	const named = 3
+	if rest := len(ids) - named; rest > 1 {
+		return fmt.Sprintf("%s +%d", strings.Join(ids[:named], " "), rest)
+	}
+	return cmp.Or(strings.Join(ids, " "), "—")
 }
