@@ -34,7 +34,11 @@ const commands = "Commands: v N shows a view, c comments, x N deletes a comment,
 
 func (p *Prompter) list(g gates.Gate) {
 	for i, c := range g.Choices {
-		p.say("  %d. %s%s. %s", i+1, strings.TrimRight(c.Label, "."), map[bool]string{true: " (suggested)"}[c.Selected], c.Next)
+		label := strings.TrimRight(c.Label, ".")
+		if c.Selected {
+			label += " (suggested)"
+		}
+		p.say("  %d. %s. %s", i+1, label, c.Next)
 	}
 }
 
@@ -42,7 +46,7 @@ func (d *dialog) question() {
 	g := d.Gate
 	d.say("\n%s\n%s", g.Title, g.Why)
 	for _, f := range g.Facts {
-		d.say("%s%s: %s", map[bool]string{true: "Warning: "}[f.Warning], f.Label, f.Value)
+		d.say("%s%s: %s", warningIf(f.Warning), f.Label, f.Value)
 	}
 	var titles []string
 	for i, v := range g.Views {
@@ -65,19 +69,30 @@ func (d *dialog) show(v gates.View) {
 	if v.Kind != gates.DiffView && v.Kind != gates.TextView {
 		text = gates.Unstressed(text)
 	}
-	d.say("\nView: %s\n    %s\nEnd of view.", v.Title, strings.ReplaceAll(text, "\n", "\n    "))
+	d.say("\nView: %s\n%s\nEnd of view.", v.Title, indented(text))
 }
 
-func (d *dialog) run(usage gates.Usage) ending {
+func indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
+
+// hold puts the question, and obeys commands until one ends the dialog.
+func (d *dialog) hold(usage gates.Usage) ending {
 	if d.Untaken {
 		d.say("Warning: your last answer was not taken, because the files changed first.")
 	}
 	if len(d.Gate.Views) > 0 {
 		d.show(d.Gate.Views[0])
 	}
-	d.say("Spent so far: %s%s", strings.Join(usage.Parts(), ", "), map[bool]string{true: ", on scripted replies"}[usage.Scripted])
+	spent := strings.Join(usage.Parts(), ", ")
+	if usage.Scripted {
+		spent += ", on scripted replies"
+	}
+	d.say("Spent so far: %s", spent)
 	d.question()
-	prompt := map[bool]string{false: "Your choice> ", true: "Your choices, with spaces between, or none> "}[d.Gate.Multiple]
+
+	prompt := "Your choice> "
+	if d.Gate.Multiple {
+		prompt = "Your choices, with spaces between, or none> "
+	}
 	for {
 		line, ok := d.read(prompt)
 		if !ok {
@@ -90,28 +105,21 @@ func (d *dialog) run(usage gates.Usage) ending {
 }
 
 func (d *dialog) obey(line string) ending {
-	command, rest, _ := strings.Cut(line, " ")
-	n, _ := strconv.Atoi(strings.TrimSpace(rest))
+	command, argument, _ := strings.Cut(line, " ")
+	argument = strings.TrimSpace(argument)
 	switch command {
 	case "q":
 		return quit
 	case "?":
 		d.question()
 	case "v":
-		if n < 1 || n > len(d.Gate.Views) {
-			d.say("Give the number of a view, from 1 to %d.", len(d.Gate.Views))
-			break
-		}
-		d.show(d.Gate.Views[n-1])
+		d.showView(argument)
 	case "x":
-		if n < 1 || n > len(d.kept.Comments) {
-			d.say("There is no such comment.")
-			break
-		}
-		d.kept.Comments = slices.Delete(d.kept.Comments, n-1, n)
-		d.save()
-	case "c", "a":
-		return d.remark(command == "a", strings.TrimSpace(rest))
+		d.deleteComment(argument)
+	case "c":
+		return d.comment(argument)
+	case "a":
+		return d.askModel(argument)
 	case "r":
 		return d.rewind()
 	default:
@@ -120,63 +128,48 @@ func (d *dialog) obey(line string) ending {
 	return again
 }
 
+// position reads a number from 1 to count, and returns it as an index.
+func position(text string, count int) (index int, ok bool) {
+	n, err := strconv.Atoi(text)
+	return n - 1, err == nil && n >= 1 && n <= count
+}
+
+func (d *dialog) showView(number string) {
+	i, ok := position(number, len(d.Gate.Views))
+	if !ok {
+		d.say("Give the number of a view, from 1 to %d.", len(d.Gate.Views))
+		return
+	}
+	d.show(d.Gate.Views[i])
+}
+
 func (d *dialog) save() {
 	if err := d.live.KeepUnsent(d.Gate.ID, d.kept); err != nil {
 		d.say("Warning: your text is not saved yet: %v", err)
 	}
 }
 
-// text adds lines to what is there, and saves after each.
+// text adds lines to what is there, and saves after each. It is false at the end of input.
 func (d *dialog) text(prompt string, into *string) bool {
-	if d.say("%s End with a line that has only a full stop.", prompt); *into != "" {
+	d.say("%s End with a line that has only a full stop.", prompt)
+	if *into != "" {
 		d.say("You go on from this text; a line that says only .clear drops it:\n%s", *into)
 	}
 	for {
-		switch line, ok := d.read(""); {
-		case !ok || line == ".":
-			return ok
-		case line == ".clear":
+		line, ok := d.read("")
+		if !ok {
+			return false
+		}
+		switch line {
+		case ".":
+			return true
+		case ".clear":
 			*into = ""
 		default:
 			*into = strings.TrimPrefix(*into+"\n"+line, "\n")
 		}
 		d.save()
 	}
-}
-
-func (d *dialog) remark(asking bool, start string) ending {
-	for d.kept.Draft == nil || d.kept.Asking != asking {
-		quote, ok := d.read("First, which passage? A few of its words, or nothing for the whole> ")
-		if !ok {
-			return quit
-		}
-		c := gates.Comment{Quote: strings.TrimSpace(quote), Text: "?"}
-		if err := d.Gate.Place(&c); err != nil {
-			d.say("No view has those words.")
-			continue
-		}
-		c.Text, d.kept.Draft, d.kept.Asking = "", &c, asking
-	}
-	d.kept.Draft.Text = strings.TrimSpace(d.kept.Draft.Text + "\n" + start)
-	if !d.text(map[bool]string{false: "Your comment.", true: "Your question."}[asking], &d.kept.Draft.Text) {
-		return quit
-	}
-	switch said := *d.kept.Draft; {
-	case strings.TrimSpace(said.Text) == "":
-	case asking:
-		aside, _, err := d.session.Ask(d.Gate.ID, said)
-		if err != nil {
-			d.say("No reply: %v", err)
-			return again
-		}
-		d.say("%s replies:\n    %s", aside.Model, strings.ReplaceAll(aside.Reply, "\n", "\n    "))
-	default:
-		d.kept.Comments = append(d.kept.Comments, said)
-		d.say("Comment %d is kept, and goes with your answer.", len(d.kept.Comments))
-	}
-	d.kept.Draft = nil
-	d.save()
-	return again
 }
 
 func (d *dialog) rewind() ending {
@@ -199,43 +192,68 @@ func (d *dialog) rewind() ending {
 }
 
 // choose takes numbers or ids. An empty line chooses nothing.
-func choose(g gates.Gate, line string) (ids []string, err error) {
-	words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == ',' })
+func choose(g gates.Gate, line string) ([]string, error) {
 	if g.Multiple && line == "none" {
 		return nil, nil
-	} else if len(words) == 0 || len(words) > 1 && !g.Multiple {
-		words = []string{line}
 	}
+	words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == ',' })
+	tooMany := len(words) > 1 && !g.Multiple
+	if len(words) == 0 || tooMany {
+		words = []string{line} // it can only be an id, as a whole
+	}
+	var ids []string
 	for _, word := range words {
-		n, _ := strconv.Atoi(word)
-		if at := slices.IndexFunc(g.Choices, func(c gates.Choice) bool { return c.ID == word }); at >= 0 {
-			n = at + 1
-		}
-		if n < 1 || n > len(g.Choices) {
+		c, ok := choiceFor(g, word)
+		if !ok {
 			return nil, fmt.Errorf("give a number from 1 to %d, or ? for the question again", len(g.Choices))
 		}
-		ids = append(ids, g.Choices[n-1].ID)
+		ids = append(ids, c.ID)
 	}
 	return ids, nil
 }
 
+// choiceFor takes a word for an id before it takes it for a number.
+func choiceFor(g gates.Gate, word string) (gates.Choice, bool) {
+	if i := slices.IndexFunc(g.Choices, func(c gates.Choice) bool { return c.ID == word }); i >= 0 {
+		return g.Choices[i], true
+	}
+	if i, ok := position(word, len(g.Choices)); ok {
+		return g.Choices[i], true
+	}
+	return gates.Choice{}, false
+}
+
 func (d *dialog) answer(line string) ending {
 	ids, err := choose(d.Gate, line)
-	a := gates.Answer{Gate: d.Gate.ID, Choices: ids, Comments: d.kept.Comments, Via: map[bool]string{true: gates.ViaPlain, false: gates.ViaHeadless}[d.typed]}
-	if at := slices.IndexFunc(d.Gate.Choices, func(c gates.Choice) bool { return c.ID == a.Choice() && c.NeedsText }); at >= 0 {
-		c := d.Gate.Choices[at]
-		d.kept.Choice, d.kept.Text = c.ID, cmp.Or(d.kept.Text, c.Text)
+	if err != nil {
+		return d.refuse(err)
+	}
+	a := gates.Answer{Gate: d.Gate.ID, Choices: ids, Comments: d.kept.Comments, Via: d.via()}
+	wantsText := func(c gates.Choice) bool { return c.ID == a.Choice() && c.NeedsText }
+	if i := slices.IndexFunc(d.Gate.Choices, wantsText); i >= 0 {
+		c := d.Gate.Choices[i]
+		d.kept.Choice = c.ID
+		d.kept.Text = cmp.Or(d.kept.Text, c.Text)
 		if !d.text(cmp.Or(c.Prompt, c.Label), &d.kept.Text) {
 			return quit
 		}
 		a.Text = strings.TrimSpace(d.kept.Text)
 	}
-	if err == nil {
-		err = d.live.Answer(a)
-	}
-	if err != nil {
-		d.say("Not answered: %s.", strings.TrimSuffix(err.Error(), ": add --text"))
-		return again
+	if err := d.live.Answer(a); err != nil {
+		return d.refuse(err)
 	}
 	return answered
+}
+
+// refuse leaves out the advice that is for the command line.
+func (d *dialog) refuse(err error) ending {
+	d.say("Not answered: %s.", strings.TrimSuffix(err.Error(), ": add --text"))
+	return again
+}
+
+func (p *Prompter) via() string {
+	if p.typed {
+		return gates.ViaPlain
+	}
+	return gates.ViaHeadless
 }

@@ -42,22 +42,31 @@ type Prompter struct {
 // New starts to read. Answers that are not typed at a terminal are marked as headless.
 func New(in io.Reader, out io.Writer, typed bool, interrupted <-chan struct{}) *Prompter {
 	p := &Prompter{out: out, lines: make(chan string), typed: typed, interrupted: interrupted}
-	go func() {
-		defer close(p.lines)
-		// A last line with no line end was never entered.
-		for r := bufio.NewReader(in); ; {
-			line, err := r.ReadString('\n')
-			if err != nil {
-				return
-			}
-			p.lines <- safetext.Clean(strings.TrimRight(line, "\r\n"))
-		}
-	}()
+	go p.listen(bufio.NewReader(in))
 	return p
+}
+
+func (p *Prompter) listen(in *bufio.Reader) {
+	defer close(p.lines)
+	for {
+		line, err := in.ReadString('\n')
+		if err != nil {
+			return // a last line with no line end was never entered
+		}
+		p.lines <- safetext.Clean(strings.TrimRight(line, "\r\n"))
+	}
 }
 
 func (p *Prompter) say(format string, args ...any) {
 	fmt.Fprintln(p.out, safetext.Clean(fmt.Sprintf(format, args...)))
+}
+
+// warningIf returns the word that opens a warning, or "".
+func warningIf(warning bool) string {
+	if warning {
+		return "Warning: "
+	}
+	return ""
 }
 
 // read is not ok at the end of input, or on a signal.
@@ -67,7 +76,9 @@ func (p *Prompter) read(prompt string) (line string, ok bool) {
 	case line, ok = <-p.lines:
 	case <-p.interrupted:
 	}
-	if !ok || !p.typed && prompt != "" {
+	// A terminal echoes a typed line, and so ends the prompt's. A pipe does not.
+	unechoed := !p.typed && prompt != ""
+	if !ok || unechoed {
 		fmt.Fprintln(p.out, line)
 	}
 	return line, ok
@@ -91,49 +102,80 @@ func (p *Prompter) hush() {
 
 // Run prompts until the session ends, the operator quits or the input does.
 func (p *Prompter) Run(s Session) gates.State {
-	live, stage, waited := s.Start(), "", true
-	var usage gates.Usage
-	for events := live.Events(); events != nil; events = live.Events() {
+	for {
+		r := run{Prompter: p, session: s, live: s.Start(), waited: true}
+		if r.follow() != rewound {
+			return r.live.Stop()
+		}
+	}
+}
+
+// A run is a session from its start until it stops or is rewound.
+type run struct {
+	*Prompter
+	session Session
+	live    Live
+	stage   string
+	usage   gates.Usage
+	// waited is true if the operator has had to wait since the last gate, and may have typed ahead.
+	waited bool
+}
+
+// follow returns rewound, or quit once there is no more to do.
+func (r *run) follow() ending {
+	for events := r.live.Events(); events != nil; events = r.live.Events() {
 		for _, event := range events {
-			switch e := event.(type) {
-			case gates.Timeline:
-				if name := e.Stages[e.Current]; name != stage {
-					stage = name
-					p.say("Stage: %s", name)
-				}
-			case gates.Usage:
-				usage = e
-			case gates.Notice:
-				p.say("%s%s", map[bool]string{true: "Warning: "}[e.Warning], e.Text)
-			case gates.Lane:
-				if waited = true; !e.Ended.IsZero() && e.Problem != "" {
-					p.say("Warning: %s: %s", e.Role, e.Problem)
-				}
-			case gates.Opened:
-				if waited || e.Gate.Approval || e.Surprise {
-					p.hush()
-				}
-				waited = false
-				switch next := (&dialog{p, s, live, e, e.Unsent}).run(usage); next {
-				case quit:
-					return live.Stop()
-				case rewound:
-					return p.Run(s)
-				}
+			opened, isGate := event.(gates.Opened)
+			if !isGate {
+				r.report(event)
+				continue
+			}
+			if end := r.ask(opened); end != answered {
+				return end
 			}
 		}
 	}
-	return live.Stop()
+	return quit
+}
+
+func (r *run) report(event gates.Event) {
+	switch e := event.(type) {
+	case gates.Timeline:
+		if name := e.Stages[e.Current]; name != r.stage {
+			r.stage = name
+			r.say("Stage: %s", name)
+		}
+	case gates.Usage:
+		r.usage = e
+	case gates.Notice:
+		r.say("%s%s", warningIf(e.Warning), e.Text)
+	case gates.Lane:
+		r.waited = true
+		if !e.Ended.IsZero() && e.Problem != "" {
+			r.say("Warning: %s: %s", e.Role, e.Problem)
+		}
+	}
+}
+
+func (r *run) ask(opened gates.Opened) ending {
+	if r.waited || opened.Gate.Approval || opened.Surprise {
+		r.hush()
+	}
+	r.waited = false
+	d := dialog{Prompter: r.Prompter, session: r.session, live: r.live, Opened: opened, kept: opened.Unsent}
+	return d.hold(r.usage)
 }
 
 // Pick asks a question that belongs to no session. It returns "" if the operator quits.
 func (p *Prompter) Pick(question gates.Gate) string {
 	p.say("%s %s", question.Title, question.Why)
-	for p.list(question); ; {
+	p.list(question)
+	for {
 		line, ok := p.read("Number, or q to quit> ")
-		if ids, err := choose(question, line); !ok || line == "q" {
+		if !ok || line == "q" {
 			return ""
-		} else if err == nil {
+		}
+		if ids, err := choose(question, line); err == nil {
 			return ids[0]
 		}
 	}
