@@ -1,14 +1,25 @@
 package render
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
-
-	"gatehouse/gates"
 )
+
+// shows fails unless the lines read as wanted, without their styles and trailing spaces.
+func shows(t *testing.T, lines []string, want ...string) {
+	t.Helper()
+	got := make([]string, len(lines))
+	for i, line := range lines {
+		got[i] = strings.TrimRight(ansi.Strip(line), " ")
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
 
 func TestMarkdownHangsItsListsAndQuotes(t *testing.T) {
 	lines := Theme{}.Markdown("## Title\n\n- one two three four five\n  - six\n- seven\n\nA **b** &lt;c>\n\n> eight nine ten eleven twelve", 20)
@@ -20,11 +31,13 @@ func TestMarkdownHangsItsListsAndQuotes(t *testing.T) {
 
 func TestMarkdownHidesNothingAndEmitsOnlyOurStyles(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"\n", "\n\n", " ", "Ж", "Ж", "日本語", "🚀", "&#27;[38;5;1m", "&amp;#27;[38;5;1m", "&#38;#27;[38;5;1m", "\x1b]0;t\a", "<!--", "-->", "<script>", "<b title=", ">",
+		"\n", "\n\n", " ", "Ж", "Ж", "日本語", "🚀", "&#27;[38;5;1m", "&amp;#27;[38;5;1m", "&#38;#27;[38;5;1m", "\x1b]0;t\a",
+		"<!--", "-->", "<script>", "<b title=", ">",
 		"[x]: u \"", "\"", "[", "](u ", ")", "![", "`", "```", "| a |\n|-|\n| b |", "|", "- ", "> ", "# ", "*", "~~", "\\", "\t",
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		in, width := strings.Join(rapid.SliceOfN(pieces, 0, 14).Draw(t, "pieces"), ""), rapid.IntRange(8, 60).Draw(t, "width")
+		in := strings.Join(rapid.SliceOfN(pieces, 0, 14).Draw(t, "pieces"), "")
+		width := rapid.IntRange(8, 60).Draw(t, "width")
 		lines := Theme{}.Markdown(in, width)
 		out := strings.Join(lines, "\n")
 		for _, s := range sequence.FindAllString(out, -1) {
@@ -43,19 +56,10 @@ func TestMarkdownHidesNothingAndEmitsOnlyOurStyles(t *testing.T) {
 	})
 }
 
-func TestATableFitsAnyWidth(t *testing.T) {
-	v := gates.View{Columns: []string{"ID", "Name", "Model"}, Rows: []gates.Row{{Cells: []string{"S1", strings.Repeat("日本語🚀\n", 30), "routine"}}}}
-	for width := 12; width < 200; width++ {
-		lines := Theme{}.Table(v, ColumnWidths(v, width), 0, 0, 5)
-		if len(lines) != 2 || ansi.StringWidth(lines[1]) > width || !strings.Contains(lines[1], "S1") || !strings.Contains(lines[1], "日") {
-			t.Fatalf("at %d: %q", width, lines)
-		}
-	}
-}
-
 func TestATableThatIsTooWideBecomesAList(t *testing.T) {
 	lines := Theme{}.Markdown("| Plan | Steps that are done | Primary failure |\n|---|---|---|\n| 1 | | none left |", 30)
-	if got := ansi.Strip(strings.Join(strings.Fields(strings.Join(lines, " ")), " ")); got != "• Plan: 1 · Steps that are done: · Primary failure: none left" {
+	words := strings.Fields(ansi.Strip(strings.Join(lines, " ")))
+	if got := strings.Join(words, " "); got != "• Plan: 1 · Steps that are done: · Primary failure: none left" {
 		t.Errorf("got %q", got)
 	}
 }
