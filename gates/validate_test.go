@@ -38,7 +38,10 @@ func TestWhichChoicesAGateTakes(t *testing.T) {
 		"none of several": {gate: several},
 		"two of several":  {gate: several, choices: []string{"b", "a"}},
 		"a repeat":        {gate: several, choices: []string{"a", "a"}, want: invalid(`"a" is given twice`)},
-		"one unknown":     {gate: several, choices: []string{"a", "c"}, want: invalid(`"c" is not a choice at this gate; it takes: a, b`)},
+		"one unknown": {
+			gate: several, choices: []string{"a", "c"},
+			want: invalid(`"c" is not a choice at this gate; it takes: a, b`),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			testkit.T{TB: t}.Equal(c.gate.Validate(gates.Answer{Choices: c.choices}), c.want)
@@ -50,6 +53,7 @@ func TestTheTextThatGoesWithAChoice(t *testing.T) {
 	comments := []gates.Comment{{Text: "Shorter."}}
 	notAbove := invalid("give one number that is more than the 1.5 already spent")
 	outOfRange := invalid("give a whole number from 1 to 3")
+	wouldBeLost := invalid("this choice takes no text, so yours would be lost: leave out --text")
 	for name, c := range map[string]struct {
 		choice, text string
 		comments     []gates.Comment
@@ -57,7 +61,7 @@ func TestTheTextThatGoesWithAChoice(t *testing.T) {
 	}{
 		"text that is needed":        {choice: "other", text: "Mine."},
 		"only spaces":                {choice: "other", text: " \n", want: invalid(`"other" needs text: add --text`)},
-		"text that would be lost":    {choice: "yes", text: "But.", want: invalid("this choice takes no text, so yours would be lost: leave out --text")},
+		"text that would be lost":    {choice: "yes", text: "But.", want: wouldBeLost},
 		"comments on any choice":     {choice: "yes", comments: comments},
 		"comments as feedback":       {choice: "change", comments: comments},
 		"no feedback":                {choice: "change", want: invalid(`"change" needs text: add --text`)},

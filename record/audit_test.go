@@ -191,8 +191,11 @@ func TestWhatWasApproved(t *testing.T) {
 			problems: badSlice("| S1 |", `slice S1 has the write target "a/../.git/config", which is in a folder that no slice may write`),
 		},
 		"a check that did not pass": {
-			change:   func(a *design.Alternative) { a.Verification = []design.Entry{{Text: "Coverage: round 3 — ESCALATE"}} },
-			warnings: []finding{{code: "check_overridden", at: "- Coverage:", message: "the coverage check did not pass, and the operator went on"}},
+			change: func(a *design.Alternative) { a.Verification = []design.Entry{{Text: "Coverage: round 3 — ESCALATE"}} },
+			warnings: []finding{{
+				code: "check_overridden", at: "- Coverage:",
+				message: "the coverage check did not pass, and the operator went on",
+			}},
 		},
 		"an overridden field": {
 			change: func(a *design.Alternative) {
@@ -260,7 +263,11 @@ func TestAFileWithNoChosenAlternativeIsRefused(t *testing.T) {
 
 func TestTheTraceLinksBothWays(t *testing.T) {
 	a := design.Alternative{
-		Coverage:     []design.Coverage{{ID: "R1", Text: "Keep all"}, {ID: "R2", Text: "Be quick", Decisions: []string{"index"}}, {ID: "R3", Text: "Spare"}},
+		Coverage: []design.Coverage{
+			{ID: "R1", Text: "Keep all"},
+			{ID: "R2", Text: "Be quick", Decisions: []string{"index"}},
+			{ID: "R3", Text: "Spare"},
+		},
 		Architecture: []design.Decision{{Area: "Storage", Anchor: "Keep all"}},
 		UX:           []design.Decision{{Area: "Index"}},
 	}

@@ -86,6 +86,13 @@ func TestRailsGiveWayToWords(t *testing.T) {
 	}
 	blocks := Blocks(gates.Graph(append(plan, gates.Node{ID: "Z", Label: "x", After: ids})), 0)
 	last := blocks[len(blocks)-1]
-	shows(t, Theme{}.Pen().Draw(last, 36), "◆─┴─┴─┴─┴─┴─┴─┴─╯ Z x · after A, B,", "                  C, D, E, F, G, H,", "                  I")
-	shows(t, Theme{}.Pen().Draw(last, 35), "◆ Z x · after A, B, C, D, E, F, G,", "  H, I")
+	shows(t, Theme{}.Pen().Draw(last, 36),
+		"◆─┴─┴─┴─┴─┴─┴─┴─╯ Z x · after A, B,",
+		"                  C, D, E, F, G, H,",
+		"                  I",
+	)
+	shows(t, Theme{}.Pen().Draw(last, 35),
+		"◆ Z x · after A, B, C, D, E, F, G,",
+		"  H, I",
+	)
 }

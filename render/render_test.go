@@ -22,7 +22,8 @@ func shows(t *testing.T, lines []string, want ...string) {
 }
 
 func TestMarkdownHangsItsListsAndQuotes(t *testing.T) {
-	lines := Theme{}.Markdown("## Title\n\n- one two three four five\n  - six\n- seven\n\nA **b** &lt;c>\n\n> eight nine ten eleven twelve", 20)
+	const text = "## Title\n\n- one two three four five\n  - six\n- seven\n\nA **b** &lt;c>\n\n> eight nine ten eleven twelve"
+	lines := Theme{}.Markdown(text, 20)
 	want := "Title\n\n• one two three four\n  five\n  • six\n• seven\n\nA b <c>\n│ eight nine ten\n│ eleven twelve"
 	if got := ansi.Strip(strings.Join(lines, "\n")); got != want {
 		t.Errorf("got:\n%s", got)

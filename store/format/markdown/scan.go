@@ -171,7 +171,8 @@ func Offset(text string, lines []Line, i int) int {
 // line or ends the text. It adds the blank lines that set the block apart, and
 // changes no byte that was there.
 func Insert(text string, at int, block string) string {
-	before, after := text[:at], text[at:]
+	before := text[:at]
+	after := text[at:]
 	for before != "" && !strings.HasSuffix(before, "\n\n") {
 		before += "\n"
 	}
