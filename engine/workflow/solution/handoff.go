@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
+	"gatehouse/internal/shell"
 	"gatehouse/record"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -113,10 +114,7 @@ func (s *session) offers() []gates.Offer {
 
 // clarifyEnding is the ending of a session that needs the locked fields changed.
 func (s *session) clarifyEnding(why string, r ruling) gates.Outcome {
-	file := s.input.Thought
-	if strings.ContainsAny(file, " '\"$&;()*?[]`") {
-		file = "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
-	}
+	file := shell.Quote(s.input.Thought)
 	clarify := "gatehouse clarify --from " + file
 	again := "gatehouse solution " + file
 	return gates.Outcome{
