@@ -1,0 +1,191 @@
+package solution
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"gatehouse/engine/verify"
+	"gatehouse/gates"
+	"gatehouse/internal/testkit"
+	"gatehouse/store/format/thought"
+)
+
+// The tests whose names begin with E1 to E20 hold the workflow's twenty edge cases. Those
+// that need the command line or a terminal are in e2e.
+
+const (
+	thoughtFile = testkit.ThoughtFile
+	designFile  = testkit.DesignFile
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// A feature is a part of the sample's session. Without any, a session is five scripted
+// replies and two approvals, so a test pays only for what it is about.
+type feature int
+
+const (
+	rivals     feature = iota // a second candidate, and so a ranking
+	advice                    // standard rigor, with its advisory checker
+	repository                // models look at the project
+	flaw                      // the first design fails its coverage check
+	slicing                   // the design needs slices
+	guesses                   // it makes assumptions, and one contradicts a locked field
+)
+
+// everything is what a command with no flags goes through.
+var everything = []feature{rivals, advice, repository, flaw, slicing, guesses}
+
+// A sample runs the workflow on the sample project, against scripted replies.
+type sample struct {
+	*testkit.Runner
+	features []feature
+	// input is what the next session starts with.
+	input Input
+}
+
+func newSample(t *testing.T, features ...feature) *sample {
+	t.Helper()
+	s := &sample{Runner: testkit.NewRunner(t, "solution", Workflow), features: features}
+	s.input = Input{Thought: thoughtFile, Surface: Record, Routine: 1, Rigor: verify.Minimal, RigorOrigin: "for a test"}
+	s.input.NoRepo = !s.has(repository)
+	if s.has(rivals) {
+		s.input.Capable = 1
+	}
+	if s.has(advice) {
+		s.input.Rigor = verify.Standard
+	}
+	s.mend()
+	return s
+}
+
+func (s *sample) has(f feature) bool { return slices.Contains(s.features, f) }
+
+var assumptionList = regexp.MustCompile(`"assumptions":\[[^\]]*\]`)
+
+// mend drops the test's own rules, and leaves those that keep features out of the replies.
+func (s *sample) mend() {
+	s.Model.Mend()
+	if !s.has(flaw) {
+		s.Model.On("/elaborate", func(c *testkit.Call) {
+			c.Reply = strings.Replace(c.Reply, "deletes delivered events", "deletes all events", 1)
+		})
+	}
+	if !s.has(slicing) {
+		s.Model.Says("/assess$", `{"rationale":"Scripted: it is one small change.","slicing_needed":false}`)
+	}
+	if !s.has(guesses) {
+		s.Model.On("/elaborate|/consolidate|/revise", func(c *testkit.Call) {
+			c.Reply = assumptionList.ReplaceAllString(c.Reply, `"assumptions":[]`)
+		})
+	}
+}
+
+func (s *sample) start() testkit.Stop {
+	s.Helper()
+	return s.Start(s.input)
+}
+
+// startUntil starts a session, and gives the usual answers up to a gate.
+func (s *sample) startUntil(words string) testkit.Stop {
+	s.Helper()
+	return s.Until(s.start(), words)
+}
+
+// hash is that of the thought file as it stands.
+func (s *sample) hash() string {
+	s.Helper()
+	t, err := thought.Parse(thoughtFile, s.Read(thoughtFile))
+	s.Must(err)
+	return t.Hash
+}
+
+// printed is the result as another program would read it, so it shares no type with the code.
+type printed struct {
+	N          int    `json:"alternative_n"`
+	Status     string `json:"status"`
+	Hash       string `json:"discovery_src_hash"`
+	Chosen     string `json:"chosen_candidate_id"`
+	Superseded bool   `json:"supersession_marker_written"`
+	Candidate  struct {
+		Decisions []struct {
+			Anchor string `json:"discovery_anchor"`
+		} `json:"architecture_decisions"`
+		ModelUsed string `json:"model_used"`
+		ModelID   string `json:"model_id"`
+	} `json:"chosen_candidate"`
+	Slices []struct{ ID string }
+	Checks map[string]struct {
+		Verdict       string `json:"double_check_verdict"`
+		Rounds        int    `json:"rounds_run"`
+		Gaps          int    `json:"gaps_remaining"`
+		Discrepancies []struct{ Issue string }
+	} `json:"verification_metadata"`
+	Totals struct {
+		Evaluated    int                           `json:"candidates_evaluated"`
+		DesignRounds int                           `json:"design_rounds"`
+		SliceRounds  int                           `json:"slice_rounds"`
+		Counts       map[string]int                `json:"reclarification_gate_counts"`
+		Overrides    []struct{ Assumption string } `json:"locked_field_overrides"`
+	} `json:"aggregation_metadata"`
+}
+
+// finish gives the usual answers to the end, and returns the result.
+func (s *sample) finish(at testkit.Stop) printed {
+	s.Helper()
+	var p printed
+	s.Result(s.Finish(at), &p)
+	return p
+}
+
+func TestE9_TheFirstRunCreatesTheDesignFileAndThePointer(t *testing.T) {
+	s := newSample(t, everything...)
+	s.Edit(thoughtFile, "# Solution Design\n\n", "")
+	hash := s.hash()
+	done := s.Finish(s.start())
+	s.Equal(done.Files, []string{designFile, thoughtFile})
+	s.Equal(strings.HasPrefix(s.Read(designFile), "Parent: [[webhook-retries_THOUGHT]]\n\n## Agreed Solution Description\n"), true)
+	s.Contains(s.Read(thoughtFile), "# Solution Design\n\n- [[webhook-retries_DESIGN]]\n\n# Implementation Details")
+	s.Equal(s.hash(), hash)
+
+	got := s.finish(done)
+	s.Equal(got.N, 1)
+	s.Equal(got.Status, "chosen")
+	s.Equal(got.Superseded, false)
+	s.Equal(got.Hash, hash)
+	s.Equal(got.Chosen, "c2")
+	s.Equal(got.Candidate.ModelUsed, "opus")
+	s.Equal(got.Candidate.ModelID, "large")
+	s.Equal(len(got.Slices), 6)
+	s.Equal(got.Totals.Counts, map[string]int{"category_i": 1, "category_ii": 1, "category_iii": 1})
+	s.Equal(len(got.Candidate.Decisions), 7)
+	for _, d := range got.Candidate.Decisions {
+		s.Equal(d.Anchor == "", false)
+		s.Contains(s.Read(thoughtFile), d.Anchor)
+	}
+}
+
+func TestE14_StandaloneChangesNoFile(t *testing.T) {
+	s := newSample(t, guesses)
+	s.input.Surface = Standalone
+	before := s.Files()
+	at := s.startUntil("assumptions")
+	s.Contains(at.Gate.Why, "no file is changed")
+	done := s.Finish(at)
+	s.Equal(s.Files(), before)
+	s.Equal(done.Outcome.Message, "Alternative 1 is approved. No file was changed.")
+	s.Equal(done.Outcome.PrintResult, true)
+	s.Equal(len(done.Outcome.Offers), 0)
+}
+
+func TestStepsThatLeadNowhereFailTheSession(t *testing.T) {
+	s := newSample(t)
+	rev := revision1()
+	rev.steps = func(s *session, _ verdict) []step { return []step{s.discover} }
+	s.Workflow = rev.workflow
+	at := s.start()
+	s.Ended(at, gates.Failed, "internal_error")
+	s.Equal(at.Err.Message, `the steps after the verdict "started" lead nowhere`)
+}
