@@ -66,7 +66,7 @@ bench:
 
 # make bench-checks [BASE_URL=http://localhost:8080/v1 MODEL=NAME [API_KEY=...]]
 bench-checks:
-	go test -tags live -run 'StructuralDefect|SemanticDefects|TestLiveCheckers' -count 1 -timeout 0 -v ./e2e | grep -v '^=== ' | awk '{ print } /^FAIL/ { failed = 1 } END { exit failed }'
+	go test -tags live -run 'StructuralDefect|SemanticDefects|TestLiveCheckers' -count 1 -timeout 0 -v ./engine/workflow/solution ./e2e | grep -v '^=== ' | awk '{ print } /^FAIL/ { failed = 1 } END { exit failed }'
 
 picture: build $(FREEZE)
 	scripts/picture.sh $(FREEZE) docs/design-gate.png

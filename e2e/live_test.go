@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/testkit/defects"
 )
 
 // TestLive drives solution through a real server and a real model; `make test-live`
@@ -72,18 +73,20 @@ func aCheckerPassed(steps []logStep, key string) bool {
 // seat. All other replies are scripted. It reports, and fails only if nothing could be measured.
 func TestLiveCheckers(t *testing.T) {
 	if os.Getenv("BASE_URL") == "" || os.Getenv("MODEL") == "" {
-		t.Skipf("%d defects need a checker, and were not measured: give BASE_URL and MODEL", len(semantic))
+		t.Skipf("%d defects need a checker, and were not measured: give BASE_URL and MODEL", len(defects.Semantic))
 	}
-	trials := slices.Clone(semantic)
+	trials := slices.Clone(defects.Semantic)
 	for range 3 {
-		trials = append(trials, defect{kind: "sound", step: designStep}, defect{kind: "sound", step: slicesStep})
+		trials = append(trials,
+			defects.Defect{Kind: "sound", Step: defects.DesignStep},
+			defects.Defect{Kind: "sound", Step: defects.SlicesStep})
 	}
 	planted := map[string]int{}
 	sound := map[string]int{}
 	for _, d := range trials {
-		t.Run(d.kind, func(t *testing.T) {
+		t.Run(d.Kind, func(t *testing.T) {
 			verdict := newWorldNow(t).liveVerdict(d)
-			if d.pattern == "" {
+			if d.Pattern == "" {
 				sound[verdict]++
 			} else {
 				planted[verdict]++
@@ -92,17 +95,17 @@ func TestLiveCheckers(t *testing.T) {
 		})
 	}
 	t.Logf("%d planted defects: %d caught, %d missed, %d with no verdict",
-		len(semantic), planted["DISCREPANCY"], planted["PASS"], planted["none"])
+		len(defects.Semantic), planted["DISCREPANCY"], planted["PASS"], planted["none"])
 	t.Logf("%d sound trials: %d false alarms, %d passed, %d with no verdict",
-		len(trials)-len(semantic), sound["DISCREPANCY"], sound["PASS"], sound["none"])
+		len(trials)-len(defects.Semantic), sound["DISCREPANCY"], sound["PASS"], sound["none"])
 }
 
 // liveVerdict returns the first vote that code accepted. Only the check under trial goes to the model.
-func (w *world) liveVerdict(d defect) string {
-	w.plant(d)
+func (w *world) liveVerdict(d defects.Defect) string {
+	d.Plant(w.Model)
 	w.env = []string{"CHECKER_KEY=" + cmp.Or(os.Getenv("API_KEY"), "none")}
 	// A scripted run is stopped at that check, and resumed with the live checker.
-	w.Model.On(d.checkedAt(), func(c *testkit.Call) { c.Status = 401 })
+	w.Model.On(d.CheckedAt(), func(c *testkit.Call) { c.Status = 401 })
 	config := fmt.Sprintf("base_url = %q\nmodel = 'scripted'\n", w.Model.URL)
 	w.Write(configFile, config)
 	o := w.until(w.run("solution", "--rigor", "minimal", "--no-repo"), "")
@@ -115,7 +118,7 @@ func (w *world) liveVerdict(d defect) string {
 	verdict := "none"
 	asked := false
 	for _, s := range w.log(o.Session).Steps {
-		if s.Type != "call" || !strings.Contains(s.Key, d.checkedAt()) {
+		if s.Type != "call" || !strings.Contains(s.Key, d.CheckedAt()) {
 			continue
 		}
 		asked = true
