@@ -118,7 +118,9 @@ func TestDemoSolveMendsAReallyFailingTestInTheSandbox(t *testing.T) {
 	w.result(o, &result)
 	w.Equal(result.Attempts, 3)
 	w.Equal(result.Total, 1)
-	w.Equal(result.Dispositions, map[string]int{"fixed": 1, "failed": 0, "skipped": 0, "needs-input": 0, "needs-approval": 0, "not-applicable": 0})
+	w.Equal(result.Dispositions, map[string]int{
+		"fixed": 1, "failed": 0, "skipped": 0, "needs-input": 0, "needs-approval": 0, "not-applicable": 0,
+	})
 	w.Dir += "/try"
 	w.Equal(w.Git("status", "--short", "--ignored"), " M parcelpost/estimates.py\n!! .gatehouse/\n")
 	w.Must(w.program("python3", "-m", "unittest", "-q", "tests.test_estimates").Run())

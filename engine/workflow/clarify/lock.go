@@ -174,7 +174,8 @@ func (s *session) sectionGate(section thought.Section, body, place string, refus
 		g.Facts = []gates.Fact{{Label: "Not taken", Value: refused.problem, Warning: true}}
 	}
 	if s.mayKeep(section.Name) {
-		g.Choices = append(g.Choices, gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."})
+		keep := gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."}
+		g.Choices = append(g.Choices, keep)
 	}
 	return g
 }

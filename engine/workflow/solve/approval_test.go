@@ -140,7 +140,7 @@ func TestApplyAllCoversLaterEditsAndNoCriticalOne(t *testing.T) {
 func TestAStepThatCannotBeUndoneIsLeftOutWithoutApproval(t *testing.T) {
 	irreversible := func(w *workshop) testkit.Stop {
 		w.input.ForceApprove = true
-		w.plans("1", stepReply{Description: "Drop it", Verification: verifyDone, Irreversible: "It drops a table."})
+		w.plans(stepReply{Description: "Drop it", Verification: verifyDone, Irreversible: "It drops a table."})
 		return w.solve()
 	}
 	t.Run("refused", func(t *testing.T) {

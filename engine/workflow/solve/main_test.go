@@ -150,15 +150,13 @@ func (w *workshop) actsAt(turn string, calls ...llm.ToolCall) {
 	})
 }
 
-// plans scripts the steps of the plans whose numbers match.
-func (w *workshop) plans(plans string, steps ...stepReply) {
-	for i := range steps {
-		steps[i].Files = []string{}
-		steps[i].Risk = []int{}
-	}
-	reply, err := json.Marshal(planReply{Summary: "A scripted plan", Steps: steps})
+// plans scripts the first plan, which has one step.
+func (w *workshop) plans(st stepReply) {
+	st.Files = []string{}
+	st.Risk = []int{}
+	reply, err := json.Marshal(planReply{Summary: "A scripted plan", Steps: []stepReply{st}})
 	w.Must(err)
-	w.Model.Says("^plan/"+plans+"/draft/", string(reply))
+	w.Model.Says("^plan/1/draft/", string(reply))
 }
 
 // pauses has the next run stop between attempts.

@@ -104,6 +104,10 @@ func TestANewRedLineUndoesTheStepThatBreaksIt(t *testing.T) {
 func TestReplacingTheRedLines(t *testing.T) {
 	checked := redLine{ID: 1, Description: "Tests keep\npassing.", Source: "auto", File: "README.md", Check: "make test"}
 	judged := redLine{ID: 2, Description: "Add no dependency", Source: "user"}
+	fresh := []redLine{
+		{ID: 3, Description: "$ make lint", Source: "user", Check: "make lint"},
+		{ID: 4, Description: "Be kind", Source: "user"},
+	}
 	droppedBoth := []string{"You dropped the red line: Tests keep\npassing.", "You dropped the red line: Add no dependency"}
 	for name, c := range map[string]struct {
 		list         string
@@ -119,8 +123,8 @@ func TestReplacingTheRedLines(t *testing.T) {
 		},
 		"new ones get new ids": {
 			list:  "$ make lint\nBe kind",
-			lines: []redLine{{ID: 3, Description: "$ make lint", Source: "user", Check: "make lint"}, {ID: 4, Description: "Be kind", Source: "user"}},
-			added: []redLine{{ID: 3, Description: "$ make lint", Source: "user", Check: "make lint"}, {ID: 4, Description: "Be kind", Source: "user"}},
+			lines: fresh,
+			added: fresh,
 			notes: droppedBoth,
 		},
 	} {

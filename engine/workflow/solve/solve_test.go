@@ -56,7 +56,7 @@ func (w *workshop) goesHalfWay() testkit.Stop {
 	w.Helper()
 	w.input.Allow = []string{"grep"}
 	w.acts("1", writes("half.txt", "x"))
-	w.plans("1", stepReply{Description: "Go half way", Verification: "grep x half.txt"})
+	w.plans(stepReply{Description: "Go half way", Verification: "grep x half.txt"})
 	at := w.solve()
 	w.At(at, "solve-escalation")
 	w.Equal(w.Read("half.txt"), "x")
@@ -137,7 +137,7 @@ func TestAnAbortAtAnyGateUndoesEverythingAndStartsNothing(t *testing.T) {
 		"a plan":                    {gate: "plan-approval", arrange: func(w *workshop) { w.input.Confirm = true }},
 		"a pause":                   {gate: "paused", arrange: (*workshop).pauses},
 		"a step that cannot be undone": {gate: "needs-approval", arrange: func(w *workshop) {
-			w.plans("1", stepReply{Description: "Drop it", Verification: verifyDone, Irreversible: "It drops a table."})
+			w.plans(stepReply{Description: "Drop it", Verification: verifyDone, Irreversible: "It drops a table."})
 		}},
 		"a red line before an attempt": {gate: "command-approval", passed: []string{"run"}, arrange: func(w *workshop) {
 			w.findsRedLine("exit 0")
@@ -151,7 +151,7 @@ func TestAnAbortAtAnyGateUndoesEverythingAndStartsNothing(t *testing.T) {
 			w.acts("1", reachesGoal, deletes("tests/test_goal.py"), runs(trace))
 		}},
 		"a step's check": {gate: "command-approval", arrange: func(w *workshop) {
-			w.plans("1", stepReply{Description: "Reach it", Verification: trace})
+			w.plans(stepReply{Description: "Reach it", Verification: trace})
 		}},
 		"a red line after an attempt": {gate: "command-approval", passed: []string{"run", "run"}, arrange: func(w *workshop) {
 			w.findsRedLine("exit 0")
