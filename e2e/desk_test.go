@@ -25,7 +25,7 @@ func atEachSize(t *testing.T, story func(w *world, size screenSize)) {
 
 func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 	atEachSize(t, func(w *world, size screenSize) {
-	w.detectRaces()
+		w.detectRaces()
 		w.Model.Swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
 		gate := w.until(w.start(), "design-approval").Gate.ID
 

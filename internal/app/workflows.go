@@ -60,19 +60,19 @@ func Workflows() []Workflow {
 		{
 			Name: Detail{}.workflow(), Deed: "work out a task in detail", Need: "I have a task, and want a blueprint",
 			Question:  "What is the task?",
-			revisions: func(m means) engine.Revisions { return engine.Revisions{detail.Workflow(m.models)} },
+			revisions: func(m means) engine.Revisions { return detail.Revisions(m.models) },
 			take:      takeDetail,
 		},
 		{
 			Name: Design{}.workflow(), Deed: "have a document written", Need: "I want a reviewed design document",
 			Question:  "What is to be designed?",
-			revisions: func(m means) engine.Revisions { return engine.Revisions{design.Workflow(m.models)} },
+			revisions: func(m means) engine.Revisions { return design.Revisions(m.models) },
 			take:      takeDesign,
 		},
 		{
 			Name: Council{}.workflow(), Deed: "convene a council", Need: "I must choose between approaches",
 			Question: "What will be true when it is done?", WeighsApproaches: true,
-			revisions: func(m means) engine.Revisions { return engine.Revisions{council.Workflow(m.models)} },
+			revisions: func(m means) engine.Revisions { return council.Revisions(m.models) },
 			take:      takeCouncil,
 		},
 		{
