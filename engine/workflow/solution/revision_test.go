@@ -58,8 +58,9 @@ func (s *sample) keys(at testkit.Stop) []string {
 	return keys
 }
 
-// timeOrDigest matches a date, a time, and the digest of a gate that an approval names.
-var timeOrDigest = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]+Z)?|\b[0-9a-f]{12}\b`)
+// timeOrDigest matches a date, a time, the digest of a gate that an approval names, and
+// the record's own digest, which covers the others.
+var timeOrDigest = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:]+Z)?|\b[0-9a-f]{12}\b|\b[0-9a-f]{64}\b`)
 
 // record returns the design file without what differs from run to run.
 func (s *sample) record() string { return timeOrDigest.ReplaceAllString(s.Read(designFile), "…") }
