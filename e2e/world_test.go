@@ -26,8 +26,6 @@ type world struct {
 	env []string
 	// binary, if it is set, is run in place of today's plain build.
 	binary string
-	// quick has no effect.
-	quick bool
 }
 
 func newWorld(t *testing.T) *world {

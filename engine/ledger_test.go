@@ -33,10 +33,11 @@ func gateLine(key string) line {
 	return line{kind: gateRecord, key: key, data: gateData{Gate: gate}}
 }
 
-func budgetGateLine(key string) line {
+// budgetGateLine opens the budget's gate, whose id and key are "b".
+func budgetGateLine() line {
 	gate := gateWith("stop")
-	gate.ID = key
-	return line{kind: gateRecord, key: key, data: gateData{Gate: gate, Watch: budgetWatch, Found: tokens}}
+	gate.ID = "b"
+	return line{kind: gateRecord, key: gate.ID, data: gateData{Gate: gate, Watch: budgetWatch, Found: tokens}}
 }
 
 func answerLine(key, choice string) line {
@@ -89,7 +90,7 @@ func TestWhatRecordsAddUpTo(t *testing.T) {
 			want:  sum{status: gates.Waiting, steps: []string{"draft"}, frontier: "g", tokens: 10},
 		},
 		"the frontier is the latest gate": {
-			lines: []line{gateLine("g"), answerLine("g", "yes"), gateLine("h"), answerLine("h", "yes"), budgetGateLine("b")},
+			lines: []line{gateLine("g"), answerLine("g", "yes"), gateLine("h"), answerLine("h", "yes"), budgetGateLine()},
 			want:  sum{status: gates.Waiting, frontier: "h"},
 		},
 		"a withdrawn gate": {
@@ -113,15 +114,15 @@ func TestWhatRecordsAddUpTo(t *testing.T) {
 			want:  sum{status: gates.Failed, steps: []string{"a/1"}, frontier: "g"},
 		},
 		"a budget gate protects no spoiled step": {
-			lines: []line{stepLine("a/1"), budgetGateLine("b"), {kind: budgetRecord, data: gates.Budget{}}, failLine("a")},
+			lines: []line{stepLine("a/1"), budgetGateLine(), {kind: budgetRecord, data: gates.Budget{}}, failLine("a")},
 			want:  sum{status: gates.Failed},
 		},
 		"a stop at the budget": {
-			lines: []line{budgetGateLine("b"), answerLine("b", "stop")},
+			lines: []line{budgetGateLine(), answerLine("b", "stop")},
 			want:  sum{status: gates.Stopped},
 		},
 		"a new budget takes that stop back": {
-			lines: []line{budgetGateLine("b"), answerLine("b", "stop"), {kind: budgetRecord, data: gates.Budget{Tokens: 9}}},
+			lines: []line{budgetGateLine(), answerLine("b", "stop"), {kind: budgetRecord, data: gates.Budget{Tokens: 9}}},
 			want:  sum{status: gates.Interrupted},
 		},
 		"a new budget takes no other ending back": {

@@ -55,7 +55,7 @@ func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (E
 	}
 	notes, err := s.Rewind(ctx, gate)
 	// A rewind that is interrupted is on record, and the next run finishes it.
-	if err != nil && ctx.Err() == nil {
+	if err != nil && !interrupted(ctx) {
 		return Ending{}, s.release(coded("write_failed", err))
 	}
 	s.note = strings.Join(notes, " ")

@@ -56,7 +56,7 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 		err = s.held.HandOff(*e.Next)
 	}
 	r := result{Ending: e, stale: stale, left: s.held.Left()}
-	if err := s.release(err); err != nil && ctx.Err() == nil {
+	if err := s.release(err); err != nil && !interrupted(ctx) {
 		return result{}, err
 	}
 	return r, nil
@@ -73,7 +73,7 @@ func (s *Session) advance(ctx context.Context) (Ending, error) {
 		return s.ending(state), nil
 	}
 	state, err := person.Attend(ctx, s)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && !interrupted(ctx) {
 		person.Tell(s.ending(state))
 		return Ending{}, err
 	}
@@ -122,7 +122,7 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 	}
 	person.Tell(e)
 	hasOffers := e.Over && len(e.Outcome.Offers) > 0
-	if next != nil || !hasOffers || stale || ctx.Err() != nil {
+	if next != nil || !hasOffers || stale || interrupted(ctx) {
 		return next
 	}
 	return person.Offer(ctx, e)
@@ -145,9 +145,8 @@ func onward(s gates.State, h engine.Header) *gates.Handoff {
 func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
 	// With nobody watching, a session that was stopped starts no paid work.
 	stoppedAlone := r.Status == gates.Stopped && s.app.caller.Person == nil
-	interrupted := ctx.Err() != nil
 	switch {
-	case r.stale || interrupted:
+	case r.stale || interrupted(ctx):
 		return nil, nil
 	case r.Next == nil && r.Over && s.parentWaits():
 		return s.reopenOther(r.Parent)
@@ -160,6 +159,9 @@ func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
 	}
 	return s.createChild(ctx, r, false)
 }
+
+// interrupted reports whether the operator has asked the process to stop, which is no failure.
+func interrupted(ctx context.Context) bool { return ctx.Err() != nil }
 
 // parentWaits reports whether the session that handed over to this one needs its result.
 func (s *Session) parentWaits() bool {

@@ -1,4 +1,3 @@
-// Package forms holds each form that the rules refuse, marked on its line, and the forms that they allow.
 package forms
 
 type record struct {
