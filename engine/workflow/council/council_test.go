@@ -271,6 +271,21 @@ func TestLoweringTheCapBetweenRoundsEndsTheDebate(t *testing.T) {
 	r.Equal(r.Model.Count("round/2/"), 0)
 }
 
+func TestADebateEndsWhenOnlyADroppedSeatHasAQuestionToAnswer(t *testing.T) {
+	r := newRunner(t)
+	r.converges("2")
+	r.Model.Swaps("round/2/member/risk", `"moved_because":"[^"]*"`, `"moved_because":""`)
+	at := r.paused(r.Start(r.input), gates.Answer{Choices: []string{"start"}})
+	at = r.paused(at, gates.Answer{Choices: []string{"continue"}})
+	afterRound2Members := r.paused(at, gates.Answer{Choices: []string{"continue"}})
+	at = r.Answer(r.Answer(afterRound2Members, "seats"), "performance", "maintainability")
+	r.Model.Swaps("^round/2/facilitator$", `"agreements":.*?"disagreements"`, `"agreements":[],"disagreements"`)
+	at = r.Answer(at, "continue")
+	r.At(at, "council-decision")
+	r.Contains(at.Shown(), "unresolved")
+	r.Equal(r.Model.Count("round/3/"), 0)
+}
+
 func TestASessionFollowsItsRevision(t *testing.T) {
 	r := newRunner(t)
 	r.Header.Revision = 2

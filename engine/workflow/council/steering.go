@@ -29,14 +29,15 @@ func (s *session) steer() (verdict, error) {
 	if err != nil {
 		return halt, err
 	}
-	if !paused {
-		return goOn, nil
+	next := goOn
+	if paused {
+		next, err = s.adjust(key, s.pausedGate)
+		if err != nil {
+			return halt, err
+		}
 	}
-	next, err := s.adjust(key, s.pausedGate)
-	if err != nil {
-		return halt, err
-	}
-	// The operator may have lowered the cap, or dropped every seat that has a question to answer.
+	// At this pause or an earlier one, the operator may have lowered the cap, or dropped
+	// every seat that has a question to answer.
 	betweenRounds := s.rounds.current().Synthesis != nil
 	if betweenRounds && (s.atCap() || len(s.called()) == 0) {
 		s.status = capped
