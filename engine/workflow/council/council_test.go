@@ -294,7 +294,7 @@ func TestASessionFollowsItsRevision(t *testing.T) {
 	other := revision1()
 	other.maxRounds = 20
 	other.catalogue = []Lens{{Name: "legal", Brief: "What the law allows."}}
-	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.on(models)).Run }
+	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.workflow(models)).Run }
 	r.input.Rounds = 20
 	r.At(r.Answer(r.Start(r.input), "seats"), "council-seats", "performance", "maintainability", "risk-security", "legal")
 }

@@ -53,7 +53,7 @@ func latest() revision {
 func Revisions(models llm.Models) engine.Revisions {
 	var all engine.Revisions
 	for _, r := range revisions() {
-		all = append(all, r.on(models))
+		all = append(all, r.workflow(models))
 	}
 	return all
 }
@@ -61,7 +61,7 @@ func Revisions(models llm.Models) engine.Revisions {
 // Workflow returns the workflow on the given models. It runs each session's own revision.
 func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
 
-func (r revision) on(models llm.Models) engine.Workflow {
+func (r revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
 		stored := storedInput{revision: r}
 		if err := run.Input(&stored); err != nil {

@@ -287,7 +287,7 @@ func TestASessionFollowsItsRevision(t *testing.T) {
 	other := revision1()
 	other.maxStalled = 1
 	other.minWindow = 3000
-	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.on(models)).Run }
+	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.workflow(models)).Run }
 	input := rotation()
 	input.Window = 3000
 	at := r.Start(input)

@@ -443,7 +443,7 @@ func TestASessionFollowsItsRevision(t *testing.T) {
 	other.Panel = func(verify.Rigor, verify.Class) []verify.Seat {
 		return []verify.Seat{{Name: "lone", Tier: llm.Routine, Binding: true}}
 	}
-	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.on(models)).Run }
+	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.workflow(models)).Run }
 	at := r.Start(onStage1())
 	r.At(at, "triage")
 	r.Finish(at)

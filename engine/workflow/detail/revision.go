@@ -31,13 +31,13 @@ type revision struct {
 
 // Revisions returns every revision of the workflow on the given models, oldest first.
 func Revisions(models llm.Models) engine.Revisions {
-	return engine.Revisions{revision1().on(models)}
+	return engine.Revisions{revision1().workflow(models)}
 }
 
 // Workflow returns the workflow on the given models. It runs each session's own revision.
 func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
 
-func (r revision) on(models llm.Models) engine.Workflow {
+func (r revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
 		s := &session{run: run, revision: r, caller: r.Caller(run, models)}
 		if err := run.Input(&s.input); err != nil {
