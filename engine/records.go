@@ -101,5 +101,7 @@ type failData struct {
 
 // spoils reports whether key is at or under one of the spoiled keys.
 func (d failData) spoils(key string) bool {
-	return slices.ContainsFunc(d.Spoiled, func(top string) bool { return key == top || strings.HasPrefix(key, top+"/") })
+	return slices.ContainsFunc(d.Spoiled, func(top string) bool { return atOrUnder(key, top) })
 }
+
+func atOrUnder(key, top string) bool { return key == top || strings.HasPrefix(key, top+"/") }

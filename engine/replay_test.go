@@ -170,6 +170,31 @@ func TestSpoiledStepsAreTakenAfreshUnlessAnAnswerRestsOnThem(t *testing.T) {
 	b.equal(strings.Count(b.journal(), `"type":"answer"`), 1)
 }
 
+func TestAFailureThatTheWorkflowWentOnFromIsNotSpoiled(t *testing.T) {
+	b := newBench(t, Header{})
+	var judged, outcome int
+	broken := true
+	work := func(r *Run) error {
+		if err := counted(r, "judge", &judged); err != nil {
+			return err
+		}
+		r.Spoil("judge")
+		if err := counted(r, "judge/outcome", &outcome); err != nil {
+			return err
+		}
+		if broken {
+			return gates.Errorf("model_auth", "the key was refused")
+		}
+		return nil
+	}
+	b.failed(b.play(work), "model_auth", "the key")
+
+	broken = false
+	b.equal(b.play(work).Status, gates.Done)
+	b.equal(judged, 1)
+	b.equal(outcome, 1)
+}
+
 // toyRevisions differ in a step before their gate, so neither can replay the other's journal.
 func toyRevisions() Revisions {
 	revision := func(key, message string) Workflow {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -60,7 +61,11 @@ func takeStep[T any](r *Run, key string, do func(context.Context) (T, *Spend, er
 	if err != nil {
 		return nil, err
 	}
-	return raw, r.session.append(stepRecord, key, stepData{Value: raw, Usage: spend})
+	if err := r.session.append(stepRecord, key, stepData{Value: raw, Usage: spend}); err != nil {
+		return nil, err
+	}
+	r.wentOn(key)
+	return raw, nil
 }
 
 // Now returns a reading of the clock, to the second.
@@ -80,6 +85,14 @@ func (r *Run) Spoil(key string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.spoiled = append(r.spoiled, key)
+}
+
+// wentOn takes back a Spoil that covers a step which has been journaled since. The
+// workflow has gone on from that failure, and its later steps rest on it.
+func (r *Run) wentOn(key string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.spoiled = slices.DeleteFunc(r.spoiled, func(top string) bool { return atOrUnder(key, top) })
 }
 
 // Parallel runs do for 0 to n-1 at once. It waits for all of them even when one

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -145,4 +146,23 @@ func TestReplacingTheRedLines(t *testing.T) {
 			is.Equal(s.notes, c.notes)
 		})
 	}
+}
+
+func TestALaterFailureDoesNotReopenAVerdictThatWasActedOn(t *testing.T) {
+	w := newWorkshop(t)
+	w.input.RedLines = []string{"Touch no text file"}
+	w.acts(`\d+`, reachesGoal)
+	w.Model.Says("/judge", "All fine.")
+	w.Model.On("/lesson", func(c *testkit.Call) { c.Status = http.StatusUnauthorized })
+	at := w.solve()
+	w.Ended(at, gates.Failed, "model_auth")
+	judge := w.Model.Made("/judge$")[0].Step
+
+	// With no verdict, the attempt was undone. A second verdict would pass work that is gone.
+	w.Model.Mend()
+	w.acts(`\d+`, reachesGoal)
+	at = w.Resume(at)
+	w.Equal(w.Model.Count("^"+judge+"$"), 1)
+	w.Ended(at, gates.Done, "")
+	w.Equal(w.Read("goal.txt"), "done\n")
 }
