@@ -20,16 +20,18 @@ func (t Task[T]) look(c Caller) (string, error) {
 	limits := c.policy().Look
 	var seen strings.Builder
 	uses := 0
+	bytes := 0
 	_, err := t.work(c, "look", limits.Prompt, Toolbox{
 		Tools: RepoTools,
 		Turns: limits.Turns,
 		Doing: "looking at the repository",
-		Spent: func() bool { return uses >= limits.ToolCalls || seen.Len() >= limits.Bytes },
+		Spent: func() bool { return uses >= limits.ToolCalls || bytes >= limits.Bytes },
 		Use: func(key string, call llm.ToolCall) (ToolUse, error) {
 			use, err := engine.Step(c.Run, key, func(ctx context.Context) (ToolUse, error) {
 				return UseTool(ctx, *c.Repo, call), ctx.Err()
 			})
 			uses++
+			bytes += use.size()
 			seen.WriteString(use.material() + "\n\n")
 			return use, err
 		},
