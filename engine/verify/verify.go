@@ -125,44 +125,68 @@ type Producer struct {
 
 // Run checks the subject until it passes or the operator proceeds without a pass.
 func (c Check) Run(caller agent.Caller, subject Subject, p Producer) (Report, error) {
+	r := c.newReport()
+	for {
+		asked, err := c.untilFix(caller, subject, p, &r)
+		if err != nil || asked == nil {
+			return r, err
+		}
+		if subject, err = p.Revise(c.roundKey(r)+"/revise", asked.Findings); err != nil {
+			return r, err
+		}
+	}
+}
+
+// A Fix is the operator's request to have findings mended.
+type Fix struct{ Findings []Finding }
+
+// RunUntilFix is Run for work that cannot be revised within its check. It also ends if the
+// operator asks for a fix, and only then returns one. next tells them what that sets off.
+func (c Check) RunUntilFix(caller agent.Caller, subject Subject, next string) (Report, *Fix, error) {
+	r := c.newReport()
+	asked, err := c.untilFix(caller, subject, Producer{Next: next}, &r)
+	return r, asked, err
+}
+
+// untilFix holds rounds on one version of the subject. It returns nil if the check is over.
+func (c Check) untilFix(caller agent.Caller, subject Subject, p Producer, r *Report) (*Fix, error) {
 	caller.Models = caller.Models.Checking()
 	c.Cited = c.citedWithClaims()
-	r := c.newReport()
-	rounds := c.Rounds
 	for {
-		if err := c.holdRounds(caller, subject, rounds, &r); err != nil {
-			return r, err
+		rounds := c.Rounds
+		if len(r.Decisions) > 0 {
+			rounds = 1 // once the operator has been asked, they are asked after each
+		}
+		if err := c.holdRounds(caller, subject, rounds, r); err != nil {
+			return nil, err
 		}
 		caller.Run.Notify(!r.Passed(), "%s check: %s", c.Name, r.standing()+r.kinship())
 		if r.Passed() {
-			return r, nil
+			return nil, nil
 		}
-		key := fmt.Sprintf("%s/%d", c.Key, r.Rounds)
-		answer, err := engine.Ask(caller.Run, key+"/escalation", escalation(r, subject, p))
+		answer, err := engine.Ask(caller.Run, c.roundKey(*r)+"/escalation", escalation(*r, subject, p))
 		if err != nil {
-			return r, err
+			return nil, err
 		}
 		r.Decisions = append(r.Decisions, answer)
 		findings := append(r.Findings(), operatorsFindings(answer)...)
-		var revise bool
 		switch answer.Choice() {
 		case proceed:
-			return r, nil
+			return nil, nil
 		case fix:
-			revise = true
+			return &Fix{Findings: findings}, nil
 		case oneMoreRound:
-			revise = p.Always && len(findings) > 0
-		default:
-			return r, engine.UnknownChoice(answer)
-		}
-		if revise {
-			if subject, err = p.Revise(key+"/revise", findings); err != nil {
-				return r, err
+			if p.Always && len(findings) > 0 {
+				return &Fix{Findings: findings}, nil
 			}
+		default:
+			return nil, engine.UnknownChoice(answer)
 		}
-		rounds = 1 // from here on, the operator is asked after each
 	}
 }
+
+// roundKey returns the key of the latest round.
+func (c Check) roundKey(r Report) string { return fmt.Sprintf("%s/%d", c.Key, r.Rounds) }
 
 // citedWithClaims lets a finding cite a claim as it would a requirement.
 func (c Check) citedWithClaims() map[string]string {

@@ -135,20 +135,23 @@ func (d draft) subject() verify.Subject {
 	}
 }
 
+// hardGatesClaim is the id of the claim that both hard gates pass. Code's own findings name it too.
+const hardGatesClaim = "C3"
+
 func (s *session) coverageCheck(d draft) verify.Check {
 	check := s.newCheck(s.round.key+"/coverage", "Coverage", verify.CheckClass, d.requests)
 	check.Rounds = s.rev.rounds.coverage
 	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, and both hard gates pass"
-	claims := []string{
-		"No decision, and nothing in the description, breaks the Guiding Policy.",
-		"Each anchor, be it a requirement or a line of code, really calls for the decision that cites it. A decision marked as an assumption needs none.",
-		"A domain expert would know each part's job from its name, and each part's name, job, data and operations agree.", // hardGatesClaim
-		"The design adds nothing that the requirements exclude, and no feature that nobody asked for.",
+	check.Claims = []verify.Claim{
+		{ID: "C1", Text: "No decision, and nothing in the description, breaks the Guiding Policy."},
+		{ID: "C2", Text: "Each anchor, be it a requirement or a line of code, really calls for the decision that cites it. A decision marked as an assumption needs none."},
+		{ID: hardGatesClaim, Text: "A domain expert would know each part's job from its name, and each part's name, job, data and operations agree."},
+		{ID: "C4", Text: "The design adds nothing that the requirements exclude, and no feature that nobody asked for."},
 	}
 	if len(d.requests) > 0 {
-		claims = append(claims, "Each change that the operator asked for is made, unless a later request or a locked field rules it out.")
+		text := "Each change that the operator asked for is made, unless a later request or a locked field rules it out."
+		check.Claims = append(check.Claims, verify.Claim{ID: "C5", Text: text})
 	}
-	check.Claims = verify.Claims(claims...)
 	for _, r := range d.list {
 		text := "The design itself, and not only its coverage map, meets " + r.ID + "."
 		check.Claims = append(check.Claims, verify.Claim{ID: r.ID, Text: text})

@@ -86,9 +86,6 @@ func (e elaboration) gaps() []mapping {
 	return gaps
 }
 
-// hardGatesClaim is the coverage check's claim that both hard gates pass.
-const hardGatesClaim = "C3"
-
 // admitted returns what the design itself says is wrong with it.
 func (e elaboration) admitted(list checklist) []verify.Finding {
 	var findings []verify.Finding

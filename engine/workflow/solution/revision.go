@@ -22,9 +22,6 @@ type revision struct {
 	variations []variation
 	assessors  []assessorSeat
 	rounds     checkRounds
-	// sliceClaims are the final check's claims about the slices. A finding on any other
-	// sends the design back too.
-	sliceClaims []string
 	// maxConflicts is how many conflicts with locked fields one session may put to the
 	// operator. One more means that the fields themselves need work.
 	maxConflicts int

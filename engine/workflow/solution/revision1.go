@@ -39,7 +39,6 @@ func revision1() revision {
 		variations:   variations1,
 		assessors:    []assessorSeat{{id: "routine-1", tier: llm.Routine}, {id: "more_capable-1", tier: llm.Capable}},
 		rounds:       checkRounds{ranking: 2, coverage: 2, slicing: 2, final: 1, most: 10},
-		sliceClaims:  []string{"C5", "C6"},
 		maxConflicts: 2,
 		qaEntry:      thought.Entry,
 	}
