@@ -21,20 +21,33 @@ type Toolbox struct {
 
 // Act lets a model work with tools until it has finished or its turns are used up. It
 // returns the last exchange, whose Calls are empty if the model finished.
+//
+// That exchange has Faults if the model refused the tools, and only its turn is spoiled.
+// The earlier ones stand, since their tools have run, and another model can go on from them.
 func Act(c Caller, t Task[struct{}], box Toolbox) (Exchange, error) {
-	return t.work(c, "act", "", box)
+	last, err := t.work(c, "act", "", box)
+	if err == nil && len(last.Faults) > 0 {
+		c.Run.Spoil(last.key)
+	}
+	return last.Exchange, err
+}
+
+// A keyedExchange is an exchange and the key of its step.
+type keyedExchange struct {
+	Exchange
+	key string
 }
 
 // work is the loop of turns with the tools. Its steps go under the task's key and name.
-func (t Task[T]) work(c Caller, name, closing string, box Toolbox) (Exchange, error) {
+func (t Task[T]) work(c Caller, name, closing string, box Toolbox) (keyedExchange, error) {
 	messages := t.opening(closing)
 	next := turn{record: t.record(messages), doing: box.Doing}
-	var last Exchange
+	var last keyedExchange
 	for n := 1; n <= box.Turns && !box.Spent(); n++ {
 		key := fmt.Sprintf("%s/%s/%d", t.Key, name, n)
 		next.request = llm.Request{Step: key, Tools: box.Tools, Messages: messages}
 		e, err := t.call(c, next)
-		last = e.Exchange
+		last = keyedExchange{Exchange: e.Exchange, key: key}
 		if err != nil || len(last.Calls) == 0 {
 			return last, err
 		}

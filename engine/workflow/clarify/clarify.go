@@ -11,7 +11,6 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/store"
 	"gatehouse/store/format/markdown"
@@ -55,9 +54,8 @@ func (in Input) Path(n int) string {
 }
 
 // clarify is one pass of the workflow, from its input to the file.
-func (r revision) clarify(run *engine.Run, models llm.Models) (gates.Outcome, error) {
-	s := &session{rev: r, run: run, caller: r.Caller(run, models)}
-	if err := run.Input(&s.input); err != nil {
+func (s *session) clarify() (gates.Outcome, error) {
+	if err := s.run.Input(&s.input); err != nil {
 		return gates.Outcome{}, err
 	}
 	if s.input.Blank {

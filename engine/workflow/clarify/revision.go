@@ -13,6 +13,8 @@ import (
 type revision struct {
 	// The policy's Thoughts decide which sections are asked about, and whether an answer settles one.
 	policy.Policy
+	// steps is the top function.
+	steps func(*session) (gates.Outcome, error)
 	// sections are asked about in this order, each under its id.
 	sections []thought.Section
 	// questions is the most that an interview asks.
@@ -28,5 +30,7 @@ func Revisions(models llm.Models) engine.Revisions {
 func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run }
 
 func (r revision) workflow(models llm.Models) engine.Workflow {
-	return func(run *engine.Run) (gates.Outcome, error) { return r.clarify(run, models) }
+	return func(run *engine.Run) (gates.Outcome, error) {
+		return r.steps(&session{rev: r, run: run, caller: r.Caller(run, models)})
+	}
 }

@@ -9,6 +9,7 @@ import (
 func revision1() revision {
 	return revision{
 		Policy: policy.First(),
+		steps:  (*session).clarify,
 		// If the format gains, loses or moves a section, this must keep the old list.
 		sections:  thought.Sections,
 		questions: 5,

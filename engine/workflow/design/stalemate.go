@@ -44,7 +44,7 @@ func (s *session) askForRuling(key, title string, i *issue) (gates.Answer, error
 	heard, err := engine.Delegate(s.run, key+"/council", gates.Handoff{
 		Workflow:   "council",
 		Text:       "The design's " + i.Section + " is sound, at a cost that is worth it. The concern: " + i.Description,
-		Options:    []string{i.wanted(), "Leave the design as it is. " + i.Response}, // in the order of councilSides
+		Options:    councilOptions(i),
 		Background: string(s.doc),
 	})
 	if err != nil {
@@ -91,6 +91,13 @@ func rulingChoices() []gates.Choice {
 			Next: "The writer carries it out, with no more debate.",
 		},
 	}
+}
+
+// councilOptions returns the two sides as approaches, which a council letters A and B.
+func councilOptions(i *issue) []string {
+	reviewers := i.wanted()
+	writers := "Leave the design as it is. " + i.Response
+	return []string{reviewers, writers}
 }
 
 // councilSides turns a choice in the council into the ruling that it stands for.

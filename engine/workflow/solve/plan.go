@@ -136,9 +136,14 @@ func (s *session) makePlan() (*plan, verdict, error) {
 	}
 }
 
+// failedSinceEscalation leaves out the older plans: after a new direction, one of them may be right.
+func (s *session) failedSinceEscalation() []*plan {
+	failed := s.planCount - 1 // the count includes the plan that is being drafted
+	return s.plans[len(s.plans)-failed:]
+}
+
 func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) {
-	// Only the plans since the latest escalation count: after a new direction, an older one may be right.
-	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.plans[len(s.plans)-(s.planCount-1):]}
+	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.failedSinceEscalation()}
 	reply, err := agent.Do(s.caller, agent.Task[planReply]{
 		Key:     key,
 		Role:    fmt.Sprintf("Plan %d of %d", s.planCount, s.input.Budget.P),

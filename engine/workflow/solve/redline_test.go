@@ -163,6 +163,7 @@ func TestALaterFailureDoesNotReopenAVerdictThatWasActedOn(t *testing.T) {
 	w.acts(`\d+`, reachesGoal)
 	at = w.Resume(at)
 	w.Equal(w.Model.Count("^"+judge+"$"), 1)
-	w.Ended(at, gates.Done, "")
-	w.Equal(w.Read("goal.txt"), "done\n")
+	w.At(at, "solve-escalation")
+	w.Contains(at.Shown(), "No verdict")
+	w.Equal(w.Read("goal.txt"), "not yet")
 }

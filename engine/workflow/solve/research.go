@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"gatehouse/engine"
@@ -186,12 +187,14 @@ func (s *session) searchWeb(key, brief string) (hits, error) {
 		return hits{}, err
 	}
 	var all hits
+	var faults []string
 	for _, h := range each {
 		all.Results = append(all.Results, h.Results...)
-		if all.Fault == "" {
-			all.Fault = h.Fault
+		if h.Fault != "" && !slices.Contains(faults, h.Fault) {
+			faults = append(faults, h.Fault)
 		}
 	}
+	all.Fault = strings.Join(faults, "; ")
 	return all, nil
 }
 

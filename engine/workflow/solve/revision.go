@@ -10,6 +10,8 @@ import (
 // with the values that it began with, so a change to any of them is a new revision.
 type revision struct {
 	policy.Policy
+	// steps is the top function.
+	steps func(*session) (gates.Outcome, error)
 
 	// openWorkspace gives the place where attempts are made, checked and undone.
 	openWorkspace func(site) (workspace, error)
@@ -37,5 +39,7 @@ func Revisions(means Means) engine.Revisions {
 func Workflow(means Means) engine.Workflow { return Revisions(means).Run }
 
 func (r revision) workflow(means Means) engine.Workflow {
-	return func(run *engine.Run) (gates.Outcome, error) { return r.solve(run, means) }
+	return func(run *engine.Run) (gates.Outcome, error) {
+		return r.steps(&session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}})
+	}
 }

@@ -11,6 +11,7 @@ import (
 func revision1() revision {
 	return revision{
 		Policy:        policy.First(),
+		steps:         (*session).solve,
 		openWorkspace: openInPlace,
 		turns:         20,
 		toolCalls:     60,

@@ -25,8 +25,7 @@ const (
 )
 
 // solve is one pass of the workflow, from its input to its summary.
-func (r revision) solve(run *engine.Run, means Means) (gates.Outcome, error) {
-	s := &session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}}
+func (s *session) solve() (gates.Outcome, error) {
 	err := s.open()
 	if err != nil {
 		return gates.Outcome{}, err

@@ -235,6 +235,22 @@ func TestADryRunChangesNothingAndUsesTheWebOnlyIfAsked(t *testing.T) {
 	w.Contains(w.solve().Outcome.Summary, "(web, score 88)", "add json to its search.formats")
 }
 
+func TestEachWayInWhichTheSearchesFailedIsNamed(t *testing.T) {
+	w := newWorkshop(t)
+	search := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.FormValue("q"), "skip") { // as the second scripted query does
+			rw.WriteHeader(http.StatusForbidden)
+			return
+		}
+		rw.WriteHeader(http.StatusInternalServerError)
+	}))
+	defer search.Close()
+	w.search = web.Service{Provider: web.SearXNG, URL: search.URL}
+	w.input.DryRun = true
+	w.input.Web = true
+	w.Contains(w.solve().Outcome.Summary, "HTTP 500", "add json to its search.formats")
+}
+
 func TestASessionOfALaterRevisionIsRefused(t *testing.T) {
 	w := newWorkshop(t)
 	w.Header.Revision = Revisions(Means{}).Latest() + 1

@@ -76,22 +76,9 @@ func (s *session) act(a *attempt) (verdict, error) {
 		return goOn, err
 	}
 	if len(last.Faults) > 0 {
-		// The earlier turns stand: their edits are in the tree, their commands have run, and
-		// their gates are answered. Another model goes on from the turn that was refused.
-		s.run.Spoil(s.refusedTurn(a))
 		return goOn, gates.Errorf(llm.NoTools, "%s cannot use tools, so it cannot edit anything; resume with another model", last.Model)
 	}
 	return latest, nil
-}
-
-// refusedTurn returns the key of the turn at which the model would not use tools.
-func (s *session) refusedTurn(a *attempt) string {
-	for turn := 1; ; turn++ {
-		key := fmt.Sprintf("%s/act/%d", a.key(), turn)
-		if e, ok := engine.Recorded[agent.Exchange](s.run, key); !ok || len(e.Faults) > 0 {
-			return key
-		}
-	}
 }
 
 // use carries out one call of a tool.

@@ -152,7 +152,7 @@ func recommended(d Decision) string {
 		letter = strings.ToUpper(cmp.Or(m[1:]...)) // there is a group for each spelling
 	}
 	if at := firstLetter.FindStringIndex(d.Recommendation); at != nil && at[0] <= len("**") {
-		return letter // the field opens with it
+		return letter // the field opens with it, perhaps in bold
 	}
 	opening := strings.ToLower(strings.TrimLeft(d.Recommendation, "*_"))
 	for _, o := range d.Options {
