@@ -203,9 +203,10 @@ func (w *world) ended(o outcome, exit int, status, code string) {
 	}
 }
 
+// at fails unless a gate of this kind waits with no error, and with these choices if any are given.
 func (w *world) at(o outcome, kind string, choices ...string) {
 	w.Helper()
-	w.ended(o, 3, "waiting", map[bool]string{true: "answer_not_taken"}[strings.Contains(o.Message, "was not taken")])
+	w.ended(o, 3, "waiting", "")
 	w.Equal(o.Gate.Kind, kind)
 	if len(choices) > 0 {
 		w.Equal(testkit.ChoiceIDs(o.Gate), choices)

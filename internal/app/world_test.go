@@ -120,6 +120,10 @@ func (w *world) at(e Ending, kind string) {
 	if e.Gate == nil {
 		w.Fatalf("the session is %s (%v), and not at %s", e.Status, e.Err, kind)
 	}
+	if e.Err != nil {
+		w.Fatalf("the session waits at %s with the error %s: %v", e.Gate.Kind, e.Err.Code, e.Err)
+	}
+	w.Equal(e.Status, gates.Waiting)
 	w.Equal(e.Gate.Kind, kind)
 }
 

@@ -145,32 +145,34 @@ func (r *Runner) run(session *engine.Session, answer *gates.Answer) Stop {
 		r.Prepare(session)
 	}
 	live := session.Start(r.Context(), r.Dir, r.Workflow(r.Model.Models()))
-	stop := Stop{Notices: untilGate(live, answer)}
+	stop := untilGate(live, answer)
 	stop.State = live.Stop()
-	if answer != nil && stop.Status == gates.Waiting {
-		taken, _ := session.Vet(*answer) // an answer that was turned down is stale
-		stop.Untaken = !taken
-	}
 	return stop
 }
 
-// untilGate reads events up to a gate that the answer is not for, and returns the notices among them.
-func untilGate(live *engine.Live, answer *gates.Answer) []string {
-	var notices []string
+// untilGate reads events up to a gate that the answer is not for, and returns what they told.
+func untilGate(live *engine.Live, answer *gates.Answer) Stop {
+	var stop Stop
 	for events := live.Events(); events != nil; events = live.Events() {
 		for _, event := range events {
 			switch event := event.(type) {
 			case gates.Notice:
-				notices = append(notices, event.Text)
+				stop.Notices = append(stop.Notices, event.Text)
 			case gates.Opened:
-				if answer == nil || answer.Gate != event.Gate.ID || live.Answer(*answer) != nil {
-					return notices
+				if answer == nil {
+					stop.Untaken = event.Untaken
+					return stop
+				}
+				// The files may have changed before the answer's own gate could open again.
+				if answer.Gate != event.Gate.ID || live.Answer(*answer) != nil {
+					stop.Untaken = true
+					return stop
 				}
 				answer = nil
 			}
 		}
 	}
-	return notices
+	return stop
 }
 
 // Until gives the usual answers up to a gate whose kind or title has the words.
@@ -216,8 +218,26 @@ func (r *Runner) Ended(at Stop, status gates.Status, code string) {
 	}
 }
 
-// At fails unless a gate of this kind waits, with these choices if any are given.
+// At fails unless a gate of this kind waits, with these choices if any are given. The
+// answer that led there, if there was one, must have been taken.
 func (r *Runner) At(at Stop, kind string, choices ...string) {
+	r.Helper()
+	r.waits(at, kind, choices)
+	if at.Untaken {
+		r.Fatalf("the answer was not taken, and the session is %s", at)
+	}
+}
+
+// Overtaken is At for a gate that cut in ahead of an answer, which was therefore not taken.
+func (r *Runner) Overtaken(at Stop, kind string, choices ...string) {
+	r.Helper()
+	r.waits(at, kind, choices)
+	if !at.Untaken {
+		r.Fatalf("no answer was turned down, and the session is %s", at)
+	}
+}
+
+func (r *Runner) waits(at Stop, kind string, choices []string) {
 	r.Helper()
 	r.Ended(at, gates.Waiting, "")
 	r.Equal(at.Gate.Kind, kind)

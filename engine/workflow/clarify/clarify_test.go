@@ -176,7 +176,7 @@ func TestAnEditToTheFileDuringTheSessionIsAskedAbout(t *testing.T) {
 			at := r.Start(Input{From: oldFile, Idea: change})
 			r.Write(oldFile, r.Read(oldFile)+"\nA line of my own.\n")
 			at = r.Answer(at, "guiding-policy")
-			r.At(at, "input-changed", "restart", "continue")
+			r.Overtaken(at, "input-changed", "restart", "continue")
 			r.Contains(at.Shown(), "+A line of my own.")
 			at = r.Answer(at, choice)
 			r.At(at, "section-pick")

@@ -312,7 +312,7 @@ func TestEditedResearchIsAskedAbout(t *testing.T) {
 		at := r.Answer(r.gateOnly(), "A")
 		r.Edit(stage1File, "Left 1", "Up 1")
 		at = r.Answer(at, "B")
-		r.At(at, "input-changed", "restart", "continue")
+		r.Overtaken(at, "input-changed", "restart", "continue")
 		r.Equal(at.Gate.Title, "The research has changed")
 		return r, at
 	}

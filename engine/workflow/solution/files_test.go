@@ -74,7 +74,7 @@ func TestADraftIsRenumberedWhenARivalSessionOvertakesIt(t *testing.T) {
 	slow := s.start()
 	s.Equal(s.finish(s.start()).N, 2)
 	at := s.Answer(slow, "approve")
-	s.At(at, "input-changed") // the rival added answers to the Q&A
+	s.Overtaken(at, "input-changed") // the rival added answers to the Q&A
 	s.Equal(s.finish(s.Answer(at, "continue")).N, 3)
 	s.Contains(s.Read(designFile), "superseded by Alternative 3")
 	s.Lacks(s.Read(designFile), "### Solution Alternative 1\n", "pending-approval")

@@ -34,8 +34,7 @@ func TestE2_AChangeOutsideTheHashWithdrawsTheGate(t *testing.T) {
 	approval := s.start()
 	s.Edit(thoughtFile, "- Guaranteed ordering between events\n", "")
 	at := s.Answer(approval, "approve")
-	s.At(at, "input-changed")
-	s.Equal(at.Untaken, true)
+	s.Overtaken(at, "input-changed")
 
 	at = s.Answer(at, "continue")
 	s.At(at, "design-approval")

@@ -25,7 +25,7 @@ func TestEditsMadeWhileAGateWaitsAreNeverUndoneUnasked(t *testing.T) {
 	at := w.waitsInMidAttempt()
 	w.Write("schema.sql", "mine, meanwhile")
 	at = w.Answer(at, "refuse")
-	w.At(at, "tree-changed", "keep", "restore")
+	w.Overtaken(at, "tree-changed", "keep", "restore")
 	at = w.Answer(at, "keep")
 	at = w.Answer(at, "refuse")
 	w.Git("commit", "-qm", "moved")
