@@ -27,9 +27,18 @@ func newRunner(t *testing.T) *testkit.Runner {
 	return testkit.NewRunner(t, "clarify", Workflow)
 }
 
-func resultOf(r *testkit.Runner, at testkit.Stop) result {
+// printed is the result as another program would read it, so it shares no type with the code.
+type printed struct {
+	Thought   string
+	Sections  []string
+	Interview []printedExchange
+}
+
+type printedExchange struct{ Question, Answer string }
+
+func resultOf(r *testkit.Runner, at testkit.Stop) printed {
 	r.Helper()
-	var got result
+	var got printed
 	r.Result(at, &got)
 	return got
 }
@@ -64,10 +73,10 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 		at = r.Answer(at, "lock")
 	}
 	r.Ended(at, gates.Done, "")
-	r.Equal(resultOf(r, at), result{
+	r.Equal(resultOf(r, at), printed{
 		Thought:  newFile,
 		Sections: []string{"Problem", "Guiding Policy", "Desired Outcome", "Desired Solution", "Scope", "Q&A", "Metrics"},
-		Asked: []exchange{
+		Interview: []printedExchange{
 			{Question: "What should happen to events during a pause?", Answer: "They are dropped."},
 			{Question: "What if a customer forgets to end a pause?", Answer: "Remind them after a day."},
 		},
@@ -84,7 +93,7 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 func TestASkippedQuestionStaysOpen(t *testing.T) {
 	r := newRunner(t)
 	at := r.Finish(r.Answer(r.Start(newIdea), "skip"))
-	r.Equal(resultOf(r, at).Asked[0].Answer, "")
+	r.Equal(resultOf(r, at).Interview[0].Answer, "")
 	r.Contains(r.Read(newFile), "Q: What should happen to events during a pause?\n\nQ: What if")
 }
 

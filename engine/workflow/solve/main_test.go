@@ -106,10 +106,26 @@ func (w *workshop) unharmed() {
 	w.Equal(w.belongings(), w.first)
 }
 
+// printed is the result as another program would read it, so it shares no type with the code.
+type printed struct {
+	Status       string        `json:"solve_status"`
+	RedLines     []printedLine `json:"red_lines"`
+	Verification string
+	Attempts     int
+	Total        int
+	Dispositions map[string]int
+	Approvals    []string
+}
+
+type printedLine struct {
+	ID                                     int
+	Description, Source, File, Check, Note string
+}
+
 // solved returns the result, in which every step must have one disposition.
-func (w *workshop) solved(at testkit.Stop) result {
+func (w *workshop) solved(at testkit.Stop) printed {
 	w.Helper()
-	var r result
+	var r printed
 	w.Result(at, &r)
 	sum := 0
 	for _, n := range r.Dispositions {

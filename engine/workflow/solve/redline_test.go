@@ -85,7 +85,7 @@ func TestARedLineThatFailsAtTheStartIsJudgedInstead(t *testing.T) {
 	w.acts("1", reachesGoal)
 	at := w.solve()
 	w.Ended(at, gates.Done, "")
-	w.Equal(*w.solved(at).RedLines[1], redLine{
+	w.Equal(w.solved(at).RedLines[1], printedLine{
 		ID:          2,
 		Description: "$ exit 3",
 		Source:      "user",
