@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
@@ -228,6 +229,8 @@ func TestTheFileIsValidAfterEveryAnswer(t *testing.T) {
 	r.writeStage1(5, 3)
 	at := r.gateOnly()
 	started := r.saved().Started
+	_, err := time.Parse(time.RFC3339, started)
+	r.Must(err)
 	for decided, choice := range []string{"accept-all", "A", "B", "C"} {
 		r.Equal(r.saved().Completed == nil, true)
 		at = r.Answer(at, choice)
@@ -237,6 +240,17 @@ func TestTheFileIsValidAfterEveryAnswer(t *testing.T) {
 		r.Equal(saved.Started, started)
 	}
 	r.Equal(r.saved().Completed != nil, true)
+}
+
+// A session is over within a second, so only an old start shows that it is not written afresh.
+func TestAnswersKeepTheTimeAtWhichTheGateStarted(t *testing.T) {
+	const started = "2020-01-02T03:04:05Z"
+	r := newRunner(t)
+	r.writeStage1(1, 1)
+	r.Write(decisionsFile, `{"gate_started": "`+started+`", "decisions": []}`)
+	r.Finish(r.gateOnly())
+	r.Equal(r.said(), "A1=accepted D1=A")
+	r.Equal(r.saved().Started, started)
 }
 
 func TestAnotherToolsCompleteFileIsConfirmedAndLeftAlone(t *testing.T) {
@@ -298,9 +312,12 @@ func TestProceedingWithoutAPassListsTheFindingsAsOpenItems(t *testing.T) {
 	r.Model.Objects("/checker/routine", "C1", "It turns left.")
 	at := r.Answer(r.Start(onStage1()), "B")
 	r.At(at, "check-escalation", "one-more-round", "proceed")
-	var got result
+	var got struct {
+		Verdict   string
+		OpenItems []string `json:"open_items"`
+	}
 	r.Result(r.Answer(at, "proceed"), &got)
-	r.Equal(*got.Verdict, "ESCALATE")
+	r.Equal(got.Verdict, "ESCALATE")
 	r.Contains(strings.Join(got.OpenItems, "\n"), "Unresolved by the check: It turns left.")
 	r.Contains(r.Read(blueprintFile), "Unresolved by the check: It turns left.", "the operator chose proceed")
 }
