@@ -209,7 +209,8 @@ func TestTheInputContractAndTheConfigFiles(t *testing.T) {
 	o := w.finish(w.run("solution", "--input", "input.json"))
 	w.Equal(w.Model.Made("/candidate/c2")[0].Model, "from-config")
 	w.Equal(w.Model.Made("/candidate/c3")[0].Model, "from-env")
-	w.Contains(o.Result.Checks["selector_ranking"].Against+w.Model.Prompt("/final/"), "; no cron")
+	w.Contains(w.Model.Prompt("/final/"), "; no cron")
+	w.Contains(o.Result.Checks["selector_ranking"].Against, "; no cron")
 	w.Contains(w.Read(designFile), "minimal (from .gatehouse.toml)")
 }
 

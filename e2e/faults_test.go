@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -121,7 +122,10 @@ func TestAClosedTerminalKeepsTheGateAndTheTypedText(t *testing.T) {
 	app.press("2", enter, "half a thought")
 	app.see("half a thought")
 	app.hangUp()
-	w.Equal(app.exit() > 0, true) // which code depends on whether the signal or the end of input comes first
+	// The code depends on what comes first: a failed read, the end of input, or the signal.
+	if code := app.exit(); !slices.Contains([]int{1, 3, 130}, code) {
+		t.Errorf("the exit code is %d, want 1, 3 or 130", code)
+	}
 	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 	app = w.open(80, 24, "resume")
 	app.see("half a thought")

@@ -60,10 +60,10 @@ func TestPromise1_EndOfInputAnswersNothing(t *testing.T) {
 	}
 	app := w.open(80, 24, "resume")
 	app.gate("Approve this design?")
-	app.press("1", "\x04")
+	app.press("1", ctrlD)
 	app.see("› 1 Approve")
 	w.Must(app.cmd.Process.Signal(syscall.SIGHUP))
-	app.exit()
+	w.Equal(app.exit(), 130)
 	w.Equal(w.run("resume").Gate.ID, o.Gate.ID)
 }
 

@@ -8,6 +8,14 @@ import (
 	"testing"
 )
 
+// codeOf returns "" for an error that has no code, and for none.
+func codeOf(err error) string {
+	if coded, ok := errors.AsType[*codedError](err); ok {
+		return coded.code
+	}
+	return ""
+}
+
 // A folder in a file's place fails as a file without permission does, and for root too.
 func TestAFailureOfTheDiskHasACodeAndNamesTheFile(t *testing.T) {
 	const id = "00000001"
@@ -22,8 +30,7 @@ func TestAFailureOfTheDiskHasACodeAndNamesTheFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, _, err = s.Open(id)
-		coded, ok := errors.AsType[*codedError](err)
-		if !ok || coded.code != code || !strings.Contains(coded.message, path) {
+		if codeOf(err) != code || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got %v, want %s", name, err, code)
 		}
 	}

@@ -16,8 +16,11 @@ func TestAnAppendAfterATornLineLeavesAWholeJournal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := s.Open("00000001"); err == nil || !s.Held("00000001") {
-		t.Fatal("a held session could be opened again")
+	if _, _, err := s.Open("00000001"); codeOf(err) != "session_busy" {
+		t.Fatalf("opening a held session gave %v, want session_busy", err)
+	}
+	if !s.Held("00000001") {
+		t.Fatal("the session is not said to be held")
 	}
 	if _, err := j.file.WriteAt([]byte(strings.Repeat(`{"torn`, 100)), j.size); err != nil {
 		t.Fatal(err)
@@ -83,8 +86,8 @@ func TestConfine(t *testing.T) {
 		}
 	}
 	for _, rel := range []string{"../x", "/etc/passwd", "a/../../x", "out/new/x", "dangling", ".git/config", "in/.GIT/config", ""} {
-		if path, err := Confine(root, rel); err == nil {
-			t.Errorf("%q was let through, as %s", rel, path)
+		if path, err := Confine(root, rel); codeOf(err) != "path_outside_project" {
+			t.Errorf("%q gave %q and %v, want path_outside_project", rel, path, err)
 		}
 	}
 	if path, err := Confine(root, "in/new/x"); err != nil || path != filepath.Join(root, "new", "x") {

@@ -101,7 +101,7 @@ func TestPromise6_AReplyCannotForgeTheRecord(t *testing.T) {
 	record := s.Read(designFile)
 	s.Lacks(record, "\x1b", "\a", "\u202e", "&#27;", "# Solution Alternative 9", "# Solution Alternative 8", "<!--")
 	s.Equal(strings.Count(record, "**Status:**"), 1)
-	s.Contains(record, "\n| ID |")
+	s.Contains(record, "\n| ID |", "concealed", "Solution Alternative 9", "Solution Alternative 8")
 	for _, row := range regexp.MustCompile(`(?m)^\s*\|.*`).FindAllString(record, -1) {
 		s.Equal(strings.Count(row, "|"), 8)
 	}

@@ -22,7 +22,11 @@ func FuzzWhatIsReadIsWrittenBackReadably(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if second, err := Parse("x", first.Text()); err == nil && second.Text() != first.Text() {
+		second, err := Parse("x", first.Text())
+		if err != nil {
+			t.Fatalf("%s cannot be read back: %v", first.Text(), err)
+		}
+		if second.Text() != first.Text() {
 			t.Fatalf("%s became %s", first.Text(), second.Text())
 		}
 	})
