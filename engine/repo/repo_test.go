@@ -13,9 +13,6 @@ import (
 
 func project(t testing.TB, files map[string]string) View {
 	t.Helper()
-	t.Setenv("HOME", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	for name, text := range files {
 		path := filepath.Join(root, name)
@@ -31,7 +28,6 @@ func git(t testing.TB, v View, args ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "git", args...)
 	cmd.Dir = v.Root
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("git %v: %v\n%s", args, err, out)
 	}
