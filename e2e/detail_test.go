@@ -105,6 +105,21 @@ func TestDetailResumesMidGateAfterKill9(t *testing.T) {
 	w.ended(w.answer(o, "B"), 0, "done", "")
 }
 
+func TestDetailWritesOneBlueprintForAnswersThatAreComplete(t *testing.T) {
+	w := newWorld(t)
+	w.writeStage1(0, 1)
+	w.ended(w.answer(w.gateOnly(), "B"), 0, "done", "")
+
+	o := w.begin("detail", "--stage1", stage1File)
+	w.at(o, "gate-complete", "continue", "restart")
+	w.finish(w.answer(o, "continue"))
+	w.Contains(w.Read("notes/blueprints/api.md"), "| D1 | Fork 1 | Right 1 | Option B, as recommended")
+
+	again := w.begin("detail", "--stage1", stage1File)
+	w.ended(again, 0, "done", "")
+	w.Contains(again.Message, "exists already")
+}
+
 func TestDetailRefusesDamagedFilesAndLeavesThemAlone(t *testing.T) {
 	w := newWorld(t)
 	w.writeStage1(0, 3)

@@ -128,6 +128,24 @@ func TestDemoSolveMendsAReallyFailingTestInTheSandbox(t *testing.T) {
 		"Its check failed: exit status 1. Weekends", "It broke red line 2.", "✓ passed", "judged by a model")
 }
 
+// The command line chooses the sandbox's cache, and is what holds the operator's key.
+func TestASandboxedCommandGetsACacheOfOursAndNoKey(t *testing.T) {
+	w := newWorkshop(t)
+	w.sandboxed()
+	w.env = append(w.env, "GATEHOUSE_API_KEY=very-private-value")
+	const command = "echo x > $HOME/f; echo cached > $HOME/.cache/g; export -p"
+	w.acts(toolCall("run", map[string]string{"command": command}), reachingTheGoal())
+	o := w.solve()
+	w.ended(o, 0, "done", "")
+
+	w.Equal(w.Read(".gatehouse/cache/g"), "cached\n")
+	w.Equal(w.Read("../home/.cache/g"), "")
+	w.Equal(w.Read("../home/f"), "")
+	told := w.Model.Prompt("attempt/1/act/2")
+	w.Contains(told, "GATEHOUSE_SESSION", o.Session)
+	w.Lacks(told, "GATEHOUSE_API_KEY", "very-private-value")
+}
+
 func TestKill9InMidAttemptLosesNothing(t *testing.T) {
 	w := newWorkshop(t)
 	before := w.belongings()

@@ -115,11 +115,16 @@ func TestLinePromptsReadOnAfterAHandOff(t *testing.T) {
 	w.Equal(app.exit(), 3)
 }
 
-func TestABlankFileIsNamedAndFailsItsCheck(t *testing.T) {
+func TestABlankFileFailsItsCheckUntilClarifyCompletesIt(t *testing.T) {
 	w := newWorld(t)
 	const file = "Thoughts/приостановка_THOUGHT.md"
 	w.Equal(w.run("clarify", "--blank", "Приостановка").Files, []string{file})
 	w.Equal(w.run("check", file, "--json").Error, "guiding_policy_missing")
+
+	pick := w.begin("clarify", "--from", file)
+	w.at(pick, "section-pick")
+	w.finish(w.answer(pick)) // a gate that takes several choices also takes none
+	w.Equal(w.run("check", file).exit, 0)
 }
 
 func TestCheckAuditsAnApprovedDesign(t *testing.T) {
