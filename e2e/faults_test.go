@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"gatehouse/internal/testkit"
 )
 
 // blockSize is the unit of the shell's limit on a file's size.
@@ -93,20 +95,69 @@ func (w *world) unprivileged(args ...string) outcome {
 	return w.finished(cmd)
 }
 
+// withMode runs gatehouse, as a user whom modes bind, while a file or folder has the mode.
+func (w *world) withMode(name string, mode os.FileMode, args ...string) outcome {
+	w.Helper()
+	path := filepath.Join(w.Dir, name)
+	was, err := os.Stat(path)
+	w.Must(err)
+	w.Must(os.Chmod(path, mode))
+	defer func() { w.Must(os.Chmod(path, was.Mode())) }()
+	return w.unprivileged(args...)
+}
+
+func TestAFailureOfTheDiskIsNotBadUsage(t *testing.T) {
+	w := newWorld(t)
+	o := w.begin("clarify", "Pause webhooks")
+	journal := testkit.JournalOf(o.Session)
+	answer := []string{"answer", o.Session, "--gate", o.Gate.ID, "A"}
+	w.Write("locked/file", "")
+	for _, c := range []struct {
+		name       string
+		mode       os.FileMode
+		args       []string
+		code, says string
+	}{
+		{name: journal, mode: 0o400, args: answer, code: "write_failed", says: journal},
+		{name: journal, mode: 0o400, args: []string{"rewind", o.Session}, code: "write_failed", says: journal},
+		{name: journal, mode: 0o000, args: answer, code: "read_failed", says: journal},
+		{name: "locked", mode: 0o500, args: []string{"demo", "--dir", "locked/new"}, code: "write_failed", says: "locked/new"},
+		{name: "locked", mode: 0o300, args: []string{"demo", "--dir", "locked"}, code: "write_failed", says: "locked"},
+	} {
+		failed := w.withMode(c.name, c.mode, c.args...)
+		w.ended(failed, 1, "failed", c.code)
+		w.Contains(failed.stderr, c.says, "permission denied")
+		w.Lacks(failed.stderr, "--help")
+	}
+
+	// A rewind keeps the text of the answer in a file beside the journal.
+	w.Equal(w.answer(o, "other", "--text", "For a week.").exit, 3)
+	failed := w.withMode(filepath.Dir(journal), 0o500, "rewind", o.Session, "--gate", o.Gate.ID)
+	w.ended(failed, 1, "failed", "write_failed")
+	w.Contains(failed.stderr, o.Session, "permission denied")
+}
+
+func TestOutputThatCannotBeWrittenIsNotBadUsage(t *testing.T) {
+	w := newWorld(t)
+	w.run("clarify", "--blank")
+	for _, command := range []string{"list", "--version"} {
+		// Standard output is open for reading only.
+		o := w.finished(w.program("sh", "-c", `exec gatehouse "$0" 1<README.md`, command))
+		w.Equal(o.exit, 1)
+		w.Contains(o.stderr, "write /dev/stdout")
+		w.Lacks(o.stderr, "--help")
+	}
+}
+
 func TestAReadOnlyFolderIsNamedAndCostsNothing(t *testing.T) {
 	w := newWorld(t)
-	readOnly := func(folder string, args ...string) outcome {
-		w.Must(os.Chmod(filepath.Join(w.Dir, folder), 0o555))
-		defer func() { w.Must(os.Chmod(filepath.Join(w.Dir, folder), 0o755)) }()
-		return w.unprivileged(args...)
-	}
-	o := readOnly(".", "solution")
+	o := w.withMode(".", 0o555, "solution")
 	w.ended(o, 1, "failed", "write_failed")
 	w.Contains(o.Message, "permission denied", w.Dir)
 	w.Equal(w.Model.Count(""), 0)
 
 	o = w.start()
-	o = readOnly("Thoughts", "answer", o.Session, "--gate", o.Gate.ID, "one-more-round")
+	o = w.withMode("Thoughts", 0o555, "answer", o.Session, "--gate", o.Gate.ID, "one-more-round")
 	w.ended(o, 1, "failed", "write_failed")
 	w.Contains(o.Message, "permission denied", "Thoughts")
 	calls := w.Model.Count("")

@@ -47,7 +47,7 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 	app.see("Budget $0.05", "Candidates")
 	app.press("1", enter, "0.01", enter)
 	app.see("give one number that is more than")
-	app.press("\x15", "$20", enter)
+	app.press(ctrlU, "$20", enter)
 	app.gate("Coverage check did not pass")
 	app.press("q")
 	app.exit()
@@ -133,7 +133,7 @@ func TestSetupAsksForAPriceAndSavesOnlyTheKeysName(t *testing.T) {
 		{sees: "› Another server"},
 		{sees: "Such as http", types: w.Model.URL},
 		{sees: "Only the name is saved", types: "the-key-itself"},
-		{sees: "and not the key", types: "\x15MY_KEY"},
+		{sees: "and not the key", types: ctrlU + "MY_KEY"},
 		{sees: "It designs, ranks"},
 		{sees: "Dollars per million", types: "3, 15"},
 		{sees: "It drafts a rival"},

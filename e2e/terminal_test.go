@@ -28,6 +28,7 @@ const (
 	ctrlC     = "\x03"
 	ctrlD     = "\x04"
 	ctrlO     = "\x0f"
+	ctrlU     = "\x15"
 	// esc is sent in the kitty encoding, which cannot run into the next key.
 	esc = "\x1b[27u"
 

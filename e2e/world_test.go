@@ -75,41 +75,16 @@ type outcome struct {
 	Usage                                             gates.Usage
 }
 
+// An alternative is the part of solution's result that these tests read.
 type alternative struct {
-	N         int    `json:"alternative_n"`
-	Status    string `json:"status"`
-	Hash      string `json:"discovery_src_hash"`
-	Ranking   string `json:"selector_ranking_summary"`
-	Chosen    string `json:"chosen_candidate_id"`
-	Candidate struct {
-		Decisions []struct {
-			Anchor string `json:"discovery_anchor"`
-		} `json:"architecture_decisions"`
-		Anchors     []struct{ Field, Excerpt string } `json:"discovery_anchors"`
-		Assumptions []string
-		ModelUsed   string `json:"model_used"`
-		ModelID     string `json:"model_id"`
-	} `json:"chosen_candidate"`
-	Slices []struct {
-		ID        string
-		DependsOn []string `json:"depends_on"`
-	}
+	N      int    `json:"alternative_n"`
+	Status string `json:"status"`
+	Hash   string `json:"discovery_src_hash"`
+	Slices []struct{ ID string }
 	Checks map[string]struct {
-		Verdict       string `json:"double_check_verdict"`
-		Rounds        int    `json:"rounds_run"`
-		Gaps          int    `json:"gaps_remaining"`
-		Against       string
-		Skipped       string
-		Discrepancies []struct{ Issue string }
+		Verdict          string `json:"double_check_verdict"`
+		Against, Skipped string
 	} `json:"verification_metadata"`
-	Totals struct {
-		Evaluated    int                           `json:"candidates_evaluated"`
-		DesignRounds int                           `json:"design_rounds"`
-		SliceRounds  int                           `json:"slice_rounds"`
-		Counts       map[string]int                `json:"reclarification_gate_counts"`
-		Overrides    []struct{ Assumption string } `json:"locked_field_overrides"`
-	} `json:"aggregation_metadata"`
-	Superseded bool `json:"supersession_marker_written"`
 }
 
 // run runs gatehouse with no terminal and nothing on standard input.
