@@ -165,5 +165,5 @@ func TestALaterFailureDoesNotReopenAVerdictThatWasActedOn(t *testing.T) {
 	w.Equal(w.Model.Count("^"+judge+"$"), 1)
 	w.At(at, "solve-escalation")
 	w.Contains(at.Shown(), "No verdict")
-	w.Equal(w.Read("goal.txt"), "not yet")
+	w.Equal(w.Read("goal.txt"), notYet)
 }
