@@ -42,6 +42,9 @@ func TestE2_AnAnswerThatAnEditOvertakesIsNotTaken(t *testing.T) {
 	w.Equal(o.Gate.Kind, "input-changed")
 	w.Contains(o.Message, "was not taken")
 	w.ended(w.answer(approval, "approve"), 2, "waiting", "stale_answer")
+
+	// A restart voids its own answer with the rest, but it was taken.
+	w.at(w.answer(o, "restart"), "check-escalation")
 }
 
 // hash returns the thought file's, as check prints it.

@@ -81,10 +81,13 @@ func (s *Session) advance(ctx context.Context) (Ending, error) {
 }
 
 func (s *Session) advanceAlone(ctx context.Context) Ending {
-	e := s.ending(toNextGate(s.Run(ctx), s.answer))
-	if s.answer == nil || e.Status != gates.Waiting {
+	live := s.Run(ctx)
+	taken := toNextGate(live, s.answer)
+	e := s.ending(live.Stop())
+	if s.answer == nil || taken || e.Status != gates.Waiting {
 		return e
 	}
+	// An answer that is repeated was taken by an earlier run.
 	if onRecord, _ := s.held.Vet(*s.answer); !onRecord {
 		e.Err = &gates.Error{Code: "answer_not_taken"}
 		e.Note = "The answer was not taken, because the files changed after its gate opened."
@@ -92,24 +95,28 @@ func (s *Session) advanceAlone(ctx context.Context) Ending {
 	return e
 }
 
-// toNextGate gives no answer but the one that it was handed.
-func toNextGate(live *engine.Live, answer *gates.Answer) gates.State {
+// toNextGate gives no answer but the one that it was handed. It reports whether the next gate
+// followed from that answer, which the journal cannot always tell: a restart voids it.
+func toNextGate(live *engine.Live, answer *gates.Answer) (taken bool) {
+	given := false
 	for events := live.Events(); events != nil; events = live.Events() {
 		for _, event := range events {
 			opened, ok := event.(gates.Opened)
-			if !ok {
+			switch {
+			case !ok:
 				continue
-			}
-			if answer == nil || answer.Gate != opened.Gate.ID {
-				return live.Stop()
+			case given:
+				return !opened.Untaken
+			case answer == nil || answer.Gate != opened.Gate.ID:
+				return false
 			}
 			if err := live.Answer(*answer); err != nil {
-				return live.Stop()
+				return false
 			}
-			answer = nil
+			given = true
 		}
 	}
-	return live.Stop()
+	return false
 }
 
 // conclude tells the person how the session came out, and returns its hand-off or nil.
