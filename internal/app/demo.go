@@ -81,7 +81,7 @@ func (d *draft) checkDemo(demo Demo) error {
 		return err
 	}
 	if _, err := d.app.caller.Env.LookPath(w.demoNeeds); err != nil {
-		return gates.Errorf("command_failed", "the sample project's tests need %s; install it", w.demoNeeds)
+		return badUsage("the sample project's tests need %s; install it", w.demoNeeds)
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (a *App) sampleFolder(name string) (file, error) {
 		temp := a.file(cmp.Or(a.caller.Env.Get("TMPDIR"), os.TempDir()))
 		dir, err := os.MkdirTemp(temp.path, "gatehouse-demo-")
 		if err != nil {
-			return file{}, cannotCopySample(err)
+			return file{}, cannotCopySample(temp.rename(err))
 		}
 		return a.file(dir), nil
 	}

@@ -178,7 +178,7 @@ func TestADemoThatCannotRunLeavesNoFolder(t *testing.T) {
 		settings   Settings
 		code, says string
 	}{
-		{demo: Demo{Workflow: "solve"}, code: "command_failed", says: "need python3"},
+		{demo: Demo{Workflow: "solve"}, code: "bad_usage", says: "need python3"},
 		{demo: Demo{Workflow: "solution", Tuning: Tuning{Rigor: "extreme"}}, code: "bad_usage", says: "is not a rigor"},
 		{demo: Demo{Workflow: "clarify"}, settings: Settings{BudgetUSD: "1"}, code: "budget_unpriced", says: "scripted replies have no prices"},
 		{demo: Demo{Workflow: "clarify", Dir: "README.md"}, code: "bad_usage", says: "and README.md is not"},

@@ -15,7 +15,7 @@ import (
 func List(st store.Store) ([]gates.State, error) {
 	ids, err := st.Sessions()
 	if err != nil {
-		return nil, gates.Errorf("file_unreadable", "cannot list the sessions: %v", err)
+		return nil, gates.Errorf("file_unreadable", "%v", err)
 	}
 	states := make([]gates.State, len(ids))
 	for i, id := range ids {
