@@ -164,8 +164,9 @@ func (r *replay) listRecords(entries []entry, sessions []string) string {
 			data = strings.Replace(data, " \"revision\": 1,\n", "", 1) // a header may leave it out
 			text += inexact.ReplaceAllString(data, "$1$3<varies>\n")
 		}
-		// A write that was cut short may be begun again.
-		if e.Type != "write" || !slices.Contains(all, text) {
+		// A write that was cut short may be begun again, and a rewind then records each try.
+		mayRepeat := e.Type == "write" || e.Type == "undo"
+		if !mayRepeat || !slices.Contains(all, text) {
 			all = append(all, text)
 		}
 	}

@@ -83,11 +83,6 @@ func (b bench) read(name string) string {
 	return string(data)
 }
 
-func (b bench) write(name, text string) {
-	b.Helper()
-	b.must(os.WriteFile(filepath.Join(b.dir, name), []byte(text), 0o644))
-}
-
 func (b bench) must(err error) {
 	b.Helper()
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 // A doneWrite is a write that may have reached the disk.
 type doneWrite struct {
 	seq  int
+	key  string
 	part partID
 	undo store.Patch
 	// was is the part as the session had left it before.
@@ -36,8 +37,23 @@ func (d undoData) String() string {
 }
 
 func (l *ledger) addWrite(r store.Record, d writeData) {
+	// A retry that finds the part as it was, and still has its change to make, shows that the last try never landed.
+	if tried, retry := l.writes[r.Key]; retry && d.Before == tried.Before && len(d.Undo.Hunks) > 0 {
+		l.emptyLastTry(r.Key)
+	}
 	l.writes[r.Key] = d
-	l.written = append(l.written, doneWrite{seq: r.Seq, part: d.part(), undo: d.Undo, was: l.parts[d.part()]})
+	l.written = append(l.written, doneWrite{seq: r.Seq, key: r.Key, part: d.part(), undo: d.Undo, was: l.parts[d.part()]})
+}
+
+// emptyLastTry leaves a try with nothing to undo. It keeps its place, because stored
+// journals have an undo record for every try.
+func (l *ledger) emptyLastTry(key string) {
+	for i, w := range slices.Backward(l.written) {
+		if w.key == key {
+			l.written[i].undo = store.Patch{}
+			return
+		}
+	}
 }
 
 // planUndo queues the writes from a record on for undoing, the latest first.

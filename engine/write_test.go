@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"gatehouse/gates"
@@ -29,7 +31,7 @@ func TestAWriteThatACrashCutShortIsMadeExactlyOnce(t *testing.T) {
 
 func TestANewFileReplacesNoOther(t *testing.T) {
 	b := newBench(t, Header{})
-	b.write("notes.md", "the operator's\n")
+	b.writeNotes("the operator's\n")
 	got := b.play(func(r *Run) error {
 		_, err := WriteNew(r, "file", Numbered("notes.md"), "ours\n")
 		return err
@@ -41,7 +43,7 @@ func TestANewFileReplacesNoOther(t *testing.T) {
 
 func TestARewindUndoesOurWriteAndKeepsAnEditElsewhere(t *testing.T) {
 	b := newBench(t, Header{})
-	b.write("notes.md", "one\ntwo\nthree\n")
+	b.writeNotes("one\ntwo\nthree\n")
 	work := func(r *Run) error {
 		if err := asking(gateWith("yes"), "gate")(r); err != nil {
 			return err
@@ -51,13 +53,56 @@ func TestARewindUndoesOurWriteAndKeepsAnEditElsewhere(t *testing.T) {
 	}
 	gate := b.play(work).Gate
 	b.equal(b.play(work, "yes").Status, gates.Done)
-	b.write("notes.md", "theirs\n"+b.read("notes.md"))
+	b.writeNotes("theirs\n" + b.read("notes.md"))
 
-	s := b.open()
-	notes, err := s.Rewind(t.Context(), b.dir, gate.ID)
-	b.must(err)
-	b.must(s.Close())
-	b.equal(notes, []string{"What the session wrote to notes.md after that gate is undone."})
+	b.equal(b.rewind(gate.ID), []string{"What the session wrote to notes.md after that gate is undone."})
 	b.equal(b.read("notes.md"), "theirs\none\ntwo\nthree\n")
 	b.equal(b.play(work).Status, gates.Waiting)
+}
+
+func TestARewindUndoesAWriteOnceHoweverOftenItWasTried(t *testing.T) {
+	for name, c := range map[string]struct {
+		part    Part
+		written string
+	}{
+		"it adds a line":               {part: Whole("notes.md", false), written: "one\ntwo\nthree\nours\n"},
+		"it takes the last line out":   {part: Whole("notes.md", false), written: "one\ntwo\n"},
+		"it changes only another part": {part: Part{Path: "notes.md", Find: func(string) string { return "" }}, written: "one\ntwo\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, Header{})
+			b.writeNotes("one\ntwo\nthree\n")
+			work := func(r *Run) error {
+				if err := asking(gateWith("yes"), "gate")(r); err != nil {
+					return err
+				}
+				_, err := Write(r, "write", c.part, func(string) (string, error) { return c.written, nil })
+				return err
+			}
+			gate := b.play(work).Gate
+			b.must(os.Chmod(filepath.Join(b.dir, "notes.md"), 0o444))
+			b.failed(b.play(work, "yes"), "write_failed", "read-only")
+			b.must(os.Chmod(filepath.Join(b.dir, "notes.md"), 0o644))
+			b.equal(b.play(work).Status, gates.Done)
+			b.writeNotes("theirs\n" + b.read("notes.md"))
+
+			b.equal(b.rewind(gate.ID), []string{"What the session wrote to notes.md after that gate is undone."})
+			b.equal(b.read("notes.md"), "theirs\none\ntwo\nthree\n")
+		})
+	}
+}
+
+// writeNotes saves notes.md, as the operator would.
+func (b bench) writeNotes(text string) {
+	b.Helper()
+	b.must(os.WriteFile(filepath.Join(b.dir, "notes.md"), []byte(text), 0o644))
+}
+
+func (b bench) rewind(gate string) []string {
+	b.Helper()
+	s := b.open()
+	notes, err := s.Rewind(b.Context(), b.dir, gate)
+	b.must(err)
+	b.must(s.Close())
+	return notes
 }

@@ -70,6 +70,10 @@ func (p Patch) Apply(text string) (patched string, fits bool) {
 			if h.Old == "" || h.New == "" || strings.Count(text, h.Old) != 1 {
 				return "", false
 			}
+			// Lines that are there already must not be added twice.
+			if strings.Contains(h.New, h.Old) && strings.Contains(text, h.New) {
+				return "", false
+			}
 			h.At = strings.Index(text, h.Old)
 		}
 		if h.At < 0 || h.At > len(text) || !strings.HasPrefix(text[h.At:], h.Old) {

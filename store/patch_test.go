@@ -19,3 +19,22 @@ func TestAPatchLeadsFromOneTextToTheOtherOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAPatchAfterAnEditElsewhere(t *testing.T) {
+	const short, long = "one\ntwo\n", "one\ntwo\nthree\n"
+	for name, c := range map[string]struct {
+		patch      Patch
+		text, want string
+		fits       bool
+	}{
+		"it puts a line back":        {patch: Diff(short, long), text: "edit\n" + short, want: "edit\n" + long, fits: true},
+		"it takes a line out":        {patch: Diff(long, short), text: "edit\n" + long, want: "edit\n" + short, fits: true},
+		"the line is back already":   {patch: Diff(short, long), text: "edit\n" + long},
+		"the line has been reworded": {patch: Diff(long, short), text: short + "three, reworded\n"},
+		"the patch is empty":         {text: long, want: long, fits: true},
+	} {
+		if got, fits := c.patch.Apply(c.text); got != c.want || fits != c.fits {
+			t.Errorf("%s: got %q, %v; want %q, %v", name, got, fits, c.want, c.fits)
+		}
+	}
+}
