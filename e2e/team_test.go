@@ -181,7 +181,7 @@ func TestHomeNoticesAHeadlessSessionAndItIsAnsweredThere(t *testing.T) {
 	o := w.gateOnly()
 	app.see("1 gate waiting for you", "Fork 1 · 1 of 1", "Finished long ago")
 	app.press("/", "long ago", enter)
-	app.see("Fill in Thoughts/finished")
+	app.see("Fill in Thoughts/finished", "o outline") // the home screen shows the summary too, but not this hint
 	app.press("q")
 	app.see("1 gate waiting for you")
 	app.press(enter)
