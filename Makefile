@@ -15,7 +15,7 @@ SEED ?= 1
 KILLS ?= 1200
 FUZZTIME ?= 30s
 
-.PHONY: build install dist test test-live test-openspec soak fuzz fixtures bench bench-checks picture lint record-api clean
+.PHONY: build install dist test test-race test-live test-openspec soak fuzz fixtures bench bench-checks picture lint record-api clean
 
 build:
 	CGO_ENABLED=0 go build -o gatehouse .
@@ -27,14 +27,22 @@ install: build
 dist:
 	scripts/dist.sh $(VERSION)
 
-# e2e builds the program itself, and gives it the race detector only where a screen is at work.
-# Its tests often wait for a terminal, so more of them run at once than there are cores.
-IN_PROCESS = $$(go list ./... | grep -v '/e2e$$')
+IN_PROCESS = $(filter-out gatehouse/e2e,$(shell go list ./...))
 SEEDED = RAPID_SEED=$(SEED) RAPID_NOFAILFILE=true
 
+# The race detector makes tests that are heavy with text over ten times slower, so these get it only
+# from test-race. e2e gives it to the stories that have a screen at work, or calls side by side.
+TEXT_HEAVY = gatehouse/engine/workflow/% gatehouse/store/format/% \
+	gatehouse/internal/app gatehouse/export gatehouse/record gatehouse/render
+
+# e2e often waits for a terminal, so more of its tests run at once than there are cores.
 test:
-	$(SEEDED) RAPID_CHECKS=100 go test $(RACE) -timeout 30m $(IN_PROCESS)
+	$(SEEDED) RAPID_CHECKS=100 go test $(RACE) -timeout 30m $(filter-out $(TEXT_HEAVY),$(IN_PROCESS))
+	$(SEEDED) RAPID_CHECKS=100 go test -timeout 30m $(filter $(TEXT_HEAVY),$(IN_PROCESS))
 	$(SEEDED) RACE=$(RACE) go test -parallel 6 -timeout 30m ./e2e
+
+test-race:
+	$(SEEDED) RAPID_CHECKS=100 go test $(RACE) -timeout 30m $(IN_PROCESS)
 
 # make test-live BASE_URL=http://localhost:8080/v1 MODEL=NAME [FLAGS=...] [THOUGHT=/path/to/file]
 test-live:
@@ -44,7 +52,7 @@ test-openspec: build
 	scripts/openspec.sh
 
 # The whole of each long run that test takes a sample of.
-soak:
+soak: test-race
 	$(SEEDED) RAPID_CHECKS=1000 SOAK=1 go test -count 1 -timeout 0 $(IN_PROCESS)
 	$(SEEDED) SOAK=1 SOAK_KILLS=$(KILLS) go test -run 'Released|EveryRecord|RandomMoments|FullDiskAtAnyPoint' -count 1 -timeout 0 -v ./e2e | \
 		awk '!/^=== |^ +--- PASS/ { print } /^FAIL/ { failed = 1 } END { exit failed }'

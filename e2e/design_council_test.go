@@ -26,6 +26,7 @@ func TestDesignLeavesTheOperatorsDraftAsItIs(t *testing.T) {
 
 func TestAStalemateGoesToACouncilAndComesBackUnanswered(t *testing.T) {
 	w := newWorld(t)
+	w.detectRaces()
 	parent := w.begin("design", "Rotate secrets")
 	child := w.answer(parent, "council")
 	w.at(child, "council-opening")

@@ -14,10 +14,12 @@ import (
 // A screenSize is a terminal's columns and lines.
 type screenSize struct{ width, height int }
 
+var usualSize = screenSize{width: 80, height: 24}
+
 // atEachSize runs a story on a tiny, a usual and a large screen.
 func atEachSize(t *testing.T, story func(w *world, size screenSize)) {
 	t.Parallel()
-	sizes := []screenSize{{width: 40, height: 12}, {width: 80, height: 24}, {width: 200, height: 50}}
+	sizes := []screenSize{{width: 40, height: 12}, usualSize, {width: 200, height: 50}}
 	for _, size := range sizes {
 		t.Run(fmt.Sprintf("%dx%d", size.width, size.height), func(t *testing.T) { story(newWorld(t), size) })
 	}
@@ -25,7 +27,9 @@ func atEachSize(t *testing.T, story func(w *world, size screenSize)) {
 
 func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 	atEachSize(t, func(w *world, size screenSize) {
-		w.detectRaces()
+		if size == usualSize {
+			w.detectRaces()
+		}
 		w.Model.Swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
 		gate := w.until(w.start(), "design-approval").Gate.ID
 

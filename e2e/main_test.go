@@ -35,7 +35,7 @@ func buildAndRun(m *testing.M) (int, error) {
 		return 1, err
 	}
 	defer os.RemoveAll(binDir)
-	if err := goBuild("-o", binDir, "gatehouse", "gatehouse/examples/server"); err != nil {
+	if err := goBuild(asShipped, "-o", binDir, "gatehouse", "gatehouse/examples/server"); err != nil {
 		return 1, err
 	}
 	if err := testkit.LinkPrograms(binDir); err != nil {
@@ -44,8 +44,16 @@ func buildAndRun(m *testing.M) (int, error) {
 	return m.Run(), nil
 }
 
-func goBuild(args ...string) error {
-	out, err := exec.CommandContext(context.Background(), "go", append([]string{"build"}, args...)...).CombinedOutput()
+// The program ships without cgo, and the race detector needs it.
+const (
+	asShipped = "CGO_ENABLED=0"
+	withCgo   = "CGO_ENABLED=1"
+)
+
+func goBuild(cgo string, args ...string) error {
+	cmd := exec.CommandContext(context.Background(), "go", append([]string{"build"}, args...)...)
+	cmd.Env = append(os.Environ(), cgo)
+	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
@@ -76,5 +84,5 @@ var racedProgram = sync.OnceValues(func() (string, error) {
 		return programPath("gatehouse"), nil
 	}
 	path := programPath("raced/gatehouse")
-	return path, goBuild("-race", "-o", path, "gatehouse")
+	return path, goBuild(withCgo, "-race", "-o", path, "gatehouse")
 })

@@ -197,6 +197,7 @@ func TestSolvesFlagsReachItsSession(t *testing.T) {
 
 func TestADryRunWarnsOfItsBudgetAndSearchesOnlyIfAServiceIsSet(t *testing.T) {
 	w := newWorkshop(t)
+	w.detectRaces()
 	o := w.solve("--dry-run", "--budget", "0x0x0")
 	w.ended(o, 0, "done", "")
 	w.Contains(o.Summary, "1x1x2 is used", "this was a dry run")
