@@ -61,10 +61,9 @@ func (w *world) suffer(c crash, session string) {
 	}
 }
 
-// solve is left to the tests that kill it, because its work tree changes between records.
 func TestPromise2_CutAfterEveryRecordAndResume(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"solution", "detail", "design", "council", "clarify"} {
+	for _, name := range dealWorkflows().cuts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)
@@ -84,11 +83,12 @@ func TestPromise2_CutAfterEveryRecordAndResume(t *testing.T) {
 	}
 }
 
-// Unless SOAK_KILLS asks for more, each workflow has one session in which it is killed.
+// Unless SOAK_KILLS asks for more, a workflow has one session in which it is killed.
 func TestPromise2_Kill9AtRandomMomentsWithFlakyModels(t *testing.T) {
 	t.Parallel()
 	wanted := max(number("SOAK_KILLS", 0)/len(ways), 1)
-	for name, way := range ways {
+	for _, name := range dealWorkflows().kills {
+		way := ways[name]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)

@@ -32,7 +32,8 @@ func TestAFullDiskAtAnyPointLosesNothing(t *testing.T) {
 		stages = 25
 		leastFailures = 11
 	}
-	for name, way := range ways {
+	for _, name := range dealWorkflows().fullDisk {
+		way := ways[name]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := newWay(t, name)

@@ -22,7 +22,6 @@ const (
 	// atTheStart has the first move made afresh. Replay never enters a finished step, so it cannot see a change inside one.
 	atTheStart   = "started"
 	atOpenGate   = "open"
-	atAnswer     = "answered"
 	atHandOff    = "hand-off"
 	atRewind     = "rewound"
 	beforeTheEnd = "ending"
@@ -30,6 +29,7 @@ const (
 
 // A story is cut at the last of each of these.
 const (
+	atAnswer        = "answered"
 	betweenSiblings = "siblings"
 	beforeATool     = "mid-look"
 	betweenTools    = "mid-tools"
@@ -67,7 +67,7 @@ func (s *story) usualCuts() []cut {
 			others = append(others, c)
 		case atOpenGate:
 			cuts = append(cuts, c)
-		case betweenSiblings, beforeATool, betweenTools, beforeARepair:
+		case atAnswer, betweenSiblings, beforeATool, betweenTools, beforeARepair:
 			c.toTheEnd = false
 			latest[c.place] = c
 		default:
