@@ -34,7 +34,9 @@ func (v View) Usable() error {
 // Exit status 1 means that nothing was found.
 func (v View) Git(ctx context.Context, input string, limit int64, args ...string) (out []byte, more bool, err error) {
 	runner := v.runner()
-	if _, err := os.Lstat(filepath.Join(v.Root, ".git")); err != nil {
+	if v.GitDir != "" {
+		runner = runner.OnCopy(v.GitDir)
+	} else if _, err := os.Lstat(filepath.Join(v.Root, ".git")); err != nil {
 		// Ignore files count outside a repository too, so git is lent an empty one.
 		empty, err := os.MkdirTemp("", "gatehouse-git-")
 		if err != nil {

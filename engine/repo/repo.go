@@ -39,6 +39,9 @@ type View struct {
 	Keys []string
 	// Session is passed to git as GATEHOUSE_SESSION.
 	Session string
+	// GitDir is set when Root is a copy of a work tree. That repository's ignore rules
+	// apply, and its index does not.
+	GitDir string
 }
 
 func under(rel, dir string) bool { return dir == "." || rel == dir || strings.HasPrefix(rel, dir+"/") }

@@ -33,3 +33,9 @@ func Redact(text string, keys []string) string {
 	}
 	return token.ReplaceAllString(text, "[secret]")
 }
+
+// KeptBack reports whether a file's name keeps its content from the models.
+func (v View) KeptBack(name string) bool { return Secret(name) }
+
+// Blank returns text without the secrets in it.
+func (v View) Blank(text string) string { return Redact(text, v.Keys) }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,6 +55,13 @@ func (r Runner) For(session string) Runner {
 func (r Runner) With(options ...string) Runner {
 	r.options = slices.Concat(r.options, options)
 	return r
+}
+
+// OnCopy returns a runner for a folder that is a copy of a work tree of the repository at
+// gitDir. It has an empty index, so every file of the copy counts as untracked.
+func (r Runner) OnCopy(gitDir string) Runner {
+	r.env = r.env.With("GIT_INDEX_FILE", filepath.Join(gitDir, "gatehouse-no-index"))
+	return r.With("--git-dir", gitDir, "--work-tree", r.dir)
 }
 
 // Installed reports whether there is a git to run.

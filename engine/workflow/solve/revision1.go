@@ -1,9 +1,10 @@
 package solve
 
 import (
+	"path"
 	"regexp"
+	"strings"
 
-	"gatehouse/engine/repo"
 	"gatehouse/engine/workflow/internal/policy"
 )
 
@@ -56,9 +57,7 @@ var rubric1 = rubric{
 }
 
 var risks1 = riskRules{
-	// If repo.Secret comes to cover more names, this must keep to the old ones: an edit
-	// that was made unasked cannot wait at a gate in replay.
-	secret: repo.Secret,
+	secret: secret1,
 	verifier: regexp.MustCompile(`(?i)(^|/)(tests?|specs?|__tests__|testdata|e2e|\.github|\.circleci|\.ci|\.husky)/` +
 		`|(^|/)test_[^/]*$|[._-](tests?|spec)\.[a-z]+$|(^|/)(tests?|check|verify)\.[a-z]+$` +
 		`|(^|/)(conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|noxfile\.py|(gnu)?makefile|justfile|jenkinsfile` +
@@ -72,4 +71,18 @@ var risks1 = riskRules{
 		"package.json":   regexp.MustCompile(`\b(npm|yarn|pnpm|bun)\b`),
 		"pyproject.toml": regexp.MustCompile(`\b(pytest|ruff|mypy|tox)\b`),
 	},
+}
+
+var (
+	secretFolder1 = regexp.MustCompile(`(^|/)\.(git|gatehouse|ssh|aws|gnupg|kube|docker|azure)(/|$)`)
+	secretFile1   = regexp.MustCompile(`^(\.env([._-].*)?|.*\.env|\.envrc|\.dev\.vars|[._]netrc|\.npmrc|\.pypirc|\.pgpass|\.htpasswd|\.git-credentials|kubeconfig` +
+		`|id_(rsa|dsa|ecdsa|ed25519).*|(.*[._-])?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv|properties|enc))?|service[_-]?account.*\.json` +
+		`|.*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\..*)?))$`)
+)
+
+// secret1 keeps to the names that revision 1 knew, however many more are kept back from
+// the models: an edit that was made unasked cannot wait at a gate in replay.
+func secret1(name string) bool {
+	name = strings.ToLower(name)
+	return secretFile1.MatchString(path.Base(name)) || strings.Contains(name, ".") && secretFolder1.MatchString(name)
 }
