@@ -16,6 +16,14 @@ func errorf(code, format string, args ...any) error {
 	return &codedError{code: code, message: fmt.Sprintf(format, args...)}
 }
 
+// codeOf returns "" for an error that has no code, and for none.
+func codeOf(err error) string {
+	if coded, ok := errors.AsType[*codedError](err); ok {
+		return coded.code
+	}
+	return ""
+}
+
 // writeFailed gives a failure of the disk its code, and names the file. Any other error passes through.
 func writeFailed(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

@@ -8,14 +8,6 @@ import (
 	"testing"
 )
 
-// codeOf returns "" for an error that has no code, and for none.
-func codeOf(err error) string {
-	if coded, ok := errors.AsType[*codedError](err); ok {
-		return coded.code
-	}
-	return ""
-}
-
 // A folder in a file's place fails as a file without permission does, and for root too.
 func TestAFailureOfTheDiskHasACodeAndNamesTheFile(t *testing.T) {
 	const id = "00000001"

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -20,12 +20,21 @@ const (
 // A Journal is a session's append-only log, held by this process alone. It is
 // not safe for concurrent use.
 type Journal struct {
-	dir  string
-	lock *flock.Flock
-	file *os.File
-	// size is where the last whole record ends, and count is its number.
-	size  int64
-	count int
+	id      string
+	project anchor
+	// dir is the session's folder as it was opened, and now is where it was last found.
+	dir, now string
+	lock     *flock.Flock
+	file     *os.File
+	// stamp is the file as this process last left it.
+	stamp fs.FileInfo
+	// content holds the whole records, and count is their number.
+	content []byte
+	count   int
+	// sides and preserved are the other files of the folder that can be written again, by their paths in it.
+	sides        map[string][]byte
+	preserved    map[string]*os.File
+	restorations int
 }
 
 // Create starts a session whose first record holds header. The journal appears
@@ -55,32 +64,65 @@ func (s Store) Open(id string) (*Journal, []Record, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	lock, err := lockSession(dir, id)
-	if err != nil {
-		return nil, nil, err
+	lock, err := lockSession(dir)
+	if errors.Is(err, errLocked) {
+		return nil, nil, busy(id)
 	}
-	path := filepath.Join(dir, journalName)
-	records, size, err := readJournal(path)
 	if err != nil {
-		return nil, nil, errors.Join(err, lock.Unlock())
+		return nil, nil, writeFailed(err)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	j := &Journal{id: id, dir: dir, now: dir, lock: lock, sides: readSides(dir), preserved: map[string]*os.File{}}
+	records, err := j.load(s)
 	if err != nil {
-		return nil, nil, errors.Join(writeFailed(err), lock.Unlock())
+		return nil, nil, errors.Join(err, j.Close())
 	}
-	return &Journal{dir: dir, lock: lock, file: file, size: size, count: len(records)}, records, nil
+	s.makePrivate(id)
+	return j, records, nil
 }
 
-func lockSession(dir, id string) (*flock.Flock, error) {
+func (j *Journal) load(s Store) ([]Record, error) {
+	var err error
+	if j.project, err = anchorAt(s.root()); err != nil {
+		return nil, err
+	}
+	path := filepath.Join(j.dir, journalName)
+	records, content, err := readJournal(path)
+	if err != nil {
+		return nil, err
+	}
+	j.content = content
+	j.count = len(records)
+	return records, writeFailed(j.openFile(path))
+}
+
+// openFile makes the file at path the one to append to.
+func (j *Journal) openFile(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	stamp, err := file.Stat()
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	_ = j.file.Close() // if there is one, all that it was given has been synced
+	j.file = file
+	j.stamp = stamp
+	return nil
+}
+
+var errLocked = errors.New("another process holds the lock")
+
+func lockSession(dir string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(dir, lockName))
 	// Held takes the lock for an instant, which must not look like a rival.
 	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
 	defer cancel()
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, busy(id)
+		return nil, errLocked
 	}
-	return lock, writeFailed(err)
+	return lock, err
 }
 
 // Read returns a session's records without taking hold of it.
@@ -95,7 +137,7 @@ func (s Store) Read(id string) ([]Record, error) {
 
 // Held reports whether a process holds the session now.
 func (s Store) Held(id string) bool {
-	lock := flock.New(filepath.Join(s.dir, "sessions", id, lockName), flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(filepath.Join(s.sessionDir(id), lockName), flock.SetFlag(os.O_RDONLY))
 	free, err := lock.TryRLock()
 	_ = lock.Unlock()
 	return err == nil && !free
@@ -104,38 +146,58 @@ func (s Store) Held(id string) bool {
 // Next returns the number that the next record will get.
 func (j *Journal) Next() int { return j.count + 1 }
 
-// Append adds a record, and returns once it is on disk.
+// Append adds a record, and returns once it is on disk. It does what Check does first.
 func (j *Journal) Append(kind, key string, data any) (Record, error) {
 	r, line, err := newRecord(j.Next(), kind, key, data)
 	if err != nil {
 		return Record{}, err
 	}
+	if err := j.Check(); err != nil {
+		return Record{}, err
+	}
+	defer j.restamp()
 	if err := j.writeLine(line); err != nil {
+		// A whole line that was not synced must not pass for the work of another process.
+		_ = j.file.Truncate(j.size())
 		return Record{}, errorf("write_failed", "cannot add to the session's journal: %v; mend that and resume", err)
 	}
-	j.size += int64(len(line))
+	j.content = append(j.content, line...)
 	j.count++
 	return r, nil
 }
 
+// size is where the last whole record ends.
+func (j *Journal) size() int64 { return int64(len(j.content)) }
+
 func (j *Journal) writeLine(line []byte) error {
 	// Cut off whatever a crash or a failed append left behind.
-	if err := j.file.Truncate(j.size); err != nil {
+	if err := j.file.Truncate(j.size()); err != nil {
 		return err
 	}
-	if _, err := j.file.WriteAt(line, j.size); err != nil {
+	if _, err := j.file.WriteAt(line, j.size()); err != nil {
 		return err
 	}
 	return j.file.Sync()
 }
 
+// restamp keeps the old stamp if it gets no new one, so that the next check reads the file.
+func (j *Journal) restamp() {
+	if stamp, err := j.file.Stat(); err == nil {
+		j.stamp = stamp
+	}
+}
+
 // Dir returns the session's folder.
 func (j *Journal) Dir() string { return j.dir }
 
-// SideFile returns the path for a small file that is kept beside the journal.
-func (j *Journal) SideFile(kind, key string) string {
-	return filepath.Join(j.dir, fmt.Sprintf("%s-%s.json", kind, Digest(key)))
-}
-
 // Close lets go of the session.
-func (j *Journal) Close() error { return errors.Join(j.file.Close(), j.lock.Unlock()) }
+func (j *Journal) Close() error {
+	j.project.close()
+	for _, file := range j.preserved {
+		_ = file.Close() // it was only read
+	}
+	if j.file == nil {
+		return j.lock.Unlock()
+	}
+	return errors.Join(j.file.Close(), j.lock.Unlock())
+}

@@ -42,25 +42,33 @@ func newRecord(seq int, kind, key string, data any) (Record, []byte, error) {
 	return r, append(line, '\n'), err
 }
 
-// readJournal returns the records, and where the last one ends. It leaves out a last
-// line that has no line end: its append never returned, so nothing acted on it.
-func readJournal(path string) (records []Record, size int64, err error) {
+// readJournal returns the records, and the lines that hold them.
+func readJournal(path string) (records []Record, content []byte, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, 0, readFailed(err)
+		return nil, nil, readFailed(err)
 	}
-	data = data[:bytes.LastIndexByte(data, '\n')+1]
-	for line := range bytes.Lines(data) {
+	content = wholeLines(data)
+	records, err = parseJournal(path, content)
+	return records, content, err
+}
+
+// wholeLines leaves out a last line that has no line end: its append never returned, so nothing acted on it.
+func wholeLines(data []byte) []byte { return data[:bytes.LastIndexByte(data, '\n')+1] }
+
+func parseJournal(path string, content []byte) ([]Record, error) {
+	var records []Record
+	for line := range bytes.Lines(content) {
 		r, err := readRecord(path, len(records)+1, line)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		records = append(records, r)
 	}
 	if len(records) == 0 {
-		return nil, 0, damaged(path, 1, "it is empty")
+		return nil, damaged(path, 1, "it is empty")
 	}
-	return records, int64(len(data)), nil
+	return records, nil
 }
 
 // readRecord reads the line of a journal that must hold the record numbered seq.

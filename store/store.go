@@ -20,6 +20,11 @@ type Store struct{ dir string }
 // At returns the store of the project whose top folder is root.
 func At(root string) Store { return Store{dir: filepath.Join(root, ".gatehouse")} }
 
+// root returns the project's top folder.
+func (s Store) root() string { return filepath.Dir(s.dir) }
+
+func (s Store) sessionDir(id string) string { return filepath.Join(s.dir, "sessions", id) }
+
 var sessionID = regexp.MustCompile(`^[0-9a-f]{8}$`)
 
 // isID reports whether text has the shape of a session id.
@@ -58,7 +63,7 @@ func (s Store) Dir(id string) (string, error) {
 	if !isID(id) {
 		return "", s.notFound(id)
 	}
-	dir := filepath.Join(s.dir, "sessions", id)
+	dir := s.sessionDir(id)
 	journal := filepath.Join(dir, journalName)
 	_, err := os.Lstat(journal)
 	if errors.Is(err, fs.ErrPermission) {
@@ -71,26 +76,37 @@ func (s Store) Dir(id string) (string, error) {
 }
 
 func (s Store) notFound(id string) error {
-	return errorf("session_not_found", "there is no session %q in %s; `gatehouse list` shows the sessions of this project", id, filepath.Dir(s.dir))
+	return errorf("session_not_found", "there is no session %q in %s; `gatehouse list` shows the sessions of this project", id, s.root())
 }
 
-// Folder returns a folder of the store, and creates it and the store if need be.
+// Folder returns a folder of the store, and creates it and the store if need be. It never
+// creates the project's own folder, which may have been moved or removed.
 func (s Store) Folder(name string) (string, error) {
 	dir := filepath.Join(s.dir, name)
-	ignore := filepath.Join(s.dir, ".gitignore")
-	if err := refuseLinks(s.dir, dir, ignore); err != nil {
+	if err := refuseLinks(s.dir, dir, s.ignoreFile()); err != nil {
 		return "", err
 	}
+	if err := os.Mkdir(s.dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", err
+	}
+	shutOthersOut(s.dir)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	if _, err := os.Stat(ignore); err == nil {
+	if s.ignoresItself() {
 		return dir, nil
 	}
-	if err := WriteFile(ignore, []byte("*\n"), 0o600); err != nil {
+	if err := WriteFile(s.ignoreFile(), []byte("*\n"), 0o600); err != nil {
 		return "", err
 	}
-	return dir, syncDir(filepath.Dir(s.dir))
+	return dir, syncDir(s.root())
+}
+
+func (s Store) ignoreFile() string { return filepath.Join(s.dir, ".gitignore") }
+
+func (s Store) ignoresItself() bool {
+	_, err := os.Stat(s.ignoreFile())
+	return err == nil
 }
 
 // refuseLinks keeps a store that came with a cloned repository from steering

@@ -22,7 +22,7 @@ func TestAnAppendAfterATornLineLeavesAWholeJournal(t *testing.T) {
 	if !s.Held("00000001") {
 		t.Fatal("the session is not said to be held")
 	}
-	if _, err := j.file.WriteAt([]byte(strings.Repeat(`{"torn`, 100)), j.size); err != nil {
+	if _, err := j.file.WriteAt([]byte(strings.Repeat(`{"torn`, 100)), j.size()); err != nil {
 		t.Fatal(err)
 	}
 	_ = j.Close()

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,18 +14,20 @@ import (
 	"github.com/gofrs/flock"
 )
 
+const tempPattern = ".gatehouse-*.tmp"
+
 // WriteFile replaces a file atomically, and returns once the file and its
 // folder are synced.
 func WriteFile(path string, data []byte, mode fs.FileMode) error {
-	tmp, err := os.CreateTemp(filepath.Dir(path), ".gatehouse-*.tmp")
+	tmp, err := os.CreateTemp(filepath.Dir(path), tempPattern)
 	if err != nil {
 		return err
 	}
-	return replace(tmp, path, data, mode)
+	return replace(tmp, path, bytes.NewReader(data), mode)
 }
 
-func replace(tmp *os.File, path string, data []byte, mode fs.FileMode) error {
-	_, err := tmp.Write(data)
+func replace(tmp *os.File, path string, content io.Reader, mode fs.FileMode) error {
+	_, err := io.Copy(tmp, content)
 	if mode != 0 {
 		err = errors.Join(err, tmp.Chmod(mode))
 	}
@@ -111,5 +115,5 @@ func (f TextFile) save(path, text string) error {
 	if err != nil {
 		return err
 	}
-	return replace(tmp, path, f.encode(text), f.mode)
+	return replace(tmp, path, bytes.NewReader(f.encode(text)), f.mode)
 }
