@@ -26,6 +26,7 @@ const (
 var failures = []string{
 	"session_busy", "journal_damaged", "journal_too_new", "read_failed", "write_failed", "git_failed",
 	"command_failed", "snapshot_failed", "undo_failed", "terminal_failed", "internal_error",
+	"journal_lost", "journal_replaced", "project_moved", "project_gone",
 }
 
 func badUsage(format string, args ...any) error { return gates.Errorf("bad_usage", format, args...) }

@@ -117,6 +117,8 @@ func (in *invocation) whatNext(e app.Ending) string {
 	case e.Status == gates.Waiting:
 		answer := program + " answer " + e.Session + " --gate " + e.Gate.ID + " CHOICE"
 		return fmt.Sprintf("A person must answer: `%s`, or `%s resume %s` at a terminal.", answer, program, e.Session)
+	case e.Unsaved:
+		return e.Err.Message + "."
 	case e.Status == gates.Failed:
 		return fmt.Sprintf("%s. The session is saved: `%s resume %s`.", strings.TrimSuffix(e.Err.Message, "."), program, e.Session)
 	}

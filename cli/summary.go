@@ -58,7 +58,7 @@ func (in *invocation) printSummary(e app.Ending, theme render.Theme) {
 	} else if e.Demo {
 		lines = append(lines, labelled(theme, "The demo project is in:", e.Project))
 	}
-	if !e.Over {
+	if !e.Over && !e.Unsaved {
 		lines = append(lines, labelled(theme, "To go on:", in.program(e.Project)+" resume "+e.Session))
 	}
 	usage := e.Usage.Parts()

@@ -28,13 +28,14 @@ type Live struct {
 // or is stopped.
 func (s *Session) Start(ctx context.Context, dir string, workflow Workflow) *Live {
 	ctx, stop := context.WithCancel(ctx)
-	s.dir = dir
 	l := &Live{session: s, stop: stop, answers: make(chan gates.Answer, 1), done: make(chan struct{})}
 	l.ready = sync.NewCond(&l.mu)
+	s.workIn(dir, l)
 	go func() {
 		defer stop()
 		l.send(s.State().Usage)
-		l.final = l.drive(ctx, workflow)
+		l.final = s.Confirm(l.drive(ctx, workflow))
+		s.workIn(dir, nil)
 		l.send(l.final)
 		close(l.done)
 	}()
@@ -77,7 +78,7 @@ func (l *Live) KeepUnsent(gate string, u gates.Unsent) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if open := s.ledger.open(); open != nil && open.Gate.ID == gate {
-		return s.keepUnsent(open.key, u)
+		return s.saveUnsent(open.key, u)
 	}
 	return nil
 }

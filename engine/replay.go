@@ -22,6 +22,9 @@ func (r *Run) begin(key string) error {
 	if r.replaying() {
 		return r.diverged(key)
 	}
+	if err := r.session.fitToGoOn(); err != nil {
+		return err
+	}
 	err := r.ctx.Err()
 	if err == nil && r.OnLive != nil {
 		r.awake.Do(func() { err = r.OnLive() })

@@ -118,7 +118,7 @@ func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error
 	if err := s.append(voidRecord, "", voidData{From: to.seq, Rewind: true}); err != nil {
 		return nil, err
 	}
-	s.dir = dir
+	s.workIn(dir, nil)
 	return s.undoWrites(ctx)
 }
 

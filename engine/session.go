@@ -21,6 +21,11 @@ type Session struct {
 	mu      sync.Mutex
 	journal *store.Journal
 	ledger  *ledger
+	// live is the run under way, if any, and announced counts the restorations that runs were told of.
+	live      *Live
+	announced int
+	// knownUnsaved is true once Confirm has reported that the disk does not hold the session.
+	knownUnsaved bool
 }
 
 // Create starts a session.
@@ -49,8 +54,16 @@ func hold(st store.Store, id string, journal *store.Journal, records []store.Rec
 	return &Session{id: id, store: st, journal: journal, ledger: l}, nil
 }
 
-// Close lets go of the session. No run may be live.
-func (s *Session) Close() error { return s.journal.Close() }
+// Close lets go of the session, and restores its files first if need be. No run may be live.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var unsaved error
+	if !s.knownUnsaved {
+		unsaved = s.journal.Check()
+	}
+	return errors.Join(unsaved, s.journal.Close())
+}
 
 // Folder is Run.Folder.
 func (s *Session) Folder() string { return s.journal.Dir() }
@@ -120,6 +133,10 @@ func (s *Session) gate(key string) (gateEntry, bool) {
 func (s *Session) append(kind, key string, data any) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer s.announceRestoration()
+	if err := s.inPlace(); err != nil && !paidFor(data) {
+		return err
+	}
 	record, err := s.journal.Append(kind, key, data)
 	if err != nil {
 		return err

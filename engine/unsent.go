@@ -2,46 +2,49 @@ package engine
 
 import (
 	"encoding/json"
-	"errors"
-	"os"
 
 	"gatehouse/gates"
-	"gatehouse/store"
 )
 
 // Half-typed text is filed under the gate's key and not its id, so that it
 // survives the gate being withdrawn and opened again.
-func (s *Session) unsentFile(key string) string { return s.journal.SideFile("unsent", key) }
+const unsentKind = "unsent"
 
 func (s *Session) unsent(key string) gates.Unsent {
+	data := read(s, func(*ledger) []byte { return s.journal.Side(unsentKind, key) })
 	var u gates.Unsent
-	if f, err := store.ReadText(s.unsentFile(key)); err == nil {
-		_ = json.Unmarshal([]byte(f.Text), &u) // unreadable text is no reason to hold up the gate
-	}
+	_ = json.Unmarshal(data, &u) // unreadable text is no reason to hold up the gate
 	return u
 }
 
 func (s *Session) keepUnsent(key string, u gates.Unsent) error {
-	file := s.unsentFile(key)
-	err := saveUnsent(file, u)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.saveUnsent(key, u)
+}
+
+// saveUnsent needs s.mu.
+func (s *Session) saveUnsent(key string, u gates.Unsent) error {
+	defer s.announceRestoration()
+	if err := s.journal.Check(); err != nil {
+		return err
+	}
+	data, err := encodeUnsent(u)
 	if err != nil {
-		return gates.Errorf("write_failed", "cannot keep what was typed in %s: %v; mend that and resume", file, err)
+		return err
+	}
+	if err := s.journal.SetSide(unsentKind, key, data); err != nil {
+		return gates.Errorf("write_failed", "cannot keep what was typed in %s: %v; mend that and resume", s.journal.SideFile(unsentKind, key), err)
 	}
 	return nil
 }
 
-func saveUnsent(file string, u gates.Unsent) error {
+// encodeUnsent returns nil if there is nothing to keep.
+func encodeUnsent(u gates.Unsent) ([]byte, error) {
 	if u.Empty() {
-		if err := os.Remove(file); !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-		return nil
+		return nil, nil
 	}
-	data, err := json.Marshal(u)
-	if err != nil {
-		return err
-	}
-	return store.WriteFile(file, data, 0o600)
+	return json.Marshal(u)
 }
 
 // keepTyped keeps what was typed for an answer that is not taken.

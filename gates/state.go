@@ -39,6 +39,8 @@ type State struct {
 	// Next is the session that this one handed over to. Unless this one is over, it
 	// waits for that one.
 	Next *Handoff
+	// Unsaved is true for a failure after which the disk does not hold the session.
+	Unsaved bool `json:",omitempty"`
 }
 
 // A Handoff is work for another workflow. It is data and never a command line,

@@ -21,7 +21,7 @@ func failureGate(s gates.State) gates.Gate {
 	message := markup.ReplaceAllString(s.Err.Message, `\$0`)
 	report := fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", message, s.Err.Code)
 	later := fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)
-	return gates.Gate{
+	gate := gates.Gate{
 		Kind:  failureKind,
 		Title: "Try again?",
 		Why:   "Finished calls and your answers are saved.",
@@ -31,6 +31,11 @@ func failureGate(s gates.State) gates.Gate {
 		},
 		Views: []gates.View{gates.Markdown("failure", "What happened", report)},
 	}
+	if s.Unsaved {
+		gate.Why = "The session is not saved."
+		gate.Choices[1] = gates.Choice{ID: "quit", Label: "Quit", Next: "What is not on disk is lost."}
+	}
+	return gate
 }
 
 func (a *app) afterFailure(choice string) tea.Cmd {

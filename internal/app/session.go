@@ -1,15 +1,19 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
+	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
+	"gatehouse/store"
 )
 
 // A Session is one that this process holds. A Person gets it for as long as Attend lasts.
@@ -57,8 +61,20 @@ func (s *Session) Rewind(ctx context.Context, gate string) ([]string, error) {
 	return s.held.Rewind(ctx, s.dir, gate)
 }
 
+// ending says where the session came to rest, and where its project is by now. A front end
+// may have stayed open long after the run ended, so the disk is looked at once more.
 func (s *Session) ending(state gates.State) Ending {
-	return Ending{State: state, Project: s.project.Root, Dir: s.dir, Demo: s.held.Header().Demo, Note: s.note}
+	e := Ending{
+		State:   s.held.Confirm(state),
+		Project: cmp.Or(s.held.Project(), s.project.Root),
+		Dir:     s.dir,
+		Demo:    s.held.Header().Demo,
+	}
+	if rel, inside := store.Within(s.project.Root, s.dir); inside {
+		e.Dir = filepath.Join(e.Project, rel)
+	}
+	e.Note = strings.TrimSpace(s.note + " " + s.held.Restored())
+	return e
 }
 
 // refuse returns an error that leaves the session as it stands.
