@@ -9,9 +9,12 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
+// originPrefix starts the tag on each line of an Entry.
+const originPrefix = "(origin: solution-design "
+
 // Entry returns a resolved Q&A entry that says where it came from.
 func Entry(question, answer, date, session string) string {
-	origin := "(origin: solution-design " + date + ")"
+	origin := originPrefix + date + ")"
 	return fmt.Sprintf("Q %s: %s [✓]\nA %s: %s [origin: solution-design SID:%s]",
 		origin, markdown.Inline(question), origin, markdown.Inline(answer), session)
 }

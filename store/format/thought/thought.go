@@ -63,17 +63,12 @@ type Thought struct {
 	Warnings []markdown.Problem `json:"warnings"`
 }
 
-const (
-	maxSize         = 1 << 20
-	maxRequirements = 500
-)
-
 // Parse reads the text of the named thought file. Its error is a *markdown.Invalid.
 func Parse(name, text string) (Thought, error) {
 	refuse := func(problems ...markdown.Problem) (Thought, error) {
 		return Thought{}, &markdown.Invalid{Name: name, Problems: problems}
 	}
-	if len(text) > maxSize {
+	if tooLong(text) {
 		return refuse(tooLarge(1, "the file is larger than the limit of 1 MiB"))
 	}
 	d := outline(text)
@@ -84,7 +79,7 @@ func Parse(name, text string) (Thought, error) {
 		return refuse(problems...)
 	}
 	requirements := d.requirements()
-	if n := len(requirements); n > maxRequirements {
+	if n := countTheirs(requirements); n > maxRequirements {
 		what := fmt.Sprintf("the file holds %d requirements, and the limit is %d", n, maxRequirements)
 		return refuse(tooLarge(d.discovery.heading+1, what))
 	}
