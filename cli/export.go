@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"gatehouse/record"
 	"gatehouse/safetext"
 	"gatehouse/store"
+	"gatehouse/store/format/madr"
 )
 
 func (in *invocation) exportCommand() *cobra.Command {
@@ -34,11 +36,11 @@ func (in *invocation) exportCommand() *cobra.Command {
 		Long: "FORMAT is one of " + strings.Join(export.Formats, ", ") + ". The last two are printed, unless --out names\n" +
 			"a file. The others go where their tools look for them, under the project or under --out.",
 		Example: "  gatehouse export adr Thoughts/retries_DESIGN.md\n  gatehouse export mermaid Thoughts/retries_DESIGN.md",
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if !slices.Contains(export.Formats, args[0]) {
 				return badUsage("%q is not a format; use one of %s", args[0], strings.Join(export.Formats, ", "))
 			}
-			return in.export(args[0], args[1], out, force)
+			return in.export(cmd.Context(), args[0], args[1], out, force)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the folder to write under, or the file for mermaid and json, as a `PATH`")
@@ -46,7 +48,7 @@ func (in *invocation) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func (in *invocation) export(format, file, out string, force bool) error {
+func (in *invocation) export(ctx context.Context, format, file, out string, force bool) error {
 	r, err := record.Read(file)
 	if err != nil {
 		return err
@@ -59,6 +61,14 @@ func (in *invocation) export(format, file, out string, force bool) error {
 		fmt.Fprintf(os.Stderr, "gatehouse: warning: %s:%d: %s\n", file, p.Line, safetext.Line(p.Message))
 	}
 	root := cmp.Or(out, in.app.Project().Top)
+	if format == "adr" && out == "" {
+		// A council, or another export, may be numbering a record too.
+		unlock, err := in.app.Project().Store().Lock(ctx, realPath(filepath.Join(root, madr.Folder)))
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	files := export.Files(format, r, root)
 	text, printable := files[""]
 	switch {

@@ -14,14 +14,28 @@ import (
 // WriteNew writes a file that replaces no other. name gives the paths to try, from
 // 1 on, and the first that is free is returned.
 func WriteNew(r *Run, key string, name func(n int) string, text string) (string, error) {
+	return WriteNext(r, key, Series{Name: name}, text)
+}
+
+// A Series is a folder of files that are named in turn.
+type Series struct {
+	// Name gives the paths to try, from 1 on.
+	Name func(n int) string
+	// Taken, if it is set, reports whether a file of another name has the place of a path, as one
+	// with the same number does.
+	Taken func(file string) bool
+}
+
+// WriteNext is WriteNew for the next file of a series.
+func WriteNext(r *Run, key string, series Series, text string) (string, error) {
 	for try := 1; ; try++ {
 		key := fmt.Sprintf("%s/%d", key, try)
-		file, err := Guarded(r, key+"/name", func(context.Context) (string, error) { return freePath(r.Dir(), name) })
+		file, err := Guarded(r, key+"/name", func(context.Context) (string, error) { return series.freePath(r.Dir()) })
 		if err != nil {
 			return "", err
 		}
 		part := Whole(file, false)
-		written, err := Write(r, key, part, func(now string) (string, error) { return cmp.Or(now, text), nil })
+		written, err := Guarded(r, key, func(ctx context.Context) (Written, error) { return series.write(ctx, r, key, part, text) })
 		if err != nil {
 			return "", err
 		}
@@ -36,15 +50,39 @@ func WriteNew(r *Run, key string, name func(n int) string, text string) (string,
 	}
 }
 
-// freePath returns the first of the paths that name gives at which dir has nothing.
-func freePath(dir string, name func(n int) string) (string, error) {
+// write changes nothing if the place has been taken since the name was picked.
+func (s Series) write(ctx context.Context, r *Run, key string, file Part, text string) (Written, error) {
+	if s.Taken != nil {
+		folder, err := store.Confine(r.Dir(), path.Dir(file.Path))
+		if err != nil {
+			return Written{}, err
+		}
+		unlock, err := r.session.store.Lock(ctx, folder)
+		if err != nil {
+			return Written{}, err
+		}
+		defer unlock()
+		// A file that is there may be our own, from just before a crash.
+		now, err := r.Read(file.Path)
+		if err != nil || now == "" && s.Taken(file.Path) {
+			return Written{}, err
+		}
+	}
+	return r.write(ctx, key, file, func(now string) (string, error) { return cmp.Or(now, text), nil })
+}
+
+func (s Series) taken(file string) bool { return s.Taken != nil && s.Taken(file) }
+
+// freePath returns the first path of the series that is not taken, and at which dir has nothing.
+func (s Series) freePath(dir string) (string, error) {
 	for n := 1; ; n++ {
-		full, err := store.Confine(dir, name(n))
+		file := s.Name(n)
+		full, err := store.Confine(dir, file)
 		if err != nil {
 			return "", err
 		}
-		if _, err := os.Lstat(full); err != nil {
-			return name(n), nil //nolint:nilerr // the write says what is wrong with the place
+		if _, err := os.Lstat(full); err != nil && !s.taken(file) {
+			return file, nil // the write says what is wrong with the place
 		}
 	}
 }

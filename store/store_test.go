@@ -94,3 +94,12 @@ func TestConfine(t *testing.T) {
 		t.Errorf("got %s, %v", path, err)
 	}
 }
+
+func TestAnUpdateNeverMakesAFileTooLargeToRead(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "f.md")
+	err := At(dir).Update(t.Context(), path, func(string) (string, error) { return strings.Repeat("x", maxTextSize+1), nil })
+	if _, missing := os.Stat(path); codeOf(err) != "write_failed" || missing == nil {
+		t.Errorf("got %v, and the file gives %v", err, missing)
+	}
+}

@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const tempPattern = ".gatehouse-*.tmp"
@@ -58,11 +56,11 @@ func syncDir(dir string) error {
 // the new text; an empty one removes the file. The file keeps its encoding,
 // line ends and mode.
 func (s Store) Update(ctx context.Context, path string, change func(text string) (string, error)) error {
-	lock, err := s.lockFile(ctx, path)
+	unlock, err := s.Lock(ctx, path)
 	if err != nil {
 		return err
 	}
-	defer lock.Unlock() //nolint:errcheck // closing the file frees the lock whatever happens
+	defer unlock()
 
 	old, err := ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -78,28 +76,16 @@ func (s Store) Update(ctx context.Context, path string, change func(text string)
 	return nil
 }
 
-// lockFile waits until no other session of the project is updating path.
-func (s Store) lockFile(ctx context.Context, path string) (*flock.Flock, error) {
-	locks, err := s.Folder("locks")
-	if err != nil {
-		return nil, writeFailed(err)
-	}
-	lock := flock.New(filepath.Join(locks, Digest(path)))
-	if err := refuseLinks(lock.Path()); err != nil {
-		return nil, err
-	}
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return nil, writeFailed(err)
-	}
-	return lock, nil
-}
-
 func (f TextFile) save(path, text string) error {
 	if f.mode != 0 && f.mode&0o222 == 0 {
 		return errors.New("the file is read-only")
 	}
 	if text == "" {
 		return errors.Join(os.Remove(path), syncDir(filepath.Dir(path)))
+	}
+	data := f.encode(text)
+	if len(data) > maxTextSize {
+		return fmt.Errorf("it would grow past the limit of %d MiB, and could not be read again", maxTextSize>>20)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -115,5 +101,5 @@ func (f TextFile) save(path, text string) error {
 	if err != nil {
 		return err
 	}
-	return replace(tmp, path, bytes.NewReader(f.encode(text)), f.mode)
+	return replace(tmp, path, bytes.NewReader(data), f.mode)
 }

@@ -16,7 +16,11 @@ import (
 // writeRecord returns the path of the file that the record went into.
 func (s *session) writeRecord(r madr.Record) (string, error) {
 	if s.input.Plan == "" {
-		return engine.WriteNew(s.run, "record", madr.Names(s.run.Dir(), madr.Folder, r.Title), r.Text())
+		records := engine.Series{
+			Name:  madr.Names(s.run.Dir(), madr.Folder, r.Title),
+			Taken: func(file string) bool { return madr.NumberTaken(s.run.Dir(), file) },
+		}
+		return engine.WriteNext(s.run, "record", records, r.Text())
 	}
 	r.Title = "Decision: " + r.Title
 	block := strings.TrimSpace(r.Body(2))

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -124,4 +125,11 @@ func Names(root, folder, title string) func(n int) string {
 	return func(n int) string {
 		return path.Join(folder, fmt.Sprintf("%04d-%s.md", highest+n, markdown.Slug(title)))
 	}
+}
+
+// NumberTaken reports whether some record under root has the number of a path that Names gave.
+func NumberTaken(root, file string) bool {
+	number, _, _ := strings.Cut(path.Base(file), "-")
+	entries, _ := os.ReadDir(filepath.Join(root, path.Dir(file))) // there may be no folder yet
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), number+"-") })
 }
