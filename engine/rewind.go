@@ -111,6 +111,7 @@ func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error
 	if !to.rewindable() {
 		return nil, gates.Errorf("gate_not_found", "session %s has no answered gate %q; `gatehouse rewind %s` lists those that it has", s.id, gate, s.id)
 	}
+	s.workIn(dir, nil)
 	// What was typed there comes back, for the operator to change.
 	if err := s.keepUnsent(to.key, typedFor(*to.answer)); err != nil {
 		return nil, err
@@ -118,7 +119,6 @@ func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error
 	if err := s.append(voidRecord, "", voidData{From: to.seq, Rewind: true}); err != nil {
 		return nil, err
 	}
-	s.workIn(dir, nil)
 	return s.undoWrites(ctx)
 }
 
@@ -161,6 +161,11 @@ func (s *Session) undoWrite(ctx context.Context, w doneWrite) undoData {
 		was, fits := w.undo.Apply(text)
 		if !fits {
 			return "", errMisfit
+		}
+		if s.Spare != nil && was != text {
+			if err := s.Spare(path, text, was); err != nil {
+				return "", err
+			}
 		}
 		d.Removed = was == ""
 		return was, nil

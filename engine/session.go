@@ -16,7 +16,10 @@ type Session struct {
 	store   store.Store
 	// Operator, if it is set, says who is answering.
 	Operator func() string
-	pause    atomic.Bool
+	// Spare, if it is set, is asked before a rewind changes the file at a real path from one
+	// text to another. An error leaves the file as it is, and is the reason that is given.
+	Spare func(path, now, undone string) error
+	pause atomic.Bool
 
 	mu      sync.Mutex
 	journal *store.Journal

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +17,7 @@ func Confine(root, rel string) (string, error) {
 	if !filepath.IsLocal(rel) {
 		return "", outside
 	}
-	root, err := filepath.EvalSymlinks(root)
+	root, err := realFolder(root)
 	if err != nil {
 		return "", err
 	}
@@ -31,6 +33,14 @@ func Confine(root, rel string) (string, error) {
 		return "", outside
 	}
 	return path, nil
+}
+
+func realFolder(dir string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", notFoundError{path: dir}
+	}
+	return resolved, readFailed(err)
 }
 
 // splitExisting cuts the path of rel below root after its last part that exists.

@@ -42,7 +42,9 @@ func (t Clarify) open(_ context.Context, d *draft) (opening, error) {
 		if _, err := from.read(); err != nil {
 			return opening{}, err
 		}
-		input.From = d.enter(from)
+		if input.From, err = d.enter(from); err != nil {
+			return opening{}, err
+		}
 		o.title = thought.Base(input.From)
 	}
 	return o, d.writable(input.Path(1))

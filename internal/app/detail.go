@@ -81,7 +81,10 @@ func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
 	if _, err := parseFile(research, stage1.Parse); err != nil {
 		return opening{}, err
 	}
-	input.Stage1 = d.enter(research)
+	var err error
+	if input.Stage1, err = d.enter(research); err != nil {
+		return opening{}, err
+	}
 	return opening{title: input.Name(), input: input, grounding: &input.Grounding, noModel: t.GateOnly}, nil
 }
 
@@ -104,7 +107,9 @@ func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
 	if input.Stage1, err = d.researchFile(dir, cmp.Or(t.Name, markdown.Slug(work.name)), work.task); err != nil {
 		return opening{}, err
 	}
-	return opening{title: input.Name(), input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}, nil
+	o := opening{title: input.Name(), input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
+	o.claim = d.claimResearch(input)
+	return o, nil
 }
 
 // researchFile lets the same task find its own files again, and never lets another take them.
@@ -119,7 +124,7 @@ func (d *draft) researchFile(dir, name, task string) (string, error) {
 			return "", err
 		}
 		old, err := parseFile(d.own(rel), stage1.Parse)
-		if errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) && !d.researchClaimed(rel, task) {
 			return rel, nil
 		}
 		// A damaged file still says whose it is.

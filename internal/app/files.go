@@ -64,19 +64,25 @@ func parseFile[T any](f file, parse func(name, text string) (T, error)) (T, erro
 // own returns a file by its path from the session's folder.
 func (d *draft) own(rel string) file { return d.app.file(filepath.Join(d.dir, rel)) }
 
-// enter returns the path of the file that a session is about. If that lies outside
-// the draft's folder, the draft moves to the file's own project.
-func (d *draft) enter(f file) string {
-	path := project.RealPath(f.path)
+// enter returns the path of the file that a session is about, which exists. If the caller has
+// named one outside the draft's folder, the draft moves to the file's own project.
+func (d *draft) enter(f file) (string, error) {
+	path, err := filepath.EvalSymlinks(f.path)
+	if err != nil {
+		return "", gates.Errorf("file_unreadable", "cannot read %s: %v", f.name, err)
+	}
 	if rel, inside := store.Within(d.dir, path); inside {
-		return rel
+		return rel, nil
+	}
+	if err := d.refuseLinkOut(f, path); err != nil {
+		return "", err
 	}
 	other := project.Locate(filepath.Dir(path), d.app.caller.Env)
 	d.dir = other.Top
 	d.moved = true
 	d.stray = !other.InGit
 	rel, _ := store.Within(d.dir, path)
-	return rel
+	return rel, nil
 }
 
 // place returns the path from the draft's folder of what a flag names. It need not exist.

@@ -20,7 +20,7 @@ func (a *App) Remove(ctx context.Context, id string, force bool) error {
 	}
 	// The store itself refuses a session that another process holds.
 	idle := !st.Held(id)
-	if idle && solve.InFlight(dir) {
+	if idle && solve.InFlight(dir) && !a.folderIsGone(id) {
 		return gates.Errorf("solve_unfinished", "session %s is in the middle of an attempt, and holds the only copy of your files from before it; resume it, or undo the attempt with `gatehouse solve --clean`", id)
 	}
 	if idle && !force && a.caller.Person != nil {

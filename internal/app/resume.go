@@ -3,17 +3,14 @@ package app
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
-	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
-	"gatehouse/store"
 )
 
 // Resume goes on with a session from where it stands.
@@ -50,6 +47,9 @@ func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (E
 	if err != nil {
 		return Ending{}, err
 	}
+	if s.missing {
+		return Ending{}, s.release(s.refuse(s.folderGone()))
+	}
 	if gate, err = s.gateToReopen(ctx, gate); err != nil {
 		return Ending{}, s.release(err)
 	}
@@ -58,7 +58,7 @@ func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (E
 	if err != nil && !interrupted(ctx) {
 		return Ending{}, s.release(coded("write_failed", err))
 	}
-	s.note = strings.Join(notes, " ")
+	s.addNote(notes...)
 	return a.run(ctx, s)
 }
 
@@ -88,6 +88,7 @@ func (a *App) hold(p project.Project, id string) (*Session, error) {
 		return nil, cannotOpen(state, err)
 	}
 	s := &Session{app: a, id: id, held: held, project: p}
+	held.Spare = s.spareApproved
 	if s.workflow, err = a.workflowOf(held.Header()); err != nil {
 		return nil, s.release(cannotOpen(held.State(), err))
 	}
@@ -112,6 +113,9 @@ func (a *App) reopen(p project.Project, id string, settings Settings, answer *ga
 	if err := s.recall(); err != nil {
 		return nil, s.release(err)
 	}
+	if s.missing && !s.State().Over {
+		return nil, s.release(s.refuse(s.folderGone()))
+	}
 	if err := s.apply(settings); err != nil {
 		return nil, s.release(err)
 	}
@@ -135,24 +139,6 @@ func (s *Session) expect(answer gates.Answer) error {
 	return nil
 }
 
-// recall reads this account's memory of the session, and finds the folder of its files. The
-// journal may have come with a clone, so a folder outside the project needs more than its word.
-func (s *Session) recall() error {
-	memory := config.Recall(s.app.caller.Env, s.id)
-	s.supply = supply{memory: memory, budget: s.held.Budget()}
-	dir := s.held.Header().Dir
-	if !filepath.IsAbs(dir) {
-		var err error
-		s.dir, err = store.Confine(s.project.Root, dir)
-		return err
-	}
-	if dir != memory.Dir && !s.project.HasWorktree(dir) {
-		return gates.Errorf("path_outside_project", "the session works in %s, outside this project, and nothing on this account says that you started it; start a new session", dir)
-	}
-	s.dir = dir
-	return nil
-}
-
 // apply chooses the models, and keeps whatever the settings change.
 func (s *Session) apply(settings Settings) error {
 	was := s.supply
@@ -165,7 +151,7 @@ func (s *Session) apply(settings Settings) error {
 	s.supply = now
 	s.flags = settings.Models
 	if now.connected && !reflect.DeepEqual(now.memory, was.memory) {
-		s.note = s.app.remember(s.id, now.memory)
+		s.addNote(s.app.remember(s.id, now.memory))
 	}
 	if settings.Pause {
 		s.held.Pause()

@@ -24,7 +24,9 @@ type Session struct {
 	workflow Workflow
 	project  project.Project
 	dir      string
-	supply   supply
+	// ours and missing are those of the session's location.
+	ours, missing bool
+	supply        supply
 	// flags go on to a session that exists, if this one hands over to it. A budget is one session's, and does not.
 	flags models.Choice
 	// answer, if there is one, is given to the open gate first.
@@ -40,6 +42,10 @@ func (s *Session) Scripted() bool { return s.supply.scripted }
 
 // Notice returns what the operator should know before the first gate, or "".
 func (s *Session) Notice() string { return s.note }
+
+func (s *Session) addNote(sentences ...string) {
+	s.note = strings.TrimSpace(s.note + " " + strings.Join(sentences, " "))
+}
 
 // Run runs the session's own revision of its workflow, in the background.
 func (s *Session) Run(ctx context.Context) *engine.Live {

@@ -57,9 +57,12 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	if r.Digest != "" && r.Digest != r.Thought.Digest() {
 		d.note = "The requirements have changed since this design was approved; `gatehouse check` says how."
 	}
-	designName := path.Base(d.enter(f))
+	designFile, err := d.enter(f)
+	if err != nil {
+		return assignment{}, err
+	}
 	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
-		strings.TrimRight(slice.Name, "."), slice.ID, designName, slice.Description, strings.Join(words, " "))
+		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), slice.Description, strings.Join(words, " "))
 	return assignment{
 		name:       r.Topic + " " + slice.ID,
 		task:       strings.TrimSpace(task),

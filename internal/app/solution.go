@@ -58,7 +58,9 @@ func (t Solution) open(ctx context.Context, d *draft) (opening, error) {
 	if _, err := parseFile(named, thought.Parse); err != nil {
 		return opening{}, err
 	}
-	input.Thought = d.enter(named)
+	if input.Thought, err = d.enter(named); err != nil {
+		return opening{}, err
+	}
 	if t.Worktree && d.moved {
 		return opening{}, badUsage("--worktree needs a thought file inside %s", d.project.Top)
 	}

@@ -62,8 +62,9 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		return opening{}, err
 	}
 	o := opening{title: work.task, input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
+	o.claim = func() error { return d.readSolves(input) }
 	if !t.Worktree {
-		return o, d.readSolves(input)
+		return o, d.refuseBusyTree(input) // before a person is asked to set up a model
 	}
 	o.ready = func() error {
 		dir, err := d.project.Worktree("solve-"+markdown.Slug(input.Objective), d.id)
@@ -72,7 +73,7 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		}
 		d.dir = dir
 		d.note = "It works in " + dir + "."
-		return d.readSolves(input)
+		return nil
 	}
 	return o, nil
 }
@@ -132,15 +133,14 @@ const (
 
 // readSolves gathers earlier lessons, and refuses a tree that another session is at work on.
 func (d *draft) readSolves(input *solve.Input) error {
+	if err := d.refuseBusyTree(input); err != nil {
+		return err
+	}
 	all, err := solvesOf(d.project)
 	if err != nil {
 		return err
 	}
 	for _, s := range all[:min(len(all), maxSolvesRead)] {
-		atWorkHere := !s.Over && config.Recall(d.app.caller.Env, s.Session).Dir == d.dir
-		if atWorkHere && !input.DryRun {
-			return gates.Errorf("solve_unfinished", "session %s is still at work on this tree (%s); go on with `gatehouse solve --resume`, or discard it with --clean", s.Session, s.Title)
-		}
 		whole, _ := engine.Peek(d.project.Store(), s.Session) // one that cannot be read has no lesson
 		for _, lesson := range solve.Lessons(whole.Outcome) {
 			if !slices.Contains(input.Earlier, lesson) && len(input.Earlier) < maxLessons {
@@ -151,13 +151,21 @@ func (d *draft) readSolves(input *solve.Input) error {
 	return nil
 }
 
-// startedHere reports whether this account remembers starting the session in its folder.
-func (s *Session) startedHere() bool { return s.supply.memory.Dir == s.dir }
+func (d *draft) refuseBusyTree(input *solve.Input) error {
+	if input.DryRun {
+		return nil
+	}
+	rivals, err := d.unfinishedHere(Solve{}.workflow())
+	if err != nil || len(rivals) == 0 {
+		return err
+	}
+	return gates.Errorf("solve_unfinished", "session %s is still at work on this tree (%s); go on with `gatehouse solve --resume`, or discard it with --clean", rivals[0].Session, rivals[0].Title)
+}
 
 // equipSolve gives a session what only this machine can vouch for.
 func equipSolve(s *Session) error {
 	if !s.startedHere() {
-		return gates.Errorf("session_untrusted", "a solve session holds commands, and nothing on this account says that you started this one; start a new one, or discard it with `gatehouse solve --clean`")
+		return s.untrusted()
 	}
 	user, err := config.LoadUser(s.app.caller.Env)
 	if err != nil {

@@ -39,6 +39,8 @@ type opening struct {
 	source, slice string
 	// ready, if it is set, makes the first change on disk.
 	ready func() error
+	// claim, if it is set, takes a last look at the other sessions. None is made between that and this one.
+	claim func() error
 }
 
 // A draft is a session that is yet to be created.
@@ -142,7 +144,11 @@ func (d *draft) create(ctx context.Context, task Task) (*Session, error) {
 			return nil, err
 		}
 	}
-	return d.record(w, o)
+	s, err := d.claimAndRecord(ctx, w, o)
+	if errors.Is(err, errNameTaken) {
+		return d.create(ctx, task)
+	}
+	return s, err
 }
 
 // ground settles what the models may see of the project, and checks the input with that in it.
@@ -208,16 +214,18 @@ func (d *draft) record(w Workflow, o opening) (*Session, error) {
 		h.Parent = d.app.adopt(d.project, o.source, gates.Handoff{Session: d.id, Workflow: w.Name, Slice: o.slice})
 	}
 	// The memory comes first: a crash between the two must not leave a session without it.
-	d.supply.memory.Dir = d.dir
+	d.supply.memory = placed(d.supply.memory, d.project, h, d.dir)
 	note := strings.TrimSpace(d.note + " " + d.app.remember(d.id, d.supply.memory))
 	held, err := engine.Create(d.project.Store(), d.id, h)
 	if err != nil {
 		return nil, gates.Errorf("write_failed", "cannot start a session in %s: %v", d.project.Root, err)
 	}
-	return &Session{
-		app: d.app, id: d.id, held: held, workflow: w, project: d.project, dir: d.dir,
+	s := &Session{
+		app: d.app, id: d.id, held: held, workflow: w, project: d.project, dir: d.dir, ours: true,
 		supply: d.supply, flags: d.settings.Models, note: note,
-	}, nil
+	}
+	held.Spare = s.spareApproved
+	return s, nil
 }
 
 // adopt journals a hand-off in a finished session of the project. It returns that

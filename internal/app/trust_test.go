@@ -13,7 +13,14 @@ import (
 const planted = "1a2b3c4d"
 
 // vouch makes this account remember that it started the planted session in a folder.
-func (w *world) vouch(dir string) { w.Must(config.Memory{Dir: dir}.Save(w.caller.Env, planted)) }
+func (w *world) vouch(dir string) { w.rememberOnly(planted, dir) }
+
+// rememberOnly leaves the memory that 0.1.0 would have of a session.
+func (w *world) rememberOnly(id, dir string) {
+	memory := config.Recall(w.caller.Env, id)
+	memory.Whereabouts = config.Whereabouts{Dir: dir}
+	w.Must(memory.Save(w.caller.Env, id))
+}
 
 func TestAFolderOutsideTheProjectNeedsMoreThanTheJournalsWord(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -105,5 +112,6 @@ func TestOneTreeHasOneSolveAtWork(t *testing.T) {
 	o, err := w.openSolve(Solve{Worktree: true})
 	w.Must(err)
 	w.Must(o.ready())
+	w.Must(o.claim())
 	w.Contains(w.Git("worktree", "list"), "[gatehouse/solve-mend-it]")
 }

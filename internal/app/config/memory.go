@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gatehouse/internal/app/models"
+	"gatehouse/internal/app/project"
 	"gatehouse/internal/shell"
 	"gatehouse/store"
 )
@@ -15,12 +16,23 @@ import (
 // A Memory is what this account knows about a session. It is kept outside the
 // project, so a session that came with a clone can name no address and no folder.
 type Memory struct {
-	Dir string `json:"dir"`
+	Whereabouts
 	// Given is what the session has been told about models, the latest first. Env and
 	// Config are what those sources said when they last named any.
 	Given  models.Sources `json:"given"`
 	Env    models.Choice  `json:"env"`
 	Config models.Choice  `json:"config"`
+}
+
+// Whereabouts say which session a memory is of, and where it last was. 0.1.0 kept only Dir.
+type Whereabouts struct {
+	// Dir is the folder of the session's files, and Project the one that holds its journal.
+	Dir     string `json:"dir"`
+	Project string `json:"project,omitempty"`
+	// Header is a digest of the session's first record.
+	Header string `json:"header,omitempty"`
+	// Worktree is set if Dir is a linked work tree.
+	Worktree project.Mark `json:"worktree,omitzero"`
 }
 
 func memoryPath(env shell.Env, session string) string {

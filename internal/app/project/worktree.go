@@ -1,6 +1,7 @@
 package project
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -69,6 +70,17 @@ func (p Project) Worktree(topic, session string, carry ...string) (string, error
 	if !exists("HEAD") {
 		return "", gates.Errorf("bad_usage", "--worktree needs a git repository with at least one commit")
 	}
+	// Two sessions may want it at once, and neither may find it half made.
+	unlock, err := p.Store().Lock(context.Background(), "work trees")
+	if err != nil {
+		return "", gates.Errorf("write_failed", "cannot make a work tree: %v", err)
+	}
+	defer unlock()
+	path, err := p.worktreePath(slug)
+	if err != nil {
+		return "", err
+	}
+	p.Reconnect(path, session)
 	add := []string{"worktree", "add"}
 	for _, w := range p.worktrees() {
 		if w.branch != branch {
@@ -79,11 +91,6 @@ func (p Project) Worktree(topic, session string, carry ...string) (string, error
 		}
 		add = append(add, "--force") // git still lists one whose folder was deleted
 	}
-	folder, err := p.Store().Folder("worktrees")
-	if err != nil {
-		return "", gates.Errorf("write_failed", "cannot make a work tree: %v", err)
-	}
-	path := filepath.Join(folder, slug)
 	newBranch := !exists("refs/heads/" + branch)
 	if newBranch {
 		add = append(add, "-b", branch, path)
@@ -94,6 +101,15 @@ func (p Project) Worktree(topic, session string, carry ...string) (string, error
 		return "", err
 	}
 	return path, p.carry(path, carry, newBranch)
+}
+
+// worktreePath refuses a link there that leads out of the store, as one from a clone might.
+func (p Project) worktreePath(slug string) (string, error) {
+	folder, err := p.Store().Folder("worktrees")
+	if err != nil {
+		return "", gates.Errorf("write_failed", "cannot make a work tree: %v", err)
+	}
+	return store.Confine(folder, slug)
 }
 
 func (p Project) carry(to string, files []string, replace bool) error {
