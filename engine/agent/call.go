@@ -80,7 +80,7 @@ func (t Task[T]) record(opening []llm.Message) Exchange {
 
 // call makes one request, and journals it with the reply.
 func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
-	model := c.Models.For(t.Tier)
+	model := c.Models.Guarded(t.Tier)
 	next.request.Allowed = c.Run.WithinBudget // it may be spent while this call queues
 	complete := func(ctx context.Context, lane *gates.Lane, show func()) (exchange[T], gates.Usage, error) {
 		var ticker ticker
@@ -91,6 +91,7 @@ func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
 			show()
 		})
 		e := exchange[T]{Exchange: next.record}
+		e.Sent = c.Models.Blank(e.Sent)
 		e.Model = model.Name()
 		e.Reply = reply.Text
 		e.Unfinished = reply.Unfinished != ""

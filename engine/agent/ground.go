@@ -8,6 +8,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
+	"gatehouse/internal/secret"
 )
 
 // Grounding says what a session's models may see besides the task itself.
@@ -27,7 +28,10 @@ type Grounded struct {
 
 // Project returns the view that g allows, without the paths that start as hidden do.
 func (c Caller) Project(g Grounding, hidden ...string) repo.View {
-	return repo.View{Root: c.Run.Dir(), Within: g.Paths, Keys: c.Models.Keys, Session: c.Run.Session(), Hidden: hidden}
+	return repo.View{
+		Root: c.Run.Dir(), Within: g.Paths, Hidden: hidden,
+		Keys: c.Models.Keys, KeepBack: c.Models.KeepBack, Session: c.Run.Session(),
+	}
 }
 
 // Ground lists the project once, and lets the caller's judgments look at it.
@@ -40,6 +44,7 @@ func (c *Caller) Ground(g Grounding, hidden ...string) (Grounded, error) {
 		return firstSight(ctx, view), ctx.Err()
 	})
 	shown.Grounding = g
+	shown.Files = stillShown(view, shown.Files)
 	if shown.Off != "" {
 		c.Run.Notify(true, "The models cannot see the repository: %s", shown.Off)
 	} else {
@@ -57,6 +62,25 @@ func firstSight(ctx context.Context, view repo.View) Grounded {
 		return Grounded{Off: err.Error()}
 	}
 	return Grounded{Files: files}
+}
+
+// stillShown takes out of a journaled list of files those that are kept back by now.
+func stillShown(view repo.View, files string) string {
+	var b strings.Builder
+	for line := range strings.Lines(files) {
+		isFile := !strings.HasSuffix(line, " files)\n")
+		if !isFile || !view.KeptBack(strings.TrimSuffix(line, "\n")) {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
+}
+
+// WarnOfSecrets tells the operator if a text that goes to the models holds any. source names it.
+func (c Caller) WarnOfSecrets(source, text string) {
+	if warning := secret.Warning(source, secret.Find(text, c.Models.Keys)); warning != "" {
+		c.Run.Notify(true, "%s", warning)
+	}
 }
 
 // Cite returns the words at a citation such as "cmd/main.go:12".

@@ -30,6 +30,8 @@ type Models struct {
 	Checker Model
 	// Keys are the models' API keys, which must never be sent as material.
 	Keys []string
+	// KeepBack holds the operator's patterns for files that must never be sent either.
+	KeepBack []string
 }
 
 // For returns the model of a tier.
@@ -45,7 +47,7 @@ func (m Models) Checking() Models {
 	if m.Checker == nil {
 		return m
 	}
-	return Models{Routine: m.Checker, Capable: m.Checker}
+	return Models{Routine: m.Checker, Capable: m.Checker, Keys: m.Keys, KeepBack: m.KeepBack}
 }
 
 // A Model is safe for concurrent use.

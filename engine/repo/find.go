@@ -62,11 +62,8 @@ func (v View) List(ctx context.Context, dir string) (string, error) {
 // listFiles returns, sorted and once each, what git ls-files gives with --cached and one more flag.
 func (v View) listFiles(ctx context.Context, specs []string, flag string) ([]string, error) {
 	args := []string{"--literal-pathspecs", "ls-files", "-z", "--exclude-standard", "--cached", flag, "--"}
-	out, _, err := v.Git(ctx, "", maxListing, append(args, specs...)...)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Compact(slices.Sorted(slices.Values(fields(out)))), nil
+	names, err := v.names(ctx, "", append(args, specs...)...)
+	return slices.Compact(slices.Sorted(slices.Values(names))), err
 }
 
 // fold replaces the sorted files below depth with their folders.
@@ -121,12 +118,13 @@ func (v View) Search(ctx context.Context, pattern, dir string) (string, error) {
 	var b strings.Builder
 	for _, name := range files {
 		// git's word is not enough: the file must be one that could be read.
-		if rel, _, err := v.content(name); err != nil || rel != name || ignored[name] {
+		rel, text, err := v.content(name)
+		if err != nil || rel != name || ignored[name] {
 			continue
 		}
 		var lines strings.Builder
-		for _, m := range found[name][:min(len(found[name]), matchesPerFile)] {
-			fmt.Fprintf(&lines, "%s:%s: %s\n", safetext.Line(name), m.line, v.tidy(strings.TrimSpace(m.text)))
+		for _, m := range v.blankMatches(text, found[name][:min(len(found[name]), matchesPerFile)]) {
+			fmt.Fprintf(&lines, "%s:%s: %s\n", safetext.Line(name), m.line, tidy(strings.TrimSpace(m.text)))
 		}
 		if extra := len(found[name]) - matchesPerFile; extra > 0 {
 			fmt.Fprintf(&lines, "[cut: %d more in this file]\n", extra)
@@ -143,6 +141,23 @@ func (v View) Search(ctx context.Context, pattern, dir string) (string, error) {
 		return "No matches.\n", nil
 	}
 	return b.String(), nil
+}
+
+// blankMatches blanks the matches in a file's text as a read of that file does.
+func (v View) blankMatches(text string, matches []match) []match {
+	raw := strings.Split(text, "\n")
+	blanked := strings.Split(v.Blank(text), "\n")
+	var safe []match
+	for _, m := range matches {
+		// git may count lines in another way, or the file may have changed since.
+		if i := slices.Index(raw, strings.TrimSuffix(m.text, "\r")); i >= 0 {
+			m.text = blanked[i]
+		} else {
+			m.text = v.Blank(m.text)
+		}
+		safe = append(safe, m)
+	}
+	return safe
 }
 
 // matches reads git grep's "path NUL line NUL text LF".

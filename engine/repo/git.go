@@ -31,12 +31,12 @@ func (v View) Usable() error {
 }
 
 // Git returns at most limit bytes of a command's output, and whether there was more.
-// Exit status 1 means that nothing was found.
+// Exit status 1 means that nothing was found, unless git complains too.
 func (v View) Git(ctx context.Context, input string, limit int64, args ...string) (out []byte, more bool, err error) {
 	runner := v.runner()
 	if v.GitDir != "" {
 		runner = runner.OnCopy(v.GitDir)
-	} else if _, err := os.Lstat(filepath.Join(v.Root, ".git")); err != nil {
+	} else if runner.Enclosing() == "" {
 		// Ignore files count outside a repository too, so git is lent an empty one.
 		empty, err := os.MkdirTemp("", "gatehouse-git-")
 		if err != nil {
@@ -49,7 +49,7 @@ func (v View) Git(ctx context.Context, input string, limit int64, args ...string
 		runner = runner.With("--git-dir", empty, "--work-tree", v.Root)
 	}
 	out, more, err = runner.Read(ctx, input, limit, args...)
-	if failed, ok := errors.AsType[*gitrunner.Error](err); ok && failed.Status != 1 {
+	if failed, ok := errors.AsType[*gitrunner.Error](err); ok && !failed.FoundNothing() {
 		return nil, false, uncoded(failed)
 	}
 	return out, more, nil
@@ -75,16 +75,21 @@ func uncoded(failed *gitrunner.Error) error {
 
 const maxListing = 256 << 20
 
-func fields(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+// names returns all the paths that a command prints with -z. A part would pass for the whole.
+func (v View) names(ctx context.Context, input string, args ...string) ([]string, error) {
+	out, more, err := v.Git(ctx, input, maxListing, args...)
+	if more {
+		return nil, errors.New("git lists more files than can be read; narrow the view with --path")
+	}
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
 }
 
 // Ignored counts a file that git tracks although a rule ignores it.
 func (v View) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
 	// The "./" keeps a name that starts with a colon from being read as magic.
-	out, _, err := v.Git(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", maxListing, "check-ignore", "--no-index", "--stdin", "-z")
+	names, err := v.names(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "--no-index", "--stdin", "-z")
 	ignored := map[string]bool{}
-	for _, name := range fields(out) {
+	for _, name := range names {
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return ignored, err

@@ -37,6 +37,8 @@ type View struct {
 	Hidden []string
 	// Keys are blanked wherever they stand.
 	Keys []string
+	// KeepBack holds the operator's patterns for more files of secrets, as in a .gitignore.
+	KeepBack []string
 	// Session is passed to git as GATEHOUSE_SESSION.
 	Session string
 	// GitDir is set when Root is a copy of a work tree. That repository's ignore rules
@@ -49,7 +51,7 @@ func under(rel, dir string) bool { return dir == "." || rel == dir || strings.Ha
 // shows judges a path by its name alone.
 func (v View) shows(rel string) bool {
 	inside := len(v.Within) == 0 || slices.ContainsFunc(v.Within, func(dir string) bool { return under(rel, dir) })
-	return inside && !Secret(rel) && !slices.ContainsFunc(v.Hidden, func(prefix string) bool { return strings.HasPrefix(rel, prefix) })
+	return inside && !v.KeptBack(rel) && !slices.ContainsFunc(v.Hidden, func(prefix string) bool { return strings.HasPrefix(rel, prefix) })
 }
 
 // resolve returns where a path really leads, relative to the root.
@@ -78,6 +80,9 @@ func (v View) Exists(name string) (bool, error) {
 func notShown(name string) error {
 	return fmt.Errorf("%s is not among the files on show: it is missing, ignored, secret or outside the chosen folders", name)
 }
+
+// A keyFileError is the answer for a file that holds a private key. It reads like any other.
+type keyFileError struct{ error }
 
 // content returns a file's text if everything but git's ignore rules allows it.
 func (v View) content(name string) (rel, text string, err error) {
@@ -113,7 +118,7 @@ func (v View) content(name string) (rel, text string, err error) {
 		text = string(data) // an old encoding; Clean marks what it cannot read
 	}
 	if HoldsPrivateKey(text) {
-		return "", "", notShown(name)
+		return "", "", keyFileError{error: notShown(name)}
 	}
 	return rel, text, nil
 }
@@ -130,12 +135,17 @@ func (v View) lines(ctx context.Context, name string) ([]string, error) {
 	if ignored[rel] {
 		return nil, notShown(name)
 	}
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n"), nil
+	return v.blankedLines(text), nil
 }
 
-// tidy makes a line safe to send. Secrets go before the cut, which could split one.
-func (v View) tidy(line string) string {
-	line = strings.ReplaceAll(safetext.Clean(Redact(strings.TrimRight(line, "\r"), v.Keys)), "\n", " ")
+// blankedLines blanks a file as a whole, since one line may say that the next is a secret.
+func (v View) blankedLines(text string) []string {
+	return strings.Split(strings.TrimSuffix(v.Blank(text), "\n"), "\n")
+}
+
+// tidy makes a line safe to send. It must be blanked first, since the cut could split a secret.
+func tidy(line string) string {
+	line = strings.ReplaceAll(safetext.Clean(strings.TrimRight(line, "\r")), "\n", " ")
 	if len(line) > maxLineLen {
 		return strings.ToValidUTF8(line[:maxLineLen], "") + " [line cut]"
 	}
@@ -153,7 +163,7 @@ func (v View) Read(ctx context.Context, name string, from int) (string, error) {
 	}
 	var b strings.Builder
 	for n := max(from, 1); n <= len(lines); n++ {
-		line := fmt.Sprintf("%d: %s\n", n, v.tidy(lines[n-1]))
+		line := fmt.Sprintf("%d: %s\n", n, tidy(lines[n-1]))
 		if b.Len()+len(line) > MaxResult {
 			fmt.Fprintf(&b, "[cut: the file has %d lines; read from line %d for more]\n", len(lines), n)
 			break
@@ -179,7 +189,7 @@ func (v View) Line(ctx context.Context, citation string) (string, error) {
 	case strings.TrimSpace(lines[n-1]) == "":
 		return "", errors.New("that line is blank")
 	}
-	return strings.TrimSpace(v.tidy(lines[n-1])), nil
+	return strings.TrimSpace(tidy(lines[n-1])), nil
 }
 
 // scope returns the pathspecs for a folder that a model asks about.

@@ -1,41 +1,34 @@
 package repo
 
 import (
-	"path"
-	"regexp"
-	"strings"
-)
+	"fmt"
 
-var (
-	secretFolder = regexp.MustCompile(`(^|/)\.(git|gatehouse|ssh|aws|gnupg|kube|docker|azure)(/|$)`)
-	secretFile   = regexp.MustCompile(`^(\.env([._-].*)?|.*\.env|\.envrc|\.dev\.vars|[._]netrc|\.npmrc|\.pypirc|\.pgpass|\.htpasswd|\.git-credentials|kubeconfig` +
-		`|id_(rsa|dsa|ecdsa|ed25519).*|(.*[._-])?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv|properties|enc))?|service[_-]?account.*\.json` +
-		`|.*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\..*)?))$`)
-	privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY`)
-	token      = regexp.MustCompile(`\b(?:sk-[\w-]{20,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{35})`)
+	"gatehouse/internal/secret"
 )
 
 // Secret reports whether a path is named as files of keys and passwords are.
-func Secret(name string) bool {
-	name = strings.ToLower(name)
-	return secretFile.MatchString(path.Base(name)) || strings.Contains(name, ".") && secretFolder.MatchString(name)
-}
+func Secret(name string) bool { return secret.Named(name) != "" }
 
 // HoldsPrivateKey reports whether text has a private key in PEM form.
-func HoldsPrivateKey(text string) bool { return privateKey.MatchString(text) }
+func HoldsPrivateKey(text string) bool { return secret.HoldsPrivateKey(text) }
 
-// Redact blanks the given keys, and tokens in the well-known formats.
-func Redact(text string, keys []string) string {
-	for _, key := range keys {
-		if len(key) >= 8 {
-			text = strings.ReplaceAll(text, key, "[secret]")
-		}
+// Redact blanks the given keys, private keys, and tokens in the well-known formats. Every
+// line keeps its number.
+func Redact(text string, keys []string) string { return secret.Blank(text, keys) }
+
+// KeptBack reports whether a file's name keeps its content from the models. It does not look at the disk.
+func (v View) KeptBack(name string) bool { return v.whyKeptBack(name) != "" }
+
+// whyKeptBack returns "" for a name that is on show.
+func (v View) whyKeptBack(name string) string {
+	if why := secret.Named(name); why != "" {
+		return why
 	}
-	return token.ReplaceAllString(text, "[secret]")
+	if pattern := secret.Matching(v.KeepBack, name); pattern != "" {
+		return fmt.Sprintf("it matches %q in keep_back", pattern)
+	}
+	return ""
 }
 
-// KeptBack reports whether a file's name keeps its content from the models.
-func (v View) KeptBack(name string) bool { return Secret(name) }
-
 // Blank returns text without the secrets in it.
-func (v View) Blank(text string) string { return Redact(text, v.Keys) }
+func (v View) Blank(text string) string { return secret.Blank(text, v.Keys) }

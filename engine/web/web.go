@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"gatehouse/internal/secret"
 	"gatehouse/safetext"
 )
 
@@ -52,7 +53,7 @@ func (s Service) Search(ctx context.Context, query string) ([]Result, error) {
 	if s.Provider == "" {
 		return nil, errors.New("no search service is set up")
 	}
-	req, err := s.request(ctx, clipQuery(query))
+	req, err := s.request(ctx, clipQuery(secret.Blank(query, []string{s.Key})))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Runner struct {
 	env shell.Env
 	// options come before each command's own arguments.
 	options []string
+	// needsIgnoreRules makes it a failure if git goes on without a file of ignore rules.
+	needsIgnoreRules bool
 }
 
 // AsOperator returns a runner for work that the operator asked for, such as making a
@@ -32,16 +35,20 @@ func AsOperator(dir string, env shell.Env) Runner {
 }
 
 // Guarded returns a runner for reading a project. It gets no key, takes no optional
-// lock, and starts no file monitor that the repository's config names.
+// lock, and starts no file monitor that the repository's config names. It fails if git
+// cannot read the rules that say what is ignored.
 func Guarded(dir string, env shell.Env) Runner {
 	env = env.Only(
-		"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM",
+		"PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
+		"GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM", "SUDO_UID",
 		"LANG", "LC_ALL", "SYSTEMROOT", "USERPROFILE",
 	)
 	return Runner{
-		dir:     dir,
-		env:     env.With("GIT_OPTIONAL_LOCKS", "0"),
-		options: []string{"-c", "core.fsmonitor=false", "-c", "grep.column=false", "-c", "submodule.recurse=false"},
+		dir: dir,
+		// git's warnings are told from its errors by their English words.
+		env:              env.With("GIT_OPTIONAL_LOCKS", "0").With("LANGUAGE", "en"),
+		needsIgnoreRules: true,
+		options:          []string{"-c", "core.fsmonitor=false", "-c", "grep.column=false", "-c", "submodule.recurse=false"},
 	}
 }
 
@@ -83,6 +90,17 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Err }
+
+// FoundNothing reports whether the status is the one by which grep and check-ignore say so.
+// A git that is broken may exit with it too, and then has more to say than a warning.
+func (e *Error) FoundNothing() bool {
+	for line := range strings.Lines(e.Stderr) {
+		if !strings.HasPrefix(line, "warning:") && !strings.HasPrefix(line, "hint:") {
+			return false
+		}
+	}
+	return e.Status == 1
+}
 
 // ErrorCode is the code that gates.AsError finds.
 func (e *Error) ErrorCode() string { return "git_failed" }
@@ -126,10 +144,29 @@ func (r Runner) Read(ctx context.Context, input string, limit int64, args ...str
 	if more {
 		cancel()
 	}
-	if err := cmd.Wait(); err != nil && !more {
+	err = cmd.Wait()
+	if warning := unreadIgnoreRules(stderr.String()); warning != "" && r.needsIgnoreRules {
+		return nil, false, &Error{Dir: r.dir, Stderr: warning, Status: -1, Err: fmt.Errorf("git cannot tell what is ignored: %s", warning)}
+	}
+	if err != nil && !more {
 		return out, false, &Error{Dir: r.dir, Stderr: strings.TrimSpace(stderr.String()), Status: cmd.ProcessState.ExitCode(), Err: err}
 	}
 	return out, more, nil
+}
+
+// unreadIgnoreRules returns git's warning that it went on without a file of ignore rules, or "".
+// It warns of the usual one in a home folder that is somebody else's, whether that exists or not.
+func unreadIgnoreRules(stderr string) string {
+	for line := range strings.Lines(stderr) {
+		rest, isAbout := strings.CutPrefix(line, "warning: unable to access '")
+		file, _, _ := strings.Cut(rest, "': ")
+		name := path.Base(file)
+		namesRules := strings.Contains(name, "ignore") || strings.Contains(name, "exclude")
+		if isAbout && namesRules && !strings.HasSuffix(file, "/git/ignore") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
 }
 
 func (r Runner) notStarted(err error) error { return &Error{Dir: r.dir, Status: -1, Err: err} }

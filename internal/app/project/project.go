@@ -22,13 +22,20 @@ type Project struct {
 	// from. Outside git both are the folder that it was located from.
 	Root, Top string
 	InGit     bool
+	// Refusal is git's, if the folder is in a repository that git will not or cannot read.
+	// InGit is then false.
+	Refusal error
 
 	env shell.Env
 }
 
 // Locate returns the project that a folder is in.
 func Locate(dir string, env shell.Env) Project {
-	out, err := git.AsOperator(dir, env).Run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+	runner := git.AsOperator(dir, env)
+	out, err := runner.Run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+	if err != nil && runner.Installed() && runner.Enclosing() != "" {
+		return Project{Root: dir, Top: dir, Refusal: err, env: env}
+	}
 	if err != nil || strings.Count(out, "\n") != 2 {
 		return Project{Root: dir, Top: dir, env: env}
 	}
