@@ -102,8 +102,8 @@ func (in *invocation) rootCommand() *cobra.Command {
 	root.AddCommand(
 		in.demoCommand(), in.clarifyCommand(), in.solutionCommand(), in.detailCommand(), in.designCommand(),
 		in.councilCommand(), in.solveCommand(), in.resumeCommand(), in.answerCommand(), in.rewindCommand(),
-		in.listCommand(), in.showCommand(), in.logCommand(), in.checkCommand(), in.exportCommand(), in.rmCommand(),
-		in.setupCommand(), in.doctorCommand(),
+		in.listCommand(), in.showCommand(), in.logCommand(), in.checkCommand(), in.secretsCommand(), in.exportCommand(),
+		in.rmCommand(), in.setupCommand(), in.doctorCommand(),
 	)
 	root.SetCompletionCommandGroupID(setupGroup)
 	root.InitDefaultCompletionCmd()

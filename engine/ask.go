@@ -123,6 +123,7 @@ func (r *Run) nextAnswer() (gates.Answer, error) {
 // accept returns the answer as the journal now holds it.
 func (r *Run) accept(key string, answer gates.Answer) (gates.Answer, error) {
 	s := r.session
+	answer = r.sift(key, answer)
 	answer.Choices = append([]string{}, answer.Choices...) // [] in JSON, and never null
 	if s.Operator != nil {
 		answer.By = s.Operator()

@@ -19,6 +19,8 @@ type Session struct {
 	// Spare, if it is set, is asked before a rewind changes the file at a real path from one
 	// text to another. An error leaves the file as it is, and is the reason that is given.
 	Spare func(path, now, undone string) error
+	// Sift, if it is set, takes the secrets out of an answer before it is journaled. It returns any warning.
+	Sift  func(gates.Gate, gates.Answer) (sifted gates.Answer, warning string)
 	pause atomic.Bool
 
 	mu      sync.Mutex
@@ -95,7 +97,7 @@ func (s *Session) Vet(a gates.Answer) (repeat bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if g, answered := s.ledger.answered(a.Gate); answered {
-		if g.answer.Same(a) {
+		if repeats(a, *g.answer) {
 			return true, nil
 		}
 		return false, gates.Errorf("stale_answer", "gate %s (%s) was answered differently, and stands until you rewind; `gatehouse resume %s` shows where the session is",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/secret"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
@@ -104,7 +105,8 @@ func (a *audit) lost() string {
 	letters := gates.Letters(markdown.Inline(a.thoughtText))
 	named := ""
 	for _, c := range a.Coverage {
-		if !strings.Contains(letters, gates.Letters(c.Text)) {
+		isLost := func(piece string) bool { return !strings.Contains(letters, gates.Letters(piece)) }
+		if slices.ContainsFunc(strings.Split(c.Text, secret.Mark), isLost) {
 			named += fmt.Sprintf(`: %s no longer says "%s"`, c.Source, c.Text)
 		}
 	}
@@ -117,7 +119,7 @@ func (a *audit) anchors() {
 		texts = append(texts, markdown.Inline(r.Text))
 	}
 	for _, d := range slices.Concat(a.Architecture, a.UX) {
-		holdsAnchor := func(text string) bool { return strings.Contains(text, d.Anchor) }
+		holdsAnchor := func(text string) bool { return secret.Within(text, d.Anchor) }
 		if d.Anchor != "" && !slices.ContainsFunc(texts, holdsAnchor) {
 			a.fail("anchor_not_verbatim", `Anchor: "`+d.Anchor, "the anchor of %q is not in the thought file word for word", d.Area)
 		}

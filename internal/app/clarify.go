@@ -31,7 +31,7 @@ func (t Clarify) open(_ context.Context, d *draft) (opening, error) {
 	if t.Then != "" && t.Blank {
 		return opening{}, badUsage("a blank file is not ready for --then; fill it in first")
 	}
-	idea, err := t.idea()
+	idea, err := t.idea(d)
 	if err != nil {
 		return opening{}, err
 	}
@@ -39,7 +39,7 @@ func (t Clarify) open(_ context.Context, d *draft) (opening, error) {
 	o := opening{title: idea, input: input, grounding: &input.Grounding, noModel: t.Blank, then: t.Then}
 	if t.From != "" {
 		from := d.app.file(t.From)
-		if _, err := from.read(); err != nil {
+		if err := d.screenFile(from); err != nil {
 			return opening{}, err
 		}
 		if input.From, err = d.enter(from); err != nil {
@@ -50,12 +50,12 @@ func (t Clarify) open(_ context.Context, d *draft) (opening, error) {
 	return o, d.writable(input.Path(1))
 }
 
-func (t Clarify) idea() (string, error) {
+func (t Clarify) idea(d *draft) (string, error) {
 	switch {
 	case len(t.Idea) == 0 && t.Blank:
 		return "Untitled", nil
 	case len(t.Idea) == 0 && t.From != "":
 		return "", nil
 	}
-	return sentence(t.Idea, "the idea")
+	return d.sentence(t.Idea, "the idea")
 }

@@ -38,13 +38,17 @@ func (t Council) open(_ context.Context, d *draft) (opening, error) {
 	if len(t.Lenses) == 0 {
 		t.Lenses = local.Lenses
 	}
-	outcome, err := sentence(t.Outcome, "the outcome")
+	var seats []string
+	for _, lens := range t.Lenses {
+		seats = append(seats, d.blank(lens, "a lens"))
+	}
+	outcome, err := d.sentence(t.Outcome, "the outcome")
 	if err != nil {
 		return opening{}, err
 	}
-	input := &council.Input{Outcome: outcome, Lenses: council.Lenses(t.Lenses), Rounds: t.Rounds}
+	input := &council.Input{Outcome: outcome, Lenses: council.Lenses(seats), Rounds: t.Rounds}
 	for _, approach := range t.Approaches {
-		input.Approaches = append(input.Approaches, safetext.Line(approach))
+		input.Approaches = append(input.Approaches, safetext.Line(d.blank(approach, "an approach")))
 	}
 	o := opening{title: outcome, input: input, grounding: &input.Grounding}
 	if t.Plan == "" {

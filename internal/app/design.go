@@ -35,12 +35,12 @@ func (t Design) open(_ context.Context, d *draft) (opening, error) {
 	input := &design.Input{Window: t.Window}
 	var err error
 	if t.From == "" || len(t.Description) > 0 {
-		if input.Description, err = sentence(t.Description, "the description"); err != nil {
+		if input.Description, err = d.sentence(t.Description, "the description"); err != nil {
 			return opening{}, err
 		}
 	}
 	if t.From != "" {
-		if input.Draft, err = readPrompt(d.app.file(t.From)); err != nil {
+		if input.Draft, err = d.readPrompt(d.app.file(t.From)); err != nil {
 			return opening{}, err
 		}
 	}

@@ -81,6 +81,9 @@ func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
 	if _, err := parseFile(research, stage1.Parse); err != nil {
 		return opening{}, err
 	}
+	if err := d.screenFile(research); err != nil {
+		return opening{}, err
+	}
 	var err error
 	if input.Stage1, err = d.enter(research); err != nil {
 		return opening{}, err
@@ -148,7 +151,7 @@ func (t Detail) decisionsFile(d *draft, input *detail.Input) (string, error) {
 // specialist returns the one that was asked for, or else the first that a hint names.
 func (d *draft) specialist(asked string, hints ...string) (name, brief string, err error) {
 	if strings.HasSuffix(asked, ".md") {
-		brief, err = readPrompt(d.app.file(asked))
+		brief, err = d.readPrompt(d.app.file(asked))
 		return strings.TrimSuffix(filepath.Base(asked), ".md"), brief, err
 	}
 	known := d.specialists()

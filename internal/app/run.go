@@ -38,6 +38,9 @@ type result struct {
 func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 	header := s.held.Header()
 	before := s.State()
+	if err := s.guard(); err != nil && !before.Over {
+		return result{}, s.release(err)
+	}
 	if s.workflow.equip != nil && !before.Over {
 		if err := s.workflow.equip(s); err != nil {
 			return result{}, s.release(err)

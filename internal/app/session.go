@@ -10,9 +10,11 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
+	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
+	"gatehouse/internal/secret"
 	"gatehouse/store"
 )
 
@@ -54,8 +56,9 @@ func (s *Session) Run(ctx context.Context) *engine.Live {
 
 // Ask puts a question about the open gate to a model, and returns all that is then spent.
 func (s *Session) Ask(ctx context.Context, gate string, question gates.Comment) (gates.Aside, gates.Usage, error) {
+	question.Text = secret.Blank(question.Text, s.supply.models.Keys)
 	return s.held.Aside(gate, func(g gates.Gate, earlier []gates.Aside) (gates.Aside, gates.Usage, error) {
-		return agent.Explain(ctx, s.supply.models.Capable, g, earlier, question)
+		return agent.Explain(ctx, s.supply.models.Guarded(llm.Capable), g, earlier, question)
 	})
 }
 

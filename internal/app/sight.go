@@ -43,20 +43,31 @@ func (d *draft) documents() ([]repo.Document, error) {
 	var documents []repo.Document
 	for _, name := range d.sight.Context {
 		f := d.app.file(name)
-		document, err := repo.ReadDocument(f.path, d.supply.models.Keys)
+		document, err := d.document(f)
 		if err != nil {
-			return nil, fmt.Errorf("--context: %w", f.rename(err))
+			return nil, fmt.Errorf("--context: %w", err)
 		}
 		documents = append(documents, document)
 	}
 	return documents, nil
 }
 
-// readPrompt reads a file whose text goes to a model.
-func readPrompt(f file) (string, error) {
-	document, err := repo.ReadDocument(f.path, nil)
+// document reads a file that the operator names, and warns of what is blanked in it.
+func (d *draft) document(f file) (repo.Document, error) {
+	view, err := d.app.filter(d.project, d.dir)
 	if err != nil {
-		return "", f.rename(err)
+		return repo.Document{}, err
+	}
+	document, warning, err := view.Document(f.path)
+	d.warn(warning)
+	return document, f.rename(err)
+}
+
+// readPrompt reads a file whose text goes to a model.
+func (d *draft) readPrompt(f file) (string, error) {
+	document, err := d.document(f)
+	if err != nil {
+		return "", err
 	}
 	if gates.Letters(document.Text) == "" {
 		return "", gates.Errorf("bad_input", "%s is empty; write in it, or leave it out", f.name)
@@ -77,5 +88,5 @@ func (d *draft) projectPrompt(kind, name string) (string, error) {
 	if _, err := os.Stat(path); err != nil {
 		return "", nil //nolint:nilerr // there is none
 	}
-	return readPrompt(d.app.file(path))
+	return d.readPrompt(d.app.file(path))
 }

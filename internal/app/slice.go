@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/secret"
 	"gatehouse/record"
 	"gatehouse/store/format/design"
 )
@@ -32,7 +33,7 @@ type assignment struct {
 // slice, the first word may name the design file, and any others add to the task.
 func (d *draft) assignment(s Slice, words []string, what string) (assignment, error) {
 	if s == (Slice{}) {
-		task, err := sentence(words, what)
+		task, err := d.sentence(words, what)
 		return assignment{name: task, task: task}, err
 	}
 	if s.Design == "" && len(words) > 0 && design.Named(words[0]) {
@@ -63,13 +64,17 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	}
 	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
 		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), slice.Description, strings.Join(words, " "))
+	var policy []string
+	for _, rule := range r.Thought.Policy() {
+		policy = append(policy, secret.Blank(rule, d.app.keys()))
+	}
 	return assignment{
 		name:       r.Topic + " " + slice.ID,
-		task:       strings.TrimSpace(task),
+		task:       d.blank(strings.TrimSpace(task), what),
 		slice:      slice.ID,
 		session:    r.Session,
-		background: background(r, slice),
-		policy:     r.Thought.Policy(),
+		background: d.blank(background(r, slice), "the design and its Guiding Policy"),
+		policy:     policy,
 		targets:    slice.WriteTargets,
 	}, nil
 }

@@ -58,6 +58,9 @@ func (t Solution) open(ctx context.Context, d *draft) (opening, error) {
 	if _, err := parseFile(named, thought.Parse); err != nil {
 		return opening{}, err
 	}
+	if err := d.screenFile(named); err != nil {
+		return opening{}, err
+	}
 	if input.Thought, err = d.enter(named); err != nil {
 		return opening{}, err
 	}
@@ -96,7 +99,7 @@ func (t Solution) input(d *draft) (*solution.Input, error) {
 	}
 	input := &solution.Input{
 		Surface: surface, Rigor: rigor, RigorOrigin: origin,
-		Rounds: valueOr(t.Rounds, 0), Against: t.Against, Fresh: t.Fresh,
+		Rounds: valueOr(t.Rounds, 0), Against: d.blank(t.Against, "--against"), Fresh: t.Fresh,
 	}
 	input.Routine, input.Capable = t.candidates(rigor)
 	return input, coded("bad_usage", input.Validate())

@@ -49,8 +49,10 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 	if err != nil {
 		return opening{}, err
 	}
-	switch {
-	case !project.Locate(d.dir, d.app.caller.Env).InGit:
+	switch located := project.Locate(d.dir, d.app.caller.Env); {
+	case located.Refusal != nil:
+		return opening{}, located.Refusal
+	case !located.InGit:
 		return opening{}, gates.Errorf("not_a_repository", "solve works only in a git repository, where it can tell your files from build output, and %s is not in one; run `git init` there", d.dir)
 	case t.Auto && t.Confirm:
 		return opening{}, badUsage("--confirm asks and --auto does not; give one of them")

@@ -55,8 +55,9 @@ type draft struct {
 	demo         bool
 	settings     Settings
 	sight        Sight
-	// note is what the operator should know about how the session began.
-	note string
+	// note is what the operator should know about how the session began, after any warnings.
+	note     string
+	warnings []string
 
 	// The rest comes with a hand-off.
 	parent     string
@@ -133,7 +134,9 @@ func (d *draft) create(ctx context.Context, task Task) (*Session, error) {
 	if err := d.chooseModels(ctx, o.noModel); err != nil {
 		return nil, err
 	}
-	// The keys are known by now, so they can be kept out of the documents.
+	if err := d.checkSight(); err != nil {
+		return nil, err
+	}
 	documents, err := d.documents()
 	if err != nil {
 		return nil, err
@@ -215,7 +218,7 @@ func (d *draft) record(w Workflow, o opening) (*Session, error) {
 	}
 	// The memory comes first: a crash between the two must not leave a session without it.
 	d.supply.memory = placed(d.supply.memory, d.project, h, d.dir)
-	note := strings.TrimSpace(d.note + " " + d.app.remember(d.id, d.supply.memory))
+	note := strings.TrimSpace(strings.Join(d.warnings, " ") + " " + d.note + " " + d.app.remember(d.id, d.supply.memory))
 	held, err := engine.Create(d.project.Store(), d.id, h)
 	if err != nil {
 		return nil, gates.Errorf("write_failed", "cannot start a session in %s: %v", d.project.Root, err)

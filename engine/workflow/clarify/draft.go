@@ -6,6 +6,7 @@ import (
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
+	"gatehouse/internal/secret"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
 )
@@ -79,13 +80,24 @@ func (s *session) askDrafter(key string, r request) error {
 		Tier:    llm.Capable,
 		Shared:  s.sources(),
 		Prompt:  instructions + s.caller.Remarks(),
-		Check:   func(f *fields) []string { return s.draftFaults(*f, r) },
+		Check: func(f *fields) []string {
+			s.restoreSecrets(f)
+			return s.draftFaults(*f, r)
+		},
 	})
 	if err != nil {
 		return err
 	}
 	s.drafts = s.draftsWith(reply.Value, r)
 	return nil
+}
+
+// restoreSecrets puts back what the drafter saw blanked, so that the operator's file keeps it.
+func (s *session) restoreSecrets(f *fields) {
+	seen := s.original + "\n" + s.preview(s.drafts)
+	for _, text := range []*string{&f.Problem, &f.Policy, &f.Outcome, &f.Solution, &f.Scope, &f.QA, &f.Metrics} {
+		*text = secret.Restore(*text, seen, s.caller.Models.Keys)
+	}
 }
 
 // draftsWith returns the drafts as a reply would leave them. It changes no settled

@@ -17,7 +17,7 @@ func (s *session) read() error {
 	s.stage("Reading")
 	var err error
 	if s.input.revises() {
-		s.original, err = engine.Step(s.run, "original", func(context.Context) (string, error) { return s.run.Read(s.input.From) })
+		s.original, err = engine.Step(s.run, "original", s.readOriginal)
 		if err != nil {
 			return err
 		}
@@ -27,6 +27,12 @@ func (s *session) read() error {
 	}
 	s.grounded, err = s.caller.Ground(s.input.Grounding)
 	return err
+}
+
+func (s *session) readOriginal(context.Context) (string, error) {
+	text, err := s.run.Read(s.input.From)
+	s.caller.WarnOfSecrets(path.Base(s.input.From), text)
+	return text, err
 }
 
 // watch asks about an edit to the file that is being revised.

@@ -2,10 +2,12 @@ package detail
 
 import (
 	"context"
+	"path"
 	"strings"
 	"time"
 
 	"gatehouse/engine"
+	"gatehouse/internal/secret"
 	"gatehouse/store/format/decisions"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
@@ -50,7 +52,9 @@ func (s *session) readFiles(context.Context) (found, error) {
 	if err != nil {
 		return found{}, err
 	}
-	items, err := stage1.Parse(s.input.Stage1, research)
+	// The items go on into the answers and the blueprint.
+	s.caller.WarnOfSecrets(path.Base(s.input.Stage1), research)
+	items, err := stage1.Parse(s.input.Stage1, secret.Blank(research, s.caller.Models.Keys))
 	if err != nil {
 		return found{}, err
 	}

@@ -53,7 +53,7 @@ func (s *session) readTopic(context.Context) (topic, error) {
 	if err != nil {
 		return topic{}, err
 	}
-	parsed, err := s.rev.Thoughts.Parse(s.input.Thought, text)
+	parsed, err := s.readThought(text)
 	if err != nil {
 		return topic{}, err
 	}
@@ -65,7 +65,7 @@ func (s *session) readTopic(context.Context) (topic, error) {
 	t := topic{Text: text, Thought: parsed, Inline: inline, Highest: max(inline, designfile.Highest(record))}
 	for _, file := range []string{text, record} {
 		if b, ok := designfile.Chosen(file); ok && b.N >= t.EarlierN {
-			t.Earlier = b.Design()
+			t.Earlier = s.blank(b.Design())
 			t.EarlierN = b.N
 		}
 	}

@@ -218,7 +218,7 @@ func (s *session) appendAnswers(key string, confirmed rulings) error {
 		if err != nil {
 			return thought.Thought{}, err
 		}
-		return s.rev.Thoughts.Parse(s.input.Thought, text)
+		return s.readThought(text)
 	})
 	return err
 }

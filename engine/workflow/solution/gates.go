@@ -94,8 +94,12 @@ func (s *session) designWarnings() []gates.Fact {
 	if failed := len(c.candidates) - len(usable(c.candidates)); failed > 0 {
 		facts = append(facts, warning("Candidates", fmt.Sprintf("%d of %d failed", failed, len(c.candidates))))
 	}
-	if n := len(s.thought.Warnings); n > 0 {
+	unread, blanked := s.thoughtWarnings()
+	if n := len(unread); n > 0 {
 		facts = append(facts, warning("Not read", gates.Count(n, "section")+"; see Checks"))
+	}
+	if n := len(blanked); n > 0 {
+		facts = append(facts, warning("Blanked", gates.Count(n, "secret")+"; see Checks"))
 	}
 	return facts
 }

@@ -19,7 +19,7 @@ func (s *session) alternative(date string) designfile.Alternative {
 		Session:      s.run.Session(),
 		Date:         date,
 		Hash:         d.contest.winner().Hash,
-		Digest:       s.thought.Digest(),
+		Digest:       s.requirementsDigest(),
 		Ranking:      d.contest.summary(),
 		Scripted:     s.run.Usage().Scripted,
 		Description:  d.Design.Description,

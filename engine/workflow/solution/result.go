@@ -133,7 +133,7 @@ func (s *session) result(st stamp) result {
 		Date:        st.date,
 		Status:      "chosen",
 		Hash:        winner.Hash,
-		Digest:      s.thought.Digest(),
+		Digest:      s.requirementsDigest(),
 		Scripted:    s.run.Usage().Scripted,
 		Ranking:     s.draft.contest.summary(),
 		CandidateID: winner.ID,

@@ -241,12 +241,10 @@ func (s *session) traceView(delivering []designfile.Slice) gates.View {
 }
 
 func (s *session) warningsText() string {
-	var lines []string
-	for _, w := range s.thought.Warnings {
-		lines = append(lines, fmt.Sprintf("Line %d: %s", w.Line, w.Message))
-	}
+	unread, blanked := s.thoughtWarnings()
 	var p markdown.Page
-	p.List(2, "! Not read from the thought file", lines)
+	p.List(2, "! Not read from the thought file", unread)
+	p.List(2, "! Secrets in the thought file", blanked)
 	return p.String()
 }
 

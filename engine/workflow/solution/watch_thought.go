@@ -56,7 +56,7 @@ func (w *thoughtWatch) check() (*gates.Gate, string, error) {
 	if now == was {
 		return nil, "", nil
 	}
-	return new(inputChangedGate(path.Base(s.input.Thought), was, now, invalid)), now, nil
+	return new(inputChangedGate(path.Base(s.input.Thought), s.blank(was), s.blank(now), invalid)), now, nil
 }
 
 // read returns the fingerprint of the text without the session's own entries. That of an

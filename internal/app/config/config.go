@@ -19,7 +19,11 @@ import (
 	"gatehouse/store"
 )
 
-const projectFile = ".gatehouse.toml"
+// ProjectFile is the name of a project's config, at the top of its work tree.
+const ProjectFile = ".gatehouse.toml"
+
+// SearchKeyVariable holds the key of the one search service that needs one.
+const SearchKeyVariable = "BRAVE_API_KEY"
 
 // Project is a project's config. It may have come with a clone, so it holds no address, key or program.
 type Project struct {
@@ -27,18 +31,25 @@ type Project struct {
 	// Lenses are a council's seats, and RedLines what solve must not break.
 	Lenses   []string `toml:"lenses,omitempty"`
 	RedLines []string `toml:"red_lines,omitempty"`
+	// KeepBack holds patterns for more files of secrets. None can put a file on show.
+	KeepBack []string `toml:"keep_back,omitempty"`
 }
 
 // LoadProject reads the config at the top of a work tree. Most projects have none.
 func LoadProject(top string) (Project, error) {
 	var p Project
-	err := read(filepath.Join(top, projectFile), &p, "is not something that a project may set; it may set rigor, lenses and red_lines")
-	return p, err
+	path := filepath.Join(top, ProjectFile)
+	if err := read(path, &p, "is not something that a project may set; it may set rigor, lenses and red_lines, and add to keep_back"); err != nil {
+		return p, err
+	}
+	return p, checkKeepBack(path, p.KeepBack)
 }
 
 // User is the user's config.
 type User struct {
 	Rigor string `toml:"rigor,omitempty"`
+	// KeepBack adds to that of every project.
+	KeepBack []string `toml:"keep_back,omitempty"`
 	// Allow and Search are for solve.
 	Allow  []string `toml:"allow,omitempty"`
 	Search Search   `toml:"search,omitempty"`
@@ -82,7 +93,7 @@ func LoadUser(env shell.Env) (User, error) {
 			return u, gates.Errorf("bad_config", "%s: api_key_env: %v", path, err)
 		}
 	}
-	return u, nil
+	return u, checkKeepBack(path, u.KeepBack)
 }
 
 // read leaves config as it is when the file does not exist.
@@ -147,7 +158,7 @@ func ChooseRigor(flag string, env shell.Env, project Project) (rigor verify.Rigo
 	for _, source := range []struct{ name, value string }{
 		{name: "--rigor", value: flag},
 		{name: "GATEHOUSE_RIGOR", value: env.Get("GATEHOUSE_RIGOR")},
-		{name: projectFile, value: project.Rigor},
+		{name: ProjectFile, value: project.Rigor},
 		{name: "the user's config", value: user.Rigor},
 	} {
 		if source.value == "" {
@@ -172,7 +183,7 @@ func (u User) SearchService(env shell.Env) (web.Service, error) {
 	case named == Search{}:
 		return web.Service{}, nil
 	case named.Provider == web.Brave:
-		key := env.Get("BRAVE_API_KEY")
+		key := env.Get(SearchKeyVariable)
 		if key == "" {
 			return web.Service{}, gates.Errorf("bad_config", "Brave search needs a key, and BRAVE_API_KEY is not set")
 		}

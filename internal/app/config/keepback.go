@@ -1,0 +1,126 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"gatehouse/gates"
+	"gatehouse/internal/secret"
+	"gatehouse/store"
+)
+
+const keepBackKey = "keep_back"
+
+func checkKeepBack(path string, patterns []string) error {
+	for _, pattern := range patterns {
+		if err := secret.CheckPattern(pattern); err != nil {
+			return gates.Errorf("bad_config", "%s: %q in %s: %v", path, pattern, keepBackKey, err)
+		}
+	}
+	return nil
+}
+
+// AddKeepBack adds patterns to the config at path, unless it has them, and changes nothing
+// else in it. If there is no such file, it makes one with the mode.
+func AddKeepBack(path string, mode fs.FileMode, patterns []string) (changed bool, err error) {
+	// The file may be a link into the user's dotfiles, which must stay one.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, gates.Errorf("file_unreadable", "%v", err)
+	}
+	text := string(old)
+	for _, pattern := range patterns {
+		if text, err = withPattern(text, pattern); err != nil {
+			return false, gates.Errorf("bad_config", "%s: %v", path, err)
+		}
+	}
+	if text == string(old) {
+		return false, nil
+	}
+	if err := replaceFile(path, mode, text); err != nil {
+		return false, gates.Errorf("write_failed", "cannot save %s: %v", path, err)
+	}
+	return true, nil
+}
+
+// replaceFile keeps the mode of a file that exists.
+func replaceFile(path string, mode fs.FileMode, text string) error {
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if mode&0o222 == 0 {
+		return errors.New("the file is read-only")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return store.WriteFile(path, []byte(text), mode)
+}
+
+// withPattern edits the text, since an encoder would drop its comments. It takes the first
+// edit that reads back as the old settings with the pattern added.
+func withPattern(text, pattern string) (string, error) {
+	want := map[string]any{}
+	if _, err := toml.Decode(text, &want); err != nil {
+		return "", err
+	}
+	patterns, _ := want[keepBackKey].([]any) // most configs have none
+	if slices.Contains(patterns, any(pattern)) {
+		return text, nil
+	}
+	want[keepBackKey] = append(patterns, pattern)
+	quoted, err := toml.Marshal(pattern)
+	if err != nil {
+		return "", err
+	}
+	for _, edited := range possibleEdits(text, string(bytes.TrimSpace(quoted))) {
+		var got map[string]any
+		if _, err := toml.Decode(edited, &got); err == nil && reflect.DeepEqual(got, want) {
+			return edited, nil
+		}
+	}
+	return "", errors.New("there is no place to add to " + keepBackKey + "; add the pattern in an editor")
+}
+
+// possibleEdits returns the text with the item before each bracket that may close the list,
+// and then with a new list at each place where the settings outside any table may end.
+func possibleEdits(text, item string) []string {
+	lineEnd := "\n"
+	if strings.Contains(text, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	var edits []string
+	insert := func(at int, addition string) { edits = append(edits, text[:at]+addition+text[at:]) }
+	for at, r := range text {
+		if r != ']' {
+			continue
+		}
+		if lineStart := strings.LastIndex(text[:at], "\n") + 1; strings.TrimSpace(text[lineStart:at]) == "" {
+			insert(lineStart, "  "+item+","+lineEnd)
+		}
+		insert(at, ", "+item)
+		insert(at, item)
+	}
+	setting := keepBackKey + " = [" + item + "]" + lineEnd
+	// The comments just above a table are about it.
+	for _, table := range regexp.MustCompile(`(?m)(?:^[ \t]*#.*\n)*^[ \t]*\[`).FindAllStringIndex(text, -1) {
+		insert(table[0], setting+lineEnd)
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		setting = lineEnd + setting
+	}
+	insert(len(text), setting)
+	return edits
+}
