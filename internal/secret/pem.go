@@ -26,8 +26,11 @@ var (
 // one, or what a log or grep puts before each line.
 const pemGap = 200
 
+// shortestBody is less than the base64 of any key.
+const shortestBody = 32
+
 // HoldsPrivateKey reports whether text has a private key in PEM form. A program that only
-// names the BEGIN line in a string does not.
+// names the BEGIN line in a string does not, nor a manual that puts XXXX after it.
 func HoldsPrivateKey(text string) bool {
 	if !strings.Contains(text, privateKeyWords) {
 		return false
@@ -35,11 +38,19 @@ func HoldsPrivateKey(text string) bool {
 	for _, begin := range pemBegin().FindAllStringIndex(text, -1) {
 		line := lineAt(text, begin[0])
 		standsAlone := line.start == begin[0] && strings.TrimSpace(text[begin[1]:line.end]) == ""
-		if standsAlone || len(bodyAfter(text, begin[1])) > 0 {
+		if standsAlone || size(bodyAfter(text, begin[1])) >= shortestBody {
 			return true
 		}
 	}
 	return false
+}
+
+func size(found []Finding) int {
+	total := 0
+	for _, f := range found {
+		total += f.End - f.Start
+	}
+	return total
 }
 
 // findPrivateKeys finds the body of each key, also if the text holds only its start or its end.

@@ -108,6 +108,7 @@ var tunings = map[string]tuning{
 	"named-token":             {catchAll: true, likeCode: true},
 	"vault-service-token":     {likeCode: true},
 	"password":                {catchAll: true},
+	"env-password":            {catchAll: true},
 	"jwt-base64":              {whole: true},
 	"microsoft-teams-webhook": {whole: true},
 	"curl-auth-header":        {reach: 5},

@@ -59,7 +59,8 @@ func TestATokenIsBlankedWhereverItStands(t *testing.T) {
 	}
 	for name, token := range newMint().prefixed() {
 		for _, place := range places {
-			if got, want := Blank(fmt.Sprintf(place, token), nil), fmt.Sprintf(place, Mark); got != want {
+			want := fmt.Sprintf(place, Mark)
+			if got := Blank(fmt.Sprintf(place, token), nil); got != want {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
 		}
@@ -81,6 +82,12 @@ func TestASecretIsBlankedForWhatStandsAroundIt(t *testing.T) {
 		{place: "app:%s@tcp(db:3306)/app", secret: chosen},
 		{place: "DB_PASSWORD=%s\n", secret: chosen},
 		{place: "db:\n  password: %s\n  port: 5432\n", secret: chosen},
+		{place: "export DB_PASSWORD=%s\n", secret: "fake4&" + "fake;x"},
+		{place: "  password: %s # staging\n", secret: chosen},
+		{place: "[db]\npassword = %s\n", secret: chosen},
+		{place: "<password>%s</password>", secret: chosen},
+		{place: "SECRET_KEY = '%s'", secret: "django-insecure-" + m.of(alphanumeric+"!@#$^&*(-_=+)", 50)},
+		{place: "wallet_key = '%s'", secret: "0x" + m.of(hexadecimal, 64)},
 		{place: `connect(password="%s")`, secret: chosen},
 		{place: "Server=db;User Id=sa;Password=%s;Encrypt=true", secret: chosen},
 		{place: "> Authorization: Bearer %s\r\n", secret: m.of(alphanumeric, 32)},
@@ -114,6 +121,20 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		`KeyAlgo = "sk-ecdsa-sha2-nistp256@openssh.com"`,
 		"commit " + newMint().of(hexadecimal, 40) + " mends the AWS client",
 		`import "github.com/aws/aws-sdk-go/service/s3/s3manager"`,
+		"- Password: argon2id\n- Signing secret: HMAC-SHA256\n- Token: RS256-signed\n- Key: x25519-xsalsa20-poly1305\n",
+		"secret: db-credentials-v2",
+		"interface Options {\n  secret: Uint8Array\n}\n",
+		"config.PrivateKey = testRSA2048PrivateKey\n",
+		"RegEnumKey = win32api.RegEnumKey\n",
+		"ATTR_SAE_PASSWORD = C.NL80211_ATTR_SAE_PASSWORD\n",
+		"password = new_password2\n",
+		`{token.NUMBER, "0x123456789abcDEF"},`,
+		"example.com/api v1.12.0 h1:" + newMint().of(alphanumeric, 43) + "=\n",
+		`"node_modules/oauth": "sha512-` + newMint().of(alphanumeric, 86) + `=="`,
+		"arn:aws:iam::aws:policy/AWSBillingConductorReadOnlyAccess",
+		"uses: docker://alpine:3.18@sha256:" + newMint().of(hexadecimal, 64),
+		"worker-for-sk-notifications-and-billing-jobs",
+		"Authorization: Bearer YOUR_ACCESS_TOKEN_1",
 		"Send the Bearer authentication-scheme header.",
 		"if strings.HasPrefix(text, \"" + pemEdge("BEGIN") + "\") {\n\treturn parse(text)\n}\n",
 	} {
@@ -145,8 +166,35 @@ func TestAPrivateKeyIsBlankedLineByLine(t *testing.T) {
 		"from grep":     "a.txt:1:BEGIN\na.txt:2:<full>\na.txt:3:<short>\na.txt:4:END\n",
 		"on one line":   "BEGIN <full> <full> END",
 	} {
-		if got, want := Blank(values.Replace(shape), nil), marks.Replace(shape); got != want {
+		want := marks.Replace(shape)
+		if got := Blank(values.Replace(shape), nil); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestOnlyARealBodyMakesAFileAKey(t *testing.T) {
+	for body, want := range map[string]bool{"XXXX": false, newMint().of(alphanumeric, 64): true} {
+		text := `key="` + pemEdge("BEGIN") + `\n` + body + `\n` + pemEdge("END") + `"`
+		if HoldsPrivateKey(text) != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+// Telling words from tokens must not excuse the tokens that happen to spell one.
+func TestHardlyAnyRandomTokenPassesForWords(t *testing.T) {
+	m := newMint()
+	const tries, mostMissed = 300, 3
+	for _, place := range []string{`api_key = "%s"`, "Our AWS key is %s."} {
+		missed := 0
+		for range tries {
+			if len(Find(fmt.Sprintf(place, m.of(alphanumeric+"+/", 40)), nil)) == 0 {
+				missed++
+			}
+		}
+		if missed > mostMissed {
+			t.Errorf("%s: %d of %d tokens are not found", place, missed, tries)
 		}
 	}
 }

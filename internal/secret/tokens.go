@@ -187,7 +187,7 @@ func (r *rule) accepts(c candidate) bool {
 	if r.Entropy > 0 && entropy(c.token) <= r.Entropy {
 		return false
 	}
-	if r.catchAll && !strings.ContainsAny(c.token, digits) {
+	if r.catchAll && isOrdinary(c) {
 		return false
 	}
 	if r.likeCode && isIdentifier(c.token) {
