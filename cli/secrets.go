@@ -27,7 +27,7 @@ func (in *invocation) secretsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case cmd.Flags().Changed("add"):
-				return in.keepBack(patterns, allProjects)
+				return in.keepBack(cmd.Context(), patterns, allProjects)
 			case allProjects:
 				return badUsage("--user says where --add puts a pattern, so it needs --add")
 			}
@@ -39,17 +39,23 @@ func (in *invocation) secretsCommand() *cobra.Command {
 	return cmd
 }
 
-func (in *invocation) keepBack(patterns []string, allProjects bool) error {
-	path, changed, err := in.app.KeepBack(patterns, allProjects)
+func (in *invocation) keepBack(ctx context.Context, patterns []string, allProjects bool) error {
+	added, err := in.app.KeepBack(ctx, patterns, allProjects)
 	if err != nil {
 		return err
 	}
-	list := strings.Join(patterns, ", ")
-	if !changed {
-		return in.tell(fmt.Sprintf("%s keeps %s back already.", in.app.Shown(path), list), nil)
+	hint := ""
+	if len(added.Unmatched) > 0 {
+		hint = fmt.Sprintf(" No file matches %s yet: a pattern starts at the top of the project, and has forward slashes.",
+			strings.Join(added.Unmatched, " or "))
 	}
-	message := fmt.Sprintf("Added %s to keep_back; `gatehouse secrets` lists the files. The config is:", list)
-	return in.tell(message, []string{in.app.Shown(path)})
+	list := strings.Join(patterns, ", ")
+	config := in.app.Shown(added.Config)
+	if !added.Changed {
+		return in.tell(fmt.Sprintf("%s keeps %s back already.%s", config, list, hint), nil)
+	}
+	message := fmt.Sprintf("Added %s to keep_back; `gatehouse secrets` lists the files.%s The config is:", list, hint)
+	return in.tell(message, []string{config})
 }
 
 func (in *invocation) listSecrets(ctx context.Context) error {

@@ -290,3 +290,17 @@ func TestTheTraceLinksBothWays(t *testing.T) {
 		{"S4", "R1", "Part"},
 	})
 }
+
+func TestAQuoteWithABlankedSecretStillFitsTheThoughtFile(tt *testing.T) {
+	t := testkit.T{TB: tt}
+	a := approved(t)
+	a.Architecture[0].Anchor = "Lose [secret] event."
+	a.Coverage[0].Text = "Lose [secret] event."
+	text := designFile.Choose("", a)
+	problems, _ := audit(t, text, thoughtText)
+	same(t, text, problems, nil)
+
+	problems, _ = audit(t, text, strings.Replace(thoughtText, "A queue.", "A log.", 1))
+	t.Equal(len(problems), 1)
+	t.Lacks(problems[0].Message, "no longer says")
+}

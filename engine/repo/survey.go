@@ -81,9 +81,12 @@ func (s *Survey) add(v View, name string) {
 // addIgnored lists a file of secrets as that, since it is kept from solve's commands too.
 func (s *Survey) addIgnored(v View, name string) {
 	isFolder := strings.HasSuffix(name, "/")
-	if why := v.whyKeptBack(name); why != "" && !isFolder {
+	why := v.whyKeptBack(name)
+	switch {
+	case under(name, ".gatehouse"): // it is ours, and not the operator's
+	case why != "" && !isFolder:
 		s.KeptBack = append(s.KeptBack, KeptFile{Path: v.Blank(name), Why: why})
-	} else if !under(name, ".gatehouse") {
+	default:
 		s.Ignored = append(s.Ignored, v.Blank(name))
 	}
 }

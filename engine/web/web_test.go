@@ -94,3 +94,11 @@ func TestAFailedSearchSaysWhy(t *testing.T) {
 		})
 	}
 }
+
+func TestASecretInAQueryIsBlanked(tt *testing.T) {
+	t := testkit.T{TB: tt}
+	address, requests := serve(t, http.StatusOK, "{}")
+	_, err := web.Service{Provider: web.SearXNG, URL: address}.Search(t.Context(), "401 for npm_"+strings.Repeat("Fake", 9))
+	t.Must(err)
+	t.Equal((<-requests).URL.Query().Get("q"), "401 for [secret]")
+}

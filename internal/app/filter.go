@@ -35,7 +35,11 @@ func (a *App) filter(p project.Project, dir string) (repo.View, error) {
 		if err != nil {
 			return repo.View{}, err
 		}
-		view.KeepBack = append(view.KeepBack, local.KeepBack...)
+		for _, pattern := range local.KeepBack {
+			if !slices.Contains(view.KeepBack, pattern) {
+				view.KeepBack = append(view.KeepBack, pattern)
+			}
+		}
 	}
 	return view, nil
 }

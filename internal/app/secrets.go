@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
@@ -38,33 +40,72 @@ func (a *App) Secrets(ctx context.Context) (Secrets, error) {
 	return Secrets{Patterns: append([]string{}, view.KeepBack...), Survey: survey}, nil
 }
 
+// Added is what KeepBack did.
+type Added struct {
+	// Config is the file's path, and Changed is true if it lacked any of the patterns.
+	Config  string
+	Changed bool
+	// Unmatched holds the project's new patterns that cover none of its files, and may be mistyped.
+	Unmatched []string
+}
+
 // KeepBack adds patterns to the project's config, or to the user's for all their projects.
-// It returns the config's path, and whether that lacked any of them.
-func (a *App) KeepBack(patterns []string, allProjects bool) (path string, changed bool, err error) {
+func (a *App) KeepBack(ctx context.Context, patterns []string, allProjects bool) (Added, error) {
 	for _, pattern := range patterns {
 		if err := secret.CheckPattern(pattern); err != nil {
-			return "", false, badUsage("%q is no pattern for files: %v", pattern, err)
+			return Added{}, badUsage("%q is no pattern for files: %v", pattern, err)
 		}
 	}
 	p := a.Project()
-	if _, err := a.filter(p, p.Top); err != nil {
-		return "", false, err
+	view, err := a.filter(p, p.Top)
+	if err != nil {
+		return Added{}, err
 	}
 	if allProjects {
-		path = config.UserPath(a.caller.Env)
-		if path == "" {
-			return "", false, gates.Errorf("write_failed", "there is no home folder to keep your config in; set HOME")
-		}
-		changed, err = config.AddKeepBack(path, 0o600, patterns)
-		return path, changed, err
+		return a.keepBackEverywhere(patterns)
 	}
 	if p.Refusal != nil { // the top of the project is not known
-		return "", false, p.Refusal
+		return Added{}, p.Refusal
 	}
 	// The config may have come with a clone, as a link to some other file.
-	if path, err = store.Confine(p.Top, config.ProjectFile); err != nil {
-		return "", false, err
+	path, err := store.Confine(p.Top, config.ProjectFile)
+	if err != nil {
+		return Added{}, err
 	}
-	changed, err = config.AddKeepBack(path, 0o644, patterns)
-	return path, changed, err
+	changed, err := config.AddKeepBack(path, 0o644, patterns)
+	if err != nil {
+		return Added{}, err
+	}
+	return Added{Config: path, Changed: changed, Unmatched: unmatched(ctx, view, patterns)}, nil
+}
+
+func (a *App) keepBackEverywhere(patterns []string) (Added, error) {
+	path := config.UserPath(a.caller.Env)
+	if path == "" {
+		return Added{}, gates.Errorf("write_failed", "there is no home folder to keep your config in; set HOME")
+	}
+	changed, err := config.AddKeepBack(path, 0o600, patterns)
+	return Added{Config: path, Changed: changed}, err
+}
+
+// unmatched returns the patterns that cover no file, ignored or not. It is only a hint, so it
+// names none if the files cannot all be listed.
+func unmatched(ctx context.Context, view repo.View, patterns []string) []string {
+	const mostListed = 64 << 20
+	if view.Usable() != nil {
+		return nil
+	}
+	out, more, err := view.Git(ctx, "", mostListed, "ls-files", "-z", "--cached", "--others")
+	if err != nil || more {
+		return nil
+	}
+	files := strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	var idle []string
+	for _, pattern := range patterns {
+		isCovered := func(file string) bool { return secret.Matching([]string{pattern}, file) != "" }
+		if !slices.ContainsFunc(files, isCovered) {
+			idle = append(idle, pattern)
+		}
+	}
+	return idle
 }

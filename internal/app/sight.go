@@ -58,6 +58,10 @@ func (d *draft) document(f file) (repo.Document, error) {
 	if err != nil {
 		return repo.Document{}, err
 	}
+	// A session in a work tree of its own may be given a file of the operator's.
+	if _, inside := store.Within(d.dir, f.path); !inside {
+		view.Root = d.project.Top
+	}
 	document, warning, err := view.Document(f.path)
 	d.warn(warning)
 	return document, f.rename(err)

@@ -69,3 +69,52 @@ func TestReadStopsAtItsLimit(t *testing.T) {
 		t.Errorf("got %q, %v, %v; want %q, true and no error", out, more, err, "ab\nab")
 	}
 }
+
+func TestOnlyAQuietStatusOfOneMeansThatNothingWasFound(t *testing.T) {
+	for _, c := range []struct {
+		failure Error
+		want    bool
+	}{
+		{failure: Error{Status: 1}, want: true},
+		{failure: Error{Status: 1, Stderr: "warning: a\nhint: b"}, want: true},
+		{failure: Error{Status: 1, Stderr: "xcrun: error: invalid active developer path"}, want: false},
+		{failure: Error{Status: 128}, want: false},
+	} {
+		if got := c.failure.FoundNothing(); got != c.want {
+			t.Errorf("status %d with %q: got %v", c.failure.Status, c.failure.Stderr, got)
+		}
+	}
+}
+
+func TestAGuardedRunnerFailsIfGitGoesOnWithoutIgnoreRules(t *testing.T) {
+	for file, fails := range map[string]bool{
+		"app/.gitignore":               true,
+		".git/info/exclude":            true,
+		".gitattributes":               false,
+		"/home/you/.config/git/ignore": false,
+	} {
+		env := standIn(t, `echo "warning: unable to access '`+file+`': Permission denied" >&2`)
+		_, err := Guarded(t.TempDir(), env).Run("ls-files")
+		if (err != nil) != fails {
+			t.Errorf("%s: got %v", file, err)
+		}
+	}
+}
+
+func TestEnclosingFindsARepositoryWithoutGit(t *testing.T) {
+	top := t.TempDir()
+	inner := filepath.Join(top, "a", "b")
+	err := errors.Join(
+		os.MkdirAll(filepath.Join(top, ".git", "objects"), 0o755),
+		os.MkdirAll(filepath.Join(inner, ".git"), 0o755), // empty, so it does not count
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := AsOperator(inner, nil).Enclosing(); got != top {
+		t.Errorf("got %q, want %q", got, top)
+	}
+	if got := AsOperator(inner, shell.Env{"GIT_CEILING_DIRECTORIES=" + top}).Enclosing(); got != "" {
+		t.Errorf("got %q above the ceiling", got)
+	}
+}

@@ -18,7 +18,10 @@ import (
 	"gatehouse/store"
 )
 
-const keepBackKey = "keep_back"
+const (
+	keepBackKey   = "keep_back"
+	byteOrderMark = "\ufeff"
+)
 
 func checkKeepBack(path string, patterns []string) error {
 	for _, pattern := range patterns {
@@ -96,13 +99,15 @@ func withPattern(text, pattern string) (string, error) {
 
 // possibleEdits returns the text with the item before each bracket that may close the list,
 // and then with a new list at each place where the settings outside any table may end.
-func possibleEdits(text, item string) []string {
+func possibleEdits(file, item string) []string {
+	text := strings.TrimPrefix(file, byteOrderMark)
+	start := strings.TrimSuffix(file, text)
 	lineEnd := "\n"
 	if strings.Contains(text, "\r\n") {
 		lineEnd = "\r\n"
 	}
 	var edits []string
-	insert := func(at int, addition string) { edits = append(edits, text[:at]+addition+text[at:]) }
+	insert := func(at int, addition string) { edits = append(edits, start+text[:at]+addition+text[at:]) }
 	for at, r := range text {
 		if r != ']' {
 			continue
