@@ -81,21 +81,32 @@ func (l *ledger) setBudget(b gates.Budget) {
 		l.outcome = nil
 		l.stoppedByBudget = false
 	}
+	if l.windUp != nil && l.windUp.atBudget {
+		l.void(voidData{From: l.windUp.seq})
+	}
 }
 
 // answerBudget acts in the same record as the answer, so no crash can come between.
-func (l *ledger) answerBudget(unit string, a gates.Answer) {
+func (l *ledger) answerBudget(seq int, unit string, a gates.Answer) {
 	amount, _ := gates.ParseAmount(a.Text) // Validate has seen it
 	switch {
 	case a.Choice() != raiseBudget:
 		message := fmt.Sprintf("Stopped at the budget, after %s. Nothing is lost, and any draft stays pending: resume with a higher --budget-%s to go on.", l.usage, unit)
-		l.outcome = &gates.Outcome{Status: gates.Stopped, Message: message, Summary: message}
-		l.stoppedByBudget = true
+		l.stopAtBudget(seq, message)
 	case unit == dollars:
 		l.budget.USD = amount
 	default:
 		l.budget.Tokens = int(amount)
 	}
+}
+
+func (l *ledger) stopAtBudget(seq int, message string) {
+	if l.windsUp() {
+		l.windUp = &windUpEntry{WindUp: WindUp{Message: message}, seq: seq, atBudget: true}
+		return
+	}
+	l.outcome = &gates.Outcome{Status: gates.Stopped, Message: message, Summary: message}
+	l.stoppedByBudget = true
 }
 
 func (r *Run) askBudget() error {

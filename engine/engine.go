@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"gatehouse/gates"
 	"gatehouse/safetext"
@@ -30,6 +31,13 @@ type Run struct {
 	OnLive func() error
 	OnWait func()
 	awake  sync.Once
+	// OnStep, if it is set, is called once before the first new step. A run that only
+	// shows a gate again never calls it.
+	OnStep  func(context.Context) error
+	stepped sync.Once
+	stepErr error
+	// ending is true once the workflow has come to its last steps.
+	ending atomic.Bool
 	// untaken is true from when an answer is turned down until the next gate says so.
 	untaken bool
 

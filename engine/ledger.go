@@ -54,6 +54,8 @@ type ledger struct {
 	outcome *gates.Outcome
 	// stoppedByBudget marks the one ending that can be taken back.
 	stoppedByBudget bool
+	// windUp is nil unless the session is to end before any more work.
+	windUp *windUpEntry
 
 	// These outlive a void.
 	usage    gates.Usage
@@ -160,7 +162,7 @@ func (l *ledger) addAnswer(r store.Record) error {
 	}
 	open.answer = &answer
 	if open.Watch == budgetWatch {
-		l.answerBudget(open.Found, answer)
+		l.answerBudget(r.Seq, open.Found, answer)
 	}
 	return nil
 }
@@ -173,6 +175,9 @@ func (l *ledger) addAside(r store.Record, d asideData) {
 func (l *ledger) addStep(r store.Record, d stepData) {
 	l.steps[r.Key] = stepEntry{seq: r.Seq, value: d.Value}
 	l.spend(d.Usage)
+	if r.Key == windUpKey {
+		l.askWindUp(r.Seq, d.Value)
+	}
 	if l.handoff.key == r.Key {
 		l.handoff = handoffEntry{}
 	}
@@ -220,6 +225,9 @@ func (l *ledger) void(d voidData) {
 	}
 	l.outcome = nil
 	l.stoppedByBudget = false
+	if l.windUp != nil && l.windUp.seq >= d.From {
+		l.windUp = nil
+	}
 	if l.handoff.seq >= d.From {
 		l.handoff = handoffEntry{}
 	}

@@ -19,6 +19,9 @@ const (
 
 // begin is asked before any new work.
 func (r *Run) begin(key string) error {
+	if err := r.woundUp(); err != nil {
+		return err
+	}
 	if r.replaying() {
 		return r.diverged(key)
 	}

@@ -53,6 +53,12 @@ func takeStep[T any](r *Run, key string, do func(context.Context) (T, *Spend, er
 	if err := r.begin(key); err != nil {
 		return nil, err
 	}
+	if r.OnStep != nil {
+		r.stepped.Do(func() { r.stepErr = r.OnStep(r.ctx) })
+	}
+	if r.stepErr != nil {
+		return nil, r.stepErr
+	}
 	v, spend, err := do(r.ctx)
 	if err != nil {
 		return nil, err
