@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,11 @@ type Box struct {
 	Cache string
 	// ReadOnly and Masked hold absolute paths. A masked one looks empty.
 	ReadOnly, Masked []string
+	// Copy, if it is set, is the folder that stands at the project's path. All writes land in it.
+	Copy string
+	// Under, if it is set, is a folder whose files show through Copy and are never written.
+	// That takes an overlay, and the overlay takes the empty folder Work, on Copy's file system.
+	Under, Work string
 }
 
 var (
@@ -83,8 +89,20 @@ func (b Box) wrap(root string, argv []string) ([]string, error) {
 	args = append(args, "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", home, "--setenv", "HOME", home)
 	args = append(args, "--bind", b.Cache, filepath.Join(home, ".cache"))
 	show(tools(home)...)
-	args = append(args, "--bind", root, root, "--chdir", root)
-	return slices.Concat(args, b.protections(), []string{"--remount-ro", "/", "--"}, argv), nil
+	closing := []string{"--chdir", root, "--remount-ro", "/", "--", "/bin/sh", "-c", announce, "sh"}
+	return slices.Concat(args, b.project(root), b.protections(), closing, argv), nil
+}
+
+// announce runs first in the sandbox. Bubblewrap's own failures have exit statuses like
+// any command's, and only the lack of this line tells them apart.
+const announce = `echo >&4; exec 4>&-; exec "$@"`
+
+// project returns the mount at the project's path.
+func (b Box) project(root string) []string {
+	if b.Under != "" {
+		return []string{"--overlay-src", b.Under, "--overlay", b.Copy, b.Work, root}
+	}
+	return []string{"--bind", cmp.Or(b.Copy, root), root}
 }
 
 // protections returns the mounts that lie over parts of the project.
@@ -102,7 +120,7 @@ func (b Box) protections() []string {
 		case info.IsDir():
 			args = append(args, "--tmpfs", path, "--remount-ro", path)
 		case info.Mode().IsRegular():
-			args = append(args, "--ro-bind", os.DevNull, path)
+			args = append(args, "--dev-bind", os.DevNull, path) // under any other bind a device cannot be opened
 		}
 	}
 	return args

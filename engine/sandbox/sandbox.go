@@ -28,6 +28,8 @@ type Command struct {
 	Box *Box
 	// Progress, if it is set, gets the end of the output as it grows.
 	Progress func(tail string)
+	// Watch, if it is set, gets all that is kept of the output a few times a second, while that grows.
+	Watch func(Output)
 }
 
 // A Result is how a command ended.
@@ -47,25 +49,54 @@ func Available(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	r, err := Command{Line: "exit 0", Root: dir, Limit: 30 * time.Second, Box: &Box{Cache: dir}}.Run(ctx)
-	if err != nil {
-		return err
+	_, err = Command{Line: "exit 0", Root: dir, Limit: 30 * time.Second, Box: &Box{Cache: dir}}.Run(ctx)
+	if failure, ok := errors.AsType[Failure](err); ok {
+		return fmt.Errorf("bubblewrap does not work here (%s)", failure.Said)
 	}
-	if r.Exit != 0 {
-		return fmt.Errorf("bubblewrap does not work here (%s)", strings.TrimSpace(r.Output))
-	}
-	return nil
+	return err
 }
+
+// A Failure says that the sandbox could not be set up, so that the command never ran.
+type Failure struct {
+	// Said is bubblewrap's own message.
+	Said string
+}
+
+func (f Failure) Error() string {
+	return "the sandbox could not be set up (" + f.Said + "); mend that, or take bwrap off your PATH to work without a sandbox"
+}
+
+// ErrorCode is the code that gates.AsError finds.
+func (Failure) ErrorCode() string { return "sandbox_failed" }
 
 // Run fails only if the command could not be started, or ctx has ended.
 func (c Command) Run(ctx context.Context) (Result, error) {
-	argv := shell(c.Line)
-	if c.Box != nil {
-		var err error
-		if argv, err = c.Box.wrap(c.Root, argv); err != nil {
-			return Result{}, err
-		}
+	if c.Box == nil {
+		return c.run(ctx, shell(c.Line))
 	}
+	argv, err := c.Box.wrap(c.Root, shell(c.Line))
+	if err != nil {
+		return Result{}, Failure{Said: "bubblewrap is not installed"}
+	}
+	announced, err := os.CreateTemp("", "gatehouse-box-")
+	if err != nil {
+		return Result{}, err
+	}
+	defer announced.Close()
+	_ = os.Remove(announced.Name()) // the open file is all that is needed
+	r, err := c.run(ctx, argv, announced)
+	if err != nil {
+		return Result{}, err
+	}
+	info, err := announced.Stat()
+	if err == nil && info.Size() == 0 && !r.TimedOut {
+		return Result{}, Failure{Said: strings.TrimSpace(r.Output)}
+	}
+	return r, err
+}
+
+// run passes the files on as descriptors, from 4.
+func (c Command) run(ctx context.Context, argv []string, files ...*os.File) (Result, error) {
 	limited, cancel := context.WithTimeout(ctx, c.Limit)
 	defer cancel()
 	cmd, release, err := grouped(limited, argv)
@@ -78,13 +109,16 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	cmd.Env = c.environment()
 	cmd.Stdout = out
 	cmd.Stderr = out
+	cmd.ExtraFiles = append(cmd.ExtraFiles, files...)
 	// The delay is for a daemon that keeps the output open after the command has ended.
 	cmd.WaitDelay = time.Second
+	stopWatching := out.report(c.Watch)
 	err = cmd.Run()
+	stopWatching()
 	if cmd.ProcessState == nil || ctx.Err() != nil {
 		return Result{}, errors.Join(ctx.Err(), err)
 	}
-	return Result{Exit: cmd.ProcessState.ExitCode(), Output: out.String(), TimedOut: limited.Err() != nil}, nil
+	return Result{Exit: cmd.ProcessState.ExitCode(), Output: out.soFar().Text, TimedOut: limited.Err() != nil}, nil
 }
 
 var (
@@ -113,37 +147,4 @@ func (c Command) carriesKey(value string) bool {
 		}
 		return strings.Contains(value, key)
 	})
-}
-
-const (
-	headSize = 4000
-	tailSize = 12000
-)
-
-// capped keeps the start and the end of the output, which is where the news is.
-type capped struct {
-	head, tail []byte
-	dropped    int
-	progress   func(string)
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	n := min(len(p), headSize-len(c.head))
-	c.head = append(c.head, p[:n]...)
-	c.tail = append(c.tail, p[n:]...)
-	if over := len(c.tail) - tailSize; over > 0 {
-		c.tail = slices.Delete(c.tail, 0, over)
-		c.dropped += over
-	}
-	if c.progress != nil {
-		c.progress(string(p[max(len(p)-300, 0):]))
-	}
-	return len(p), nil
-}
-
-func (c *capped) String() string {
-	if c.dropped == 0 {
-		return string(c.head) + string(c.tail)
-	}
-	return fmt.Sprintf("%s\n[%d bytes of output are left out]\n%s", c.head, c.dropped, c.tail)
 }
