@@ -81,16 +81,20 @@ func (s *Store) Diff(a, b string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		out.WriteString(FileDiff(name, was, now))
+		out.WriteString(fileDiff(name, s.Tree.KeptBack(name), was, now))
 	}
-	return repo.Redact(out.String(), s.Tree.Keys), nil
+	return s.Tree.Blank(out.String()), nil
 }
 
 // FileDiff is Diff for one file.
 func FileDiff(name string, was, now []byte) string {
+	return fileDiff(name, repo.Secret(name), was, now)
+}
+
+func fileDiff(name string, secret bool, was, now []byte) string {
 	var note string
 	switch {
-	case repo.Secret(name) || repo.HoldsPrivateKey(string(was)+string(now)):
+	case secret || repo.HoldsPrivateKey(string(was)+string(now)):
 		note = "a secret file, whose content is not shown"
 	case binary(was) || binary(now) || len(was)+len(now) > maxCompared:
 		note = "a binary or very large file"

@@ -11,6 +11,13 @@ import (
 
 func (s *Store) packPath() string { return filepath.Join(s.Dir, "pack") }
 
+func (s *Store) openPack() (*os.File, error) {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(s.packPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+}
+
 func checksum(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])

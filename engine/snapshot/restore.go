@@ -1,19 +1,22 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
+	"strings"
 
 	"gatehouse/store"
 )
 
 // Restore makes the tree what a snapshot holds. Every file that this replaces or removes is
 // first copied to a new folder under keep, which it returns; or "" if there was no such file.
+//
+// It cannot tell whose changes it undoes. In a tree that somebody else may be using, call Swap.
 func (s *Store) Restore(ctx context.Context, id, keep string) (kept string, err error) {
 	// Putting back a .gitignore or a folder can bring more differences to light.
 	for range 4 {
@@ -21,36 +24,16 @@ func (s *Store) Restore(ctx context.Context, id, keep string) (kept string, err 
 		if err != nil || now == id {
 			return kept, err
 		}
-		folder := filepath.Join(keep, now)
-		copied, err := s.copyOut(s.loaded[now], s.loaded[id], folder)
+		folder, err := s.Keep(now, changed(s.loaded[now], s.loaded[id]), keep)
 		if err != nil {
 			return kept, err
 		}
-		if copied && kept == "" {
-			kept = folder
-		}
+		kept = cmp.Or(kept, folder)
 		if err := s.change(s.Tree.Root, s.loaded[now], s.loaded[id]); err != nil {
 			return kept, err
 		}
 	}
 	return kept, errors.New("the work tree keeps changing; stop whatever is writing to it")
-}
-
-// copyOut writes to folder the files that a change between two snapshots would lose.
-func (s *Store) copyOut(from, to snapshot, folder string) (copied bool, err error) {
-	lost := snapshot{Files: map[string]entry{}}
-	for _, name := range changed(from, to) {
-		if e, ok := from.Files[name]; ok {
-			lost.Files[name] = e
-		}
-	}
-	if len(lost.Files) == 0 {
-		return false, nil
-	}
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return false, err
-	}
-	return true, s.change(folder, snapshot{}, lost)
 }
 
 // change works through os.Root, so that no link can lead it out of dir.
@@ -99,12 +82,26 @@ func (s *Store) putBack(root *os.Root, name string, e entry) error {
 	return Put(root, name, data, e.Mode)
 }
 
+// Every file that gatehouse has yet to rename into its place is named so.
+const (
+	tempPrefix = ".gatehouse-"
+	tempSuffix = ".tmp"
+)
+
+func tempName(name string) string {
+	return path.Join(path.Dir(name), tempPrefix+store.Digest(name)+tempSuffix)
+}
+
+func isTemp(name string) bool {
+	return strings.HasSuffix(name, tempSuffix) && strings.HasPrefix(path.Base(name), tempPrefix)
+}
+
 // Put replaces a file or a link under root, atomically.
 func Put(root *os.Root, name string, data []byte, mode fs.FileMode) (err error) {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
-	tmp := path.Join(path.Dir(name), ".gatehouse-"+store.Digest(name)+".tmp")
+	tmp := tempName(name)
 	_ = root.Remove(tmp) // a crash may have left one
 	defer func() {
 		if err != nil {

@@ -54,7 +54,7 @@ type snapshot struct {
 	// path that is gone. Once loaded, it holds every file.
 	Files map[string]entry `json:"files"`
 	// Outside holds what git ignored, nested repositories and huge files.
-	Outside []string `json:"outside"`
+	Outside Names `json:"outside"`
 }
 
 // load takes "" for the empty snapshot, which is the parent of the first.
@@ -76,7 +76,8 @@ func (s *Store) load(id string) (snapshot, error) {
 		return snapshot{}, err
 	}
 	whole := maps.Clone(parent.Files)
-	for path, e := range snap.Files {
+	for stored, e := range snap.Files {
+		path := decodeName(stored)
 		if e.absent() {
 			delete(whole, path)
 			continue
@@ -113,7 +114,7 @@ func (s *Store) save(parent string, snap snapshot) (string, error) {
 	}
 	delta := snapshot{Version: 1, Parent: parent, Files: map[string]entry{}, Outside: snap.Outside}
 	for _, path := range changed(s.loaded[parent], snap) {
-		delta.Files[path] = snap.Files[path]
+		delta.Files[encodeName(path)] = snap.Files[path]
 	}
 	data, err := json.Marshal(delta)
 	if err != nil {
@@ -142,10 +143,10 @@ func (s *Store) Covers(ctx context.Context, id, path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if within(setOf(s.outside), path) || slices.Contains(s.Skip, path) {
+	if within(setOf(slices.Concat(s.outside, snap.Outside)), path) || isTemp(path) || slices.Contains(s.Skip, path) {
 		return false, nil
 	}
-	return !ignored[path] || repo.Secret(path), nil
+	return !ignored[path] || s.Tree.KeptBack(path), nil
 }
 
 // Paths returns those of a snapshot's files.

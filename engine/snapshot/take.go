@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"gatehouse/engine/repo"
 )
 
 // Files over this size are not copied, and count as outside the snapshots.
@@ -41,7 +39,7 @@ func (s *Store) Take(ctx context.Context, previous string) (id string, err error
 	for _, path := range ignored {
 		name, isFolder := strings.CutSuffix(path, "/")
 		switch {
-		case repo.Secret(path) && !isFolder:
+		case !isFolder && !outside[name] && s.Tree.KeptBack(name):
 			paths = append(paths, name)
 		case !s.holdsSkipped(name):
 			outside[name] = true
@@ -65,7 +63,7 @@ func (s *Store) list(ctx context.Context, args ...string) ([]string, error) {
 		return nil, errors.New("the work tree has too many files")
 	}
 	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(path string) bool {
-		return path == "" || strings.HasPrefix(path, ".gatehouse/") || slices.Contains(s.Skip, path)
+		return path == "" || strings.HasPrefix(path, ".gatehouse/") || isTemp(path) || slices.Contains(s.Skip, path)
 	}), nil
 }
 
@@ -92,15 +90,12 @@ func setOf(paths []string) map[string]bool {
 
 // copyAll puts the files into the pack, and adds to outside those that are not to be copied.
 func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool) (map[string]entry, error) {
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return nil, err
-	}
 	root, err := os.OpenRoot(s.Tree.Root)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	pack, err := os.OpenFile(s.packPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	pack, err := s.openPack()
 	if err != nil {
 		return nil, err
 	}
@@ -120,11 +115,16 @@ func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool
 		case err != nil: // it has been deleted
 		case !wasInside && (info.IsDir() || info.Size() > maxFileSize):
 			outside[strings.TrimSuffix(path, "/")] = true
-		case info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0:
-			if files[path], err = s.copyOne(root, pack, path, info); err != nil {
+		case isFileOrLink(info):
+			e, err := s.copyOne(root, pack, path, info)
+			if vanished(err) {
+				continue
+			}
+			if err != nil {
 				s.giveBack(pack, start)
 				return nil, fmt.Errorf("cannot copy %s, so no change to it could be undone: %w", path, err)
 			}
+			files[path] = e
 		}
 	}
 	if len(s.packed) == known {

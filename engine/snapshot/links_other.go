@@ -1,0 +1,7 @@
+//go:build !unix
+
+package snapshot
+
+import "io/fs"
+
+func links(fs.FileInfo) int { return 1 }
