@@ -28,13 +28,20 @@ type Journal struct {
 	file     *os.File
 	// stamp is the file as this process last left it.
 	stamp fs.FileInfo
-	// content holds the whole records, and count is their number.
-	content []byte
-	count   int
-	// sides and preserved are the other files of the folder that can be written again, by their paths in it.
-	sides        map[string][]byte
-	preserved    map[string]*os.File
+	// count is the number of whole records.
+	count        int
 	restorations int
+	// It is a pointer because a Journal is comparable, and programs may rely on that.
+	*spares
+}
+
+// spares is all that the session's folder can be written again from.
+type spares struct {
+	// content holds the whole records.
+	content []byte
+	// sides and preserved are the folder's other files, by their paths in it.
+	sides     map[string][]byte
+	preserved map[string]*os.File
 }
 
 // Create starts a session whose first record holds header. The journal appears
@@ -71,7 +78,8 @@ func (s Store) Open(id string) (*Journal, []Record, error) {
 	if err != nil {
 		return nil, nil, writeFailed(err)
 	}
-	j := &Journal{id: id, dir: dir, now: dir, lock: lock, sides: readSides(dir), preserved: map[string]*os.File{}}
+	j := &Journal{id: id, dir: dir, now: dir, lock: lock}
+	j.spares = &spares{sides: readSides(dir), preserved: map[string]*os.File{}}
 	records, err := j.load(s)
 	if err != nil {
 		return nil, nil, errors.Join(err, j.Close())
