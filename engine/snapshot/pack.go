@@ -66,3 +66,15 @@ func (s *Store) content(e entry) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// Files returns the paths of all that the store has written.
+func (s *Store) Files() ([]string, error) {
+	entries, err := os.ReadDir(s.Dir)
+	var files []string
+	for _, e := range entries {
+		if !isTemp(e.Name()) {
+			files = append(files, filepath.Join(s.Dir, e.Name()))
+		}
+	}
+	return files, err
+}

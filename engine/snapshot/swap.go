@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"time"
 
 	"gatehouse/store"
 )
@@ -103,6 +104,7 @@ func (w swap) make() (Swapped, error) {
 // clearSpare looks at what was displaced. Anything but our two versions was saved since we
 // last looked, and goes back to its place.
 func (w swap) clearSpare() (Swapped, error) {
+	w.awaitWriters()
 	displaced, err := look(w.root, w.spare())
 	if err != nil || displaced == nil {
 		return Done, err
@@ -119,6 +121,14 @@ func (w swap) clearSpare() (Swapped, error) {
 	}
 	// It has been saved yet again, so the earlier save goes beside it.
 	return Edited, w.root.Rename(w.spare(), w.name+".saved-"+checksum(displaced.Data)[:8])
+}
+
+// awaitWriters gives a program that opened the file before it was displaced time to finish its save.
+func (w swap) awaitWriters() {
+	const patience = 5 * time.Second
+	for deadline := time.Now().Add(patience); beingWritten(w.root, w.spare()) && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
 func (w swap) remove() (Swapped, error) {

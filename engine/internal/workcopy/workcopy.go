@@ -24,6 +24,9 @@ import (
 
 // A Copy is not safe for concurrent use. It takes no room until it is first used.
 type Copy struct {
+	// AfterCommand, if it is set, is called between a command's end and the next use of the snapshots.
+	AfterCommand func() error
+
 	// project takes snapshots of the operator's tree, and own takes those of the copy.
 	project, own *snapshot.Store
 	git          gitFolders
@@ -140,6 +143,11 @@ func (c *Copy) Try(ctx context.Context, tree string, command sandbox.Command) (r
 	command.Box = c.box(*c.overlay)
 	if result, err = command.Run(ctx); err != nil {
 		return sandbox.Result{}, "", err
+	}
+	if c.AfterCommand != nil {
+		if err := c.AfterCommand(); err != nil {
+			return sandbox.Result{}, "", err
+		}
 	}
 	after, err = c.takeChanges(ctx, tree, before)
 	return result, after, err
