@@ -90,6 +90,7 @@ func (r *Run) Lane(l gates.Lane) {
 	l.Role = safetext.Line(l.Role)
 	l.Words = safetext.Line(l.Words)
 	l.Problem = safetext.Line(l.Problem)
+	l.Output.Tail = safetext.Clean(l.Output.Tail)
 	r.live.send(l)
 }
 

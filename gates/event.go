@@ -34,6 +34,15 @@ type Lane struct {
 	Words string
 	// Problem says why a call that has ended was of no use.
 	Problem string
+	// Output is a command's, while it runs.
+	Output Output
+}
+
+// Output is the end of what a command has printed.
+type Output struct {
+	// Tail holds its latest whole lines, and Lines counts all that it has had.
+	Tail  string
+	Lines int
 }
 
 // A Notice is a result worth a line, such as a check's verdict.

@@ -119,6 +119,8 @@ type run struct {
 	usage   gates.Usage
 	// waited is true if the operator has had to wait since the last gate, and may have typed ahead.
 	waited bool
+	// echoed is the latest picture of a slow command whose output has been printed.
+	echoed gates.Lane
 }
 
 // follow returns rewound, or quit once there is no more to do.
@@ -151,10 +153,34 @@ func (r *run) report(event gates.Event) {
 		r.say("%s%s", warningIf(e.Warning), e.Text)
 	case gates.Lane:
 		r.waited = true
+		r.echo(e)
 		if !e.Ended.IsZero() && e.Problem != "" {
 			r.say("Warning: %s: %s", e.Role, e.Problem)
 		}
 	}
+}
+
+// slowCommand is how long a command runs before its output is printed.
+const slowCommand = 2 * time.Second
+
+// echo prints the lines that a slow command has added.
+func (r *run) echo(lane gates.Lane) {
+	if lane.Output.Tail == "" || time.Since(lane.Started) < slowCommand {
+		return
+	}
+	if r.echoed.Key != lane.Key {
+		r.echoed = gates.Lane{}
+		r.say("Running %s", lane.Role)
+	}
+	lines := strings.Split(lane.Output.Tail, "\n")
+	added := lane.Output.Lines - r.echoed.Output.Lines
+	if added > len(lines) {
+		r.say("  [%s left out]", gates.Count(added-len(lines), "line"))
+	}
+	for _, line := range lines[max(len(lines)-added, 0):] {
+		r.say("  %s", line)
+	}
+	r.echoed = lane
 }
 
 func (r *run) ask(opened gates.Opened) ending {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
@@ -266,4 +267,22 @@ func TestASignalStopsAPrompterThatWaits(t *testing.T) {
 	plain.New(silent, io.Discard, false, interrupted).Run(s.session())
 	check.Equal(len(s.answers), 0)
 	check.Equal(s.stops, 1)
+}
+
+func TestASlowCommandsOutputIsPrintedOnce(t *testing.T) {
+	printed := func(started time.Time, tail string, lines int) gates.Lane {
+		return gates.Lane{Key: started.String(), Role: "$ make test", Started: started, Output: gates.Output{Tail: tail, Lines: lines}}
+	}
+	slow := time.Now().Add(-time.Hour)
+	s := at(approval)
+	s.events = []gates.Event{
+		printed(time.Now().Add(time.Hour), "quick", 1),
+		printed(slow, "one\ntwo", 2),
+		printed(slow, "two\nthree", 3),
+		printed(slow, "eight\nnine", 9),
+	}
+	is := testkit.T{TB: t}
+	out := s.run("")
+	is.Contains(out, "Running $ make test\n  one\n  two\n  three\n  [4 lines left out]\n  eight\n  nine\n")
+	is.Lacks(out, "quick")
 }

@@ -81,6 +81,23 @@ func (t Theme) Lane(l gates.Lane, now time.Time, width int) []string {
 	return lines
 }
 
+// LaneWithOutput is Lane for a command that is running, with as much of its latest output as fits in height.
+func (t Theme) LaneWithOutput(l gates.Lane, now time.Time, width, height int) []string {
+	lines := t.Lane(l, now, width)
+	if l.Output.Tail == "" || height < len(lines) {
+		return lines
+	}
+	var output []string
+	for line := range strings.Lines(l.Output.Tail) {
+		line = strings.ReplaceAll(strings.TrimRight(safetext.Clean(line), "\n"), "\t", "    ")
+		output = append(output, "  "+t.Muted().Render(ansi.Truncate(line, width-2, "…")))
+	}
+	if l.Words != "" {
+		output = append(output, lines[1])
+	}
+	return append(lines[:1], output[max(len(output)-(height-1), 0):]...)
+}
+
 func (t Theme) laneTitle(l gates.Lane, now time.Time) string {
 	role := safetext.Line(l.Role)
 	switch {

@@ -101,7 +101,11 @@ func (l *lanes) finishedLines(room canvas, now time.Time) []string {
 }
 
 // runningLines gives each lane two lines if all can have them, and counts those that get none.
+// A command that runs alone gets all the room for its output.
 func (l *lanes) runningLines(room canvas, now time.Time) []string {
+	if len(l.running) == 1 && room.height > 1 {
+		return room.theme.LaneWithOutput(l.running[0], now, room.width, room.height)
+	}
 	crowded := 2*len(l.running) > room.height
 	var lines []string
 	for _, lane := range l.running {

@@ -80,13 +80,14 @@ func (c *capped) report(watch func(Output)) (stop func()) {
 		ticker := time.NewTicker(watchEvery)
 		defer ticker.Stop()
 		var shown Output
-		for {
+		for running := true; running; {
 			select {
 			case <-done:
-				return
+				running = false
 			case <-ticker.C:
 			}
-			if now := c.soFar(); now != shown {
+			// A command that is over before the first tick is never reported.
+			if now := c.soFar(); now != shown && (running || shown != Output{}) {
 				shown = now
 				watch(now)
 			}
