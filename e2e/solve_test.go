@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,11 @@ func (w *world) sandboxed() {
 // newWorkshop has an operator in the middle of their own work: staged, unstaged, untracked and ignored.
 func newWorkshop(t *testing.T) *world {
 	w := newWorld(t)
+	w.furnish()
+	return w
+}
+
+func (w *world) furnish() {
 	w.Write(".gitignore", ".env\nlocal/\n")
 	w.Write("goal.txt", "not yet\r\n")
 	w.CommitAll()
@@ -60,7 +66,6 @@ func newWorkshop(t *testing.T) *world {
 	w.Must(os.Chmod(filepath.Join(w.Dir, "mine/new.bin"), 0o600))
 	w.Write(".env", "TOKEN=hunter2\n")
 	w.Write("local/data", "ignored")
-	return w
 }
 
 // belongings are all that is the operator's in a workshop.
@@ -97,10 +102,15 @@ func (w *world) solve(flags ...string) outcome {
 
 // acts scripts the first turn of the first attempt.
 func (w *world) acts(calls ...llm.ToolCall) {
-	for i := range calls {
-		calls[i].ID = fmt.Sprint("call", i)
+	w.Model.On("/attempt/1/act/1$", func(c *testkit.Call) { c.Tools = numberCalls(calls...) })
+}
+
+func numberCalls(calls ...llm.ToolCall) []llm.ToolCall {
+	numbered := slices.Clone(calls)
+	for i := range numbered {
+		numbered[i].ID = fmt.Sprint("call", i)
 	}
-	w.Model.On("/attempt/1/act/1$", func(c *testkit.Call) { c.Tools = calls })
+	return numbered
 }
 
 func TestDemoSolveMendsAReallyFailingTestInTheSandbox(t *testing.T) {
@@ -170,7 +180,10 @@ func TestKill9InMidAttemptLosesNothing(t *testing.T) {
 
 	w.Write("../job.sh", "cat README.md")
 	o := w.run("solve", "--resume")
-	w.Contains(w.Model.Prompt("attempt/1/act/2"), "$ sh ../job.sh\nwrecked") // the latest snapshot came first
+	w.at(o, "tree-changed") // nothing tells the command's change from one of the operator's
+	w.Equal(w.Read("README.md"), "half\n")
+	o = w.answer(o, "restore")
+	w.Contains(w.Model.Prompt("attempt/1/act/2"), "$ sh ../job.sh\nwrecked")
 	w.Contains(fmt.Sprint(w.Disk()), "README.md:half\n")
 	w.ended(w.answer(o, "abort"), 0, "stopped", "")
 	w.Equal(w.belongings(), before)

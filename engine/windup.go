@@ -40,25 +40,24 @@ func NeedsWindUp(r *Run) error {
 // BeginEnding says that the workflow has come to its last steps, which a WindUp does not stop.
 func (r *Run) BeginEnding() { r.ending.Store(true) }
 
-// WindUp has the next run bring the session to its end. It reports false, and does
-// nothing, if the workflow has no need of that. No run may be live.
-func (s *Session) WindUp(message string) (bool, error) {
-	if !read(s, (*ledger).windsUp) {
-		return false, nil
-	}
+// WindsUp reports whether the session is to be ended with WindUp, and not with End.
+func (s *Session) WindsUp() bool { return read(s, (*ledger).windsUp) }
+
+// WindUp has the next run bring the session to its end. No run may be live.
+func (s *Session) WindUp(message string) error {
 	if read(s, func(l *ledger) bool { return l.windUp != nil }) {
-		return true, nil
+		return nil
 	}
 	if open := read(s, (*ledger).open); open != nil {
 		if err := s.append(withdrawRecord, open.key, struct{}{}); err != nil {
-			return true, err
+			return err
 		}
 	}
 	value, err := json.Marshal(WindUp{Message: message})
 	if err != nil {
-		return true, err
+		return err
 	}
-	return true, s.append(stepRecord, windUpKey, stepData{Value: value})
+	return s.append(stepRecord, windUpKey, stepData{Value: value})
 }
 
 // woundUp returns the WindUp that stands in the way of new work, or nil.

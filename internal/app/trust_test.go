@@ -67,12 +67,12 @@ func TestASolveFromACloneIsNeverRunAndItsSnapshotsAreNeverRestored(t *testing.T)
 	// An account that started it would try the undo, which fails for want of the snapshots.
 	w.vouch(w.Dir)
 	_, err = w.app().DiscardSolves(t.Context())
-	w.refused(err, "undo_failed", "4567")
+	w.refused(err, "undo_failed", "0123")
 
 	config.Forget(w.caller.Env, planted)
-	message, err := w.app().DiscardSolves(t.Context())
+	discarded, err := w.app().DiscardSolves(t.Context())
 	w.Must(err)
-	w.Equal(message, "Discarded 1 unfinished solve session.")
+	w.Equal(discarded.Message, "Discarded 1 unfinished solve session.")
 	w.Equal(w.ran(w.app().Peek(planted)).Status, gates.Stopped)
 	w.Equal(w.Model.Count(""), 0)
 }

@@ -104,9 +104,7 @@ func TestRiskyEditsWaitForApproval(t *testing.T) {
 			w := newWorkshop(t)
 			w.input.Auto = c.auto
 			w.input.ForceApprove = c.force
-			w.input.Allow = []string{"sh"}
-			w.Write("../job.sh", "echo sneaked > .env; echo sneaked > tests/new.py")
-			w.acts("1", writes("tests/test_goal.py", "pass"), writes(".env", "TOKEN=mine"), runs("sh ../job.sh"), reachesGoal)
+			w.acts("1", writes("tests/test_goal.py", "pass"), writes(".env", "TOKEN=mine"), reachesGoal)
 			at := w.solve()
 			for _, answer := range c.answers {
 				w.At(at, "needs-approval")
@@ -116,9 +114,7 @@ func TestRiskyEditsWaitForApproval(t *testing.T) {
 			w.Ended(at, gates.Done, "")
 			w.Equal(w.Read("tests/test_goal.py"), c.test)
 			w.Equal(w.Read(".env"), password)
-			w.Equal(w.Read("tests/new.py"), "")
 			w.Equal(w.solved(at).Approvals, c.approvals)
-			w.Contains(w.Model.Prompt("attempt/1/act/2"), "all its changes were undone")
 		})
 	}
 }

@@ -28,6 +28,8 @@ type attempt struct {
 	// reason is empty for one that passed, and evidence until it has been judged.
 	reason, evidence string
 	learned          string
+	// diagnosis is what its model says blocks the work, if anything.
+	diagnosis string
 	// kept is the folder that holds its files, once it is undone.
 	kept string
 }
@@ -68,7 +70,11 @@ func (s *session) try(st *step, index int) (verdict, error) {
 	if err := s.begin(a, alt); err != nil {
 		return goOn, err
 	}
-	if v, err := s.act(a); err != nil || v != goOn {
+	v, err := s.act(a)
+	if err == nil && v == blocked {
+		return s.abandon(a)
+	}
+	if err != nil || v != goOn {
 		return v, err
 	}
 	if v, err := s.checkAfter(a); err != nil || v != goOn {
@@ -81,6 +87,17 @@ func (s *session) try(st *step, index int) (verdict, error) {
 	st.end(fixed, "")
 	s.run.Notify(false, "Step %d passes, and the red lines hold", st.n)
 	return goOn, nil
+}
+
+// abandon undoes an attempt whose model says that the environment blocks it.
+func (s *session) abandon(a *attempt) (verdict, error) {
+	a.conclude("The environment blocks it.", a.diagnosis)
+	kept, err := s.undo(a.key()+"/undo", a.before)
+	if err != nil {
+		return goOn, err
+	}
+	a.kept = kept
+	return s.block(a.step.plan, a.diagnosis), nil
 }
 
 // checkBefore gives up the plan if something else has broken a red line.

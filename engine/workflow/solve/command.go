@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/repo"
 	"gatehouse/engine/sandbox"
 	"gatehouse/gates"
 	"gatehouse/safetext"
@@ -23,6 +21,9 @@ type command struct {
 	limit     time.Duration
 	// keys are kept out of its environment and its output.
 	keys []string
+	// blank takes the secrets out of its output, and watch gets that while it runs.
+	blank func(string) string
+	watch func(output string)
 }
 
 // A ran is a command's outcome. One that was refused has not passed.
@@ -49,7 +50,7 @@ func (r ran) String() string {
 	return strings.TrimSpace("$ "+r.Command+"\n"+r.Output) + "\n[" + r.status() + "]"
 }
 
-// check runs a command for its exit status. Whatever it leaves in the tree is undone.
+// check runs a command for its exit status.
 func (s *session) check(key, line string) (ran, verdict, error) {
 	return s.command(key, line, s.tree.check)
 }
@@ -57,13 +58,14 @@ func (s *session) check(key, line string) (ran, verdict, error) {
 // command hands a line to run, if it is allowed, and shows what came of it.
 func (s *session) command(key, line string, run func(command) (ran, error)) (ran, verdict, error) {
 	r, v, err := s.runIfAllowed(key, line, run)
+	s.lastRan = r
 	s.lastOutput = r.String()
 	s.show()
 	return r, v, err
 }
 
 func (s *session) runIfAllowed(key, line string, run func(command) (ran, error)) (ran, verdict, error) {
-	noSandbox, err := engine.Step(s.run, key+"/sandbox", s.whyNoSandbox)
+	noSandbox, err := s.tree.whyNoSandbox(key)
 	if err != nil {
 		return ran{Command: line}, goOn, err
 	}
@@ -73,21 +75,19 @@ func (s *session) runIfAllowed(key, line string, run func(command) (ran, error))
 			return ran{Command: line, Refused: refusal}, v, err
 		}
 	}
-	keys := append(slices.Clone(s.means.Models.Keys), s.means.Search.Key)
-	r, err := run(command{key: key, line: line, boxed: noSandbox == "", limit: s.input.Limit, keys: keys})
+	view := s.tree.view()
+	view.Keys = append(slices.Clone(view.Keys), s.means.Search.Key)
+	r, err := run(command{
+		key: key, line: line, boxed: noSandbox == "", limit: s.input.Limit,
+		keys: view.Keys, blank: view.Blank, watch: s.showRunning,
+	})
 	return r, goOn, err
 }
 
-// whyNoSandbox returns "" if there is one.
-func (s *session) whyNoSandbox(ctx context.Context) (string, error) {
-	if s.noSandbox == nil {
-		why := ""
-		if err := sandbox.Available(ctx); err != nil {
-			why = err.Error()
-		}
-		s.noSandbox = &why
-	}
-	return *s.noSandbox, ctx.Err()
+// showRunning is called while the workflow waits for a command.
+func (s *session) showRunning(output string) {
+	s.lastOutput = output + "\n[still running]"
+	s.run.Show(s.views)
 }
 
 // allowed reports whether a command may run unasked without a sandbox.
@@ -138,7 +138,7 @@ func commandGate(line, noSandbox string) gates.Gate {
 	var p markdown.Page
 	p.Fence("sh", line)
 	p.Paragraph("It would run as you, with your files and your network, because " + noSandbox +
-		". Only its changes to this work tree can be undone.")
+		". If it changes this work tree, you are asked what to do with that. Nothing else that it does can be undone.")
 	return gates.Gate{
 		Kind:     "command-approval",
 		Approval: true,
@@ -154,23 +154,34 @@ func commandGate(line, noSandbox string) gates.Gate {
 	}
 }
 
-// spawn runs the command in root, and shows it as a lane. box is nil for one that is not sandboxed.
-func (c command) spawn(ctx context.Context, run *engine.Run, root string, box *sandbox.Box) (ran, error) {
+// shownLines is how much of a command's output goes under its lane.
+const shownLines = 40
+
+func lastLines(text string, n int) string {
+	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
+	return strings.Join(lines[max(len(lines)-n, 0):], "")
+}
+
+// spawn has start run the command, and shows it as a lane.
+func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Result, error)) (ran, error) {
 	lane := gates.Lane{Key: c.key, Role: "$ " + agent.Shorten(c.line, 200), Started: time.Now(), Words: "running"}
 	run.Lane(lane)
-	result, err := sandbox.Command{
+	result, err := start(sandbox.Command{
 		Line:    c.line,
-		Root:    root,
+		Root:    run.Dir(),
 		Session: run.Session(),
 		Limit:   c.limit,
 		Keys:    c.keys,
-		Box:     box,
-		Progress: func(tail string) {
-			lane.Words = repo.Redact(tail, c.keys)
+		Watch: func(soFar sandbox.Output) {
+			text := safetext.Clean(c.blank(soFar.Text))
+			whole := text[:strings.LastIndex(text, "\n")+1]
+			lane.Output = gates.Output{Tail: lastLines(whole, shownLines), Lines: soFar.Lines}
+			lane.Words = text[len(whole):] // a line that is unfinished, such as a row of dots
 			run.Lane(lane)
+			c.watch("$ " + c.line + "\n" + strings.TrimSpace(text))
 		},
-	}.Run(ctx)
-	result.Output = safetext.Clean(repo.Redact(result.Output, c.keys))
+	})
+	result.Output = safetext.Clean(c.blank(result.Output))
 	r := ran{Command: c.line, Result: result}
 	lane.Ended = time.Now()
 	if !r.passed() {

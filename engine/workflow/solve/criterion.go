@@ -36,17 +36,43 @@ func (s *session) takeCriterion(found criterion) (verdict, error) {
 		s.note("The criterion is a proxy: " + found.Assumption)
 	}
 	if found.Command == "" || proxy && s.input.Confirm {
-		if v, err := s.askCriterion("setup/criterion"); err != nil || v != goOn {
+		if v, err := s.askCriterion("setup/criterion", ""); err != nil || v != goOn {
 			return v, err
 		}
 	}
-	return s.tryCriterion("setup/quick-check")
+	return s.startCriterion("setup/quick-check")
+}
+
+// startCriterion tries a new criterion, and asks for another for as long as it cannot start.
+func (s *session) startCriterion(key string) (verdict, error) {
+	v, err := s.tryCriterion(key)
+	for n := 1; err == nil && v == goOn && s.whyCannotStart() != ""; n++ {
+		if s.input.Auto {
+			s.unfit = &gates.Error{Code: cannotStartCode, Message: s.whyCannotStart()}
+			return stopped, nil
+		}
+		again := fmt.Sprintf("%s/again/%d", key, n)
+		if v, err := s.askCriterion(again+"/criterion", s.whyCannotStart()); err != nil || v != goOn {
+			return v, err
+		}
+		if _, err := s.tree.catchUp(again + "/catch-up"); err != nil {
+			return goOn, err
+		}
+		v, err = s.tryCriterion(again)
+	}
+	return v, err
 }
 
 const keepCriterion = "keep"
 
-func (s *session) askCriterion(key string) (verdict, error) {
-	answer, err := s.ask(key, criterionGate(s.criterion))
+// askCriterion takes why the criterion cannot start, if that is why it asks.
+func (s *session) askCriterion(key, cannotStart string) (verdict, error) {
+	g := criterionGate(s.criterion)
+	if cannotStart != "" {
+		g.Why = cannotStart
+		g.Choices[0].Next = "It is tried again, with your files as they are now."
+	}
+	answer, err := s.ask(key, g)
 	if err != nil {
 		return goOn, err
 	}

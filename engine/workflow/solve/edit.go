@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/snapshot"
 	"gatehouse/store"
@@ -67,11 +67,15 @@ type proposal struct {
 	Path  string `json:"path"`
 	Diff  string `json:"diff"`
 	Fault string `json:"fault,omitempty"`
+	// Secret is true for a file that is kept from the models. The operator can add to those at any time.
+	Secret bool `json:"secret,omitempty"`
 }
 
-// An editor makes edits in a tree, for a workspace, which journals them. Its faults are in words for the model.
+// An editor works out edits for a workspace, which makes and journals them. Its faults are in words for the model.
 type editor struct {
-	tree repo.View
+	// tree is where paths are resolved, and version gives a file's content.
+	tree    repo.View
+	version func(file string) (*snapshot.File, error)
 	// undoable reports whether the workspace could undo a change to a file.
 	undoable func(ctx context.Context, file string) (bool, error)
 }
@@ -81,60 +85,54 @@ func (ed editor) propose(ctx context.Context, e edit) (proposal, error) {
 	if err != nil {
 		return proposal{Fault: err.Error()}, ctx.Err()
 	}
-	if repo.Secret(file) {
+	if ed.tree.KeptBack(file) {
 		// The operator sees what would be written, and nobody what is there. Nor is the
 		// model told, before the operator is asked, whether its old text is a right guess.
 		return ed.proposal(file, udiff.Unified("a/"+file, "b/"+file, e.Old, e.New+e.Content)), nil
 	}
-	now, err := e.madeTo(file, was)
+	now, err := ed.madeTo(e, file, was.Data)
 	if err != nil {
 		return proposal{Fault: err.Error()}, ctx.Err()
 	}
-	return ed.proposal(file, snapshot.FileDiff(file, was, now)), nil
+	return ed.proposal(file, snapshot.FileDiff(file, was.Data, now)), nil
 }
 
 func (ed editor) proposal(file, diff string) proposal {
-	return proposal{Path: file, Diff: cutDiff(repo.Redact(diff, ed.tree.Keys))}
+	return proposal{Path: file, Diff: cutDiff(ed.tree.Blank(diff)), Secret: ed.tree.KeptBack(file)}
 }
 
-func (ed editor) apply(ctx context.Context, e edit, p proposal) agent.ToolUse {
-	use := agent.ToolUse{Tool: e.tool + " " + p.Path, Result: "done"}
-	if err := ed.change(ctx, e, p.Path); err != nil {
-		use.Result = toolError(err.Error())
+// blank is what a model reads in place of a secret.
+const blank = "[secret]"
+
+// madeTo refuses to write a blank back over the secret that it stands for.
+func (ed editor) madeTo(e edit, file string, was []byte) ([]byte, error) {
+	now, err := e.madeTo(file, was)
+	addsBlanks := bytes.Count(now, []byte(blank)) > bytes.Count(was, []byte(blank))
+	if addsBlanks && ed.tree.Blank(string(was)) != string(was) {
+		return nil, fmt.Errorf("%s in %s stands for a value that is kept from you; use edit on the text around it", blank, file)
 	}
-	return use
+	return now, err
 }
 
-// change works the edit out again, since the operator may have changed the file while a gate waited.
-func (ed editor) change(ctx context.Context, e edit, proposed string) error {
+// change returns what the file is to be. It works the edit out again, since the operator may
+// have changed the file while a gate waited.
+func (ed editor) change(ctx context.Context, e edit, proposed string) (*snapshot.File, error) {
 	file, was, err := ed.read(ctx, e)
 	if err != nil {
-		return err
-	}
-	now, err := e.madeTo(file, was)
-	if err != nil {
-		return err
+		return nil, err
 	}
 	if file != proposed {
-		return errors.New("the path leads somewhere else now")
+		return nil, errors.New("the path leads somewhere else now")
 	}
-	root, err := os.OpenRoot(ed.tree.Root)
-	if err != nil {
-		return err
+	now, err := ed.madeTo(e, file, was.Data)
+	if err != nil || e.tool == deleteTool {
+		return nil, err
 	}
-	defer root.Close()
-	if e.tool == deleteTool {
-		return root.Remove(file)
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := root.Lstat(file); err == nil {
-		mode = info.Mode().Perm()
-	}
-	return snapshot.Put(root, file, now, mode)
+	return &snapshot.File{Data: now, Mode: was.Mode}, nil
 }
 
-// read returns the file that an edit lands on and its bytes, or why it may not be changed.
-func (ed editor) read(ctx context.Context, e edit) (file string, was []byte, err error) {
+// read returns the file that an edit lands on and what it holds, or why it may not be changed.
+func (ed editor) read(ctx context.Context, e edit) (file string, was *snapshot.File, err error) {
 	full, err := store.Confine(ed.tree.Root, path.Clean(e.Path))
 	file, _ = store.Within(ed.tree.Root, full)
 	topFolder, _, _ := strings.Cut(file, "/")
@@ -151,15 +149,26 @@ func (ed editor) read(ctx context.Context, e edit) (file string, was []byte, err
 	if !undoable {
 		return "", nil, fmt.Errorf("%s is ignored by git, huge or in another repository, so a change to it could not be undone", file)
 	}
-	if info, err := os.Stat(full); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
-		return "", nil, fmt.Errorf("%s is not a file of at most 4 MiB", file)
+	was, err = ed.content(file, full, e.tool == writeTool)
+	return file, was, err
+}
+
+// content returns an empty file for one that is missing and may be created.
+func (ed editor) content(file, full string, mayCreate bool) (*snapshot.File, error) {
+	was, err := ed.version(file)
+	if err != nil {
+		return nil, err
 	}
-	was, err = os.ReadFile(full)
-	creates := e.tool == writeTool && errors.Is(err, fs.ErrNotExist)
-	if err != nil && !creates {
-		return "", nil, fmt.Errorf("%s cannot be read", file)
+	_, err = os.Lstat(full)
+	switch {
+	case was != nil && was.Mode.IsRegular() && len(was.Data) <= maxFileSize:
+		return was, nil
+	case was != nil || err == nil:
+		return nil, fmt.Errorf("%s is not a file of at most 4 MiB", file)
+	case mayCreate && errors.Is(err, fs.ErrNotExist):
+		return &snapshot.File{Mode: 0o644}, nil
 	}
-	return file, was, nil
+	return nil, fmt.Errorf("%s cannot be read", file)
 }
 
 // chosen reports whether a file is within --path, if that was given.

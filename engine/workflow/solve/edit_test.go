@@ -46,8 +46,14 @@ func TestProposals(t *testing.T) {
 	w.Write("app/a.txt", "a\n")
 	w.Write("app/.env", password)
 	w.Must(os.Symlink("a.txt", filepath.Join(w.Dir, "app/link")))
+	w.Write("app/keyed.txt", "key = a-private-key\n")
+	view := repo.View{Root: w.Dir, Within: []string{"app"}, Keys: []string{"a-private-key"}}
+	snapshots := newSnapshots(view, w.Home)
+	tree, err := snapshots.Take(t.Context(), "")
+	w.Must(err)
 	ed := editor{
-		tree:     repo.View{Root: w.Dir, Within: []string{"app"}, Keys: []string{"a-private-key"}},
+		tree:     view,
+		version:  (&versions{snapshots: snapshots, tree: tree}).version,
 		undoable: func(_ context.Context, file string) (bool, error) { return file != "app/ignored", nil },
 	}
 	for name, c := range map[string]struct {
@@ -60,7 +66,11 @@ func TestProposals(t *testing.T) {
 		},
 		"a wrong guess at a secret": {
 			edit: replacing("app/.env", "guess\n", "mine\n"),
-			want: proposal{Path: "app/.env", Diff: "--- a/app/.env\n+++ b/app/.env\n@@ -1 +1 @@\n-guess\n+mine\n"},
+			want: proposal{Path: "app/.env", Diff: "--- a/app/.env\n+++ b/app/.env\n@@ -1 +1 @@\n-guess\n+mine\n", Secret: true},
+		},
+		"a blank written over its secret": {
+			edit: writing("app/keyed.txt", "key = [secret]\nmore\n"),
+			want: proposal{Fault: "[secret] in app/keyed.txt stands for a value that is kept from you; use edit on the text around it"},
 		},
 		"outside":        {edit: writing("../x", "x"), want: proposal{Fault: "../x is outside the project, and is never written"}},
 		"our own folder": {edit: writing(".GateHouse/x", "x"), want: proposal{Fault: ".GateHouse/x is outside the project, and is never written"}},

@@ -22,9 +22,18 @@ type analysis struct {
 const (
 	reduceScope  = "reduce-scope"
 	newDirection = "new-direction"
+	retry        = "retry"
 )
 
-// escalate asks the operator what to do, now that every plan has failed. goOn starts the plan budget again.
+// block gives up a plan on a model's word that no plan could work on this machine.
+func (s *session) block(p *plan, diagnosis string) verdict {
+	s.diagnosis = diagnosis
+	s.giveUp(p, "the environment blocks it")
+	return blocked
+}
+
+// escalate asks the operator what to do, now that every plan has failed or the environment
+// blocks the work. goOn starts the plan budget again.
 func (s *session) escalate() (verdict, error) {
 	s.enter(escalating)
 	s.escalations++
@@ -42,6 +51,22 @@ func (s *session) escalate() (verdict, error) {
 		return goOn, err
 	}
 	switch answer.Choice() {
+	case stop:
+		return stopped, nil
+	case abort:
+		return aborted, nil
+	}
+	// The operator may have done what the report asks of them.
+	if _, err := s.tree.catchUp(key + "/catch-up"); err != nil {
+		return goOn, err
+	}
+	return s.goOnAs(key, answer)
+}
+
+func (s *session) goOnAs(key string, answer gates.Answer) (verdict, error) {
+	diagnosis := s.diagnosis
+	s.diagnosis = ""
+	switch answer.Choice() {
 	case changeRedLines:
 		return s.changeLines(key, answer.Text)
 	case reduceScope:
@@ -49,10 +74,9 @@ func (s *session) escalate() (verdict, error) {
 	case newDirection:
 		s.directions = append(s.directions, answer.Feedback())
 		return goOn, nil
-	case stop:
-		return stopped, nil
-	case abort:
-		return aborted, nil
+	case retry:
+		s.directions = append(s.directions, "This was reported, and the operator has seen to it since: "+diagnosis)
+		return s.startCriterion(key + "/quick-check")
 	default:
 		return goOn, engine.UnknownChoice(answer)
 	}
@@ -62,13 +86,17 @@ func (s *session) escalate() (verdict, error) {
 func (s *session) narrow(key, objective string) (verdict, error) {
 	s.note("You reduced the scope from: " + s.input.Objective)
 	s.input.Objective = objective
-	if v, err := s.askCriterion(key + "/criterion"); err != nil || v != goOn {
+	if v, err := s.askCriterion(key+"/criterion", ""); err != nil || v != goOn {
 		return v, err
 	}
-	return s.tryCriterion(key + "/quick-check")
+	return s.startCriterion(key + "/quick-check")
 }
 
+// analyse calls no model if one has given its diagnosis already.
 func (s *session) analyse(key string) (agent.Attempt[analysis], error) {
+	if s.diagnosis != "" {
+		return agent.Attempt[analysis]{}, nil
+	}
 	return engine.Step(s.run, key+"/analysed", func(context.Context) (agent.Attempt[analysis], error) {
 		return agent.Try(agent.Do(s.caller, agent.Task[analysis]{
 			Key:     key + "/analysis",
@@ -105,7 +133,7 @@ func (s *session) escalationGate() gates.Gate {
 		choices = append(choices, stopChoice)
 	}
 	tried := gates.Count(len(s.plans), "plan") + ", " + gates.Count(len(s.attempts), "attempt")
-	return gates.Gate{
+	g := gates.Gate{
 		Kind:     "solve-escalation",
 		Approval: true,
 		Title:    "Every plan has failed. What now?",
@@ -114,11 +142,26 @@ func (s *session) escalationGate() gates.Gate {
 		Choices:  append(choices, abortChoice),
 		Views:    []gates.View{gates.Markdown("report", "Report", s.report)},
 	}
+	if s.diagnosis != "" {
+		g.Title = "The environment blocks the work. What now?"
+		g.Why = "A model found that no change to the code could get past this. Its diagnosis is in the report."
+		g.Choices = append(g.Choices, gates.Choice{
+			ID:    retry,
+			Label: "I have mended it; try again",
+			Next:  "The criterion is run on your files as they are now, and then a new plan is made.",
+		})
+	}
+	return g
 }
 
 func (s *session) escalationReport(analysed agent.Attempt[analysis]) string {
 	var p markdown.Page
-	p.Heading(3, "Paths forward")
+	if s.diagnosis != "" {
+		p.Heading(3, "Diagnosis")
+		p.Body(s.diagnosis)
+	} else {
+		p.Heading(3, "Paths forward")
+	}
 	p.Labelled("Relax a red line:", analysed.Value.Relax)
 	p.Labelled("Reduce the scope:", analysed.Value.Reduce)
 	p.Labelled("Do this first:", analysed.Value.External)
@@ -148,11 +191,7 @@ func (s *session) planRows() [][]string {
 func (s *session) lineStatuses() []string {
 	var lines []string
 	for _, l := range s.redLines {
-		status := "HELD"
-		if l.blocked > 0 {
-			status = "BLOCKING, " + gates.Count(l.blocked, "attempt")
-		}
-		lines = append(lines, fmt.Sprintf("#%d %s: %s (%s)", l.ID, status, l.Description, l.how()))
+		lines = append(lines, fmt.Sprintf("#%d %s: %s (%s)", l.ID, l.status(), l.Description, l.how()))
 	}
 	return lines
 }

@@ -2,68 +2,29 @@ package solve
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
+	"slices"
 
-	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
-	"gatehouse/engine/snapshot"
-	"gatehouse/gates"
-	"gatehouse/store"
+	"gatehouse/engine/sandbox"
 )
 
-// inPlace is the workspace that is the operator's own work tree. It takes a snapshot after
-// each change, and undoes by restoring one.
+// inPlace is the workspace that is the operator's own work tree. Only its edit tools' changes
+// are known to be the session's, so only those are undone. Any other is put to the operator.
 type inPlace struct {
-	site
-	snapshots *snapshot.Store
-	commit    string
-	// tree is the snapshot that the files should match now.
-	tree string
-	// start is where the session started, and base where the attempt in hand did.
-	start mark
-	base  *mark
-	// kept holds the operator's own edits, which no undo touches.
-	kept []keep
-	// unsettled is true while the tree may hold half of a change of ours.
-	unsettled bool
-	// awake is true once replay is over.
-	awake bool
+	versions
+	// noSandbox says why there is none.
+	noSandbox string
+	// unwatched holds, sorted, the files that the operator does not want to be asked about.
+	unwatched []string
 }
 
-// A keep is an edit of the operator's: the files at Paths, as the snapshot Tree has them.
-type keep struct {
-	Tree  string   `json:"tree"`
-	Paths []string `json:"paths"`
-}
-
-func newSnapshots(tree repo.View, folder string) *snapshot.Store {
-	return &snapshot.Store{Tree: tree, Dir: filepath.Join(folder, "snapshots"), Skip: []string{auditFile, auditIgnore}}
-}
-
-func undoneFolder(folder string) string { return filepath.Join(folder, "undone") }
-
-func snapshotFailed(err error) error { return coded("snapshot_failed", err) }
-
-func openInPlace(at site) (workspace, error) {
-	type origin struct {
-		Head string `json:"Head"`
-		Tree string `json:"Tree"`
-	}
-	snapshots := newSnapshots(at.project, at.run.Folder())
-	o, err := engine.Step(at.run, "origin", func(ctx context.Context) (origin, error) {
-		head, err := readHead(ctx, at.project)
-		if err != nil {
-			return origin{}, snapshotFailed(err)
-		}
-		tree, err := snapshots.Take(ctx, "")
-		return origin{Head: head, Tree: tree}, snapshotFailed(err)
-	})
+func openInPlace(at site, noSandbox string) (*inPlace, error) {
+	v, err := openVersions(at)
 	if err != nil {
 		return nil, err
 	}
-	w := &inPlace{site: at, snapshots: snapshots, commit: o.Head, tree: o.Tree, start: mark{tree: o.Tree}}
+	w := &inPlace{versions: v, noSandbox: noSandbox}
 	at.run.OnLive = w.wake
 	at.run.OnWait = w.leave
 	at.run.Watch(w.headWatch())
@@ -71,137 +32,88 @@ func openInPlace(at site) (workspace, error) {
 	return w, nil
 }
 
-func (w *inPlace) view() repo.View          { return w.project }
-func (w *inPlace) files() ([]string, error) { return w.snapshots.Paths(w.tree) }
-func (w *inPlace) head() string             { return w.commit }
-func (w *inPlace) origin() mark             { return w.start }
-func (w *inPlace) live() bool               { return w.awake }
+func (w *inPlace) view() repo.View                     { return w.project }
+func (w *inPlace) apart() bool                         { return false }
+func (w *inPlace) whyNoSandbox(string) (string, error) { return w.noSandbox, nil }
+func (w *inPlace) catchUp(string) (bool, error)        { return false, nil }
+func (w *inPlace) beginEnding()                        {}
 
-func (w *inPlace) beginAttempt() mark {
-	w.base = &mark{tree: w.tree, kept: len(w.kept)}
-	return *w.base
+// handOver has nothing to write. It only asks about what the last command has left.
+func (w *inPlace) handOver() (delivery, error) {
+	all, err := guardedStep(&w.versions, "hand-over/whole", func(context.Context) (whole, error) { return w.sinceOrigin(w.tree) })
+	return delivery{whole: all}, err
 }
 
-func (w *inPlace) endAttempt()      { w.base = nil }
-func (w *inPlace) attempting() bool { return w.base != nil }
-
-// resolve returns the marked snapshot with the operator's later edits in it.
-func (w *inPlace) resolve(m mark) (string, error) {
-	id := m.tree
-	for _, k := range w.kept[m.kept:] {
-		var err error
-		if id, err = w.snapshots.Overlay(id, k.Tree, k.Paths); err != nil {
-			return "", err
-		}
-	}
-	return id, nil
-}
-
-func (w *inPlace) changeSince(key string, from mark) (change, error) {
-	c, err := engine.Step(w.run, key, func(context.Context) (change, error) {
-		before, err := w.resolve(from)
-		if err != nil {
-			return change{}, snapshotFailed(err)
-		}
-		diff, err := w.snapshots.Diff(before, w.tree)
-		if err != nil {
-			return change{}, snapshotFailed(err)
-		}
-		all, err := w.sinceOrigin(w.tree)
-		return change{Diff: diff[:min(len(diff), maxDiff+1)], Whole: all}, snapshotFailed(err)
-	})
-	c.tree = w.tree
-	return c, err
-}
-
-func (w *inPlace) sinceOrigin(to string) (whole, error) {
-	from, err := w.resolve(w.start)
-	if err != nil {
-		return whole{}, err
-	}
-	files, err := w.snapshots.Changed(from, to)
-	if err != nil {
-		return whole{}, err
-	}
-	diff, err := w.snapshots.Diff(from, to)
-	return whole{Diff: cutDiff(diff), Files: files}, err
-}
-
-// restore returns the folder that keeps what it replaced.
-func (w *inPlace) restore(ctx context.Context, id string) (string, error) {
-	kept, err := w.snapshots.Restore(context.WithoutCancel(ctx), id, undoneFolder(w.run.Folder()))
-	if err != nil {
-		return "", gates.Errorf("undo_failed",
-			"CRITICAL: the work tree could not be put back: %v. Nothing more was tried; mend that and resume", err)
-	}
-	if relative, ok := store.Within(w.run.Dir(), kept); ok {
-		return relative, nil
-	}
-	return kept, nil
-}
-
-// A touched is the result of a step that may change the tree, with the snapshot that it leaves.
-type touched[T any] struct {
-	Value T      `json:"value"`
-	Tree  string `json:"tree"`
-}
-
-// touch runs do on files that match w.tree, and puts them back if it fails.
-func touch[T any](w *inPlace, key string, do func(context.Context) (touched[T], error)) (T, error) {
-	t, err := engine.Guarded(w.run, key, func(ctx context.Context) (touched[T], error) {
-		if err := w.fly(true); err != nil {
-			return touched[T]{}, err
-		}
+// written has the operator's tree follow what a step comes to.
+func written[T any](w *inPlace, key string, do func(context.Context) (touched[T], error)) (T, error) {
+	value, err := touch(&w.versions, key, func(ctx context.Context) (touched[T], error) {
 		t, err := do(ctx)
-		if err != nil {
-			_, undoErr := w.restore(ctx, w.tree)
-			w.unsettled = undoErr != nil
-			return touched[T]{}, snapshotFailed(errors.Join(undoErr, err))
+		if alreadyThere := len(t.Left) > 0; err != nil || alreadyThere {
+			return t, err
 		}
-		w.unsettled = true // until the journal has it
-		return t, nil
+		return t, w.moveTo(t.Tree)
 	})
+	if err != nil || !w.awake {
+		return value, err
+	}
+	return value, w.fly("")
+}
+
+func (w *inPlace) check(c command) (ran, error) {
+	return w.try(c, func(string) string { return "" })
+}
+
+// try leaves the command's changes where they are. They cannot be told from the
+// operator's, so the watch asks about them before anything else is done.
+func (w *inPlace) try(c command, veto func(file string) string) (ran, error) {
+	return written(w, c.key, func(ctx context.Context) (touched[ran], error) {
+		if err := w.fly(""); err != nil {
+			return touched[ran]{}, err
+		}
+		r, err := c.spawn(w.run, func(command sandbox.Command) (sandbox.Result, error) { return command.Run(ctx) })
+		if err != nil {
+			return touched[ran]{}, err
+		}
+		t := touched[ran]{Value: r, Tree: w.tree}
+		if err := w.run.Recover(); err != nil || !w.auto {
+			return t, err
+		}
+		return w.leaveUnasked(ctx, t, veto)
+	})
+}
+
+// leaveUnasked counts what has changed as the operator's, so that --auto can go on. A change
+// that needs approval could make a failure look like a pass, so it is left for the watch.
+func (w *inPlace) leaveUnasked(ctx context.Context, t touched[ran], veto func(file string) string) (touched[ran], error) {
+	now, err := w.look(ctx)
 	if err != nil {
-		return t.Value, err
+		return t, err
 	}
-	w.tree = t.Tree
-	w.unsettled = false
-	if !w.awake {
-		return t.Value, nil
+	changed, err := w.snapshots.Changed(w.tree, now)
+	if err != nil || slices.ContainsFunc(changed, func(file string) bool { return veto(file) != "" }) {
+		return t, err
 	}
-	return t.Value, w.fly(w.attempting())
+	return touched[ran]{Value: t.Value, Tree: now, Left: changed}, nil
 }
 
 func (w *inPlace) undo(key string, to mark) (undone, error) {
-	return touch(w, key, func(ctx context.Context) (touched[undone], error) {
-		id, err := w.resolve(to)
-		if err != nil {
-			return touched[undone]{}, err
-		}
-		kept, err := w.restore(ctx, id)
-		if err != nil {
-			return touched[undone]{}, err
-		}
-		all, err := w.sinceOrigin(id)
-		return touched[undone]{Value: undone{Kept: kept, Whole: all}, Tree: id}, err
-	})
+	return written(w, key, func(context.Context) (touched[undone], error) { return w.undoing(to) })
 }
 
 func (w *inPlace) editor() editor {
-	return editor{tree: w.project, undoable: func(ctx context.Context, file string) (bool, error) {
+	return editor{tree: w.project, version: w.version, undoable: func(ctx context.Context, file string) (bool, error) {
+		if len(without([]string{file}, w.unwatched)) == 0 {
+			return false, nil
+		}
 		return w.snapshots.Covers(ctx, w.tree, file)
 	}}
 }
 
 func (w *inPlace) propose(key string, e edit) (proposal, error) {
-	return engine.Guarded(w.run, key, func(ctx context.Context) (proposal, error) { return w.editor().propose(ctx, e) })
+	return guardedStep(&w.versions, key, func(ctx context.Context) (proposal, error) { return w.editor().propose(ctx, e) })
 }
 
 func (w *inPlace) apply(key string, e edit, p proposal) (string, error) {
-	use, err := touch(w, key, func(ctx context.Context) (touched[agent.ToolUse], error) {
-		use := w.editor().apply(ctx, e, p)
-		tree, err := w.snapshots.Take(ctx, w.tree)
-		return touched[agent.ToolUse]{Value: use, Tree: tree}, err
-	})
+	use, err := written(w, key, func(ctx context.Context) (touched[agent.ToolUse], error) { return w.editing(ctx, w.editor(), e, p) })
 	return use.Result, err
 }

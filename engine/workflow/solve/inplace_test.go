@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"gatehouse/engine/sandbox"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 )
@@ -25,7 +24,7 @@ func TestEditsMadeWhileAGateWaitsAreNeverUndoneUnasked(t *testing.T) {
 	at := w.waitsInMidAttempt()
 	w.Write("schema.sql", "mine, meanwhile")
 	at = w.Answer(at, "refuse")
-	w.Overtaken(at, "tree-changed", "keep", "restore")
+	w.Overtaken(at, "tree-changed", "keep", "restore", "keep-always", "attempt")
 	at = w.Answer(at, "keep")
 	at = w.Answer(at, "refuse")
 	w.Git("commit", "-qm", "moved")
@@ -77,52 +76,76 @@ func TestAbandonUndoesOnlyTheAttemptInHand(t *testing.T) {
 	w.Equal(string(junk), "junk")
 }
 
-func TestNothingIsWrittenOutsideTheProject(t *testing.T) {
-	needSandbox(t)
-	t.Setenv("GATEHOUSE_API_KEY", "very-private-value")
-	t.Setenv("OTHER_TOKEN", "another-private-value")
-	w := emptyWorkshop(t)
-	t.Setenv("HOME", w.Home)
-	w.furnish()
-	w.Write("../outside/kept.txt", "private words")
-	outside := filepath.Join(filepath.Dir(w.Dir), "outside")
-	w.Must(os.Symlink(outside, filepath.Join(w.Dir, "link")))
-	w.acts("1",
-		writes("../outside/a", "x"),
-		writes(outside+"/b", "x"),
-		writes("link/c", "x"),
-		writes(".git/hooks/pre-commit", "x"),
-		writes("local/data", "x"),
-		runs("echo x > "+outside+"/d; echo x > link/e; echo x > .git/config; echo x > local/data; echo x > .env; "+
-			"echo x > $HOME/f; echo cached > $HOME/.cache/g"),
-		runs("cat .env link/kept.txt .gatehouse/sessions/*/journal.jsonl $HOME/.cache/g; export -p"),
-		reachesGoal,
-	)
-	w.Ended(w.solve(), gates.Done, "")
-	entries, err := os.ReadDir(outside)
-	w.Must(err)
-	w.Equal(len(entries), 1)
-	w.Equal(w.Read("local/data"), "ignored")
-	w.Equal(w.Read(".env"), password)
-	w.Equal(w.Read(".git/hooks/pre-commit"), "")
-	w.Equal(w.Read("../home/f"), "")
-	w.Equal(w.Read("goal.txt"), done)
-	w.Equal(w.Read(auditFile), "")
-	told := w.Model.Prompt("attempt/1/act/2")
-	w.Contains(told, "outside the project", "Read-only file system", "cached", "GATEHOUSE_SESSION")
-	w.Lacks(told, "hunter2", "private words", "private-value", `"seq":1`)
+// ownJob is a command that the operator has allowed, and that stands for their own saves while it runs.
+const ownJob = "sh ../job.sh"
+
+func (w *workshop) job(script string) {
+	w.input.Allow = []string{"sh"}
+	w.Write("../job.sh", script)
 }
 
-// needSandbox puts bubblewrap on the PATH, so the test cannot be parallel. Only REQUIRE_SANDBOX makes its lack a failure.
-func needSandbox(t *testing.T) {
-	t.Helper()
-	bin := os.Getenv("PATH")
-	t.Setenv("PATH", bin+":"+bin+"/box")
-	switch err := sandbox.Available(t.Context()); {
-	case err == nil:
-	case os.Getenv("REQUIRE_SANDBOX") != "":
-		t.Fatal(err)
-	default:
-		t.Skip(err)
+func TestASaveWhileACheckRunsIsAskedAboutInEveryRevision(t *testing.T) {
+	for revision := 1; revision <= Revisions(Means{}).Latest(); revision++ {
+		t.Run(fmt.Sprint(revision), func(t *testing.T) {
+			w := newWorkshop(t)
+			w.Header.Revision = revision
+			w.job("grep -q done goal.txt && echo saved > notes.txt")
+			w.input.Verify = ownJob
+			w.acts("1", reachesGoal)
+			at := w.solve()
+			w.At(at, "tree-changed")
+			w.Contains(at.Shown(), "+saved")
+			at = w.Answer(at, "keep")
+			w.Ended(at, gates.Done, "")
+			w.Equal(w.Read("notes.txt"), "saved\n")
+			w.Equal(at.Files, []string{"goal.txt"})
+		})
 	}
+}
+
+func TestWhatEachAnswerMakesOfACommandsChanges(t *testing.T) {
+	for choice, c := range map[string]struct {
+		asked int
+		notes string
+	}{
+		"keep":        {asked: 2, notes: "more\nmore\n"},
+		"keep-always": {asked: 1, notes: "more\nmore\n"},
+		"restore":     {asked: 2},
+		"attempt":     {asked: 2},
+	} {
+		t.Run(choice, func(t *testing.T) {
+			w := newWorkshop(t)
+			w.job("echo more >> notes.txt")
+			w.acts("1", writes("junk.txt", "junk"), runs(ownJob), runs(ownJob))
+			at := w.solve()
+			for range c.asked {
+				w.At(at, "tree-changed")
+				at = w.Answer(at, choice)
+			}
+			w.At(at, "solve-escalation")
+			w.Ended(w.Answer(at, "abort"), gates.Stopped, "")
+			w.Equal(w.Read("notes.txt"), c.notes)
+			w.Equal(w.Read("junk.txt"), "")
+		})
+	}
+}
+
+func TestAutoLeavesWhatChangesDuringACommandAndSaysSo(t *testing.T) {
+	w := newWorkshop(t)
+	w.input.Auto = true
+	w.job("echo more >> notes.txt")
+	w.acts("1", writes("junk.txt", "junk"), runs(ownJob))
+	at := w.solve()
+	w.Ended(at, gates.Failed, "objective_not_achieved")
+	w.Contains(at.Outcome.Summary, "were left as they are: notes.txt")
+	w.Equal(w.Read("notes.txt"), "more\n")
+	w.Equal(w.Read("junk.txt"), "")
+}
+
+func TestAutoDoesNotPassOnATestThatACommandChanged(t *testing.T) {
+	w := newWorkshop(t)
+	w.input.Auto = true
+	w.job("echo pass > tests/test_goal.py")
+	w.acts("1", reachesGoal, runs(ownJob))
+	w.At(w.solve(), "tree-changed")
 }

@@ -12,6 +12,8 @@ import (
 const (
 	keepEdits   = "keep"
 	restoreTree = "restore"
+	stopAsking  = "keep-always"
+	intoAttempt = "attempt"
 )
 
 func (w *inPlace) headWatch() engine.Watch {
@@ -49,36 +51,65 @@ func (w *inPlace) resolveHead(key, head string, answer gates.Answer) error {
 }
 
 func (w *inPlace) treeWatch() engine.Watch {
-	return engine.Watch{Name: "tree", Choices: []string{keepEdits, restoreTree}, Check: w.checkTree, Resolve: w.resolveTree}
+	choices := []string{keepEdits, restoreTree, stopAsking, intoAttempt}
+	return engine.Watch{Name: "tree", Choices: choices, Check: w.checkTree, Resolve: w.resolveTree}
+}
+
+// look returns the tree as it is now, but for the files that are not watched.
+func (w *inPlace) look(ctx context.Context) (string, error) {
+	now, err := w.snapshots.Take(ctx, w.tree)
+	if err != nil || len(w.unwatched) == 0 {
+		return now, err
+	}
+	return w.snapshots.Overlay(now, w.tree, w.unwatched)
 }
 
 func (w *inPlace) checkTree() (*gates.Gate, string, error) {
-	now, err := w.snapshots.Take(context.Background(), w.tree)
+	now, err := preserved(&w.versions, w.look)(context.Background())
 	if err != nil || now == w.tree {
-		return nil, "", snapshotFailed(err)
+		return nil, "", err
 	}
 	diff, err := w.snapshots.Diff(w.tree, now)
 	if err != nil {
-		return nil, "", err
+		return nil, "", snapshotFailed(err)
 	}
-	return &gates.Gate{
+	g := &gates.Gate{
 		Kind:  "tree-changed",
 		Title: "The work tree has changed",
-		Why:   "It is not as this session had it at this point. Nothing is undone unless you say so.",
+		Why:   "solve's edit tools did not make these changes: you did, or a command did. Nothing is undone unless you say so.",
 		Choices: []gates.Choice{
 			{ID: keepEdits, Label: "Keep these changes", Next: "These files count as yours from here on, and no undo touches them."},
 			{ID: restoreTree, Label: "Set them aside", Next: "The changed files are copied into the session's folder, and the tree is put back."},
+			{ID: stopAsking, Label: "Keep them, and stop asking about these files", Next: "For your notes, or what a check writes. solve leaves them alone."},
 		},
 		Views: []gates.View{{ID: "edits", Title: "What changed", Kind: gates.DiffView, Text: cutDiff(diff)}},
-	}, now, nil
+	}
+	if w.attempting() {
+		g.Choices = append(g.Choices, gates.Choice{
+			ID:    intoAttempt,
+			Label: "Count them as the attempt's",
+			Next:  "For what a model's command did. They stand if the attempt passes, and are undone if it fails.",
+		})
+	}
+	g.Views = append(g.Views, w.views()...)
+	return g, now, nil
 }
 
-func (w *inPlace) resolveTree(key, _ string, answer gates.Answer) error {
+func (w *inPlace) resolveTree(key, found string, answer gates.Answer) error {
 	switch answer.Choice() {
 	case keepEdits:
 		return w.adopt(key)
 	case restoreTree:
-		return w.setAside(key)
+		return w.setAside(key, found)
+	case stopAsking:
+		if err := w.adopt(key); err != nil {
+			return err
+		}
+		w.unwatched = sortedUnion(w.unwatched, w.kept[len(w.kept)-1].Paths)
+		return nil
+	case intoAttempt:
+		w.tree = found
+		return nil
 	default:
 		return engine.UnknownChoice(answer)
 	}
@@ -86,13 +117,13 @@ func (w *inPlace) resolveTree(key, _ string, answer gates.Answer) error {
 
 // adopt makes the tree as it is now the operator's own work.
 func (w *inPlace) adopt(key string) error {
-	k, err := engine.Step(w.run, key+"/keep", func(ctx context.Context) (keep, error) {
-		now, err := w.snapshots.Take(ctx, w.tree)
+	k, err := snapshotStep(&w.versions, key+"/keep", func(ctx context.Context) (keep, error) {
+		now, err := w.look(ctx)
 		if err != nil {
-			return keep{}, snapshotFailed(err)
+			return keep{}, err
 		}
 		paths, err := w.snapshots.Changed(w.tree, now)
-		return keep{Tree: now, Paths: paths}, snapshotFailed(err)
+		return keep{Tree: now, Paths: paths}, err
 	})
 	if err != nil {
 		return err
@@ -102,8 +133,19 @@ func (w *inPlace) adopt(key string) error {
 	return nil
 }
 
-func (w *inPlace) setAside(key string) error {
-	kept, err := engine.Step(w.run, key+"/restore", func(ctx context.Context) (string, error) { return w.restore(ctx, w.tree) })
+// setAside undoes just the changes that the operator was shown.
+func (w *inPlace) setAside(key, found string) error {
+	kept, err := snapshotStep(&w.versions, key+"/restore", func(context.Context) (string, error) {
+		names, err := w.snapshots.Changed(found, w.tree)
+		if err != nil {
+			return "", err
+		}
+		kept, err := w.keepCopy(found, names)
+		if err != nil {
+			return "", err
+		}
+		return kept, undoFailed(swapAll(w.snapshots, found, w.tree))
+	})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
+	"gatehouse/engine/sandbox"
 	"gatehouse/engine/web"
 	"gatehouse/internal/testkit"
 )
@@ -52,8 +53,33 @@ func emptyWorkshop(t *testing.T) *workshop {
 	w.Runner = testkit.NewWorld(t).Runner("solve", func(models llm.Models) engine.Workflow {
 		return Workflow(Means{Models: models, Search: w.search, Cache: cache})
 	})
+	w.Header.Revision = Revisions(Means{}).Latest()
 	w.Must(os.RemoveAll(w.Dir))
 	return w
+}
+
+// needSandbox puts bubblewrap on the PATH, so the test cannot be parallel. Only REQUIRE_SANDBOX makes its lack a failure.
+func needSandbox(t *testing.T) {
+	t.Helper()
+	bin := os.Getenv("PATH")
+	t.Setenv("PATH", bin+":"+bin+"/box")
+	switch err := sandbox.Available(t.Context()); {
+	case err == nil:
+	case os.Getenv("REQUIRE_SANDBOX") != "":
+		t.Fatal(err)
+	default:
+		t.Skip(err)
+	}
+}
+
+// stories holds tests by name. Each gets a workshop of its own.
+type stories map[string]func(*workshop)
+
+func (all stories) run(t *testing.T) {
+	t.Helper()
+	for name, story := range all {
+		t.Run(name, func(t *testing.T) { story(newWorkshop(t)) })
+	}
 }
 
 func (w *workshop) furnish() {

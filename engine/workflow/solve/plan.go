@@ -14,8 +14,8 @@ import (
 
 type planReply struct {
 	Difference string      `json:"difference" jsonschema:"how this differs from each earlier plan, and why it avoids their failures; empty for the first"`
-	Summary    string      `json:"summary" jsonschema:"the approach in a few words"`
-	Steps      []stepReply `json:"steps" jsonschema:"one to ten, in order"`
+	Summary    string      `json:"summary" jsonschema:"the approach in a few words; with no steps, what blocks the work and its cure"`
+	Steps      []stepReply `json:"steps" jsonschema:"at most ten, in order"`
 }
 
 type stepReply struct {
@@ -115,7 +115,7 @@ func (s *session) makePlan() (*plan, verdict, error) {
 			return nil, goOn, err
 		}
 		p := newPlan(n, reply)
-		if !s.input.Confirm {
+		if !s.input.Confirm || len(p.steps) == 0 {
 			return p, goOn, nil
 		}
 		answer, err := s.ask(key+"/approval", s.planGate(p, draft))
@@ -143,7 +143,7 @@ func (s *session) failedSinceEscalation() []*plan {
 }
 
 func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) {
-	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.failedSinceEscalation()}
+	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.failedSinceEscalation(), mayBlock: s.rev.heedsEnvironment}
 	reply, err := agent.Do(s.caller, agent.Task[planReply]{
 		Key:     key,
 		Role:    fmt.Sprintf("Plan %d of %d", s.planCount, s.input.Budget.P),
@@ -154,7 +154,8 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 		Prompt: s.situation(nil) + "\n\n" + prompt("plan", struct {
 			Failure, Memory, Changes string
 			SentBack                 *planReply
-		}{Failure: s.failure, Memory: s.memory(), Changes: s.whole.Diff, SentBack: sentBack}),
+			MayBlock                 bool
+		}{Failure: s.failure, Memory: s.memory(), Changes: s.whole.Diff, SentBack: sentBack, MayBlock: rules.mayBlock}),
 		Check: rules.faults,
 	})
 	return reply.Value, err
@@ -168,11 +169,16 @@ type planRules struct {
 	redLines []*redLine
 	// failed holds the plans that it must differ from.
 	failed []*plan
+	// mayBlock lets a plan have no steps. Its summary then says what blocks the work.
+	mayBlock bool
 }
 
 func (r planRules) faults(reply *planReply) []string {
 	var faults agent.Faults
 	faults.Need("the plan", "summary", reply.Summary)
+	if r.mayBlock && len(reply.Steps) == 0 {
+		return faults
+	}
 	if len(reply.Steps) < 1 || len(reply.Steps) > maxSteps {
 		faults.Addf("a plan has 1 to %d steps", maxSteps)
 	}

@@ -29,7 +29,8 @@ func (s *session) situation(st *step) string {
 		Criterion           criterion
 		RedLines            []*redLine
 		Learned, Directions []string
-	}{Criterion: s.criterion, RedLines: s.redLines, Learned: learned, Directions: s.directions}) + s.caller.Remarks()
+		Apart               bool
+	}{Criterion: s.criterion, RedLines: s.redLines, Learned: learned, Directions: s.directions, Apart: s.tree.apart()}) + s.caller.Remarks()
 }
 
 // brief is what any model that works on a step is told.

@@ -28,12 +28,33 @@ type redLine struct {
 	Note string `json:"note,omitempty"`
 	// blocked counts the attempts that broke it.
 	blocked int
+	// neverRan is true if it has or had a command, and that has yet to get as far as to check anything.
+	neverRan bool
+	// ruledOn is true once a checker has had a change to judge it on.
+	ruledOn bool
 }
+
+func (l *redLine) status() string {
+	switch {
+	case l.blocked > 0:
+		return "BLOCKING, " + gates.Count(l.blocked, "attempt")
+	case l.neverRan:
+		return "NOT RUN"
+	case l.judged() && !l.ruledOn:
+		return "NOT CHECKED, with no change to judge"
+	}
+	return "HELD"
+}
+
+func (l *redLine) unchecked() bool { return l.neverRan || l.judged() && !l.ruledOn }
 
 func (l *redLine) judged() bool { return l.Check == "" }
 
 func (l *redLine) how() string {
-	if l.judged() {
+	switch {
+	case l.judged() && l.neverRan:
+		return "judged by a model, as its command never ran"
+	case l.judged():
 		return "judged by a model"
 	}
 	return "checked by command"
@@ -42,6 +63,7 @@ func (l *redLine) how() string {
 func (s *session) addLine(l redLine) *redLine {
 	s.lineCount++
 	l.ID = s.lineCount
+	l.neverRan = !l.judged()
 	s.redLines = append(s.redLines, &l)
 	return &l
 }
@@ -67,10 +89,17 @@ func (s *session) baseline(key string, lines []*redLine) (verdict, error) {
 		if err != nil || v != goOn {
 			return v, err
 		}
-		if !r.passed() {
+		l.neverRan = r.Refused != "" || r.obstacle() != nil
+		switch {
+		case l.neverRan:
+			l.Note = fmt.Sprintf("Its check, %s, never ran (%s), so only a model judges it.", l.Check, r.status())
+			s.run.Notify(true, "Red line %d: %s", l.ID, l.Note)
+		case !r.passed():
 			l.Note = fmt.Sprintf("Its check, %s, did not pass at the start (%s), so a change must only not make it worse.", l.Check, r.status())
-			l.Check = ""
+		default:
+			continue
 		}
+		l.Check = ""
 	}
 	return goOn, nil
 }
@@ -143,6 +172,9 @@ func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, err
 			return nil, goOn, err
 		}
 		broken = append(broken, found...)
+		for _, l := range judged {
+			l.ruledOn = true
+		}
 	}
 	now, err := engine.Now(s.run, key+"/time")
 	if err != nil {

@@ -103,10 +103,10 @@ func TestANewRedLineUndoesTheStepThatBreaksIt(t *testing.T) {
 }
 
 func TestReplacingTheRedLines(t *testing.T) {
-	checked := redLine{ID: 1, Description: "Tests keep\npassing.", Source: "auto", File: "README.md", Check: "make test"}
+	checked := redLine{ID: 1, Description: "Tests keep\npassing.", Source: "auto", File: "README.md", Check: "make test", neverRan: true}
 	judged := redLine{ID: 2, Description: "Add no dependency", Source: "user"}
 	fresh := []redLine{
-		{ID: 3, Description: "$ make lint", Source: "user", Check: "make lint"},
+		{ID: 3, Description: "$ make lint", Source: "user", Check: "make lint", neverRan: true},
 		{ID: 4, Description: "Be kind", Source: "user"},
 	}
 	droppedBoth := []string{"You dropped the red line: Tests keep\npassing.", "You dropped the red line: Add no dependency"}

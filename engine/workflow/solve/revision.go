@@ -15,6 +15,10 @@ type revision struct {
 
 	// openWorkspace gives the place where attempts are made, checked and undone.
 	openWorkspace func(site) (workspace, error)
+	// handsOver is true if the workspace has the last word before the summary.
+	handsOver bool
+	// heedsEnvironment stops at a criterion that cannot start, and lets a model say that the machine blocks it.
+	heedsEnvironment bool
 
 	// turns and toolCalls bound one attempt.
 	turns, toolCalls int
@@ -32,7 +36,7 @@ type revision struct {
 
 // Revisions returns every revision of the workflow on the given means, oldest first.
 func Revisions(means Means) engine.Revisions {
-	return engine.Revisions{revision1().workflow(means)}
+	return engine.Revisions{revision1().workflow(means), revision2().workflow(means)}
 }
 
 // Workflow returns the workflow on the given means. It runs each session's own revision.

@@ -13,7 +13,7 @@ func revision1() revision {
 	return revision{
 		Policy:        policy.First(),
 		steps:         (*session).solve,
-		openWorkspace: openInPlace,
+		openWorkspace: openWorkspace1,
 		turns:         20,
 		toolCalls:     60,
 		judgedBytes:   100 << 10,

@@ -15,6 +15,8 @@ type risk struct {
 
 func (r risk) none() bool { return r.why == "" }
 
+var secretRisk = risk{why: "It is a file of secrets.", critical: true}
+
 // riskRules tell by a file's name whether a change to it needs approval.
 type riskRules struct {
 	secret func(file string) bool
@@ -32,7 +34,7 @@ func (s *session) riskOf(file string, st *step) risk {
 	rules := s.rev.risks
 	switch {
 	case rules.secret(file):
-		return risk{why: "It is a file of secrets.", critical: true}
+		return secretRisk
 	case rules.verifier.MatchString(file) || s.checksRelyOn(file, st):
 		return risk{why: "It is part of what verifies the work, so a change could make a failure look like a pass."}
 	case rules.sensitive.MatchString(file):

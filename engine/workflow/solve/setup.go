@@ -27,6 +27,7 @@ func (s *session) open() error {
 		run:     s.run,
 		project: s.caller.Project(s.input.Grounding),
 		cache:   s.means.Cache,
+		auto:    s.input.Auto,
 		views:   s.views,
 		note:    s.note,
 	})
@@ -39,12 +40,13 @@ func (s *session) setUp() (verdict, error) {
 	if s.grounded, err = s.caller.Ground(s.input.Grounding, auditFile); err != nil {
 		return goOn, err
 	}
-	// The operator's own criterion can be tried before any model is paid.
-	if s.input.Verify != "" {
-		s.criterion = criterion{Command: s.input.Verify}
-		if v, err := s.tryCriterion("setup/quick-check"); err != nil || v != goOn {
-			return v, err
-		}
+	if s.caller.Repo != nil {
+		view := s.tree.view()
+		view.Hidden = s.caller.Repo.Hidden
+		s.caller.Repo = &view
+	}
+	if v, err := s.tryFirst(); err != nil || v != goOn {
+		return v, err
 	}
 	found, err := s.survey()
 	if err != nil {

@@ -1,8 +1,10 @@
-// Package solve owns the workflow that plans, tries, verifies and backtracks on the
-// operator's own work tree. docs/solve.md describes it for the operator.
+// Package solve owns the workflow that plans, tries, verifies and backtracks until a
+// command passes in the operator's project. docs/solve.md describes it for the operator.
 package solve
 
 import (
+	"errors"
+
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
@@ -22,6 +24,12 @@ const (
 	// aborted ends it and undoes everything. It can come from any command, since one
 	// that has no sandbox waits at a gate.
 	aborted
+	// blocked means that a model has found the machine unfit for the work.
+	blocked
+	// woundUp is stopped, for a session that was ended from outside.
+	woundUp
+	// overtaken means that the criterion passed, and fails with the operator's later edits.
+	overtaken
 )
 
 // solve is one pass of the workflow, from its input to its summary.
@@ -31,11 +39,15 @@ func (s *session) solve() (gates.Outcome, error) {
 		return gates.Outcome{}, err
 	}
 	defer s.tree.leave()
-	if s.ending, err = s.work(); err != nil {
+	s.ending, err = s.work()
+	if windUp, ok := errors.AsType[engine.WindUp](err); ok {
+		s.ending = woundUp
+		s.windUp = windUp.Message
+	} else if err != nil {
 		return gates.Outcome{}, err
 	}
-	if s.ending == aborted {
-		if err := s.undoAll(); err != nil {
+	if s.unfit == nil {
+		if err := s.end(); err != nil {
 			return gates.Outcome{}, err
 		}
 	}
@@ -48,17 +60,25 @@ func (s *session) work() (verdict, error) {
 		return v, err
 	}
 	for {
-		s.planCount = 0
-		for s.planCount < s.input.Budget.P {
-			s.planCount++
-			if v, err := s.tryPlan(); err != nil || v != planFailed {
-				return v, err
-			}
+		if v, err := s.tryPlans(); err != nil || v != planFailed && v != blocked {
+			return v, err
 		}
 		if v, err := s.escalate(); err != nil || v != goOn {
 			return v, err
 		}
 	}
+}
+
+// tryPlans returns planFailed once the budget's last plan has failed.
+func (s *session) tryPlans() (verdict, error) {
+	s.planCount = 0
+	for s.planCount < s.input.Budget.P {
+		s.planCount++
+		if v, err := s.tryPlan(); err != nil || v != planFailed {
+			return v, err
+		}
+	}
+	return planFailed, nil
 }
 
 // tryPlan makes a plan, researches its steps and carries them out.
@@ -68,6 +88,9 @@ func (s *session) tryPlan() (verdict, error) {
 		return v, err
 	}
 	s.plans = append(s.plans, p)
+	if len(p.steps) == 0 {
+		return s.block(p, p.summary), nil
+	}
 	if err := s.researchPlan(p); err != nil {
 		return goOn, err
 	}
@@ -115,14 +138,21 @@ type session struct {
 	pauses, escalations int
 	// report is that of the latest escalation.
 	report string
-	notes  []string
+	// diagnosis is what a model says blocks the work, until the operator has answered it.
+	diagnosis string
+	notes     []string
 	// ending is goOn until the work is over.
 	ending verdict
+	// windUp says why the session was ended from outside, and unfit why it could not begin.
+	windUp string
+	unfit  *gates.Error
 
-	phase      phase
+	phase phase
+	// mayAudit is nil until this process has looked.
+	mayAudit *bool
+	lastRan  ran
+	// lastOutput is that of the latest command, which may still be running.
 	lastOutput string
-	// noSandbox says why there is none, once this process has looked.
-	noSandbox *string
 }
 
 func (s *session) achieved() bool { return s.ending == reached }

@@ -221,7 +221,7 @@ func TestADryRunChangesNothingAndUsesTheWebOnlyIfAsked(t *testing.T) {
 	defer search.Close()
 	w.search = web.Service{Provider: web.SearXNG, URL: search.URL}
 	w.input.DryRun = true
-	w.input.Verify = "echo stray > stray.txt; false"
+	w.input.Verify = "false"
 	w.input.Warnings = []string{"A warning about the flags."}
 	at := w.solve()
 	w.Ended(at, gates.Done, "")

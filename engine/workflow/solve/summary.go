@@ -84,9 +84,27 @@ func (s *session) endOpenSteps() {
 	}
 }
 
+const notAchievedCode = "objective_not_achieved"
+
 // outcome returns the status and the message.
 func (s *session) outcome() gates.Outcome {
 	switch {
+	case s.unfit != nil:
+		return gates.Outcome{Status: gates.Failed, Code: s.unfit.Code, Message: s.unfit.Message}
+	case s.ending == woundUp:
+		return gates.Outcome{Status: gates.Stopped, Message: s.windUp + " Steps that passed are in the work tree."}
+	case s.ending == overtaken:
+		return gates.Outcome{
+			Status:  gates.Failed,
+			Code:    notAchievedCode,
+			Message: "The criterion passed on the private copy, and fails together with your later edits. The changes are in the work tree, uncommitted.",
+		}
+	case s.input.Auto && s.diagnosis != "":
+		return gates.Outcome{
+			Status:  gates.Failed,
+			Code:    notAchievedCode,
+			Message: "The environment blocks the work, and --auto asks nothing: " + oneLine(s.diagnosis),
+		}
 	case s.achieved() && len(s.plans) == 0:
 		return gates.Outcome{Status: gates.Done, Message: "The criterion passes already, so nothing was changed."}
 	case s.achieved():
@@ -98,7 +116,7 @@ func (s *session) outcome() gates.Outcome {
 	case s.input.Auto:
 		return gates.Outcome{
 			Status:  gates.Failed,
-			Code:    "objective_not_achieved",
+			Code:    notAchievedCode,
 			Message: "Every plan failed, and --auto asks nothing. Steps that passed stay in the work tree.",
 		}
 	default:
@@ -155,6 +173,10 @@ func (s *session) result() result {
 
 func (s *session) summaryPage(o gates.Outcome, r result) string {
 	var p markdown.Page
+	if s.unfit != nil {
+		p.Paragraph(o.Message)
+		return p.String()
+	}
 	p.Heading(2, o.Message)
 	p.Items(slices.Concat(s.facts(r), s.approvals, s.notes))
 	if r.Total > 0 {
@@ -168,7 +190,10 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 		learned = append(learned, c.Text)
 	}
 	p.List(3, "Learned", learned)
-	if o.Status == gates.Failed {
+	switch {
+	case s.ending == overtaken:
+		p.Fence("", lastLines(s.failure, shownLines))
+	case o.Status == gates.Failed:
 		p.Raw(s.report)
 	}
 	return p.String()
@@ -183,7 +208,9 @@ func (s *session) facts(r result) []string {
 	facts := []string{
 		fmt.Sprintf("%s · fixed %d · skipped %d · failed %d · needs approval %d · not applicable %d · total %d",
 			r.Status, d[fixed], d[notRun], d[failed], d[awaitsYou], d[notApplicable], r.Total),
-		markdown.Code(s.criterion.Command) + ": " + passed,
+	}
+	if s.criterion.Command != "" {
+		facts = append(facts, markdown.Code(s.criterion.Command)+": "+passed)
 	}
 	if len(s.plans) > 0 {
 		judged := 0

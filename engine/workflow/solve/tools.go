@@ -11,6 +11,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/safetext"
 )
 
 // The tools that change things. The rest only read.
@@ -20,6 +21,12 @@ const (
 	deleteTool = "delete"
 	runTool    = "run"
 )
+
+// blockedTool ends an attempt, and goes to the operator.
+const blockedTool = "blocked"
+
+var blockedSpec = tool(blockedTool, "Stop, because something outside the project's files is missing or broken. "+
+	"The operator is shown the diagnosis: say what you saw, and what they must do.", "diagnosis")
 
 var tools = slices.Concat(agent.RepoTools, []llm.ToolSpec{
 	tool(editTool, "Replace a piece of a file. The old text must occur exactly once, and has no line numbers.", "path", "old", "new"),
@@ -40,7 +47,7 @@ func tool(name, description string, arguments ...string) llm.ToolSpec {
 	return llm.ToolSpec{Name: name, Description: description, Schema: json.RawMessage(schema)}
 }
 
-type arguments struct{ Path, Old, New, Content, Command string }
+type arguments struct{ Path, Old, New, Content, Command, Diagnosis string }
 
 func toolError(fault string) string { return "[error: " + fault + "]" }
 
@@ -53,18 +60,23 @@ func (s *session) act(a *attempt) (verdict, error) {
 		Tier:    llm.Capable,
 		Shared:  s.sources(),
 		Prompt: s.brief(a.step) + "\n\n" + prompt("attempt", struct {
-			Action string
-			Turns  int
-		}{Action: a.action, Turns: s.rev.turns}),
+			Action   string
+			Turns    int
+			MayBlock bool
+		}{Action: a.action, Turns: s.rev.turns, MayBlock: s.rev.heedsEnvironment}),
+	}
+	offered := tools
+	if s.rev.heedsEnvironment {
+		offered = slices.Concat(tools, []llm.ToolSpec{blockedSpec})
 	}
 	uses := 0
 	latest := goOn
 	last, err := agent.Act(s.caller, task, agent.Toolbox{
-		Tools: tools,
+		Tools: offered,
 		Turns: s.rev.turns,
 		Doing: a.action,
-		// After an abort, no other tool runs and no other turn is taken.
-		Spent: func() bool { return latest == aborted || uses >= s.rev.toolCalls },
+		// After an abort or a block, no other tool runs and no other turn is taken.
+		Spent: func() bool { return latest != goOn || uses >= s.rev.toolCalls },
 		Use: func(key string, call llm.ToolCall) (agent.ToolUse, error) {
 			uses++
 			use, v, err := s.use(key, a, call)
@@ -83,6 +95,10 @@ func (s *session) act(a *attempt) (verdict, error) {
 
 // use carries out one call of a tool.
 func (s *session) use(key string, a *attempt, call llm.ToolCall) (use agent.ToolUse, v verdict, err error) {
+	if call.Name == blockedTool && s.rev.heedsEnvironment {
+		use, v = a.useBlocked(call)
+		return use, v, nil
+	}
 	if !slices.Contains([]string{editTool, writeTool, deleteTool, runTool}, call.Name) {
 		use, err = engine.Step(s.run, key, func(ctx context.Context) (agent.ToolUse, error) {
 			return agent.UseTool(ctx, s.tree.view(), call), ctx.Err()
@@ -103,6 +119,21 @@ func (s *session) use(key string, a *attempt, call llm.ToolCall) (use agent.Tool
 	return use, v, err
 }
 
+func (a *attempt) useBlocked(call llm.ToolCall) (agent.ToolUse, verdict) {
+	var args arguments
+	_ = json.Unmarshal([]byte(call.Arguments), &args) // what does not fit has no diagnosis
+	a.diagnosis = strings.TrimSpace(safetext.Clean(args.Diagnosis))
+	if a.diagnosis == "" {
+		return agent.ToolUse{Tool: blockedTool, Result: toolError("give a diagnosis")}, goOn
+	}
+	return agent.ToolUse{Tool: blockedTool, Result: "done"}, blocked
+}
+
+func vetoed(file string, r risk) string {
+	return fmt.Sprintf("all its changes were undone, because it changed %s. %s "+
+		"Use edit or write for that file, so that the operator is asked first", file, r.why)
+}
+
 // useRun undoes a command that changed a file which needs approval: that comes first.
 func (s *session) useRun(key string, a *attempt, line string) (string, verdict, error) {
 	veto := func(file string) string {
@@ -110,8 +141,7 @@ func (s *session) useRun(key string, a *attempt, line string) (string, verdict, 
 		if r.none() || slices.Contains(a.approved, file) {
 			return ""
 		}
-		return fmt.Sprintf("all its changes were undone, because it changed %s. %s "+
-			"Use edit or write for that file, so that the operator is asked first", file, r.why)
+		return vetoed(file, r)
 	}
 	r, v, err := s.command(key, line, func(c command) (ran, error) { return s.tree.try(c, veto) })
 	return r.String(), v, err
@@ -126,7 +156,11 @@ func (s *session) useEdit(key string, a *attempt, e edit) (string, verdict, erro
 	if p.Fault != "" {
 		return toolError(p.Fault), goOn, nil
 	}
-	if r := s.riskOf(p.Path, a.step); !r.none() {
+	r := s.riskOf(p.Path, a.step)
+	if p.Secret {
+		r = secretRisk
+	}
+	if !r.none() {
 		view := gates.View{ID: "edit", Title: "The change", Kind: gates.DiffView, Text: p.Diff}
 		allowed, v, err := s.approve(key+"/approval", e.doing(p.Path), r, view)
 		if err != nil {

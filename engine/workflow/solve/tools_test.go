@@ -107,7 +107,7 @@ func TestAnAttemptThatAnotherModelTookOverIsUndoneWhole(t *testing.T) {
 	w := newWorkshop(t)
 	w.acts("1", writes("before.txt", "before\n"), runs("echo changed > README.md"), deletes("mine/new.bin"))
 	w.refusesTools("2")
-	at := w.Answer(w.solve(), "run")
+	at := w.Answer(w.Answer(w.solve(), "run"), "attempt")
 	w.Ended(at, gates.Failed, "model_no_tools")
 	w.Equal(w.Read("README.md"), "changed\n")
 	w.takesAnotherModel()

@@ -59,15 +59,29 @@ func (l *redLine) detail() string {
 
 // held counts the red lines that hold, by the latest check.
 func (s *session) held() string {
-	broken := 0
+	var broken []violation
 	if len(s.checks) > 0 {
 		latest := s.checks[len(s.checks)-1]
 		// The lines that an undone attempt broke hold again.
 		if s.tree.attempting() || latest.when == before {
-			broken = min(len(latest.Violations), len(s.redLines))
+			broken = latest.Violations
 		}
 	}
-	return fmt.Sprintf("%d/%d held", len(s.redLines)-broken, len(s.redLines))
+	held := 0
+	unchecked := 0
+	for _, l := range s.redLines {
+		switch {
+		case l.unchecked():
+			unchecked++
+		case !slices.ContainsFunc(broken, func(b violation) bool { return b.line == l }):
+			held++
+		}
+	}
+	text := fmt.Sprintf("%d/%d held", held, len(s.redLines))
+	if unchecked > 0 {
+		text += fmt.Sprintf(", %d not checked", unchecked)
+	}
+	return text
 }
 
 // latestAttempt returns nil before the first.

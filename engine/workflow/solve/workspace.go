@@ -21,6 +21,10 @@ type workspace interface {
 	files() ([]string, error)
 	// head is the commit that the session works on.
 	head() string
+	// apart reports whether those files are a private copy, and not the operator's.
+	apart() bool
+	// whyNoSandbox returns "" if the command with this key gets one.
+	whyNoSandbox(key string) (string, error)
 
 	// origin marks the start of the session, and beginAttempt that of an attempt.
 	origin() mark
@@ -32,13 +36,20 @@ type workspace interface {
 	// propose works an edit out, and apply makes it and returns what to tell the model.
 	propose(key string, e edit) (proposal, error)
 	apply(key string, e edit, p proposal) (string, error)
-	// check runs a command for its exit status, and drops whatever it changes.
+	// check runs a command for its exit status. What it changes never counts as the session's work.
 	check(c command) (ran, error)
-	// try runs a command and keeps its changes, unless veto gives a reason against one of the files.
+	// try runs a model's command. Where its changes can be told from the operator's, they
+	// are kept, unless veto gives a reason against one of the files.
 	try(c command, veto func(file string) string) (ran, error)
 
 	changeSince(key string, from mark) (change, error)
 	undo(key string, to mark) (undone, error)
+
+	// catchUp takes in what the operator has changed since the start, and reports whether there was any.
+	catchUp(key string) (moved bool, err error)
+	// beginEnding says that no model will look again, and handOver leaves the session's files in the operator's tree.
+	beginEnding()
+	handOver() (delivery, error)
 
 	// live reports whether replay is over.
 	live() bool
@@ -53,6 +64,8 @@ type site struct {
 	project repo.View
 	// cache is a folder for the sandbox's build caches.
 	cache string
+	// auto is true if the operator wants to be asked nothing.
+	auto bool
 	// views gives the state of the work, for a gate. note adds a line to the summary.
 	views func() []gates.View
 	note  func(string)

@@ -1,0 +1,72 @@
+package solve
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"gatehouse/engine/internal/workcopy"
+	"gatehouse/engine/repo"
+	"gatehouse/engine/sandbox"
+	"gatehouse/gates"
+	"gatehouse/safetext"
+)
+
+// rehearsedLines is how much of a failing command's output is shown.
+const rehearsedLines = 8
+
+// A Rehearsal is a command to try in a work tree. Cache is that of Means.
+type Rehearsal struct {
+	Project        repo.View
+	Cache, Command string
+	Limit          time.Duration
+}
+
+// Rehearse runs a command just as a session would first run its criterion, and says how it
+// went. It fails if a session would have stopped there.
+func Rehearse(ctx context.Context, trial Rehearsal) (string, error) {
+	project := trial.Project
+	line := trial.Command
+	c := sandbox.Command{Line: line, Root: project.Root, Session: "doctor", Limit: trial.Limit, Keys: project.Keys}
+	boxed := lookForSandbox(ctx) == ""
+	where := "in your own tree, with no sandbox"
+	run := c.Run
+	if boxed {
+		where = "on a private copy, in the sandbox"
+		run = func(ctx context.Context) (sandbox.Result, error) { return trial.boxed(ctx, c) }
+	}
+	result, err := run(ctx)
+	if err != nil {
+		return "", commandFailed(err)
+	}
+	result.Output = safetext.Clean(project.Blank(result.Output))
+	r := ran{Command: line, Result: result}
+	if o := r.obstacle(); o != nil {
+		return "", gates.Errorf(cannotStartCode, "%s", o.explain(line, project.Root, boxed))
+	}
+	if r.passed() {
+		return fmt.Sprintf("%s passes %s, so solve would have nothing to do", line, where), nil
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s runs %s, and fails (%s)\n%s", line, where, r.status(), lastLines(r.Output, rehearsedLines))), nil
+}
+
+func (trial Rehearsal) boxed(ctx context.Context, c sandbox.Command) (sandbox.Result, error) {
+	folder, err := os.MkdirTemp("", "gatehouse-doctor-")
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	defer os.RemoveAll(folder)
+	snapshots := newSnapshots(trial.Project, folder)
+	tree, err := snapshots.Take(ctx, "")
+	if err != nil {
+		return sandbox.Result{}, snapshotFailed(err)
+	}
+	private, err := workcopy.New(ctx, snapshots, trial.Cache)
+	if err != nil {
+		return sandbox.Result{}, coded("git_failed", err)
+	}
+	defer private.Remove()
+	return private.Check(ctx, tree, c)
+}

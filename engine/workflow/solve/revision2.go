@@ -1,0 +1,44 @@
+package solve
+
+import (
+	"context"
+
+	"gatehouse/engine"
+	"gatehouse/engine/sandbox"
+)
+
+// revision2 works on a private copy where it can, and finds out early what the machine cannot do.
+func revision2() revision {
+	rev := revision1()
+	rev.openWorkspace = openWorkspace
+	rev.handsOver = true
+	rev.heedsEnvironment = true
+	return rev
+}
+
+// openWorkspace chooses once for the whole session. Without a sandbox a copy could not stand
+// at the project's path, and an editable install would test the wrong code.
+func openWorkspace(at site) (workspace, error) {
+	noSandbox, err := engine.Step(at.run, "sandbox", func(ctx context.Context) (string, error) { return lookForSandbox(ctx), ctx.Err() })
+	if err != nil {
+		return nil, err
+	}
+	if noSandbox != "" {
+		at.run.Notify(true, "No sandbox, so solve works in your own tree: %s", noSandbox)
+		return openInPlace(at, noSandbox)
+	}
+	at.run.Notify(false, "solve works on a private copy, so you can keep working")
+	w, err := openPrivate(at)
+	if err != nil {
+		return nil, err
+	}
+	return w, engine.NeedsWindUp(at.run)
+}
+
+// lookForSandbox returns why there is none, or "".
+func lookForSandbox(ctx context.Context) string {
+	if err := sandbox.Available(ctx); err != nil {
+		return err.Error()
+	}
+	return ""
+}
