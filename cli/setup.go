@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
+	"gatehouse/internal/app"
 	"gatehouse/internal/app/checkup"
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
@@ -17,16 +19,25 @@ import (
 
 func (in *invocation) doctorCommand() *cobra.Command {
 	var choice models.Choice
+	var verify string
+	var limit time.Duration
 	cmd := &cobra.Command{
 		Use: "doctor", GroupID: setupGroup, Args: takes(0, 0, "no argument"),
-		Short:   "Test the set-up, and say how to mend each fault",
-		Long:    "Checks git, the config, the keys and the services, and makes one small test call to each model.",
-		Example: "  gatehouse doctor\n  gatehouse doctor --provider ollama --model NAME",
+		Short: "Test the set-up, and say how to mend each fault",
+		Long: "Checks git, the config, the keys and the services, and makes one small test call to each model.\n" +
+			"With --verify, it first runs a command just as solve would run its criterion.",
+		Example: "  gatehouse doctor\n  gatehouse doctor --provider ollama --model NAME\n  gatehouse doctor --verify '.venv/bin/pytest -q'",
 		Run: func(cmd *cobra.Command, _ []string) {
 			ctx := cmd.Context()
-			in.finishCheckup(ctx, checkup.Doctor(ctx, in.app.Project().Top, choice, in.env, in.printDiagnosis))
+			var trial checkup.Trial
+			if cmd.Flags().Changed("verify") {
+				trial = func(ctx context.Context) (string, error) { return in.app.Rehearse(ctx, verify, limit) }
+			}
+			in.finishCheckup(ctx, checkup.Doctor(ctx, in.app.Project().Top, choice, trial, in.env, in.printDiagnosis))
 		},
 	}
+	cmd.Flags().StringVar(&verify, "verify", "", "find out whether solve could start this `COMMAND`")
+	cmd.Flags().DurationVar(&limit, "command-timeout", app.DefaultLimit, "kill that command after this `DURATION`")
 	addModelFlags(cmd.Flags(), &choice)
 	return cmd
 }

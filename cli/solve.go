@@ -23,8 +23,9 @@ func (in *invocation) solveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "solve OBJECTIVE", GroupID: runGroup,
 		Short: "Plan, try, verify and backtrack until a command passes",
-		Long: "Models edit your work tree and run commands, in a sandbox where there is one. An attempt that fails\n" +
-			"its check or breaks a red line is undone. Nothing is staged or committed.",
+		Long: "Models edit a private copy of your files and run commands on it in a sandbox, while you keep working.\n" +
+			"An attempt that fails its check or breaks a red line is undone. What stands is applied to your work\n" +
+			"tree at the end. Nothing is staged or committed. With no sandbox, the work is done in your own tree.",
 		Example: "  gatehouse solve 'Make the import tests pass' --verify 'pytest tests/test_import.py' --red-line 'Add no dependency'\n" +
 			"  gatehouse solve --slice S1 --worktree",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,7 +44,7 @@ func (in *invocation) solveCommand() *cobra.Command {
 	set.BoolVar(&f.task.Worktree, "worktree", false, "work in a git worktree of its own, which starts from HEAD")
 	set.BoolVar(&f.resume, "resume", false, "go on with the unfinished session")
 	set.BoolVar(&f.status, "status", false, "show where the latest session stands")
-	set.BoolVar(&f.clean, "clean", false, "discard the unfinished session first")
+	set.BoolVar(&f.clean, "clean", false, "end the unfinished session first; the steps that passed stay")
 	set.StringArrayVar(&f.task.Allow, "allow", nil, "without a sandbox, run commands that start with these `WORDS` unasked; repeatable")
 	set.DurationVar(&f.task.Limit, "command-timeout", app.DefaultLimit, "kill a command after this `DURATION`")
 	addSliceFlags(set, &f.task.Slice)
@@ -63,14 +64,9 @@ func (in *invocation) solve(ctx context.Context, f solveFlags) error {
 	case f.clean && (f.resume || f.status):
 		return badUsage("--clean discards the session that --resume and --status are about; give one of them")
 	case f.clean:
-		message, err := in.app.DiscardSolves(ctx)
-		if err != nil {
+		if cleared, err := in.clean(ctx, f.settings, tasked); err != nil || !cleared || !tasked {
 			return err
 		}
-		if !tasked {
-			return in.tell(message, nil)
-		}
-		warn(message)
 	case f.status && len(all) == 0:
 		return gates.Errorf("session_not_found", "%s has no solve session", in.app.Project().Root)
 	case f.status:
@@ -85,6 +81,26 @@ func (in *invocation) solve(ctx context.Context, f solveFlags) error {
 		warn("there is no unfinished solve session, so this starts afresh")
 	}
 	return in.start(ctx, f.task, f.startFlags)
+}
+
+// clean discards the unfinished sessions, and reports whether the way is clear for a new one.
+// It is not while a session waits to be told whose version of a file stays.
+func (in *invocation) clean(ctx context.Context, settings app.Settings, tasked bool) (cleared bool, err error) {
+	d, err := in.app.DiscardSolves(ctx)
+	switch {
+	case err != nil:
+		return false, err
+	case d.Waiting != "":
+		e, err := in.app.Resume(ctx, d.Waiting, settings)
+		if err == nil && e.Over && tasked {
+			return in.clean(ctx, settings, tasked)
+		}
+		return false, in.finish(ctx, e, err)
+	case tasked:
+		warn(d.Message)
+		return true, nil
+	}
+	return true, in.tell(d.Message, nil)
 }
 
 // showStatus prints where a session stands without running it.

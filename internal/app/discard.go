@@ -2,50 +2,92 @@ package app
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"gatehouse/engine/workflow/solve"
 	"gatehouse/gates"
 	"gatehouse/internal/app/history"
 )
 
-// DiscardSolves ends the unfinished solve sessions, and undoes any attempt that one was
-// in the middle of. It returns what it did, in words.
-func (a *App) DiscardSolves(ctx context.Context) (string, error) {
+// Discarded says how far DiscardSolves got.
+type Discarded struct {
+	// Message says what it did.
+	Message string
+	// Waiting is a session whose changes clash with the operator's, or "". It ends once its gate is answered.
+	Waiting string
+}
+
+// DiscardSolves ends the unfinished solve sessions. The steps that passed are left in the
+// operator's tree, and an attempt that one was in the middle of is not.
+func (a *App) DiscardSolves(ctx context.Context) (Discarded, error) {
 	all, err := a.Solves()
 	if err != nil {
-		return "", err
+		return Discarded{}, err
 	}
 	unfinished := history.Unfinished(all)
-	message := "Discarded " + gates.Count(len(unfinished), "unfinished solve session") + "."
+	sentences := []string{"Discarded " + gates.Count(len(unfinished), "unfinished solve session") + "."}
 	for _, state := range unfinished {
 		s, err := a.hold(a.Project(), state.Session)
 		if err != nil {
-			return "", err
+			return Discarded{}, err
 		}
-		kept, err := s.discard(ctx)
-		if err := s.release(err); err != nil {
-			return "", err
+		d, err := s.discard(ctx)
+		if err := s.release(err); err != nil || d.Waiting != "" {
+			return d, err
 		}
-		if kept != "" {
-			message += " An unfinished attempt was undone, and its files are kept in " + kept + "."
+		if d.Message != "" {
+			sentences = append(sentences, d.Message)
 		}
 	}
 	solve.RemoveAudit(a.Project().Top)
-	return message, nil
+	solve.Sweep(ctx, a.Project().Top)
+	return Discarded{Message: strings.Join(sentences, " ")}, nil
 }
 
-// discard returns the folder that keeps what it undid, if anything. The snapshots of a
-// session that came with a clone are never put over the operator's files.
-func (s *Session) discard(ctx context.Context) (kept string, err error) {
+// discard never puts the snapshots of a session that came with a clone over the operator's files.
+func (s *Session) discard(ctx context.Context) (Discarded, error) {
+	const why = "It was discarded with --clean."
 	if err := s.recall(); err != nil {
-		return "", err
+		return Discarded{}, err
 	}
-	if s.startedHere() {
-		kept, err = solve.Abandon(ctx, s.dir, s.held.Folder())
-		solve.RemoveAudit(s.dir)
-		if err != nil {
-			return "", coded("undo_failed", err)
-		}
+	if !s.startedHere() {
+		return Discarded{}, s.held.End(why)
 	}
-	return kept, s.held.End("It was discarded with --clean.")
+	defer solve.RemoveAudit(s.dir)
+	if s.held.WindsUp() {
+		return s.windUp(ctx, why)
+	}
+	kept, err := solve.Abandon(ctx, s.dir, s.held.Folder())
+	if err != nil {
+		return Discarded{}, coded("undo_failed", err)
+	}
+	var d Discarded
+	if kept != "" {
+		d.Message = "An unfinished attempt was undone, and its files are kept in " + kept + "."
+	}
+	return d, s.held.End(why)
+}
+
+// windUp has a session hand its finished work over and end. That needs no model, so none is set up.
+func (s *Session) windUp(ctx context.Context, why string) (Discarded, error) {
+	s.supply = s.supply.lacking(errors.New("a session that is ending calls no model"))
+	if err := errors.Join(s.guard(), s.workflow.equip(s)); err != nil {
+		return Discarded{}, err
+	}
+	if err := s.held.WindUp(why); err != nil {
+		return Discarded{}, coded("write_failed", err)
+	}
+	e := s.advanceAlone(ctx)
+	switch {
+	case e.Status == gates.Waiting:
+		return Discarded{Waiting: s.id}, nil
+	case !e.Over && e.Err != nil:
+		return Discarded{}, s.refuse(e.Err)
+	case !e.Over:
+		return Discarded{}, s.refuse(gates.Errorf("solve_unfinished", "session %s was interrupted while it handed its changes over; resume it to finish that", s.id))
+	case len(e.Outcome.Files) == 0:
+		return Discarded{}, nil
+	}
+	return Discarded{Message: "The steps that passed are in your work tree: " + strings.Join(e.Outcome.Files, ", ") + "."}, nil
 }

@@ -28,11 +28,37 @@ func (a *App) Remove(ctx context.Context, id string, force bool) error {
 			return err
 		}
 	}
+	if idle {
+		if err := a.handOverFirst(ctx, id, force); err != nil {
+			return err
+		}
+	}
 	if err := st.Remove(id); err != nil {
 		return coded("write_failed", err)
 	}
 	config.Forget(a.caller.Env, id)
 	return nil
+}
+
+// handOverFirst puts the steps that passed into the operator's tree, if only the session has
+// them. With force, a session that cannot do so is deleted all the same, unless it has a question.
+func (a *App) handOverFirst(ctx context.Context, id string, force bool) error {
+	s, err := a.hold(a.Project(), id)
+	if err != nil {
+		return nil //nolint:nilerr // a session that cannot be opened can only be deleted
+	}
+	if s.State().Over || !s.held.WindsUp() || s.recall() != nil || !s.startedHere() {
+		return s.release(nil)
+	}
+	d, err := s.windUp(ctx, "It was deleted.")
+	solve.RemoveAudit(s.dir)
+	switch {
+	case d.Waiting != "":
+		err = gates.Errorf("solve_unfinished", "session %s has changes that clash with your own edits; resume it to say which stay, and then delete it", id)
+	case force && !interrupted(ctx):
+		err = nil
+	}
+	return s.release(err)
 }
 
 func (a *App) confirmRemoval(ctx context.Context, id string) error {

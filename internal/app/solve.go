@@ -49,11 +49,10 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 	if err != nil {
 		return opening{}, err
 	}
-	switch located := project.Locate(d.dir, d.app.caller.Env); {
-	case located.Refusal != nil:
-		return opening{}, located.Refusal
-	case !located.InGit:
-		return opening{}, gates.Errorf("not_a_repository", "solve works only in a git repository, where it can tell your files from build output, and %s is not in one; run `git init` there", d.dir)
+	if err := d.app.needRepository(d.dir); err != nil {
+		return opening{}, err
+	}
+	switch {
 	case t.Auto && t.Confirm:
 		return opening{}, badUsage("--confirm asks and --auto does not; give one of them")
 	case t.DryRun && t.Worktree:
@@ -78,6 +77,35 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		return nil
 	}
 	return o, nil
+}
+
+func (a *App) needRepository(dir string) error {
+	located := project.Locate(dir, a.caller.Env)
+	if located.Refusal != nil || located.InGit {
+		return located.Refusal
+	}
+	return gates.Errorf("not_a_repository", "solve works only in a git repository, where it can tell your files from build output, and %s is not in one; run `git init` there", dir)
+}
+
+// Rehearse runs a command as solve would first run its criterion, and says how it went.
+// It fails if a session would stop there.
+func (a *App) Rehearse(ctx context.Context, command string, limit time.Duration) (string, error) {
+	if strings.TrimSpace(command) == "" {
+		return "", badUsage("--verify needs a command")
+	}
+	p := a.Project()
+	if err := a.needRepository(p.Top); err != nil {
+		return "", err
+	}
+	view, err := a.filter(p, p.Top)
+	if err != nil {
+		return "", err
+	}
+	cache, err := p.Store().Folder("cache")
+	if err != nil {
+		return "", coded("write_failed", err)
+	}
+	return solve.Rehearse(ctx, solve.Rehearsal{Project: view, Cache: cache, Command: strings.TrimSpace(command), Limit: limit})
 }
 
 func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {

@@ -38,12 +38,22 @@ type checkup struct {
 	each func(Diagnosis)
 }
 
-// Doctor tests all that a run in the work tree at top would use. Calls can be slow, so each
-// gets every diagnosis as it is made.
-func Doctor(ctx context.Context, top string, flags models.Choice, env shell.Env, each func(Diagnosis)) Report {
+// A Trial runs solve's criterion as a session would, and says how it went.
+type Trial func(context.Context) (string, error)
+
+// Doctor tests all that a run in the work tree at top would use, and makes the trial unless it
+// is nil. Calls can be slow, so each gets every diagnosis as it is made.
+func Doctor(ctx context.Context, top string, flags models.Choice, trial Trial, env shell.Env, each func(Diagnosis)) Report {
 	c := checkup{Report: Report{OK: true}, env: env, each: each}
 	c.surroundings(top)
 	c.commands(ctx)
+	if trial != nil {
+		c.criterion(ctx, trial)
+	}
+	// As in a session, no model is paid while the criterion cannot start.
+	if trial != nil && !c.OK {
+		return c.Report
+	}
 	sources, err := new(config.Memory).Choose(flags, env)
 	if err != nil {
 		c.fault("Config", err)
@@ -107,9 +117,9 @@ func (c *checkup) surroundings(top string) {
 // commands says how solve would run them, and whether it would search the web.
 func (c *checkup) commands(ctx context.Context) {
 	if err := sandbox.Available(ctx); err != nil {
-		c.note("Sandbox", "%v, so solve asks before each command that your allow list does not cover; on Linux, install the bubblewrap package", err)
+		c.note("Sandbox", "%v, so solve works in your own tree, and asks before each command that your allow list does not cover; on Linux, install the bubblewrap package", err)
 	} else {
-		c.ok("Sandbox", "solve runs commands inside bubblewrap")
+		c.ok("Sandbox", "solve runs commands inside bubblewrap, on a private copy of your files")
 	}
 	user, _ := config.LoadUser(c.env) // the check of the models reports a bad config
 	search, err := user.SearchService(c.env)
@@ -119,4 +129,13 @@ func (c *checkup) commands(ctx context.Context) {
 	case search.Provider != "":
 		c.ok("Search", "solve searches the web with %s", search.Provider)
 	}
+}
+
+func (c *checkup) criterion(ctx context.Context, trial Trial) {
+	outcome, err := trial(ctx)
+	if err != nil {
+		c.fault("Criterion", err)
+		return
+	}
+	c.ok("Criterion", "%s", outcome)
 }

@@ -48,7 +48,7 @@ func TestEachFaultIsNamedWithItsCureAndNothingIsSaved(t *testing.T) {
 			}
 			before := w.Disk()
 			for _, r := range []Report{
-				Doctor(t.Context(), w.Dir, choice, env, ignore),
+				Doctor(t.Context(), w.Dir, choice, nil, env, ignore),
 				Adopt(t.Context(), config.User{Choice: choice}, env, ignore),
 			} {
 				last := r.Checks[len(r.Checks)-1]
