@@ -54,7 +54,7 @@ test-openspec: build
 # The whole of each long run that test takes a sample of.
 soak: test-race
 	$(SEEDED) RAPID_CHECKS=1000 SOAK=1 go test -count 1 -timeout 0 $(IN_PROCESS)
-	$(SEEDED) SOAK=1 SOAK_KILLS=$(KILLS) go test -run 'Released|EveryRecord|RandomMoments|FullDiskAtAnyPoint' -count 1 -timeout 0 -v ./e2e | \
+	$(SEEDED) SOAK=1 SOAK_KILLS=$(KILLS) go test -run 'Released|EveryRecord|RandomMoments|FullDiskAtAnyPoint|OrdinaryProjects' -count 1 -timeout 0 -v ./e2e | \
 		awk '!/^=== |^ +--- PASS/ { print } /^FAIL/ { failed = 1 } END { exit failed }'
 
 fuzz:
