@@ -162,6 +162,11 @@ func lastLines(text string, n int) string {
 	return strings.Join(lines[max(len(lines)-n, 0):], "")
 }
 
+// readable takes the colours out of a command's output first, since one could part a secret from its name.
+func readable(output string, blank func(string) string) string {
+	return safetext.Clean(blank(safetext.Unstyled(output)))
+}
+
 // spawn has start run the command, and shows it as a lane.
 func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Result, error)) (ran, error) {
 	lane := gates.Lane{Key: c.key, Role: "$ " + agent.Shorten(c.line, 200), Started: time.Now(), Words: "running"}
@@ -173,7 +178,7 @@ func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Res
 		Limit:   c.limit,
 		Keys:    c.keys,
 		Watch: func(soFar sandbox.Output) {
-			text := safetext.Clean(c.blank(soFar.Text))
+			text := readable(soFar.Text, c.blank)
 			whole := text[:strings.LastIndex(text, "\n")+1]
 			lane.Output = gates.Output{Tail: lastLines(whole, shownLines), Lines: soFar.Lines}
 			lane.Words = text[len(whole):] // a line that is unfinished, such as a row of dots
@@ -181,7 +186,7 @@ func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Res
 			c.watch("$ " + c.line + "\n" + strings.TrimSpace(text))
 		},
 	})
-	result.Output = safetext.Clean(c.blank(result.Output))
+	result.Output = readable(result.Output, c.blank)
 	r := ran{Command: c.line, Result: result}
 	lane.Ended = time.Now()
 	if !r.passed() {

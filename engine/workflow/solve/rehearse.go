@@ -11,7 +11,6 @@ import (
 	"gatehouse/engine/repo"
 	"gatehouse/engine/sandbox"
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // rehearsedLines is how much of a failing command's output is shown.
@@ -41,7 +40,7 @@ func Rehearse(ctx context.Context, trial Rehearsal) (string, error) {
 	if err != nil {
 		return "", commandFailed(err)
 	}
-	result.Output = safetext.Clean(project.Blank(result.Output))
+	result.Output = readable(result.Output, project.Blank)
 	r := ran{Command: line, Result: result}
 	if o := r.obstacle(); o != nil {
 		return "", gates.Errorf(cannotStartCode, "%s", o.explain(line, project.Root, boxed))
