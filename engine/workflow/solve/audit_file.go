@@ -17,6 +17,8 @@ const (
 	auditFile   = "ds/audit/solve.json"
 	auditIgnore = "ds/audit/.gitignore"
 	ignoreText  = "/solve.json\n/.gitignore\n/.gatehouse-*.tmp\n"
+	// auditDrafts matches what a kill leaves of a write.
+	auditDrafts = "ds/audit/.gatehouse-*.tmp"
 )
 
 // mirror writes the audit file.
@@ -108,11 +110,13 @@ func RemoveAudit(dir string) {
 	if _, err := root.Lstat(path.Dir(auditFile)); err != nil || !auditIsOurs(root) || auditIsTracked(dir) {
 		return
 	}
-	_ = root.Remove(auditFile)
-	if ignore, _ := root.ReadFile(auditIgnore); string(ignore) != ignoreText {
-		return
+	ours, _ := fs.Glob(root.FS(), auditDrafts) // the pattern is valid
+	ours = append(ours, auditFile)
+	ignore, _ := root.ReadFile(auditIgnore) // without it, the folders may be the operator's
+	if string(ignore) == ignoreText {
+		ours = append(ours, auditIgnore, "ds/audit", "ds")
 	}
-	for _, name := range []string{auditIgnore, "ds/audit", "ds"} {
+	for _, name := range ours {
 		_ = root.Remove(name) // a folder that holds anything else stays
 	}
 }

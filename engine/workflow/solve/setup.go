@@ -124,8 +124,9 @@ func (s *session) survey() (survey, error) {
 		Shared:  s.sources(),
 		Prompt: prompt("survey", struct {
 			Input
-			Docs []repo.Document
-		}{Input: s.input, Docs: docs}),
+			Docs    []repo.Document
+			Failure string
+		}{Input: s.input, Docs: docs, Failure: s.failure}),
 		Check: func(found *survey) []string { return found.faults(s.tree.view()) },
 	})
 	return reply.Value, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -256,4 +257,14 @@ func TestASessionOfALaterRevisionIsRefused(t *testing.T) {
 	w.Header.Revision = Revisions(Means{}).Latest() + 1
 	w.Ended(w.solve(), gates.Failed, "journal_too_new")
 	w.Equal(w.Model.Count(""), 0)
+}
+
+func TestTheAuditFileGoesWithWhatAKillLeftOfIt(t *testing.T) {
+	w := newWorkshop(t)
+	w.At(w.solve(), "solve-escalation")
+	w.Contains(w.Model.Prompt("setup/survey"), "how it fails today", "[exit status 1]")
+	w.Write("ds/audit/.gatehouse-0123456789ab.tmp", `{"skill"`)
+	RemoveAudit(w.Dir)
+	_, err := os.Stat(w.path("ds"))
+	w.Equal(os.IsNotExist(err), true)
 }
