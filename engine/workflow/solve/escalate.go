@@ -167,8 +167,10 @@ func (s *session) escalationReport(analysed agent.Attempt[analysis]) string {
 	p.Labelled("Do this first:", analysed.Value.External)
 	p.Labelled("No analysis came back:", analysed.Failure)
 	p.List(3, "Failure patterns", analysed.Value.Patterns)
-	p.Heading(3, "Attempts")
-	p.Table(s.planRows()...)
+	if rows := s.planRows(); len(rows) > 1 {
+		p.Heading(3, "Attempts")
+		p.Table(rows...)
+	}
 	p.List(3, "Red lines", s.lineStatuses())
 	p.Heading(3, "Objective")
 	p.Body(s.input.Objective)
@@ -178,6 +180,9 @@ func (s *session) escalationReport(analysed agent.Attempt[analysis]) string {
 func (s *session) planRows() [][]string {
 	rows := [][]string{{"Plan", "Approach", "Steps done", "Attempts", "Primary failure"}}
 	for _, p := range s.plans {
+		if len(p.steps) == 0 { // it is only a diagnosis
+			continue
+		}
 		attempts := 0
 		for _, st := range p.steps {
 			attempts += len(s.attemptsAt(st))

@@ -71,7 +71,7 @@ func TestACriterionThatCannotStart(t *testing.T) {
 	}.run(t)
 }
 
-const diagnosis = "The tests need a database, and none is running."
+const diagnosis = "The tests need a library that is not installed."
 
 func TestAModelCanSayThatTheEnvironmentBlocksIt(t *testing.T) {
 	const blockedPlan = `{"summary": "` + diagnosis + `", "difference": "", "steps": []}`
@@ -81,6 +81,7 @@ func TestAModelCanSayThatTheEnvironmentBlocksIt(t *testing.T) {
 			at := w.solve()
 			w.At(at, "solve-escalation", "change-red-lines", "reduce-scope", "new-direction", "abort", "retry")
 			w.Contains(at.Shown(), diagnosis)
+			w.Lacks(at.Shown(), "### Attempts")
 			w.Equal(w.Model.Count("/research|/act/|/analysis|plan/2"), 0)
 			w.acts("1", reachesGoal)
 			w.Ended(w.Answer(at, "retry"), gates.Done, "")
@@ -109,11 +110,11 @@ func TestARetrySeesWhatTheOperatorHasMended(t *testing.T) {
 	needSandbox(t)
 	w := emptyWorkshop(t)
 	w.furnish()
-	w.input.Verify = "grep -q up local/database && grep -q set settings.txt && " + verifyDone
+	w.input.Verify = "grep -q installed local/library && grep -q set settings.txt && " + verifyDone
 	w.acts("1", call("blocked", map[string]string{"diagnosis": diagnosis}))
 	w.acts("2", reachesGoal)
 	at := w.solve()
-	w.Write("local/database", "up")
+	w.Write("local/library", "installed")
 	w.Write("settings.txt", "set")
 	at = w.Answer(at, "retry")
 	w.Ended(at, gates.Done, "")
