@@ -31,7 +31,7 @@ func (a *App) Secrets(ctx context.Context) (Secrets, error) {
 		return Secrets{}, err
 	}
 	if err := view.Usable(); err != nil {
-		return Secrets{}, gates.Errorf("no_view", "the models are shown no files here: %v", err)
+		return Secrets{}, gates.Errorf("no_view", "a session here would show the models no files: %v", err)
 	}
 	survey, err := view.Survey(ctx)
 	if err != nil {
