@@ -54,12 +54,13 @@ func TestARevisedThoughtFileKeepsTheSecretThatTheDrafterSawBlanked(t *testing.T)
 	w.Lacks(w.everythingSent(), ownKey)
 }
 
-func TestAPatternHoldsForTheContextOfASessionInAWorktree(t *testing.T) {
+func TestAPatternHoldsForTheContextOfAThoughtFileElsewhere(t *testing.T) {
 	w := newWorld(t)
-	w.CommitAll()
+	const elsewhere = "../other/retries_THOUGHT.md"
+	w.Write(elsewhere, w.Read(thoughtFile))
 	w.Write(".gatehouse.toml", "keep_back = ['/data/']\n")
 	w.Write("data/raw/2024/orders.csv", "id\n")
 	sight := Sight{Context: []string{"data/raw/2024/orders.csv"}}
-	_, err := w.app().Start(t.Context(), Solution{Worktree: true}, sight, w.settings())
+	_, err := w.app().Start(t.Context(), Solution{Thought: elsewhere}, sight, w.settings())
 	w.refused(err, "bad_input", "never sent")
 }

@@ -58,7 +58,7 @@ func (d *draft) document(f file) (repo.Document, error) {
 	if err != nil {
 		return repo.Document{}, err
 	}
-	// A session in a work tree of its own may be given a file of the operator's.
+	// A session on a thought file elsewhere may still be given a file of this project.
 	if _, inside := store.Within(d.dir, f.path); !inside {
 		view.Root = d.project.Top
 	}
