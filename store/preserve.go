@@ -12,6 +12,7 @@ import (
 
 // Preserve has a file in the session's folder written again whenever the folder is restored. The
 // file is held open, so what is appended to it is preserved too. Call it again after replacing the file.
+// It fails with fs.ErrNotExist for a file that it is too late for.
 func (j *Journal) Preserve(path string) error {
 	name, inside := Within(j.dir, path)
 	if !inside {
@@ -22,10 +23,13 @@ func (j *Journal) Preserve(path string) error {
 		return nil
 	}
 	err := j.holdOpen(name, path)
-	if known && errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return readFailed(err)
+	case known:
 		return nil // it has just been deleted, and what is held is all that is left of it
 	}
-	return readFailed(err)
+	return err
 }
 
 // Recover is Check, and also writes again each preserved file that alone has been deleted.

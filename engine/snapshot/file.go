@@ -36,29 +36,24 @@ func (s *Store) With(base string, files map[string]*File) (string, error) {
 	if err != nil || len(files) == 0 {
 		return base, err
 	}
-	pack, err := s.openPack()
+	snap := snapshot{Files: maps.Clone(under.Files), Outside: under.Outside}
+	err = s.packing(func(pack *os.File) error {
+		for name, f := range files {
+			if f == nil {
+				delete(snap.Files, name)
+				continue
+			}
+			e, err := s.addToPack(pack, f.Data)
+			if err != nil {
+				return err
+			}
+			e.Mode = f.Mode
+			snap.Files[name] = e
+		}
+		return nil
+	})
 	if err != nil {
 		return "", err
-	}
-	defer pack.Close()
-	known := len(s.packed)
-	snap := snapshot{Files: maps.Clone(under.Files), Outside: under.Outside}
-	for name, f := range files {
-		if f == nil {
-			delete(snap.Files, name)
-			continue
-		}
-		e, err := s.addToPack(pack, f.Data)
-		if err != nil {
-			return "", err
-		}
-		e.Mode = f.Mode
-		snap.Files[name] = e
-	}
-	if len(s.packed) > known {
-		if err := pack.Sync(); err != nil {
-			return "", err
-		}
 	}
 	return s.save(base, snap)
 }
@@ -85,7 +80,8 @@ func look(root *os.Root, name string) (*File, error) {
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	}
-	if err != nil || !isFileOrLink(info) {
+	folders := realFolders{root: root, known: map[string]bool{}}
+	if err != nil || !isFileOrLink(info) || !folders.hold(name) {
 		return nil, nil //nolint:nilerr // it is gone, or so is its folder
 	}
 	data, err := readFileOrLink(root, name, info)
@@ -128,8 +124,10 @@ func (s *Store) Keep(id string, names []string, keep string) (string, error) {
 		return "", nil
 	}
 	folder := filepath.Join(keep, id)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return "", err
-	}
-	return folder, s.change(folder, snapshot{}, kept)
+	return folder, s.persist(func() error {
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		return s.change(folder, snapshot{}, kept)
+	})
 }

@@ -15,6 +15,24 @@ import (
 
 func (s *Store) ownFoldersPath() string { return filepath.Join(s.Dir, "folders") }
 
+// realFolders tells a file from one that is reached through a link, which has taken its folder's place.
+type realFolders struct {
+	root  *os.Root
+	known map[string]bool
+}
+
+func (r realFolders) hold(name string) bool {
+	folder := path.Dir(name)
+	if folder == "." {
+		return true
+	}
+	if _, known := r.known[folder]; !known {
+		info, err := r.root.Lstat(folder)
+		r.known[folder] = err == nil && info.IsDir() && r.hold(folder)
+	}
+	return r.known[folder]
+}
+
 var errNotAFolder = errors.New("something else is in a folder's place")
 
 func (s *Store) makeOwnFolders(root *os.Root, folder string) error {
@@ -31,15 +49,19 @@ func (s *Store) makeOwnFolders(root *os.Root, folder string) error {
 	case err == nil:
 		return errNotAFolder
 	}
+	if err := s.persist(func() error { return s.noteOwnFolder(folder) }); err != nil {
+		return err
+	}
+	return root.MkdirAll(folder, 0o777)
+}
+
+func (s *Store) noteOwnFolder(folder string) error {
 	noted, err := os.OpenFile(s.ownFoldersPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = noted.WriteString(folder + "\x00")
-	if err := errors.Join(err, noted.Close()); err != nil {
-		return err
-	}
-	return root.MkdirAll(folder, 0o777)
+	return errors.Join(err, noted.Close())
 }
 
 // removeOwnFolders goes up from a folder for as long as it is ours and empty.

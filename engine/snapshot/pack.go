@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,11 +14,55 @@ import (
 
 func (s *Store) packPath() string { return filepath.Join(s.Dir, "pack") }
 
+// openPack makes a pack only while there is no content, since a new one would pass for the one that was deleted.
 func (s *Store) openPack() (*os.File, error) {
+	if len(s.packed) > 0 {
+		return os.OpenFile(s.packPath(), os.O_WRONLY|os.O_APPEND, 0)
+	}
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return nil, err
 	}
 	return os.OpenFile(s.packPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+}
+
+// packing has add put contents into the pack. They are all on disk afterwards, or none is.
+func (s *Store) packing(add func(pack *os.File) error) error {
+	return s.persist(func() error {
+		pack, err := s.openPack()
+		if err != nil {
+			return err
+		}
+		defer pack.Close()
+		start, err := pack.Seek(0, io.SeekEnd)
+		if err != nil {
+			return err
+		}
+		known := len(s.packed)
+		err = add(pack)
+		if err == nil && len(s.packed) > known {
+			err = errors.Join(pack.Sync(), s.confirm(pack))
+		}
+		if err != nil {
+			s.giveBack(pack, start)
+		}
+		return err
+	})
+}
+
+// confirm fails with fs.ErrNotExist if the pack was deleted while it was being written.
+func (s *Store) confirm(pack *os.File) error {
+	if err := s.preserve(s.packPath()); err != nil {
+		return err
+	}
+	written, err := pack.Stat()
+	if err != nil {
+		return err
+	}
+	found, err := os.Stat(s.packPath())
+	if err == nil && !os.SameFile(written, found) {
+		return fmt.Errorf("%s was replaced: %w", s.packPath(), fs.ErrNotExist)
+	}
+	return err
 }
 
 func checksum(data []byte) string {
@@ -52,7 +99,11 @@ func (s *Store) content(e entry) ([]byte, error) {
 	if e.absent() {
 		return nil, nil
 	}
-	pack, err := os.Open(s.packPath())
+	var pack *os.File
+	err := s.persist(func() (err error) {
+		pack, err = os.Open(s.packPath())
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,8 @@ type Store struct {
 	Dir  string
 	// Skip holds paths that are ours and no part of the tree.
 	Skip []string
+	// Keeper may be nil.
+	Keeper Keeper
 
 	// loaded is by id, packed by checksum, and seen by path.
 	loaded map[string]snapshot
@@ -93,7 +95,11 @@ func (s *Store) load(id string) (snapshot, error) {
 func (s *Store) listPath(id string) string { return filepath.Join(s.Dir, filepath.Base(id)+".json") }
 
 func (s *Store) readList(id string) (snapshot, error) {
-	data, err := os.ReadFile(s.listPath(id))
+	var data []byte
+	err := s.persist(func() (err error) {
+		data, err = os.ReadFile(s.listPath(id))
+		return err
+	})
 	if err != nil {
 		return snapshot{}, err
 	}
@@ -109,7 +115,7 @@ func (s *Store) save(parent string, snap snapshot) (string, error) {
 		fmt.Fprintf(sum, "%s\x00%s %d\n", path, snap.Files[path].Sum, snap.Files[path].Mode)
 	}
 	id := hex.EncodeToString(sum.Sum(nil)[:10])
-	if _, err := s.load(id); err == nil {
+	if s.has(id) {
 		return id, nil
 	}
 	delta := snapshot{Version: 1, Parent: parent, Files: map[string]entry{}, Outside: snap.Outside}
@@ -120,11 +126,27 @@ func (s *Store) save(parent string, snap snapshot) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := store.WriteFile(s.listPath(id), data, 0o600); err != nil {
+	err = s.persist(func() error {
+		if err := store.WriteFile(s.listPath(id), data, 0o600); err != nil {
+			return err
+		}
+		return s.preserve(s.listPath(id))
+	})
+	if err != nil {
 		return "", err
 	}
 	s.loaded[id] = snap
 	return id, nil
+}
+
+// has reports whether a snapshot is stored, and can be read.
+func (s *Store) has(id string) bool {
+	_, loaded := s.loaded[id]
+	if _, err := os.Lstat(s.listPath(id)); !loaded && err != nil {
+		return false
+	}
+	_, err := s.load(id)
+	return err == nil
 }
 
 // Outside returns what the latest snapshot left out.

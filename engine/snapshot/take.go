@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -45,7 +44,11 @@ func (s *Store) Take(ctx context.Context, previous string) (id string, err error
 			outside[name] = true
 		}
 	}
-	files, err := s.copyAll(paths, before, outside)
+	var files map[string]entry
+	err = s.packing(func(pack *os.File) (err error) {
+		files, err = s.copyAll(pack, paths, before, outside)
+		return err
+	})
 	if err != nil {
 		return "", err
 	}
@@ -89,22 +92,13 @@ func setOf(paths []string) map[string]bool {
 }
 
 // copyAll puts the files into the pack, and adds to outside those that are not to be copied.
-func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool) (map[string]entry, error) {
+func (s *Store) copyAll(pack *os.File, paths []string, before snapshot, outside map[string]bool) (map[string]entry, error) {
 	root, err := os.OpenRoot(s.Tree.Root)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	pack, err := s.openPack()
-	if err != nil {
-		return nil, err
-	}
-	defer pack.Close()
-	start, err := pack.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, err
-	}
-	known := len(s.packed)
+	folders := realFolders{root: root, known: map[string]bool{}}
 	files := map[string]entry{}
 	for _, path := range paths {
 		if _, done := files[path]; done {
@@ -112,7 +106,7 @@ func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool
 		}
 		_, wasInside := before.Files[path]
 		switch info, err := root.Lstat(path); {
-		case err != nil: // it has been deleted
+		case err != nil || !folders.hold(path): // it has been deleted
 		case !wasInside && (info.IsDir() || info.Size() > maxFileSize):
 			outside[strings.TrimSuffix(path, "/")] = true
 		case isFileOrLink(info):
@@ -121,16 +115,12 @@ func (s *Store) copyAll(paths []string, before snapshot, outside map[string]bool
 				continue
 			}
 			if err != nil {
-				s.giveBack(pack, start)
-				return nil, fmt.Errorf("cannot copy %s, so no change to it could be undone: %w", path, err)
+				return nil, fmt.Errorf("cannot copy %s, so no change to it could be undone: %w; make it readable, or have git ignore it", path, err)
 			}
 			files[path] = e
 		}
 	}
-	if len(s.packed) == known {
-		return files, nil
-	}
-	return files, pack.Sync()
+	return files, nil
 }
 
 // A sighting spares reading a file again while it stays as it is.
