@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 var (
@@ -81,6 +79,3 @@ func visible(r rune) string {
 	}
 	return fmt.Sprintf("⟨U+%04X⟩", r)
 }
-
-// Unstyled returns a program's output without its colours and other escape sequences. It still needs Clean.
-func Unstyled(output string) string { return ansi.Strip(output) }

@@ -21,7 +21,11 @@ type Box struct {
 	// Under, if it is set, is a folder whose files show through Copy and are never written.
 	// That takes an overlay, and the overlay takes the empty folder Work, on Copy's file system.
 	Under, Work string
+	StandIns    []StandIn
 }
+
+// A StandIn is a file that is shown, read-only, in the place of another.
+type StandIn struct{ Path, With string }
 
 var (
 	systemPaths = []string{
@@ -113,6 +117,9 @@ func (b Box) protections() []string {
 		if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink == 0 {
 			args = append(args, "--ro-bind", path, path)
 		}
+	}
+	for _, standIn := range b.StandIns {
+		args = append(args, "--ro-bind", standIn.With, standIn.Path)
 	}
 	for _, path := range b.Masked {
 		switch info, err := os.Lstat(path); {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -69,6 +70,12 @@ func (r Runner) With(options ...string) Runner {
 func (r Runner) OnCopy(gitDir string) Runner {
 	r.env = r.env.With("GIT_INDEX_FILE", filepath.Join(gitDir, "gatehouse-no-index"))
 	return r.With("--git-dir", gitDir, "--work-tree", r.dir)
+}
+
+// OnIndex returns a runner that changes a copy of the index, and nothing in the repository.
+func (r Runner) OnIndex(file string) Runner {
+	r.env = r.env.With("GIT_INDEX_FILE", file)
+	return r.With("-c", "core.splitIndex=false", "-c", "core.hooksPath="+os.DevNull)
 }
 
 // Installed reports whether there is a git to run.

@@ -24,9 +24,6 @@ import (
 
 // A Copy is not safe for concurrent use. It takes no room until it is first used.
 type Copy struct {
-	// AfterCommand, if it is set, is called between a command's end and the next use of the snapshots.
-	AfterCommand func() error
-
 	// project takes snapshots of the operator's tree, and own takes those of the copy.
 	project, own *snapshot.Store
 	git          gitFolders
@@ -42,11 +39,15 @@ type Copy struct {
 	holds string
 	// laid is the one that it was last laid out with.
 	laid string
-	// hasIgnored is false for a copy that is only fit for reading.
-	hasIgnored bool
-	// checked is the snapshot on which nothing but checks has run since the copy was laid out.
-	checked string
+	// fit is false for a copy that will do only for reading.
+	fit bool
+	// checked is the one check that has run since the copy was laid out, if nothing else has.
+	checked  check
+	standIns []sandbox.StandIn
 }
+
+// A check is a command on a snapshot.
+type check struct{ tree, line string }
 
 type gitFolders struct {
 	// own is the work tree's, and common the repository's.
@@ -71,7 +72,7 @@ func New(ctx context.Context, project *snapshot.Store, cache string) (*Copy, err
 	c := &Copy{project: project, git: git, cache: cache, scratch: newScratch(git.common)}
 	c.files = layer{dir: c.scratch.path("files")}
 	c.under = layer{dir: c.scratch.path("ignored"), links: true}
-	c.own = &snapshot.Store{Tree: c.View(), Dir: project.Dir, Skip: project.Skip}
+	c.own = &snapshot.Store{Tree: c.View(), Dir: project.Dir, Skip: project.Skip, Keeper: project.Keeper}
 	return c, nil
 }
 
@@ -95,12 +96,15 @@ func (c *Copy) Covers(ctx context.Context, tree, path string) (bool, error) {
 
 // Remove gives the room back.
 func (c *Copy) Remove() {
-	c.Spoil()
+	c.forget()
 	c.scratch.remove()
 }
 
-// Spoil has the copy laid out afresh, which drops all that commands have done to ignored files.
-func (c *Copy) Spoil() { c.holds = "" }
+// Spoil has the copy laid out afresh for the next command, which drops all that others have done to ignored files.
+func (c *Copy) Spoil() { c.fit = false }
+
+// forget is for a copy whose files are no longer known.
+func (c *Copy) forget() { c.holds = "" }
 
 // Show gives the copy a snapshot's files.
 func (c *Copy) Show(ctx context.Context, tree string) error {
@@ -111,31 +115,36 @@ func (c *Copy) Show(ctx context.Context, tree string) error {
 	return c.layOut(ctx, tree, false)
 }
 
-// Check runs a command for its exit status alone. It gets the operator's ignored files, with
-// no change but those of earlier checks on the same snapshot. So nothing passes on a change
-// to an installed package or a build output, which would never reach the operator.
+// Check runs a command for its exit status alone. It gets the operator's ignored files, with no
+// change but its own from an earlier run on the same snapshot. So nothing passes on a change to
+// an installed package or a build output, which would never reach the operator.
 func (c *Copy) Check(ctx context.Context, tree string, command sandbox.Command) (sandbox.Result, error) {
-	if c.checked != tree {
+	this := check{tree: tree, line: command.Line}
+	if c.checked != this {
 		c.Spoil()
 	}
 	result, _, err := c.Try(ctx, tree, command)
 	if err != nil {
 		return sandbox.Result{}, err
 	}
-	c.checked = tree
+	c.checked = this
 	return result, c.Show(ctx, tree)
 }
 
 // Try runs a command on a snapshot, and returns the snapshot that it leaves.
 func (c *Copy) Try(ctx context.Context, tree string, command sandbox.Command) (result sandbox.Result, after string, err error) {
-	if c.holds == "" || !c.hasIgnored || c.follow(tree) != nil {
+	if c.holds == "" || !c.fit || c.follow(tree) != nil {
 		if err := c.layOut(ctx, tree, true); err != nil {
 			return sandbox.Result{}, "", err
 		}
+		if err := c.maskIndex(ctx); err != nil {
+			c.Spoil()
+			return sandbox.Result{}, "", c.failed(err)
+		}
 	}
 	before := c.holds
-	c.Spoil() // until we know what the command has done
-	c.checked = ""
+	c.forget() // until we know what the command has done
+	c.checked = check{}
 	if err := os.MkdirAll(c.cache, 0o700); err != nil {
 		return sandbox.Result{}, "", err
 	}
@@ -143,11 +152,6 @@ func (c *Copy) Try(ctx context.Context, tree string, command sandbox.Command) (r
 	command.Box = c.box(*c.overlay)
 	if result, err = command.Run(ctx); err != nil {
 		return sandbox.Result{}, "", err
-	}
-	if c.AfterCommand != nil {
-		if err := c.AfterCommand(); err != nil {
-			return sandbox.Result{}, "", err
-		}
 	}
 	after, err = c.takeChanges(ctx, tree, before)
 	return result, after, err
@@ -186,6 +190,7 @@ func (c *Copy) box(overlay bool) *sandbox.Box {
 		Copy:     c.files.dir,
 		ReadOnly: []string{filepath.Join(c.project.Tree.Root, ".git"), c.git.common},
 		Masked:   []string{c.scratch.all},
+		StandIns: c.standIns,
 	}
 	if overlay {
 		b.Under = c.under.dir
@@ -239,7 +244,7 @@ func (c *Copy) follow(tree string) error {
 		return err
 	}
 	defer root.Close()
-	c.Spoil() // until all of them are written
+	c.forget() // until all of them are written
 	for _, name := range names {
 		f, err := c.own.Read(want, name)
 		switch {
@@ -259,8 +264,8 @@ func (c *Copy) follow(tree string) error {
 
 // layOut makes the copy a snapshot, with the operator's folders and ignored files as they are now.
 func (c *Copy) layOut(ctx context.Context, tree string, withIgnored bool) error {
-	c.Spoil()
-	c.checked = ""
+	c.forget()
+	c.checked = check{}
 	if err := c.scratch.claim(c.files.dir); err != nil {
 		return c.failed(err)
 	}
@@ -294,7 +299,7 @@ func (c *Copy) layOut(ctx context.Context, tree string, withIgnored bool) error 
 		return c.failed(err)
 	}
 	c.holds = want
-	c.hasIgnored = withIgnored
+	c.fit = withIgnored
 	return nil
 }
 

@@ -103,8 +103,10 @@ func TestTheCopyStandsAtTheProjectsPathAndNoWriteLeavesIt(t *testing.T) {
 
 func TestWhatOneCommandLeavesForTheNext(t *testing.T) {
 	eachWay(t, func(p *project) {
-		p.check("echo built > main.o; echo scribbled > main.c")
-		p.Equal(p.check("cat main.c main.o"), "source\nbuilt\n")
+		const build = "cat main.c main.o; echo built > main.o; echo scribbled > main.c"
+		p.check(build)
+		p.Equal(p.check(build), "source\nbuilt\n")
+		p.Equal(p.check("cat main.o"), "object\n")
 
 		p.Equal(p.try("echo edited > main.c; echo forged > main.o"), []string{"main.c"})
 		p.Equal(p.try("cat main.o > seen"), []string{"seen"})
@@ -146,6 +148,17 @@ func TestThousandsOfIgnoredFilesBesideTheSources(t *testing.T) {
 	})
 }
 
+func TestAnUndoDoesNotCopyTheIgnoredFilesAgain(t *testing.T) {
+	needSandbox(t)
+	p := newProject(t, ways["copy"])
+	const identity = "/usr/bin/stat -c '%i %z' build/cache"
+	first := p.check(identity)
+	p.copy.Spoil()
+	p.Must(p.copy.Show(t.Context(), p.tree))
+	p.Equal(p.check(identity), first)
+	p.Lacks(first, "stat")
+}
+
 func TestASweepTakesOnlyCopiesThatNoProcessHolds(t *testing.T) {
 	p := newProject(t, nil)
 	p.Must(p.copy.Show(t.Context(), p.tree))
@@ -175,9 +188,9 @@ func BenchmarkTwentyThousandIgnoredFiles(b *testing.B) {
 				b.ReportMetric(took.Seconds()*1000/float64(times), unit)
 			}
 			report("ms/first", 1, func() { p.check("true") })
-			report("ms/command", 10, func() { p.check("true") })
-			report("ms/edit-and-check", 10, func() {
-				p.try("echo more >> main.c")
+			report("ms/command", 10, func() { p.try("true") })
+			report("ms/check", 10, func() {
+				p.copy.Spoil()
 				p.check("true")
 			})
 		})

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"path/filepath"
 	"testing"
 
 	"gatehouse/gates"
@@ -127,9 +128,11 @@ func TestApplyAllCoversLaterEditsAndNoCriticalOne(t *testing.T) {
 	w.Equal(w.Read("tests/one.py"), "")
 	at = w.Answer(at, "apply-all")
 	w.At(at, "needs-approval", "apply", "skip", "skip-all", "abort")
-	w.Contains(at.Shown(), "CRITICAL It is a file of secrets.", "+TOKEN=mine")
+	w.Contains(at.Shown(), "CRITICAL It is a file of secrets.", "wipes out the 1 line that it holds", "+TOKEN=mine")
 	w.Equal(w.Read("tests/two.py"), "2")
 	w.Ended(w.Answer(at, "apply"), gates.Done, "")
+	kept, _ := filepath.Glob(w.path(".gatehouse/sessions/*/undone/*/.env"))
+	w.Equal(len(kept), 1)
 	w.Equal(w.Read(".env"), "TOKEN=mine")
 }
 

@@ -23,6 +23,8 @@ type attempt struct {
 	approved []string
 	// refused is true if it wanted an edit that was not approved.
 	refused bool
+	// neverChecked is true if its check could not start.
+	neverChecked bool
 	// stands is true while its change is in the tree, having passed.
 	stands bool
 	// reason is empty for one that passed, and evidence until it has been judged.
@@ -81,7 +83,7 @@ func (s *session) try(st *step, index int) (verdict, error) {
 		return v, err
 	}
 	if !a.stands {
-		return goOn, s.discard(a)
+		return s.discard(a)
 	}
 	s.tree.endAttempt()
 	st.end(fixed, "")
@@ -139,6 +141,7 @@ func (s *session) checkAfter(a *attempt) (verdict, error) {
 	if err != nil || v != goOn {
 		return v, err
 	}
+	a.neverChecked = r.obstacle() != nil
 	broken, v, err := s.checkLines(a.key()+"/post", lineQuery{when: after, place: a.place(), lines: s.redLines, diff: a.diff})
 	if err != nil {
 		return goOn, err
@@ -174,14 +177,19 @@ func (s *session) sameChange(a *attempt) *attempt {
 }
 
 // discard undoes an attempt that failed, and learns from it.
-func (s *session) discard(a *attempt) error {
+func (s *session) discard(a *attempt) (verdict, error) {
 	s.run.Notify(true, "Attempt %d failed: %s", a.n, a.reason)
 	kept, err := s.undo(a.key()+"/undo", a.before)
 	if err != nil {
-		return err
+		return goOn, err
 	}
 	a.kept = kept
-	return s.learn(a)
+	if a.neverChecked && s.rev.heedsEnvironment {
+		if v, err := s.probeMachine(a); err != nil || v != goOn {
+			return v, err
+		}
+	}
+	return goOn, s.learn(a)
 }
 
 // undo goes back to a mark, which ends any attempt in hand. It returns the folder that keeps what was undone.

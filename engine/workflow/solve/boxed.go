@@ -47,7 +47,6 @@ func (v *versions) newCopy() (*workcopy.Copy, error) {
 	if err != nil {
 		return nil, coded("git_failed", err)
 	}
-	c.AfterCommand = v.run.Recover
 	return c, nil
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
+	"gatehouse/engine/repo"
 	"gatehouse/engine/sandbox"
 	"gatehouse/gates"
-	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
 
@@ -19,10 +19,9 @@ type command struct {
 	key, line string
 	boxed     bool
 	limit     time.Duration
-	// keys are kept out of its environment and its output.
-	keys []string
-	// blank takes the secrets out of its output, and watch gets that while it runs.
-	blank func(string) string
+	// project knows the keys and other secrets, which are kept out of its environment and its output.
+	project repo.View
+	// watch gets that output while it runs.
 	watch func(output string)
 }
 
@@ -77,10 +76,7 @@ func (s *session) runIfAllowed(key, line string, run func(command) (ran, error))
 	}
 	view := s.tree.view()
 	view.Keys = append(slices.Clone(view.Keys), s.means.Search.Key)
-	r, err := run(command{
-		key: key, line: line, boxed: noSandbox == "", limit: s.input.Limit,
-		keys: view.Keys, blank: view.Blank, watch: s.showRunning,
-	})
+	r, err := run(command{key: key, line: line, boxed: noSandbox == "", limit: s.input.Limit, project: view, watch: s.showRunning})
 	return r, goOn, err
 }
 
@@ -154,19 +150,6 @@ func commandGate(line, noSandbox string) gates.Gate {
 	}
 }
 
-// shownLines is how much of a command's output goes under its lane.
-const shownLines = 40
-
-func lastLines(text string, n int) string {
-	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
-	return strings.Join(lines[max(len(lines)-n, 0):], "")
-}
-
-// readable takes the colours out of a command's output first, since one could part a secret from its name.
-func readable(output string, blank func(string) string) string {
-	return safetext.Clean(blank(safetext.Unstyled(output)))
-}
-
 // spawn has start run the command, and shows it as a lane.
 func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Result, error)) (ran, error) {
 	lane := gates.Lane{Key: c.key, Role: "$ " + agent.Shorten(c.line, 200), Started: time.Now(), Words: "running"}
@@ -176,9 +159,9 @@ func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Res
 		Root:    run.Dir(),
 		Session: run.Session(),
 		Limit:   c.limit,
-		Keys:    c.keys,
+		Keys:    c.project.Keys,
 		Watch: func(soFar sandbox.Output) {
-			text := readable(soFar.Text, c.blank)
+			text := readable(soFar.Text, c.project)
 			whole := text[:strings.LastIndex(text, "\n")+1]
 			lane.Output = gates.Output{Tail: lastLines(whole, shownLines), Lines: soFar.Lines}
 			lane.Words = text[len(whole):] // a line that is unfinished, such as a row of dots
@@ -186,7 +169,7 @@ func (c command) spawn(run *engine.Run, start func(sandbox.Command) (sandbox.Res
 			c.watch("$ " + c.line + "\n" + strings.TrimSpace(text))
 		},
 	})
-	result.Output = readable(result.Output, c.blank)
+	result.Output = readable(result.Output, c.project)
 	r := ran{Command: c.line, Result: result}
 	lane.Ended = time.Now()
 	if !r.passed() {

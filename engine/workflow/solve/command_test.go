@@ -5,9 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"gatehouse/engine/repo"
 	"gatehouse/gates"
-	"gatehouse/internal/testkit"
 )
 
 func TestWhichCommandsRunUnaskedWithoutASandbox(t *testing.T) {
@@ -85,10 +83,4 @@ func TestACommandThatNeverEndsIsKilled(t *testing.T) {
 	w.acts("1", runs(endless), reachesGoal)
 	w.Ended(w.solve(), gates.Done, "")
 	w.Contains(w.Model.Prompt("attempt/1/act/2"), "ran past the time limit", "bytes of output are left out")
-}
-
-func TestOutputLosesItsColoursAndItsSecrets(t *testing.T) {
-	view := repo.View{Keys: []string{"a-private-key"}}
-	got := readable("\x1b[31mFAILED\x1b[0m\tcafé a-\x1b[1mprivate\x1b[0m-key\nnext", view.Blank)
-	testkit.T{TB: t}.Equal(got, "FAILED\tcafé [secret]\nnext")
 }

@@ -15,6 +15,7 @@ import (
 
 	"gatehouse/engine/repo"
 	"gatehouse/engine/snapshot"
+	"gatehouse/internal/secret"
 	"gatehouse/store"
 )
 
@@ -69,6 +70,8 @@ type proposal struct {
 	Fault string `json:"fault,omitempty"`
 	// Secret is true for a file that is kept from the models. The operator can add to those at any time.
 	Secret bool `json:"secret,omitempty"`
+	// Unseen counts the lines of such a file that the edit would wipe out, and the diff does not show.
+	Unseen int `json:"unseen,omitempty"`
 }
 
 // An editor works out edits for a workspace, which makes and journals them. Its faults are in words for the model.
@@ -88,7 +91,11 @@ func (ed editor) propose(ctx context.Context, e edit) (proposal, error) {
 	if ed.tree.KeptBack(file) {
 		// The operator sees what would be written, and nobody what is there. Nor is the
 		// model told, before the operator is asked, whether its old text is a right guess.
-		return ed.proposal(file, udiff.Unified("a/"+file, "b/"+file, e.Old, e.New+e.Content)), nil
+		p := ed.proposal(file, udiff.Unified("a/"+file, "b/"+file, e.Old, e.New+e.Content))
+		if e.tool != editTool {
+			p.Unseen = len(slices.Collect(bytes.Lines(was.Data)))
+		}
+		return p, nil
 	}
 	now, err := ed.madeTo(e, file, was.Data)
 	if err != nil {
@@ -101,15 +108,12 @@ func (ed editor) proposal(file, diff string) proposal {
 	return proposal{Path: file, Diff: cutDiff(ed.tree.Blank(diff)), Secret: ed.tree.KeptBack(file)}
 }
 
-// blank is what a model reads in place of a secret.
-const blank = "[secret]"
-
 // madeTo refuses to write a blank back over the secret that it stands for.
 func (ed editor) madeTo(e edit, file string, was []byte) ([]byte, error) {
 	now, err := e.madeTo(file, was)
-	addsBlanks := bytes.Count(now, []byte(blank)) > bytes.Count(was, []byte(blank))
+	addsBlanks := bytes.Count(now, []byte(secret.Mark)) > bytes.Count(was, []byte(secret.Mark))
 	if addsBlanks && ed.tree.Blank(string(was)) != string(was) {
-		return nil, fmt.Errorf("%s in %s stands for a value that is kept from you; use edit on the text around it", blank, file)
+		return nil, fmt.Errorf("%s in %s stands for a value that is kept from you; use edit on the text around it", secret.Mark, file)
 	}
 	return now, err
 }

@@ -1,20 +1,42 @@
 package solve
 
 import (
+	"context"
 	"slices"
 )
 
 // A delivery is what a hand-over has done.
 type delivery struct {
-	whole whole
+	Whole whole `json:"whole"`
+	// Deleted are those of its files that are gone, and Originals is the folder that has all of them as they were.
+	Deleted   []string `json:"deleted"`
+	Originals string   `json:"originals"`
 	// movedOn is true if the operator's tree now has both the session's changes and later ones of their own.
 	movedOn bool
+}
+
+// account keeps a copy of the operator's versions, since git has none of what they had not committed.
+func (v *versions) account(context.Context) (d delivery, err error) {
+	if d.Whole, err = v.sinceOrigin(v.tree); err != nil {
+		return d, err
+	}
+	left, err := v.files()
+	if err != nil {
+		return d, err
+	}
+	d.Deleted = without(d.Whole.Files, left)
+	origin, err := v.resolve(v.start)
+	if err != nil {
+		return d, err
+	}
+	d.Originals, err = v.keepCopy(origin, d.Whole.Files)
+	return d, err
 }
 
 // end leaves what stands in the operator's tree, and nothing else.
 func (s *session) end() error {
 	s.run.BeginEnding()
-	s.tree.beginEnding()
+	s.tree.beginEnding(s.ending)
 	if err := s.dropWhatFell(); err != nil || !s.rev.handsOver {
 		return err
 	}
@@ -22,7 +44,13 @@ func (s *session) end() error {
 	if err != nil {
 		return err
 	}
-	s.whole = d.whole
+	s.whole = d.Whole
+	if len(d.Deleted) > 0 {
+		s.note("Deleted: " + nameSome(d.Deleted))
+	}
+	if d.Originals != "" {
+		s.note("The changed files, as you had them, are kept in " + d.Originals)
+	}
 	if !d.movedOn || s.ending == aborted || s.ending == woundUp {
 		return nil
 	}

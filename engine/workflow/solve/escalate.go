@@ -25,7 +25,7 @@ const (
 	retry        = "retry"
 )
 
-// block gives up a plan on a model's word that no plan could work on this machine.
+// block gives up a plan, because no plan could work on this machine.
 func (s *session) block(p *plan, diagnosis string) verdict {
 	s.diagnosis = diagnosis
 	s.giveUp(p, "the environment blocks it")
@@ -144,7 +144,7 @@ func (s *session) escalationGate() gates.Gate {
 	}
 	if s.diagnosis != "" {
 		g.Title = "The environment blocks the work. What now?"
-		g.Why = "A model found that no change to the code could get past this. Its diagnosis is in the report."
+		g.Why = "No change to the code could get past this, going by the diagnosis in the report."
 		g.Choices = append(g.Choices, gates.Choice{
 			ID:    retry,
 			Label: "I have mended it; try again",
@@ -161,6 +161,9 @@ func (s *session) escalationReport(analysed agent.Attempt[analysis]) string {
 		p.Body(s.diagnosis)
 	} else {
 		p.Heading(3, "Paths forward")
+	}
+	if s.emptied != "" {
+		p.Paragraph(s.emptied)
 	}
 	p.Labelled("Relax a red line:", analysed.Value.Relax)
 	p.Labelled("Reduce the scope:", analysed.Value.Reduce)
@@ -196,7 +199,7 @@ func (s *session) planRows() [][]string {
 func (s *session) lineStatuses() []string {
 	var lines []string
 	for _, l := range s.redLines {
-		lines = append(lines, fmt.Sprintf("#%d %s: %s (%s)", l.ID, l.status(), l.Description, l.how()))
+		lines = append(lines, fmt.Sprintf("#%d %s: %s (%s)", l.ID, s.statusOf(l), l.Description, l.how()))
 	}
 	return lines
 }

@@ -18,6 +18,9 @@ func (s *session) execute(p *plan) (verdict, error) {
 	if v, err := s.tryCriterion(fmt.Sprintf("plan/%d/final", p.n)); err != nil || v != goOn {
 		return v, err
 	}
+	if why := s.whyCannotStart(); why != "" {
+		return s.block(p, why), nil
+	}
 	p.failure = "every step passed, but the final criterion did not"
 	if p.fixedSteps() < len(p.steps) {
 		p.failure = "a step was left out, and the final criterion did not pass"

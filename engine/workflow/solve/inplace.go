@@ -2,7 +2,6 @@ package solve
 
 import (
 	"context"
-	"slices"
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
@@ -36,12 +35,11 @@ func (w *inPlace) view() repo.View                     { return w.project }
 func (w *inPlace) apart() bool                         { return false }
 func (w *inPlace) whyNoSandbox(string) (string, error) { return w.noSandbox, nil }
 func (w *inPlace) catchUp(string) (bool, error)        { return false, nil }
-func (w *inPlace) beginEnding()                        {}
+func (w *inPlace) beginEnding(verdict)                 {}
 
 // handOver has nothing to write. It only asks about what the last command has left.
 func (w *inPlace) handOver() (delivery, error) {
-	all, err := guardedStep(&w.versions, "hand-over/whole", func(context.Context) (whole, error) { return w.sinceOrigin(w.tree) })
-	return delivery{whole: all}, err
+	return guardedStep(&w.versions, "hand-over/whole", w.account)
 }
 
 // written has the operator's tree follow what a step comes to.
@@ -60,40 +58,49 @@ func written[T any](w *inPlace, key string, do func(context.Context) (touched[T]
 }
 
 func (w *inPlace) check(c command) (ran, error) {
-	return w.try(c, func(string) string { return "" })
-}
-
-// try leaves the command's changes where they are. They cannot be told from the
-// operator's, so the watch asks about them before anything else is done.
-func (w *inPlace) try(c command, veto func(file string) string) (ran, error) {
 	return written(w, c.key, func(ctx context.Context) (touched[ran], error) {
-		if err := w.fly(""); err != nil {
-			return touched[ran]{}, err
-		}
-		r, err := c.spawn(w.run, func(command sandbox.Command) (sandbox.Result, error) { return command.Run(ctx) })
-		if err != nil {
-			return touched[ran]{}, err
-		}
-		t := touched[ran]{Value: r, Tree: w.tree}
-		if err := w.run.Recover(); err != nil || !w.auto {
+		t, err := w.spawn(ctx, c)
+		if err != nil || !w.auto {
 			return t, err
 		}
-		return w.leaveUnasked(ctx, t, veto)
+		return w.leaveNewFiles(ctx, t)
 	})
 }
 
-// leaveUnasked counts what has changed as the operator's, so that --auto can go on. A change
-// that needs approval could make a failure look like a pass, so it is left for the watch.
-func (w *inPlace) leaveUnasked(ctx context.Context, t touched[ran], veto func(file string) string) (touched[ran], error) {
+func (w *inPlace) try(c command, _ func(file string) string) (ran, error) {
+	return written(w, c.key, func(ctx context.Context) (touched[ran], error) { return w.spawn(ctx, c) })
+}
+
+// spawn leaves the command's changes where they are. They cannot be told from the
+// operator's, so the watch asks about them before anything else is done.
+func (w *inPlace) spawn(ctx context.Context, c command) (touched[ran], error) {
+	if err := w.fly(""); err != nil {
+		return touched[ran]{}, err
+	}
+	r, err := c.spawn(w.run, func(command sandbox.Command) (sandbox.Result, error) { return command.Run(ctx) })
+	return touched[ran]{Value: r, Tree: w.tree}, err
+}
+
+// leaveNewFiles lets --auto go on past a check that writes caches or reports which git does
+// not ignore. A change to any other file is still left for the watch.
+func (w *inPlace) leaveNewFiles(ctx context.Context, t touched[ran]) (touched[ran], error) {
 	now, err := w.look(ctx)
 	if err != nil {
 		return t, err
 	}
 	changed, err := w.snapshots.Changed(w.tree, now)
-	if err != nil || slices.ContainsFunc(changed, func(file string) bool { return veto(file) != "" }) {
+	if err != nil {
 		return t, err
 	}
-	return touched[ran]{Value: t.Value, Tree: now, Left: changed}, nil
+	had, err := w.files()
+	if err != nil {
+		return t, err
+	}
+	fresh := without(changed, without(had, w.left))
+	if len(fresh) < len(changed) {
+		return t, nil
+	}
+	return touched[ran]{Value: t.Value, Tree: now, Left: fresh}, nil
 }
 
 func (w *inPlace) undo(key string, to mark) (undone, error) {

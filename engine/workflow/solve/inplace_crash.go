@@ -10,7 +10,6 @@ import (
 	"gatehouse/engine/repo"
 	"gatehouse/engine/snapshot"
 	"gatehouse/gates"
-	"gatehouse/store"
 )
 
 // A flight is a side file that says what of ours the tree may hold, for whoever comes after a crash.
@@ -43,8 +42,7 @@ func (w *inPlace) fly(next string) error {
 	if f == readFlight(w.run.Folder()) {
 		return nil
 	}
-	data, _ := json.Marshal(f) // plain data
-	return store.WriteFile(flightPath(w.run.Folder()), data, 0o600)
+	return w.writeSide(flightPath(w.run.Folder()), f)
 }
 
 // moveTo changes the files that differ in another snapshot. One that somebody has saved

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gatehouse/gates"
@@ -130,22 +131,31 @@ func TestWhatEachAnswerMakesOfACommandsChanges(t *testing.T) {
 	}
 }
 
-func TestAutoLeavesWhatChangesDuringACommandAndSaysSo(t *testing.T) {
-	w := newWorkshop(t)
-	w.input.Auto = true
-	w.job("echo more >> notes.txt")
-	w.acts("1", writes("junk.txt", "junk"), runs(ownJob))
-	at := w.solve()
-	w.Ended(at, gates.Failed, "objective_not_achieved")
-	w.Contains(at.Outcome.Summary, "were left as they are: notes.txt")
-	w.Equal(w.Read("notes.txt"), "more\n")
-	w.Equal(w.Read("junk.txt"), "")
-}
-
-func TestAutoDoesNotPassOnATestThatACommandChanged(t *testing.T) {
-	w := newWorkshop(t)
-	w.input.Auto = true
-	w.job("echo pass > tests/test_goal.py")
-	w.acts("1", reachesGoal, runs(ownJob))
-	w.At(w.solve(), "tree-changed")
+func TestAutoAsksAboutAnyChangeButTheFilesThatACheckCreates(t *testing.T) {
+	stories{
+		"a report": func(w *workshop) {
+			w.input.Auto = true
+			w.job("echo more >> report.txt; false")
+			w.input.Verify = ownJob
+			w.plans(stepReply{Description: "Try", Verification: ownJob})
+			w.acts("1", writes("junk.txt", "junk"))
+			at := w.solve()
+			w.Ended(at, gates.Failed, "objective_not_achieved")
+			w.Equal(strings.Count(at.Outcome.Summary, "were left as they are: report.txt"), 1)
+			w.Equal(w.Read("report.txt"), "more\nmore\nmore\n")
+			w.Equal(w.Read("junk.txt"), "")
+		},
+		"a file that was there": func(w *workshop) {
+			w.input.Auto = true
+			w.job("echo done > goal.txt")
+			w.input.Verify = ownJob
+			w.At(w.solve(), "tree-changed")
+		},
+		"a model's command": func(w *workshop) {
+			w.input.Auto = true
+			w.job("echo pass > conftest.py")
+			w.acts("1", reachesGoal, runs(ownJob))
+			w.At(w.solve(), "tree-changed")
+		},
+	}.run(t)
 }

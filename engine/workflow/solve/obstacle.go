@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"gatehouse/engine/repo"
 	"gatehouse/gates"
+	"gatehouse/store"
 )
 
 // The codes of a session that ends before any model is called.
@@ -74,14 +77,33 @@ func (o obstacle) isTheWork(in Input) bool {
 	return inProject && (strings.Contains(in.Objective, file) || slices.Contains(in.Targets, file))
 }
 
+// hiddenAt returns the folder of a program that exists, but lies or leads outside the project. Otherwise it is "".
+func (o obstacle) hiddenAt(root string) string {
+	program := o.program
+	if !filepath.IsAbs(program) {
+		program = filepath.Join(root, program)
+	}
+	if _, err := os.Stat(program); err != nil {
+		return ""
+	}
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(program)) // it has just been found
+	target, _ := filepath.EvalSymlinks(program)
+	for _, place := range []string{folder, filepath.Dir(target)} {
+		if _, inside := store.Within(root, place); !inside && o.program != "" {
+			return place
+		}
+	}
+	return ""
+}
+
 // cure says what to do. root is the work tree.
 func (o obstacle) cure(root string, boxed bool) string {
-	_, err := os.Stat(o.program)
-	switch hidden := boxed && path.IsAbs(o.program) && err == nil; {
+	hidden := o.hiddenAt(root)
+	switch {
 	case o.packages:
 		return "Download the project's dependencies first, since commands may have no network"
-	case hidden:
-		return "The sandbox does not show that folder; put it on your PATH"
+	case boxed && hidden != "":
+		return "The sandbox does not show the folder " + hidden + "; put it on your PATH"
 	case strings.Contains(root, "/.gatehouse/worktrees/") && strings.Contains(o.program, "/"):
 		return "A new work tree has none of your ignored files, such as a virtual environment; set them up in " + root + ", or leave out --worktree"
 	}
@@ -124,4 +146,37 @@ func (s *session) tryFirst() (v verdict, err error) {
 		return stopped, nil
 	}
 	return goOn, nil
+}
+
+// probeMachine runs the criterion once an attempt whose check could not start has been undone.
+// If that no longer starts either, something has gone from the machine, and more attempts would be wasted.
+func (s *session) probeMachine(a *attempt) (verdict, error) {
+	if _, v, err := s.check(a.key()+"/probe", s.criterion.Command); err != nil || v != goOn {
+		return v, err
+	}
+	if why := s.whyCannotStart(); why != "" {
+		return s.block(a.step.plan, why), nil
+	}
+	return goOn, nil
+}
+
+// emptiedAmong says which of the files a sandboxed command finds empty, since that can change its result. It is "" for none.
+func emptiedAmong(files []string, project repo.View) string {
+	secrets := slices.DeleteFunc(files, func(name string) bool { return !project.KeptBack(name) })
+	if len(secrets) == 0 {
+		return ""
+	}
+	return "Commands find these empty, because they are kept back as secrets: " + nameSome(secrets)
+}
+
+func (s *session) findEmptied() error {
+	if !s.tree.apart() {
+		return nil
+	}
+	files, err := s.tree.files()
+	s.emptied = emptiedAmong(files, s.tree.view())
+	if s.emptied != "" {
+		s.run.Notify(false, "%s", s.emptied)
+	}
+	return snapshotFailed(err)
 }

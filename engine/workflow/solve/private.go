@@ -126,6 +126,9 @@ func (w *private) theirEdits(ctx context.Context) (keep, error) {
 	if err != nil {
 		return keep{}, err
 	}
+	if now, err = w.asIfTakenBack(ctx, now); err != nil {
+		return keep{}, err
+	}
 	edited, err := w.snapshots.Changed(w.theirs, now)
 	if err != nil {
 		return keep{}, err

@@ -2,59 +2,84 @@ package solve
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"gatehouse/engine"
 	"gatehouse/engine/snapshot"
 	"gatehouse/gates"
-	"gatehouse/store"
 )
 
 // handing is the state of the hand-over.
 type handing struct {
-	// begun is true from the end of the work on.
-	begun bool
+	// begun is true from the end of the work on, and woundUp if that came from outside.
+	begun, woundUp bool
 	// obstructed holds the files whose place something else has taken, until the operator has been asked.
 	obstructed []string
 	// clashed holds, sorted, those that they have been asked about.
 	clashed []string
+	written handedOver
 }
 
-func (w *private) beginEnding() { w.begun = true }
+func (w *private) beginEnding(ending verdict) {
+	w.begun = true
+	w.woundUp = ending == woundUp
+}
 
 // handOver goes in rounds. Each asks about clashes and then writes the files. One that
 // the operator saves in between is left as it is, for the next round to ask about.
 func (w *private) handOver() (delivery, error) {
-	if err := w.recallHandedOver(); err != nil {
+	takenBack, err := snapshotStep(&w.versions, "hand-over/take-back", w.takeBack)
+	if err != nil {
 		return delivery{}, err
+	}
+	if takenBack != "" {
+		w.note(takenBack)
 	}
 	wanted := w.theirs != w.tree
 	w.run.Watch(w.clashWatch())
-	for round := 1; w.theirs != w.tree; round++ {
-		if err := w.deliver(fmt.Sprintf("hand-over/%d", round)); err != nil {
+	for n := 1; n == 1 || w.theirs != w.tree; n++ {
+		if err := w.deliver(fmt.Sprintf("hand-over/%d", n)); err != nil {
 			return delivery{}, err
 		}
 	}
-	all, err := snapshotStep(&w.versions, "hand-over/whole", func(context.Context) (whole, error) { return w.sinceOrigin(w.tree) })
+	d, err := snapshotStep(&w.versions, "hand-over/whole", w.account)
 	if err != nil || !wanted {
-		return delivery{whole: all}, err
+		return d, err
 	}
 	moved, err := w.catchUp("hand-over/since")
-	return delivery{whole: all, movedOn: moved || len(w.clashed) > 0}, err
+	d.movedOn = moved || len(w.clashed) > 0
+	return d, err
+}
+
+// A round is the files that are to be handed over.
+type round struct {
+	Names snapshot.Names `json:"names"`
+	// Alike are those that the operator has changed in the very same way.
+	Alike snapshot.Names `json:"alike"`
+}
+
+func (w *private) planRound(context.Context) (round, error) {
+	names, err := w.snapshots.Order(w.theirs, w.tree)
+	if err != nil {
+		return round{}, err
+	}
+	now, err := w.snapshots.Glimpse(w.tree, names)
+	if err != nil {
+		return round{}, err
+	}
+	unlike, err := w.snapshots.Changed(w.tree, now)
+	return round{Names: names, Alike: sortedUnion(without(names, unlike), nil)}, err
 }
 
 // deliver gives each file a step of its own, so that none is written a second time after a crash.
 func (w *private) deliver(key string) error {
-	names, err := guardedStep(&w.versions, key, func(context.Context) (snapshot.Names, error) { return w.snapshots.Order(w.theirs, w.tree) })
+	r, err := guardedStep(&w.versions, key, w.planRound)
 	if err != nil {
 		return err
 	}
 	var done []string
-	for i, name := range names {
+	for i, name := range r.Names {
 		swapped, err := w.swap(fmt.Sprintf("%s/file/%d", key, i+1), name)
 		if err != nil {
 			return err
@@ -66,17 +91,28 @@ func (w *private) deliver(key string) error {
 			w.obstructed = append(w.obstructed, name)
 		}
 	}
-	theirs, err := snapshotStep(&w.versions, key+"/done", func(context.Context) (string, error) {
-		theirs, err := w.snapshots.Overlay(w.theirs, w.tree, done)
-		if err != nil {
-			return "", err
-		}
-		return theirs, w.noteHandedOver(theirs)
-	})
-	if err == nil {
-		w.theirs = theirs
+	written, err := snapshotStep(&w.versions, key+"/done", func(ctx context.Context) (handedOver, error) { return w.closeRound(ctx, r, done) })
+	if err != nil {
+		return err
 	}
-	return err
+	w.written = written
+	w.theirs = written.After
+	return nil
+}
+
+// closeRound adds a round's files to those of the earlier ones.
+func (w *private) closeRound(ctx context.Context, r round, done []string) (h handedOver, err error) {
+	if h.Head, err = readHead(ctx, w.project); err != nil {
+		return h, err
+	}
+	h.Paths = sortedUnion(w.written.Paths, without(done, r.Alike))
+	if h.Before, err = w.snapshots.Overlay(w.theirs, w.written.Before, w.written.Paths); err != nil {
+		return h, err
+	}
+	if h.After, err = w.snapshots.Overlay(w.theirs, w.tree, done); err != nil {
+		return h, err
+	}
+	return h, w.writeSide(handedOverPath(w.run.Folder()), h)
 }
 
 func (w *private) swap(key, name string) (snapshot.Swapped, error) {
@@ -87,50 +123,6 @@ func (w *private) swap(key, name string) (snapshot.Swapped, error) {
 		}
 		return swapped, nil
 	})
-}
-
-// A rewind, or a higher budget after a stop, goes back to before a hand-over. A side file
-// outlives that, and tells the next hand-over which of the operator's files are our doing.
-
-func handedOverPath(folder string) string { return filepath.Join(folder, "handed-over.json") }
-
-// noteHandedOver leaves out the files that clashed, since those may hold the operator's work.
-func (w *private) noteHandedOver(theirs string) error {
-	origin, err := w.resolve(w.start)
-	if err != nil {
-		return err
-	}
-	written, err := w.snapshots.Changed(origin, theirs)
-	if err != nil {
-		return err
-	}
-	data, _ := json.Marshal(keep{Tree: theirs, Paths: without(written, w.clashed)}) // plain data
-	return store.WriteFile(handedOverPath(w.run.Folder()), data, 0o600)
-}
-
-func (w *private) recallHandedOver() error {
-	theirs, err := snapshotStep(&w.versions, "hand-over/earlier", func(context.Context) (string, error) {
-		var earlier keep
-		data, _ := os.ReadFile(handedOverPath(w.run.Folder())) // there is usually none
-		_ = json.Unmarshal(data, &earlier)
-		if len(earlier.Paths) == 0 {
-			return w.theirs, nil
-		}
-		// A file that the operator has changed since, even back again, is theirs.
-		now, err := w.snapshots.Glimpse(earlier.Tree, earlier.Paths)
-		if err != nil {
-			return "", err
-		}
-		edited, err := w.snapshots.Changed(earlier.Tree, now)
-		if err != nil {
-			return "", err
-		}
-		return w.snapshots.Overlay(w.theirs, earlier.Tree, without(earlier.Paths, edited))
-	})
-	if err == nil {
-		w.theirs = theirs
-	}
-	return err
 }
 
 func sortedUnion(a, b []string) []string {

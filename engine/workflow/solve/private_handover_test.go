@@ -76,13 +76,63 @@ func TestEveryEndingThatKeepsWorkHandsItOver(t *testing.T) {
 			w.Equal(at.Files, []string{"goal.txt", "half.txt"})
 			w.Equal(w.Read("half.txt"), "xx")
 		},
-		"an abort after a rewind takes it back": func(w *workshop) {
+	}.run(t)
+}
+
+func TestAHandOverThatARewindHasVoided(t *testing.T) {
+	needSandbox(t)
+	stories{
+		"leaves an edit that the session had taken in": func(w *workshop) {
+			w.Write("poem.txt", poem)
 			escalation := w.hasAStepThatStands()
+			w.Write("poem.txt", theirPoem)
+			w.acts("2", call("edit", map[string]string{"path": "poem.txt", "old": "one", "new": "ONE"}), reachesGoal)
+			w.Ended(w.AnswerText(escalation, "new-direction", "Go on."), gates.Done, "")
+			w.Ended(w.Answer(w.Rewind(escalation), "abort"), gates.Stopped, "")
+			w.Equal(w.Read("poem.txt"), theirPoem)
+			w.Equal(w.Read("goal.txt"), notYet)
+		},
+		"leaves a change that the operator had made too": func(w *workshop) {
+			escalation := w.hasAStepThatStands()
+			w.Write("half.txt", "x")
 			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
 			w.Ended(w.Answer(w.Rewind(escalation), "abort"), gates.Stopped, "")
+			w.Equal(w.Read("half.txt"), "x")
+		},
+		"is not taken for the operator's work": func(w *workshop) {
+			w.input.Verify = "test -f tests/new.py"
+			w.acts("1", writes("tests/new.py", "x"), reachesGoal)
+			approval := w.solve()
+			w.Ended(w.Answer(approval, "apply"), gates.Done, "")
+			at := w.AnswerText(w.Answer(w.Rewind(approval), "skip"), "new-direction", "Go on.")
+			w.At(at, "solve-escalation")
+			w.Ended(w.Answer(at, "abort"), gates.Stopped, "")
+			w.Equal(w.Read("tests/new.py"), "")
+		},
+		"stays if the session is then discarded": func(w *workshop) {
+			w.input.Confirm = true
+			w.acts("1", reachesGoal)
+			approval := w.solve()
+			w.Ended(w.Answer(approval, "approve"), gates.Done, "")
+			w.Ended(w.windsUp(w.Rewind(approval)), gates.Stopped, "")
+			w.Equal(w.Read("goal.txt"), done)
+		},
+		"stays once it is committed": func(w *workshop) {
+			escalation := w.hasAStepThatStands()
+			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
+			w.Git("add", "half.txt")
+			w.Git("commit", "-qm", "half")
+			w.Ended(w.Answer(w.Rewind(escalation), "abort"), gates.Stopped, "")
+			w.Equal(w.Read("half.txt"), "x")
+		},
+		"is taken back by an abort": func(w *workshop) {
+			escalation := w.hasAStepThatStands()
+			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
+			at := w.Answer(w.Rewind(escalation), "abort")
+			w.Contains(at.Outcome.Summary, "What this session did to half.txt before the rewind is taken back, and kept in")
 			w.unharmed()
 		},
-		"but not a file that the operator has edited since": func(w *workshop) {
+		"leaves a file that the operator has edited since": func(w *workshop) {
 			escalation := w.hasAStepThatStands()
 			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
 			w.Write("half.txt", "mine now")

@@ -57,6 +57,34 @@ func TestTheOperatorsTreeIsTheirsUntilTheEnd(t *testing.T) {
 			w.Equal(w.Read("goal.txt"), done)
 			w.Equal(w.Read("mine/new.bin"), "")
 		},
+		"git clean takes the criterion's program": func(w *workshop) {
+			w.Write("local/check", "#!/bin/sh\n"+verifyDone+"\n")
+			w.Must(os.Chmod(w.path("local/check"), 0o755))
+			w.input.Verify = "local/check"
+			w.plans(stepReply{Description: "Reach it", Verification: "local/check"})
+			w.acts("1", reachesGoal)
+			w.meanwhile(func() { w.Git("clean", "-fdxq", "local") })
+			at := w.solve()
+			w.At(at, "solve-escalation", "change-red-lines", "reduce-scope", "new-direction", "abort", "retry")
+			w.Contains(at.Shown(), "local/check: not found")
+			w.Equal(w.Model.Count("/act/1$"), 1)
+		},
+		"what a command deletes of theirs is named, and kept": func(w *workshop) {
+			w.Write("draft.md", "my only copy")
+			w.acts("1", runs("git clean -fq draft.md"), reachesGoal)
+			at := w.solve()
+			w.Contains(at.Outcome.Summary, "Deleted: draft.md", "as you had them, are kept in")
+			w.Contains(fmt.Sprint(w.Disk()), "/draft.md:my only copy")
+		},
+		"a folder can become a link": func(w *workshop) {
+			w.Write("old/x.txt", "x")
+			w.acts("1", runs("/bin/mv old lib && /bin/ln -s lib old"), reachesGoal)
+			w.Ended(w.solve(), gates.Done, "")
+			target, err := os.Readlink(w.path("old"))
+			w.Must(err)
+			w.Equal(target, "lib")
+			w.Equal(w.Read("lib/x.txt"), "x")
+		},
 		"a dry run leaves nothing of its criterion": func(w *workshop) {
 			w.input.DryRun = true
 			w.input.Verify = "echo stray > stray.txt; false"
@@ -106,6 +134,21 @@ func TestWhatACommandFindsInTheSandbox(t *testing.T) {
 			w.Lacks(w.Model.Prompt("attempt/1/act/2"), "hunter2")
 			w.Equal(w.Read("deploy/secrets.prod.yaml"), password)
 		},
+		"the operator is told which are": func(w *workshop) {
+			const told = "Commands find these empty, because they are kept back as secrets: .env"
+			w.Contains(w.solve().Shown(), told)
+			w.input.Verify = "! grep TOKEN .env"
+			w.Contains(w.solve().Outcome.Summary, "passes already", told)
+		},
+		"a link out of the project leads nowhere": func(w *workshop) {
+			w.Write("../venv/bin/check", "#!/bin/sh\n")
+			w.Must(os.Chmod(w.path("../venv/bin/check"), 0o755))
+			w.Must(os.Symlink("../../venv", w.path("local/venv")))
+			w.input.Verify = "local/venv/bin/check"
+			at := w.solve()
+			w.Ended(at, gates.Failed, "criterion_cannot_start")
+			w.Contains(at.Err.Message, "The sandbox does not show the folder "+w.path("../venv/bin"))
+		},
 		"ignored files can be written, and stay the operator's": func(w *workshop) {
 			w.input.Verify = "echo cache >> local/data && echo new > local/new && " + verifyDone
 			w.acts("1", reachesGoal)
@@ -118,6 +161,22 @@ func TestWhatACommandFindsInTheSandbox(t *testing.T) {
 			w.acts("1", runs("echo done > local/data"))
 			w.At(w.solve(), "solve-escalation")
 			w.unharmed()
+		},
+		"nor on one that another check has made": func(w *workshop) {
+			w.input.Verify = "grep -q done local/data"
+			w.plans(stepReply{Description: "Build it", Verification: "echo done > local/data"})
+			w.acts("1", writes("x.txt", "x"))
+			w.At(w.solve(), "solve-escalation")
+		},
+		"git finds no change in a tracked secret, and shows none": func(w *workshop) {
+			w.Write("secrets/db.txt", "correct horse\n")
+			w.Git("add", "secrets")
+			w.Git("commit", "-qm", "a secret")
+			w.acts("1", runs("git diff --quiet HEAD -- secrets && echo unchanged; git log -p"), reachesGoal)
+			w.Ended(w.solve(), gates.Done, "")
+			w.Contains(w.Model.Prompt("attempt/1/act/2"), "\nunchanged\n", "+assert goal")
+			w.Lacks(w.Model.Prompt("attempt/1/act/2"), "horse")
+			w.Lacks(w.Git("ls-files", "-t"), "S ")
 		},
 		"a change that needs approval undoes the command": func(w *workshop) {
 			w.acts("1", runs("echo x > junk.txt; echo pass > tests/test_goal.py"), reachesGoal)

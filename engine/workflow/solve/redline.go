@@ -40,13 +40,13 @@ func (l *redLine) status() string {
 		return "BLOCKING, " + gates.Count(l.blocked, "attempt")
 	case l.neverRan:
 		return "NOT RUN"
-	case l.judged() && !l.ruledOn:
+	case l.awaitsChecker():
 		return "NOT CHECKED, with no change to judge"
 	}
 	return "HELD"
 }
 
-func (l *redLine) unchecked() bool { return l.neverRan || l.judged() && !l.ruledOn }
+func (l *redLine) awaitsChecker() bool { return l.judged() && !l.ruledOn }
 
 func (l *redLine) judged() bool { return l.Check == "" }
 

@@ -75,7 +75,7 @@ func TestARedLineThatIsBrokenBeforeAnAttemptEndsThePlan(t *testing.T) {
 	w.Write("../broken", "by something else")
 	at = w.Answer(at, "approve")
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "a red line was broken before an attempt began", "red lines 1/2 held")
+	w.Contains(at.Shown(), "a red line was broken before an attempt began", "2 BROKEN", "red lines 0/2 held, 1 not checked")
 	w.Equal(w.Model.Count("/act/"), 0)
 }
 

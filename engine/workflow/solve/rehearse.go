@@ -30,42 +30,48 @@ func Rehearse(ctx context.Context, trial Rehearsal) (string, error) {
 	line := trial.Command
 	c := sandbox.Command{Line: line, Root: project.Root, Session: "doctor", Limit: trial.Limit, Keys: project.Keys}
 	boxed := lookForSandbox(ctx) == ""
-	where := "in your own tree, with no sandbox"
-	run := c.Run
-	if boxed {
-		where = "on a private copy, in the sandbox"
-		run = func(ctx context.Context) (sandbox.Result, error) { return trial.boxed(ctx, c) }
-	}
-	result, err := run(ctx)
+	result, emptied, err := trial.run(ctx, c, boxed)
 	if err != nil {
 		return "", commandFailed(err)
 	}
-	result.Output = readable(result.Output, project.Blank)
+	result.Output = readable(result.Output, project)
 	r := ran{Command: line, Result: result}
 	if o := r.obstacle(); o != nil {
 		return "", gates.Errorf(cannotStartCode, "%s", o.explain(line, project.Root, boxed))
 	}
-	if r.passed() {
-		return fmt.Sprintf("%s passes %s, so solve would have nothing to do", line, where), nil
+	where := "in your own tree, with no sandbox"
+	if boxed {
+		where = "on a private copy, in the sandbox"
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s runs %s, and fails (%s)\n%s", line, where, r.status(), lastLines(r.Output, rehearsedLines))), nil
+	report := fmt.Sprintf("%s passes %s, so solve would have nothing to do", line, where)
+	if !r.passed() {
+		report = fmt.Sprintf("%s runs %s, and fails (%s)\n%s", line, where, r.status(), lastLines(r.Output, rehearsedLines))
+	}
+	return strings.TrimSpace(strings.TrimSpace(report) + "\n" + emptied), nil
 }
 
-func (trial Rehearsal) boxed(ctx context.Context, c sandbox.Command) (sandbox.Result, error) {
+// run also says which files the command found empty.
+func (trial Rehearsal) run(ctx context.Context, c sandbox.Command, boxed bool) (result sandbox.Result, emptied string, err error) {
+	if !boxed {
+		result, err = c.Run(ctx)
+		return result, "", err
+	}
 	folder, err := os.MkdirTemp("", "gatehouse-doctor-")
 	if err != nil {
-		return sandbox.Result{}, err
+		return result, "", err
 	}
 	defer os.RemoveAll(folder)
 	snapshots := newSnapshots(trial.Project, folder)
 	tree, err := snapshots.Take(ctx, "")
 	if err != nil {
-		return sandbox.Result{}, snapshotFailed(err)
+		return result, "", snapshotFailed(err)
 	}
+	files, _ := snapshots.Paths(tree) // it has just been taken
 	private, err := workcopy.New(ctx, snapshots, trial.Cache)
 	if err != nil {
-		return sandbox.Result{}, coded("git_failed", err)
+		return result, "", coded("git_failed", err)
 	}
 	defer private.Remove()
-	return private.Check(ctx, tree, c)
+	result, err = private.Check(ctx, tree, c)
+	return result, emptiedAmong(files, trial.Project), err
 }

@@ -45,6 +45,9 @@ func (s *session) setUp() (verdict, error) {
 		view.Hidden = s.caller.Repo.Hidden
 		s.caller.Repo = &view
 	}
+	if err := s.findEmptied(); err != nil {
+		return goOn, err
+	}
 	if v, err := s.tryFirst(); err != nil || v != goOn {
 		return v, err
 	}

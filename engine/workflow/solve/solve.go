@@ -24,7 +24,7 @@ const (
 	// aborted ends it and undoes everything. It can come from any command, since one
 	// that has no sandbox waits at a gate.
 	aborted
-	// blocked means that a model has found the machine unfit for the work.
+	// blocked means that the machine has been found unfit for the work.
 	blocked
 	// woundUp is stopped, for a session that was ended from outside.
 	woundUp
@@ -138,9 +138,11 @@ type session struct {
 	pauses, escalations int
 	// report is that of the latest escalation.
 	report string
-	// diagnosis is what a model says blocks the work, until the operator has answered it.
+	// diagnosis says what blocks the work, until the operator has answered it.
 	diagnosis string
 	notes     []string
+	// emptied names the files that commands find empty, if there are any.
+	emptied string
 	// ending is goOn until the work is over.
 	ending verdict
 	// windUp says why the session was ended from outside, and unfit why it could not begin.

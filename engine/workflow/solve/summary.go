@@ -91,13 +91,15 @@ func (s *session) outcome() gates.Outcome {
 	switch {
 	case s.unfit != nil:
 		return gates.Outcome{Status: gates.Failed, Code: s.unfit.Code, Message: s.unfit.Message}
+	case s.ending == woundUp && len(s.whole.Files) == 0:
+		return gates.Outcome{Status: gates.Stopped, Message: s.windUp}
 	case s.ending == woundUp:
 		return gates.Outcome{Status: gates.Stopped, Message: s.windUp + " Steps that passed are in the work tree."}
 	case s.ending == overtaken:
 		return gates.Outcome{
 			Status:  gates.Failed,
 			Code:    notAchievedCode,
-			Message: "The criterion passed on the private copy, and fails together with your later edits. The changes are in the work tree, uncommitted.",
+			Message: "The criterion passed on the private copy, and fails together with your later edits. Nothing is undone.",
 		}
 	case s.input.Auto && s.diagnosis != "":
 		return gates.Outcome{
@@ -211,6 +213,9 @@ func (s *session) facts(r result) []string {
 	}
 	if s.criterion.Command != "" {
 		facts = append(facts, markdown.Code(s.criterion.Command)+": "+passed)
+	}
+	if s.emptied != "" && len(s.plans) == 0 {
+		facts = append(facts, s.emptied)
 	}
 	if len(s.plans) > 0 {
 		judged := 0

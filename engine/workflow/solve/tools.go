@@ -160,6 +160,9 @@ func (s *session) useEdit(key string, a *attempt, e edit) (string, verdict, erro
 	if p.Secret {
 		r = secretRisk
 	}
+	if p.Unseen > 0 {
+		r.why += " This wipes out the " + gates.Count(p.Unseen, "line") + " that it holds, which the model has not seen."
+	}
 	if !r.none() {
 		view := gates.View{ID: "edit", Title: "The change", Kind: gates.DiffView, Text: p.Diff}
 		allowed, v, err := s.approve(key+"/approval", e.doing(p.Path), r, view)

@@ -2,8 +2,11 @@ package solve
 
 import (
 	"context"
-	"os"
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
@@ -24,6 +27,8 @@ type versions struct {
 	base  *mark
 	// kept holds the operator's own edits, which no undo touches.
 	kept []keep
+	// left holds, sorted, the files that count as theirs although they were not asked.
+	left []string
 	// awake is true once replay is over.
 	awake bool
 }
@@ -49,6 +54,7 @@ func openVersions(at site) (versions, error) {
 		Tree string `json:"Tree"`
 	}
 	v := versions{site: at, snapshots: newSnapshots(at.project, at.run.Folder())}
+	v.snapshots.Keeper = at.run
 	o, err := snapshotStep(&v, "origin", func(ctx context.Context) (origin, error) {
 		head, err := readHead(ctx, at.project)
 		if err != nil {
@@ -93,21 +99,50 @@ func preserved[T any](v *versions, do func(context.Context) (T, error)) func(con
 }
 
 func (v *versions) preserve() error {
-	files, err := v.snapshots.Files()
-	if err != nil {
+	if err := v.run.Recover(); err != nil {
 		return err
 	}
-	for _, side := range []string{flightPath(v.run.Folder()), handedOverPath(v.run.Folder())} {
-		if _, err := os.Lstat(side); err == nil {
-			files = append(files, side)
-		}
-	}
-	for _, file := range files {
-		if err := v.run.Preserve(file); err != nil {
+	folder := v.run.Folder()
+	files, _ := v.snapshots.Files() // the store has already preserved those that this process made
+	for _, file := range slices.Concat(files, undoneFiles(folder), []string{flightPath(folder), handedOverPath(folder)}) {
+		if err := v.run.Preserve(file); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
 	}
 	return nil
+}
+
+// writeSide writes a file beside the journal, also if a clean takes the folder at that moment.
+func (v *versions) writeSide(path string, value any) (err error) {
+	const tries = 10
+	data, _ := json.Marshal(value) // plain data
+	for range tries {
+		if err = store.WriteFile(path, data, 0o600); err == nil {
+			err = v.run.Preserve(path)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		if err := v.run.Recover(); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// undoneFiles returns only so many, since each that is preserved is held open.
+func undoneFiles(folder string) (files []string) {
+	const most = 1000
+	_ = filepath.WalkDir(undoneFolder(folder), func(file string, d fs.DirEntry, err error) error { // there may be none
+		if err == nil && d.Type().IsRegular() {
+			files = append(files, file)
+		}
+		if len(files) == most {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return files
 }
 
 func snapshotStep[T any](v *versions, key string, do func(context.Context) (T, error)) (T, error) {
@@ -123,7 +158,7 @@ func guardedStep[T any](v *versions, key string, do func(context.Context) (T, er
 type touched[T any] struct {
 	Value T      `json:"value"`
 	Tree  string `json:"tree"`
-	// Left holds the files in it that a command changed, if they count as the operator's.
+	// Left holds the files in it that a check wrote, if they count as the operator's.
 	Left snapshot.Names `json:"left,omitempty"`
 }
 
@@ -135,7 +170,10 @@ func touch[T any](v *versions, key string, do func(context.Context) (touched[T],
 	v.tree = t.Tree
 	if len(t.Left) > 0 {
 		v.kept = append(v.kept, keep{Tree: t.Tree, Paths: t.Left})
-		v.note("These files changed while a command ran. With --auto they count as yours, and were left as they are: " + nameSome(t.Left))
+		if first := without(t.Left, v.left); len(first) > 0 {
+			v.note("These files appeared while a check ran. With --auto they count as yours, and were left as they are: " + nameSome(first))
+		}
+		v.left = sortedUnion(v.left, t.Left)
 	}
 	return t.Value, nil
 }

@@ -57,23 +57,33 @@ func (l *redLine) detail() string {
 	return p.String()
 }
 
+// brokenNow reports whether the latest check found a red line broken.
+func (s *session) brokenNow(l *redLine) bool {
+	if len(s.checks) == 0 {
+		return false
+	}
+	latest := s.checks[len(s.checks)-1]
+	// The lines that an undone attempt broke hold again.
+	counts := s.tree.attempting() || latest.when == before
+	return counts && slices.ContainsFunc(latest.Violations, func(b violation) bool { return b.line == l })
+}
+
+func (s *session) statusOf(l *redLine) string {
+	if l.blocked == 0 && s.brokenNow(l) {
+		return "BROKEN"
+	}
+	return l.status()
+}
+
 // held counts the red lines that hold, by the latest check.
 func (s *session) held() string {
-	var broken []violation
-	if len(s.checks) > 0 {
-		latest := s.checks[len(s.checks)-1]
-		// The lines that an undone attempt broke hold again.
-		if s.tree.attempting() || latest.when == before {
-			broken = latest.Violations
-		}
-	}
 	held := 0
 	unchecked := 0
 	for _, l := range s.redLines {
 		switch {
-		case l.unchecked():
+		case l.neverRan || s.rev.heedsEnvironment && l.awaitsChecker():
 			unchecked++
-		case !slices.ContainsFunc(broken, func(b violation) bool { return b.line == l }):
+		case !s.brokenNow(l):
 			held++
 		}
 	}
