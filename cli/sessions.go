@@ -90,11 +90,13 @@ func (in *invocation) rmCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rm ID", GroupID: lookGroup, Args: takes(1, 1, "one session id"), ValidArgsFunction: in.completeSession,
 		Short: "Delete a session; the files that it wrote stay", Example: "  gatehouse rm 1a2b3c4d",
+		Long: "Deletes a session. The files that it wrote stay. An unfinished solve first applies the steps that passed.",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := in.app.Remove(cmd.Context(), args[0], force); err != nil {
+			message, err := in.app.Remove(cmd.Context(), args[0], force)
+			if err != nil {
 				return err
 			}
-			return in.tell("Session "+args[0]+" is deleted.", nil)
+			return in.tell(message, nil)
 		},
 	}
 	cmd.Flags().BoolVarP(&force, "force", "f", false, "at a terminal, do not ask about a session that is unfinished")

@@ -35,9 +35,20 @@ func TestDiscardingASessionHandsOverItsStepsFirst(t *testing.T) {
 	})
 	t.Run("rm", func(t *testing.T) {
 		w := newWorkshop(t)
-		w.Equal(w.run("rm", w.halfWay().Session).exit, 0)
+		session := w.halfWay().Session
+		w.Write(".gatehouse.toml", "keep_back = [")
+		w.Contains(w.run("rm", session, "--force").stderr, ".gatehouse.toml", "To give them up, delete the folder")
+		w.Write(".gatehouse.toml", "")
+		w.Contains(w.run("rm", session).stdout, "is deleted. The steps that passed are in your work tree: half.txt.")
 		w.Equal(w.Read("half.txt"), "x")
 		w.Equal(w.session(), "")
+	})
+	t.Run("on another account", func(t *testing.T) {
+		w := newWorkshop(t)
+		w.halfWay()
+		w.Must(os.RemoveAll(filepath.Join(w.Home, ".local")))
+		w.Contains(w.run("solve", "--clean").stdout, "were not applied, because nothing on this account says")
+		w.Equal(w.Read("half.txt"), "")
 	})
 	t.Run("with a clash", func(t *testing.T) {
 		w := newWorkshop(t)

@@ -229,7 +229,7 @@ func TestPromise5_TheOperatorWorksOnThroughKillsAtRandomMoments(t *testing.T) {
 			t.Parallel()
 			random := seeded(stream)
 			first := random.IntN(len(endings))
-			var kills, changes int
+			var ran, kills, changes int
 			for n := range sessions {
 				ending := endings[(first+n)%len(endings)]
 				t.Run(ending, func(t *testing.T) {
@@ -239,11 +239,15 @@ func TestPromise5_TheOperatorWorksOnThroughKillsAtRandomMoments(t *testing.T) {
 						w.sandboxed()
 					}
 					killed, changed := w.solveMeanwhile(ending, rand.New(rand.NewPCG(random.Uint64(), 1)))
+					ran++
 					kills += killed
 					changes += changed
 				})
 			}
-			t.Logf("%s: %d changes and %d kills in %d sessions", place, changes, kills, sessions)
+			if ran > 0 && (kills == 0 || changes == 0) {
+				t.Error("nothing got in the program's way")
+			}
+			t.Logf("%s: %d changes and %d kills in %d sessions", place, changes, kills, ran)
 		})
 	}
 }

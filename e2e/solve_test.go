@@ -242,4 +242,14 @@ func TestOneSolveFollowsAnotherInAProject(t *testing.T) {
 	w.ended(w.solve("--worktree"), 0, "done", "")
 	w.Equal(w.Read("goal.txt"), "not yet\r\n")
 	w.Equal(w.Read(".gatehouse/worktrees/solve-reach-the-goal/goal.txt"), "done\r\n")
+	w.Contains(w.solve("--worktree").stdout, "passes already", "an earlier session's work tree")
+}
+
+func TestAnOperatorInASubfolderIsToldWhereCommandsRun(t *testing.T) {
+	const told = "Commands run at the top of the repository, and not in mine."
+	w := newWorkshop(t)
+	w.Dir = filepath.Join(w.Dir, "mine")
+	w.Contains(w.solve("--verify", "test -f goal.txt").Summary, "passes already", told)
+	w.Contains(w.begin("doctor", "--verify", "true", "--json").stdout, told)
+	w.Lacks(w.solve("--verify", "cd mine && true").Summary, told)
 }

@@ -52,7 +52,7 @@ func (s *Session) discard(ctx context.Context) (Discarded, error) {
 		return Discarded{}, err
 	}
 	if !s.startedHere() {
-		return Discarded{}, s.held.End(why)
+		return Discarded{Message: s.notHandedOver()}, s.held.End(why)
 	}
 	defer solve.RemoveAudit(s.dir)
 	if s.held.WindsUp() {
@@ -69,11 +69,30 @@ func (s *Session) discard(ctx context.Context) (Discarded, error) {
 	return d, s.held.End(why)
 }
 
+// notHandedOver is for a session that cannot be run here. It is "" unless its steps may be in it alone.
+func (s *Session) notHandedOver() string {
+	if !s.held.WindsUp() {
+		return ""
+	}
+	why := "nothing on this account says that you started it"
+	if s.missing {
+		why = "its work tree has gone"
+	}
+	return "Any steps that passed in session " + s.id + " were not applied, because " + why + "."
+}
+
+// cannotHandOver adds the way out to a failure that will not go away.
+func (s *Session) cannotHandOver(err error) error {
+	cause := gates.AsError(err, "internal_error")
+	return s.refuse(gates.Errorf(cause.Code, "session %s cannot hand over the steps that passed: %s. To give them up, delete the folder %s",
+		s.id, cause.Message, s.held.Folder()))
+}
+
 // windUp has a session hand its finished work over and end. That needs no model, so none is set up.
 func (s *Session) windUp(ctx context.Context, why string) (Discarded, error) {
 	s.supply = s.supply.lacking(errors.New("a session that is ending calls no model"))
 	if err := errors.Join(s.guard(), s.workflow.equip(s)); err != nil {
-		return Discarded{}, err
+		return Discarded{}, s.cannotHandOver(err)
 	}
 	if err := s.held.WindUp(why); err != nil {
 		return Discarded{}, coded("write_failed", err)
@@ -83,7 +102,7 @@ func (s *Session) windUp(ctx context.Context, why string) (Discarded, error) {
 	case e.Status == gates.Waiting:
 		return Discarded{Waiting: s.id}, nil
 	case !e.Over && e.Err != nil:
-		return Discarded{}, s.refuse(e.Err)
+		return Discarded{}, s.cannotHandOver(e.Err)
 	case !e.Over:
 		return Discarded{}, s.refuse(gates.Errorf("solve_unfinished", "session %s was interrupted while it handed its changes over; resume it to finish that", s.id))
 	case len(e.Outcome.Files) == 0:

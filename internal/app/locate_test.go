@@ -148,6 +148,6 @@ func TestASessionWhoseWorkTreeHasGoneCanBeDiscardedAndRemoved(t *testing.T) {
 	_, err := w.app().DiscardSolves(t.Context())
 	w.Must(err)
 	w.Equal(w.resume(s.id).Status, gates.Stopped)
-	w.Must(w.app().Remove(t.Context(), s.id, true))
+	w.Must(w.remove(s.id, true))
 	w.Equal(exists(s.dir), false)
 }

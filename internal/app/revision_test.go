@@ -92,7 +92,8 @@ func TestANewerRevisionIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	log, err := history.ReadLog(st, id, "added")
 	w.Must(err)
 	w.Equal(log.Steps[0].Gate, answered.Gate.ID)
-	w.Must(a.Remove(t.Context(), id, false))
+	_, err = a.Remove(t.Context(), id, false)
+	w.Must(err)
 }
 
 func TestOtherSessionsOfALaterVersionAreLeftAsTheyAre(t *testing.T) {

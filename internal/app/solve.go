@@ -12,7 +12,9 @@ import (
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/history"
 	"gatehouse/internal/app/project"
+	"gatehouse/internal/shell"
 	"gatehouse/safetext"
+	"gatehouse/store"
 	"gatehouse/store/format/markdown"
 )
 
@@ -74,6 +76,9 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		}
 		d.dir = dir
 		d.note = "It works in " + dir + "."
+		if d.project.Differs(dir) {
+			d.note += " That is an earlier session's work tree, and no longer matches your HEAD."
+		}
 		return nil
 	}
 	return o, nil
@@ -90,7 +95,8 @@ func (a *App) needRepository(dir string) error {
 // Rehearse runs a command as solve would first run its criterion, and says how it went.
 // It fails if a session would stop there.
 func (a *App) Rehearse(ctx context.Context, command string, limit time.Duration) (string, error) {
-	if strings.TrimSpace(command) == "" {
+	command = strings.TrimSpace(command)
+	if command == "" {
 		return "", badUsage("--verify needs a command")
 	}
 	p := a.Project()
@@ -105,7 +111,8 @@ func (a *App) Rehearse(ctx context.Context, command string, limit time.Duration)
 	if err != nil {
 		return "", coded("write_failed", err)
 	}
-	return solve.Rehearse(ctx, solve.Rehearsal{Project: view, Cache: cache, Command: strings.TrimSpace(command), Limit: limit})
+	report, err := solve.Rehearse(ctx, solve.Rehearsal{Project: view, Cache: cache, Command: command, Limit: limit})
+	return strings.TrimSpace(report + "\n" + a.elsewhere(p.Top, command)), err
 }
 
 func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
@@ -137,10 +144,17 @@ func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
 		Design:       work.background,
 		Targets:      work.targets,
 	}
-	if warning != "" {
-		input.Warnings = []string{warning}
-	}
+	input.Warnings = append(input.Warnings, withoutBlanks([]string{warning, d.app.elsewhere(d.dir, input.Verify)})...)
 	return input, nil
+}
+
+// elsewhere warns an operator who is in a subfolder that a command does not run there. Otherwise it is "".
+func (a *App) elsewhere(top, command string) string {
+	folder, inside := store.Within(top, a.caller.Dir)
+	if !inside || folder == "." || command == "" || strings.HasPrefix(command, "cd ") {
+		return ""
+	}
+	return "Commands run at the top of the repository, and not in " + folder + ". To run the criterion there, start it with `cd " + shell.Quote(folder) + " &&`."
 }
 
 // asRules is for red lines from a project's files. Those may have come with a clone, so they are never commands.

@@ -194,9 +194,9 @@ func TestRemoveAsksAPersonAboutAnUnfinishedSession(t *testing.T) {
 	id := w.start(toy{}).Session
 	for _, pick := range []string{"", "keep"} {
 		w.caller.Person = &standIn{pick: pick}
-		w.Equal(w.app().Remove(t.Context(), id, false), ErrDeclined)
+		w.Equal(w.remove(id, false), ErrDeclined)
 	}
-	w.Must(w.app().Remove(t.Context(), id, true))
+	w.Must(w.remove(id, true))
 	_, err := w.app().Peek(id)
 	w.refused(err, "session_not_found", id)
 	memories, err := os.ReadDir(filepath.Join(w.Home, ".local/state/gatehouse/sessions"))

@@ -62,7 +62,7 @@ func TestASolveFromACloneIsNeverRunAndItsSnapshotsAreNeverRestored(t *testing.T)
 	w.Write(".gatehouse/sessions/"+planted+"/flight.json", `{"base": "0123", "tree": "4567"}`)
 	_, err := w.app().Resume(t.Context(), planted, w.settings())
 	w.refused(err, "session_untrusted", "a solve session holds commands")
-	w.refused(w.app().Remove(t.Context(), planted, true), "solve_unfinished", "in the middle of an attempt")
+	w.refused(w.remove(planted, true), "solve_unfinished", "in the middle of an attempt")
 
 	// An account that started it would try the undo, which fails for want of the snapshots.
 	w.vouch(w.Dir)

@@ -198,3 +198,8 @@ func (p *standIn) SetUp(context.Context) error {
 	p.saw("set up")
 	return p.setUp()
 }
+
+func (w *world) remove(id string, force bool) error {
+	_, err := w.app().Remove(w.Context(), id, force)
+	return err
+}

@@ -145,3 +145,12 @@ func copyIfThere(source, target string) error {
 	}
 	return store.WriteFile(target, data, 0o644)
 }
+
+// Differs reports whether a work tree is at another commit than the project, or has changes.
+func (p Project) Differs(worktree string) bool {
+	head, _ := p.git().Run("rev-parse", "HEAD") // with none, there is no work tree
+	there := p.git().With("-C", worktree)
+	theirs, _ := there.Run("rev-parse", "HEAD") // a failure counts as a difference
+	changes, _ := there.Run("status", "--porcelain")
+	return theirs != head || changes != ""
+}
