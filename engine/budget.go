@@ -81,7 +81,7 @@ func (l *ledger) setBudget(b gates.Budget) {
 		l.outcome = nil
 		l.stoppedByBudget = false
 	}
-	if l.windUp != nil && l.windUp.atBudget {
+	if l.windUp != nil && l.windUp.AtBudget {
 		l.void(voidData{From: l.windUp.seq})
 	}
 }
@@ -102,7 +102,7 @@ func (l *ledger) answerBudget(seq int, unit string, a gates.Answer) {
 
 func (l *ledger) stopAtBudget(seq int, message string) {
 	if l.windsUp() {
-		l.windUp = &windUpEntry{WindUp: WindUp{Message: message}, seq: seq, atBudget: true}
+		l.windUp = &windUpEntry{WindUp: WindUp{Message: message, AtBudget: true}, seq: seq}
 		return
 	}
 	l.outcome = &gates.Outcome{Status: gates.Stopped, Message: message, Summary: message}

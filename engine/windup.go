@@ -19,6 +19,8 @@ const (
 // A WindUp is the error that tells a workflow to come to its end. Message says why, for the operator.
 type WindUp struct {
 	Message string `json:"message"`
+	// AtBudget is true for one that a higher budget takes back. Any other discards the session.
+	AtBudget bool `json:"-"`
 }
 
 func (w WindUp) Error() string { return w.Message }
@@ -27,8 +29,6 @@ type windUpEntry struct {
 	WindUp
 	// seq is that of the record which asked for it.
 	seq int
-	// atBudget is true for one that a higher budget takes back.
-	atBudget bool
 }
 
 // NeedsWindUp says that the session is never to end without the workflow's last steps.

@@ -2,6 +2,7 @@ package workcopy
 
 import (
 	"context"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -28,9 +29,25 @@ func (c *Copy) maskIndex(ctx context.Context) error {
 	if err := os.WriteFile(index.With, data, 0o600); err != nil {
 		return err
 	}
-	_, _, err = runner.OnIndex(index.With).Read(ctx, secrets, math.MaxInt64, "update-index", "--skip-worktree", "-z", "--stdin")
 	c.standIns = []sandbox.StandIn{index}
-	return err
+	// The first mark is the one meant for this. The second is for a sparse checkout, which clears the first.
+	for _, mark := range []string{"--skip-worktree", "--assume-unchanged"} {
+		if _, _, err := runner.OnIndex(index.With).Read(ctx, secrets, math.MaxInt64, "update-index", mark, "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run tries again if the sandbox cannot be set up, as happens when the operator's git replaces the index just then.
+func (c *Copy) run(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
+	const tries = 5
+	for n := 1; ; n++ {
+		result, err := command.Run(ctx)
+		if _, failed := errors.AsType[sandbox.Failure](err); !failed || len(c.standIns) == 0 || n == tries {
+			return result, err
+		}
+	}
 }
 
 // trackedSecrets returns their names, each ended by a NUL. It leaves out those with a conflict, which git will not mark.

@@ -37,17 +37,15 @@ type Copy struct {
 	outside set
 	// holds is the snapshot that the copy has, secrets emptied. It is "" if the copy must be laid out afresh.
 	holds string
-	// laid is the one that it was last laid out with.
-	laid string
+	// laid is the one that it was last laid out with, and laidFiles is all that it then held.
+	laid      string
+	laidFiles items
 	// fit is false for a copy that will do only for reading.
 	fit bool
-	// checked is the one check that has run since the copy was laid out, if nothing else has.
-	checked  check
+	// checked is the snapshot on which nothing but checks has run since the copy was laid out.
+	checked  string
 	standIns []sandbox.StandIn
 }
-
-// A check is a command on a snapshot.
-type check struct{ tree, line string }
 
 type gitFolders struct {
 	// own is the work tree's, and common the repository's.
@@ -116,19 +114,24 @@ func (c *Copy) Show(ctx context.Context, tree string) error {
 }
 
 // Check runs a command for its exit status alone. It gets the operator's ignored files, with no
-// change but its own from an earlier run on the same snapshot. So nothing passes on a change to
-// an installed package or a build output, which would never reach the operator.
+// other command's changes. So nothing passes on a change to an installed package or a build
+// output, which would never reach the operator.
 func (c *Copy) Check(ctx context.Context, tree string, command sandbox.Command) (sandbox.Result, error) {
-	this := check{tree: tree, line: command.Line}
-	if c.checked != this {
+	if !c.wipe(ctx, tree) {
 		c.Spoil()
 	}
 	result, _, err := c.Try(ctx, tree, command)
 	if err != nil {
 		return sandbox.Result{}, err
 	}
-	c.checked = this
+	c.checked = tree
 	return result, c.Show(ctx, tree)
+}
+
+// wipe takes away what a check on the same snapshot has left, which needs no new look at the
+// operator's tree. It reports whether it could.
+func (c *Copy) wipe(ctx context.Context, tree string) bool {
+	return c.fit && c.checked == tree && c.files.become(ctx, c.laidFiles) == nil
 }
 
 // Try runs a command on a snapshot, and returns the snapshot that it leaves.
@@ -144,13 +147,13 @@ func (c *Copy) Try(ctx context.Context, tree string, command sandbox.Command) (r
 	}
 	before := c.holds
 	c.forget() // until we know what the command has done
-	c.checked = check{}
+	c.checked = ""
 	if err := os.MkdirAll(c.cache, 0o700); err != nil {
 		return sandbox.Result{}, "", err
 	}
 	command.Root = c.project.Tree.Root
 	command.Box = c.box(*c.overlay)
-	if result, err = command.Run(ctx); err != nil {
+	if result, err = c.run(ctx, command); err != nil {
 		return sandbox.Result{}, "", err
 	}
 	after, err = c.takeChanges(ctx, tree, before)
@@ -265,7 +268,7 @@ func (c *Copy) follow(tree string) error {
 // layOut makes the copy a snapshot, with the operator's folders and ignored files as they are now.
 func (c *Copy) layOut(ctx context.Context, tree string, withIgnored bool) error {
 	c.forget()
-	c.checked = check{}
+	c.checked = ""
 	if err := c.scratch.claim(c.files.dir); err != nil {
 		return c.failed(err)
 	}
@@ -299,6 +302,7 @@ func (c *Copy) layOut(ctx context.Context, tree string, withIgnored bool) error 
 		return c.failed(err)
 	}
 	c.holds = want
+	c.laidFiles = l.files
 	c.fit = withIgnored
 	return nil
 }

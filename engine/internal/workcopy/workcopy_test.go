@@ -105,8 +105,9 @@ func TestWhatOneCommandLeavesForTheNext(t *testing.T) {
 	eachWay(t, func(p *project) {
 		const build = "cat main.c main.o; echo built > main.o; echo scribbled > main.c"
 		p.check(build)
-		p.Equal(p.check(build), "source\nbuilt\n")
-		p.Equal(p.check("cat main.o"), "object\n")
+		p.Equal(p.check(build), "source\nobject\n")
+		p.Equal(p.check("cat main.o; /bin/rm -r build main.c; /bin/mkdir build; echo new > new.o"), "object\n")
+		p.Equal(p.check("cat main.c build/cache; echo *.o"), "source\ncached\nmain.o\n")
 
 		p.Equal(p.try("echo edited > main.c; echo forged > main.o"), []string{"main.c"})
 		p.Equal(p.try("cat main.o > seen"), []string{"seen"})
@@ -132,6 +133,22 @@ func TestSecretFilesAreEmptyButAPackageKeepsItsCertificates(t *testing.T) {
 		p.Write("node_modules/pkg/cacert.pem", "bundle\n")
 		p.Equal(p.check("cat .env build/dist/.env node_modules/pkg/.npmrc node_modules/pkg/cacert.pem"), "bundle\n")
 	})
+}
+
+func TestGitFindsNoChangeInAnEmptiedFile(t *testing.T) {
+	needSandbox(t)
+	for name, setUp := range map[string][]string{
+		"a split index":     {"update-index", "--split-index"},
+		"a sparse checkout": {"sparse-checkout", "set", "src"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, nil)
+			p.Git("add", "--force", ".env")
+			p.Git("commit", "-qm", "a secret")
+			p.Git(setUp...)
+			p.Equal(p.check("cat .env; git status --short; git diff HEAD; echo end"), "end\n")
+		})
+	}
 }
 
 func (p *project) litter(files int) {
@@ -189,9 +206,14 @@ func BenchmarkTwentyThousandIgnoredFiles(b *testing.B) {
 			}
 			report("ms/first", 1, func() { p.check("true") })
 			report("ms/command", 10, func() { p.try("true") })
-			report("ms/check", 10, func() {
+			report("ms/first-check", 10, func() {
 				p.copy.Spoil()
 				p.check("true")
+			})
+			checks := 0
+			report("ms/later-check", 10, func() {
+				checks++
+				p.check(fmt.Sprint("echo ", checks))
 			})
 		})
 	}

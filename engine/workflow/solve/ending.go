@@ -36,7 +36,8 @@ func (v *versions) account(context.Context) (d delivery, err error) {
 // end leaves what stands in the operator's tree, and nothing else.
 func (s *session) end() error {
 	s.run.BeginEnding()
-	s.tree.beginEnding(s.ending)
+	discarded := s.ending == woundUp && !s.windUp.AtBudget
+	s.tree.beginEnding(discarded)
 	if err := s.dropWhatFell(); err != nil || !s.rev.handsOver {
 		return err
 	}

@@ -18,7 +18,7 @@ func (s *session) execute(p *plan) (verdict, error) {
 	if v, err := s.tryCriterion(fmt.Sprintf("plan/%d/final", p.n)); err != nil || v != goOn {
 		return v, err
 	}
-	if why := s.whyCannotStart(); why != "" {
+	if why := s.whyMachineBlocks(); why != "" {
 		return s.block(p, why), nil
 	}
 	p.failure = "every step passed, but the final criterion did not"

@@ -35,7 +35,7 @@ func (w *inPlace) view() repo.View                     { return w.project }
 func (w *inPlace) apart() bool                         { return false }
 func (w *inPlace) whyNoSandbox(string) (string, error) { return w.noSandbox, nil }
 func (w *inPlace) catchUp(string) (bool, error)        { return false, nil }
-func (w *inPlace) beginEnding(verdict)                 {}
+func (w *inPlace) beginEnding(bool)                    {}
 
 // handOver has nothing to write. It only asks about what the last command has left.
 func (w *inPlace) handOver() (delivery, error) {
@@ -92,7 +92,7 @@ func (w *inPlace) leaveNewFiles(ctx context.Context, t touched[ran]) (touched[ra
 	if err != nil {
 		return t, err
 	}
-	had, err := w.files()
+	had, err := w.everHad()
 	if err != nil {
 		return t, err
 	}
@@ -101,6 +101,26 @@ func (w *inPlace) leaveNewFiles(ctx context.Context, t touched[ran]) (touched[ra
 		return t, nil
 	}
 	return touched[ran]{Value: t.Value, Tree: now, Left: fresh}, nil
+}
+
+// everHad includes the files that an undo would bring back.
+func (w *inPlace) everHad() ([]string, error) {
+	trees := []string{w.tree, w.start.tree}
+	if w.attempting() {
+		trees = append(trees, w.base.tree)
+	}
+	for _, k := range w.kept {
+		trees = append(trees, k.Tree)
+	}
+	var all []string
+	for _, tree := range trees {
+		names, err := w.snapshots.Paths(tree)
+		if err != nil {
+			return nil, err
+		}
+		all = sortedUnion(all, names)
+	}
+	return all, nil
 }
 
 func (w *inPlace) undo(key string, to mark) (undone, error) {

@@ -115,7 +115,7 @@ func Abandon(_ context.Context, dir, folder string) (kept string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if kept, err = snapshots.Keep(f.Tree, attempted, undoneFolder(folder)); err != nil {
+	if kept, err = snapshots.Keep(f.Tree, attempted, UndoneFolder(folder)); err != nil {
 		return "", err
 	}
 	if f.Next != "" {

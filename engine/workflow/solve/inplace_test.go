@@ -151,6 +151,13 @@ func TestAutoAsksAboutAnyChangeButTheFilesThatACheckCreates(t *testing.T) {
 			w.input.Verify = ownJob
 			w.At(w.solve(), "tree-changed")
 		},
+		"one that the attempt had deleted": func(w *workshop) {
+			w.input.Auto = true
+			w.job("test -f README.md || echo generated > README.md; false")
+			w.plans(stepReply{Description: "Try", Verification: ownJob})
+			w.acts("1", deletes("README.md"))
+			w.At(w.solve(), "tree-changed")
+		},
 		"a model's command": func(w *workshop) {
 			w.input.Auto = true
 			w.job("echo pass > conftest.py")

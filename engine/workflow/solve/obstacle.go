@@ -148,13 +148,26 @@ func (s *session) tryFirst() (v verdict, err error) {
 	return goOn, nil
 }
 
+// whyMachineBlocks is whyCannotStart, unless the changes that stand name what is missing. Another plan can mend those.
+func (s *session) whyMachineBlocks() string {
+	why := s.whyCannotStart()
+	if why == "" || s.whole.Diff == "" {
+		return why
+	}
+	_, name := path.Split(s.lastRan.obstacle().program)
+	if strings.Contains(s.whole.Diff, name) {
+		return ""
+	}
+	return why
+}
+
 // probeMachine runs the criterion once an attempt whose check could not start has been undone.
 // If that no longer starts either, something has gone from the machine, and more attempts would be wasted.
 func (s *session) probeMachine(a *attempt) (verdict, error) {
 	if _, v, err := s.check(a.key()+"/probe", s.criterion.Command); err != nil || v != goOn {
 		return v, err
 	}
-	if why := s.whyCannotStart(); why != "" {
+	if why := s.whyMachineBlocks(); why != "" {
 		return s.block(a.step.plan, why), nil
 	}
 	return goOn, nil

@@ -57,6 +57,15 @@ func TestACriterionThatCannotStart(t *testing.T) {
 			w.input.DryRun = true
 			w.Ended(w.solve(), gates.Done, "")
 		},
+		"because of the session's own change gets another plan": func(w *workshop) {
+			w.Write("all.sh", "false\n")
+			w.input.Verify = "sh all.sh"
+			w.input.Budget.P = 2
+			w.input.Allow = []string{"grep"}
+			w.acts("1", writes("all.sh", "./gen.sh\n"), reachesGoal)
+			w.Equal(w.solve().Gate.Title, "Every plan has failed. What now?")
+			w.Contains(w.Model.Prompt("plan/2/draft"), "./gen.sh: not found")
+		},
 		"is asked about if a model chose it": func(w *workshop) {
 			w.input.Verify = ""
 			w.input.Allow = []string{"frobnicate"}

@@ -11,8 +11,9 @@ import (
 var (
 	colourCode = regexp.MustCompile(`\x1b\[[0-9;:]*[mK]`)
 	// diffHeader starts a file's part of what git prints, and diffLine continues it.
-	diffHeader = regexp.MustCompile(`^diff --(?:git "?[a-z]/(?P<from>.*?)"? "?[a-z]/(?P<to>.*?)"?|(?:cc|combined) (?P<both>.*))\s*$`)
-	diffLine   = regexp.MustCompile(`^([-+ @\\]|index |(new|old|deleted) (file )?mode |(dis)?similarity |rename |copy )`)
+	diffHeader = regexp.MustCompile(`^diff --(?:git "?[a-z]/(?P<from>.*?)"? "?[a-z]/(?P<to>.*?)"?` +
+		`|git (?P<bareFrom>\S+) (?P<bareTo>\S+)|(?:cc|combined) (?P<both>.*))\s*$`)
+	diffLine = regexp.MustCompile(`^([-+ @\\]|index |(new|old|deleted) (file )?mode |(dis)?similarity |rename |copy )`)
 )
 
 // readable returns a command's output as models and screens get it. The colours go first,

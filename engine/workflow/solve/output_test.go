@@ -22,6 +22,7 @@ func TestWhatIsLeftOfACommandsOutput(t *testing.T) {
 			output: "diff --git a/secrets/db pass.txt b/secrets/db pass.txt\n" + hunk + "diff --git a/a b/a\n+shown\n",
 			want:   "diff --git a/secrets/db pass.txt b/secrets/db pass.txt\n" + keptBack + "diff --git a/a b/a\n+shown\n",
 		},
+		"one with no prefix": {output: "diff --git .env .env\n" + hunk, want: "diff --git .env .env\n" + keptBack},
 		"one that was renamed": {
 			output: "diff --git a/ledger.csv b/old.csv\n" + hunk + "\ncommit 1234567\n",
 			want:   "diff --git a/ledger.csv b/old.csv\n" + keptBack + "\ncommit 1234567\n",

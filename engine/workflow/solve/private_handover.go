@@ -12,8 +12,8 @@ import (
 
 // handing is the state of the hand-over.
 type handing struct {
-	// begun is true from the end of the work on, and woundUp if that came from outside.
-	begun, woundUp bool
+	// begun is true from the end of the work on, and discarded if --clean or rm brought that about.
+	begun, discarded bool
 	// obstructed holds the files whose place something else has taken, until the operator has been asked.
 	obstructed []string
 	// clashed holds, sorted, those that they have been asked about.
@@ -21,14 +21,19 @@ type handing struct {
 	written handedOver
 }
 
-func (w *private) beginEnding(ending verdict) {
+func (w *private) beginEnding(discarded bool) {
 	w.begun = true
-	w.woundUp = ending == woundUp
+	w.discarded = discarded
 }
 
 // handOver goes in rounds. Each asks about clashes and then writes the files. One that
 // the operator saves in between is left as it is, for the next round to ask about.
 func (w *private) handOver() (delivery, error) {
+	head, err := snapshotStep(&w.versions, "hand-over/head", func(ctx context.Context) (string, error) { return readHead(ctx, w.project) })
+	if err != nil {
+		return delivery{}, err
+	}
+	w.written.Head = head
 	takenBack, err := snapshotStep(&w.versions, "hand-over/take-back", w.takeBack)
 	if err != nil {
 		return delivery{}, err
@@ -36,7 +41,7 @@ func (w *private) handOver() (delivery, error) {
 	if takenBack != "" {
 		w.note(takenBack)
 	}
-	wanted := w.theirs != w.tree
+	writes := w.theirs != w.tree || takenBack != ""
 	w.run.Watch(w.clashWatch())
 	for n := 1; n == 1 || w.theirs != w.tree; n++ {
 		if err := w.deliver(fmt.Sprintf("hand-over/%d", n)); err != nil {
@@ -44,7 +49,7 @@ func (w *private) handOver() (delivery, error) {
 		}
 	}
 	d, err := snapshotStep(&w.versions, "hand-over/whole", w.account)
-	if err != nil || !wanted {
+	if err != nil || !writes {
 		return d, err
 	}
 	moved, err := w.catchUp("hand-over/since")
@@ -91,7 +96,7 @@ func (w *private) deliver(key string) error {
 			w.obstructed = append(w.obstructed, name)
 		}
 	}
-	written, err := snapshotStep(&w.versions, key+"/done", func(ctx context.Context) (handedOver, error) { return w.closeRound(ctx, r, done) })
+	written, err := snapshotStep(&w.versions, key+"/done", func(context.Context) (handedOver, error) { return w.closeRound(r, done) })
 	if err != nil {
 		return err
 	}
@@ -101,10 +106,8 @@ func (w *private) deliver(key string) error {
 }
 
 // closeRound adds a round's files to those of the earlier ones.
-func (w *private) closeRound(ctx context.Context, r round, done []string) (h handedOver, err error) {
-	if h.Head, err = readHead(ctx, w.project); err != nil {
-		return h, err
-	}
+func (w *private) closeRound(r round, done []string) (h handedOver, err error) {
+	h.Head = w.written.Head
 	h.Paths = sortedUnion(w.written.Paths, without(done, r.Alike))
 	if h.Before, err = w.snapshots.Overlay(w.theirs, w.written.Before, w.written.Paths); err != nil {
 		return h, err

@@ -117,6 +117,22 @@ func TestAHandOverThatARewindHasVoided(t *testing.T) {
 			w.Ended(w.windsUp(w.Rewind(approval)), gates.Stopped, "")
 			w.Equal(w.Read("goal.txt"), done)
 		},
+		"is not overwritten unasked by what a discarded session had": func(w *workshop) {
+			escalation := w.hasAStepThatStands()
+			w.acts("2", writes("half.txt", "x, finished"), reachesGoal)
+			w.Ended(w.AnswerText(escalation, "new-direction", "Go on."), gates.Done, "")
+			w.At(w.windsUp(w.Rewind(escalation)), "tree-changed")
+			w.Equal(w.Read("half.txt"), "x, finished")
+		},
+		"stays if it was committed between two rounds": func(w *workshop) {
+			w.input.Confirm = true
+			approval := w.clashes(func() { w.Write("new", "in the way") })
+			at := w.Answer(approval, "approve")
+			w.Git("commit", "-qam", "the goal")
+			w.Ended(w.Answer(at, "keep"), gates.Done, "")
+			w.Ended(w.Answer(w.Rewind(approval), "abort"), gates.Stopped, "")
+			w.Equal(w.Read("goal.txt"), done)
+		},
 		"stays once it is committed": func(w *workshop) {
 			escalation := w.hasAStepThatStands()
 			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
@@ -129,7 +145,7 @@ func TestAHandOverThatARewindHasVoided(t *testing.T) {
 			escalation := w.hasAStepThatStands()
 			w.Ended(w.Answer(escalation, "stop"), gates.Stopped, "")
 			at := w.Answer(w.Rewind(escalation), "abort")
-			w.Contains(at.Outcome.Summary, "What this session did to half.txt before the rewind is taken back, and kept in")
+			w.Contains(at.Outcome.Summary, "An earlier hand-over of half.txt is taken back, and kept in")
 			w.unharmed()
 		},
 		"leaves a file that the operator has edited since": func(w *workshop) {

@@ -18,7 +18,7 @@ type handedOver struct {
 	Before string         `json:"before"`
 	After  string         `json:"after"`
 	Paths  snapshot.Names `json:"paths"`
-	// Head is the operator's commit at the time.
+	// Head is the operator's commit before the first write.
 	Head string `json:"head"`
 }
 
@@ -46,27 +46,24 @@ func (w *private) voidHandOver(ctx context.Context) (handedOver, error) {
 }
 
 // takeBack gives those files the versions that they replaced, and returns a note on any that
-// will not be written again. A session that is ended from outside leaves such files as they are.
+// will not be written again as they are. Discarding a session leaves what it has written.
 func (w *private) takeBack(ctx context.Context) (note string, err error) {
 	void, err := w.voidHandOver(ctx)
-	if err != nil || len(void.Paths) == 0 {
+	if err != nil || len(void.Paths) == 0 || w.discarded {
 		return "", err
 	}
-	toWrite, err := w.snapshots.Changed(w.theirs, w.tree)
+	unlike, err := w.snapshots.Changed(void.After, w.tree)
 	if err != nil {
 		return "", err
 	}
-	dropped := without(void.Paths, toWrite)
-	if w.woundUp {
-		void.Paths = without(void.Paths, dropped)
-		dropped = nil
-	}
+	writtenAgain := without(void.Paths, unlike)
+	dropped := without(void.Paths, writtenAgain)
 	kept, err := w.keepCopy(void.After, dropped)
 	if err != nil {
 		return "", err
 	}
 	if len(dropped) > 0 {
-		note = fmt.Sprintf("What this session did to %s before the rewind is taken back", nameSome(dropped))
+		note = fmt.Sprintf("An earlier hand-over of %s is taken back", nameSome(dropped))
 	}
 	if kept != "" {
 		note += ", and kept in " + kept

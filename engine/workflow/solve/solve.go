@@ -42,7 +42,7 @@ func (s *session) solve() (gates.Outcome, error) {
 	s.ending, err = s.work()
 	if windUp, ok := errors.AsType[engine.WindUp](err); ok {
 		s.ending = woundUp
-		s.windUp = windUp.Message
+		s.windUp = windUp
 	} else if err != nil {
 		return gates.Outcome{}, err
 	}
@@ -146,7 +146,7 @@ type session struct {
 	// ending is goOn until the work is over.
 	ending verdict
 	// windUp says why the session was ended from outside, and unfit why it could not begin.
-	windUp string
+	windUp engine.WindUp
 	unfit  *gates.Error
 
 	phase phase

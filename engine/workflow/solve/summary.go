@@ -92,9 +92,9 @@ func (s *session) outcome() gates.Outcome {
 	case s.unfit != nil:
 		return gates.Outcome{Status: gates.Failed, Code: s.unfit.Code, Message: s.unfit.Message}
 	case s.ending == woundUp && len(s.whole.Files) == 0:
-		return gates.Outcome{Status: gates.Stopped, Message: s.windUp}
+		return gates.Outcome{Status: gates.Stopped, Message: s.windUp.Message}
 	case s.ending == woundUp:
-		return gates.Outcome{Status: gates.Stopped, Message: s.windUp + " Steps that passed are in the work tree."}
+		return gates.Outcome{Status: gates.Stopped, Message: s.windUp.Message + " Steps that passed are in the work tree."}
 	case s.ending == overtaken:
 		return gates.Outcome{
 			Status:  gates.Failed,

@@ -43,7 +43,8 @@ func newSnapshots(tree repo.View, folder string) *snapshot.Store {
 	return &snapshot.Store{Tree: tree, Dir: filepath.Join(folder, "snapshots"), Skip: []string{auditFile, auditIgnore}}
 }
 
-func undoneFolder(folder string) string { return filepath.Join(folder, "undone") }
+// UndoneFolder returns where a session's folder keeps the versions that an undo or a hand-over replaced.
+func UndoneFolder(folder string) string { return filepath.Join(folder, "undone") }
 
 func snapshotFailed(err error) error { return coded("snapshot_failed", err) }
 
@@ -133,7 +134,7 @@ func (v *versions) writeSide(path string, value any) (err error) {
 // undoneFiles returns only so many, since each that is preserved is held open.
 func undoneFiles(folder string) (files []string) {
 	const most = 1000
-	_ = filepath.WalkDir(undoneFolder(folder), func(file string, d fs.DirEntry, err error) error { // there may be none
+	_ = filepath.WalkDir(UndoneFolder(folder), func(file string, d fs.DirEntry, err error) error { // there may be none
 		if err == nil && d.Type().IsRegular() {
 			files = append(files, file)
 		}
@@ -240,7 +241,7 @@ func (v *versions) undoing(to mark) (touched[undone], error) {
 
 // keepCopy returns the folder that now holds a snapshot's version of the files, or "" if it has none of them.
 func (v *versions) keepCopy(id string, names []string) (string, error) {
-	kept, err := v.snapshots.Keep(id, names, undoneFolder(v.run.Folder()))
+	kept, err := v.snapshots.Keep(id, names, UndoneFolder(v.run.Folder()))
 	if relative, ok := store.Within(v.run.Dir(), kept); ok {
 		return relative, err
 	}

@@ -48,7 +48,7 @@ type workspace interface {
 	// catchUp takes in what the operator has changed since the start, and reports whether there was any.
 	catchUp(key string) (moved bool, err error)
 	// beginEnding says that no model will look again, and handOver leaves the session's files in the operator's tree.
-	beginEnding(verdict)
+	beginEnding(discarded bool)
 	handOver() (delivery, error)
 
 	// live reports whether replay is over.
