@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"gatehouse/engine/workflow/solve"
@@ -16,6 +17,8 @@ type Discarded struct {
 	Message string
 	// Waiting is a session whose changes clash with the operator's, or "". It ends once its gate is answered.
 	Waiting string
+	// wrote is true if a hand-over has changed the operator's files.
+	wrote bool
 }
 
 // DiscardSolves ends the unfinished solve sessions. The steps that passed are left in the
@@ -108,5 +111,12 @@ func (s *Session) windUp(ctx context.Context, why string) (Discarded, error) {
 	case len(e.Outcome.Files) == 0:
 		return Discarded{}, nil
 	}
-	return Discarded{Message: "The steps that passed are in your work tree: " + strings.Join(e.Outcome.Files, ", ") + "."}, nil
+	var files []string
+	for _, name := range e.Outcome.Files {
+		if !exists(filepath.Join(s.dir, name)) {
+			name += " (deleted)"
+		}
+		files = append(files, name)
+	}
+	return Discarded{Message: "The steps that passed are in your work tree: " + strings.Join(files, ", ") + ".", wrote: true}, nil
 }

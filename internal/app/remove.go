@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"gatehouse/engine"
@@ -59,7 +61,26 @@ func (a *App) handOverFirst(ctx context.Context, id string) (string, error) {
 	if d.Waiting != "" {
 		err = gates.Errorf("solve_unfinished", "session %s has changes that clash with your own edits; resume it to say which stay, and then delete it", id)
 	}
-	return d.Message, s.release(err)
+	if err != nil || !d.wrote {
+		return "", s.release(err)
+	}
+	kept, err := s.spareUndone()
+	return d.Message + kept, s.release(coded("write_failed", err))
+}
+
+// spareUndone moves the operator's versions of the files out of a session that is about to be
+// deleted, since they had no chance to look. It returns a sentence on where, if there are any.
+func (s *Session) spareUndone() (string, error) {
+	undone := solve.UndoneFolder(s.held.Folder())
+	if !exists(undone) {
+		return "", nil
+	}
+	all, err := s.project.Store().Folder("undone")
+	if err != nil {
+		return "", err
+	}
+	kept := filepath.Join(all, s.id)
+	return " Your versions from before are kept under " + kept + ".", os.Rename(undone, kept)
 }
 
 func (a *App) confirmRemoval(ctx context.Context, id string) error {
