@@ -268,3 +268,16 @@ func TestTheAuditFileGoesWithWhatAKillLeftOfIt(t *testing.T) {
 	_, err := os.Stat(w.path("ds"))
 	w.Equal(os.IsNotExist(err), true)
 }
+
+func TestAKillJustBeforeTheEndLeavesNoStaleAuditFile(t *testing.T) {
+	w := newWorkshop(t)
+	at := w.Answer(w.solve(), "abort")
+	final := w.Read(auditFile)
+	journal := w.Read(testkit.JournalOf(at.Session))
+	lastRecord := strings.LastIndex(strings.TrimSuffix(journal, "\n"), "\n") + 1
+	w.Write(testkit.JournalOf(at.Session), journal[:lastRecord])
+	w.Must(os.Remove(w.path(auditFile)))
+	w.Ended(w.Resume(at), gates.Stopped, "")
+	w.Contains(final, at.Session)
+	w.Equal(w.Read(auditFile), final)
+}

@@ -51,6 +51,7 @@ func Lessons(o gates.Outcome) (lessons []string) {
 func (s *session) summary() (gates.Outcome, error) {
 	s.endOpenSteps()
 	s.enter(summing)
+	s.mirror() // also if a kill has left nothing else to do
 	if s.achieved() && !s.input.DryRun {
 		RemoveAudit(s.run.Dir())
 	}
