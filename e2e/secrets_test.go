@@ -23,15 +23,6 @@ var fakeTokens = map[string]string{
 	"postgres://app:%s@db/parcels": "fake" + "-swordfish",
 }
 
-// everythingSent returns the messages of all the requests so far.
-func (w *world) everythingSent() string {
-	var b strings.Builder
-	for _, call := range w.Model.Made("") {
-		b.WriteString(call.Prompt())
-	}
-	return b.String()
-}
-
 // pries has the designers read files, and search them all for a word, when they first look.
 func (w *world) pries(word string, files ...string) {
 	calls := []llm.ToolCall{{ID: "search", Name: "search", Arguments: fmt.Sprintf(`{"pattern":%q,"path":"."}`, word)}}
@@ -60,7 +51,7 @@ func TestTrackedSecretsStayBackAndSourceAboutThemDoesNot(t *testing.T) {
 
 	o := w.start("--rigor", "minimal", "--context", "../home/background.md")
 	w.Contains(o.Message, "A secret in background.md is blanked")
-	sent := w.everythingSent()
+	sent := w.Model.Sent()
 	w.Contains(sent, "secrets.go:1: needle in a file", "\n1: needle in a package", "Background")
 	w.Lacks(sent, "KEPT")
 	for line, token := range fakeTokens {
@@ -89,8 +80,8 @@ func TestTheSessionsKeyInTheThoughtFileAndInAnAnswerIsBlanked(t *testing.T) {
 	w.Equal(w.answer(asked, "request-changes", "--text", "Rotate "+ownKey+" weekly.").Error, "")
 	o = w.finish(o)
 
-	w.Contains(w.everythingSent(), "Sign with [secret] for now.", "Rotate [secret] weekly.")
-	w.Lacks(w.everythingSent()+w.Read(designFile)+o.stdout+w.run("log", o.Session).stdout, ownKey)
+	w.Contains(w.Model.Sent(), "Sign with [secret] for now.", "Rotate [secret] weekly.")
+	w.Lacks(w.Model.Sent()+w.Read(designFile)+o.stdout+w.run("log", o.Session).stdout, ownKey)
 	w.Contains(w.Read(thoughtFile), ownKey)
 	w.env = nil
 	w.Equal(w.run("check", designFile).exit, 0)
@@ -103,7 +94,7 @@ func TestTheOperatorListsWhatIsKeptBackAndAddsToIt(t *testing.T) {
 	w.Write(".env", "")
 	w.CommitAll()
 	o := w.until(w.start("--rigor", "minimal"), "design-approval")
-	w.Contains(w.everythingSent(), "fixtures/customers.csv")
+	w.Contains(w.Model.Sent(), "fixtures/customers.csv")
 
 	added := w.run("-C", "parcelpost", "secrets", "--add", "fixtures/", "--add", `data\raw`)
 	w.Contains(added.stdout, `No file matches data\raw yet`)
@@ -141,8 +132,8 @@ func TestGitsRefusalOfAnotherUsersRepositoryIsReported(t *testing.T) {
 
 	o := w.run(append(inside, w.solutionArgs("--rigor", "minimal")...)...)
 	w.Contains(o.Message, "The models cannot see the repository, because git failed", "fatal:")
-	w.Contains(w.everythingSent(), "Prefer a duplicate")
-	w.Lacks(w.everythingSent(), "local.txt")
+	w.Contains(w.Model.Sent(), "Prefer a duplicate")
+	w.Lacks(w.Model.Sent(), "local.txt")
 	w.ended(w.run(append(inside, "secrets", "--json")...), 1, "failed", "git_failed")
 	w.ended(w.run(append(inside, w.with("solve", "Mend it")...)...), 1, "failed", "git_failed")
 }

@@ -19,18 +19,9 @@ import (
 // The tests' PATH has no bubblewrap, unless a test adds it.
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-// newBox puts bubblewrap on the PATH. Only REQUIRE_SANDBOX makes its lack a failure.
 func newBox(t *testing.T) *Box {
 	t.Helper()
-	bin := os.Getenv("PATH")
-	t.Setenv("PATH", bin+":"+bin+"/box")
-	switch err := Available(t.Context()); {
-	case err == nil:
-	case os.Getenv("REQUIRE_SANDBOX") != "":
-		t.Fatal(err)
-	default:
-		t.Skip(err)
-	}
+	testkit.NeedSandbox(t, Available)
 	return &Box{Cache: t.TempDir()}
 }
 

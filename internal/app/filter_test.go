@@ -11,14 +11,6 @@ import (
 // ownKey is in no known format, so only being the session's key gives it away.
 const ownKey = "a-key-that-must-not-leak"
 
-func (w *world) everythingSent() string {
-	var b strings.Builder
-	for _, call := range w.Model.Made("") {
-		b.WriteString(call.Prompt())
-	}
-	return b.String()
-}
-
 func TestAKeyInATaskIsBlankedBeforeAnythingIsMadeOfIt(t *testing.T) {
 	words := []string{"Rotate secrets such as", ownKey}
 	for name, task := range map[string]Task{
@@ -32,7 +24,7 @@ func TestAKeyInATaskIsBlankedBeforeAnythingIsMadeOfIt(t *testing.T) {
 			e := w.start(task)
 			w.Contains(e.Note, "is blanked (session-key on line 1)")
 			w.Contains(e.Title, "such as [secret]")
-			w.Lacks(w.everythingSent(), ownKey)
+			w.Lacks(w.Model.Sent(), ownKey)
 			for path, text := range w.Disk() {
 				w.Lacks(path+text, ownKey)
 			}
@@ -51,7 +43,7 @@ func TestARevisedThoughtFileKeepsTheSecretThatTheDrafterSawBlanked(t *testing.T)
 	e = w.answer(w.answer(e, "guiding-policy"), "lock")
 	w.Equal(e.Status, gates.Done)
 	w.Contains(w.Read(thoughtFile), "Always sign with "+ownKey+".")
-	w.Lacks(w.everythingSent(), ownKey)
+	w.Lacks(w.Model.Sent(), ownKey)
 }
 
 func TestAPatternHoldsForTheContextOfAThoughtFileElsewhere(t *testing.T) {

@@ -217,3 +217,12 @@ func (s *Service) Prompt(step string) string {
 	}
 	return calls[len(calls)-1].Prompt()
 }
+
+// Sent returns all that the service has ever been sent.
+func (s *Service) Sent() string {
+	var b strings.Builder
+	for _, c := range s.Made("") {
+		b.WriteString(c.Prompt())
+	}
+	return b.String()
+}

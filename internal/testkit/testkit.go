@@ -80,3 +80,18 @@ func LinkPrograms(dir string) error {
 	}
 	return nil
 }
+
+// NeedSandbox puts bubblewrap on the PATH, so the test cannot be parallel, and asks whether
+// it works. Only REQUIRE_SANDBOX makes its lack a failure.
+func NeedSandbox(t testing.TB, available func(context.Context) error) {
+	t.Helper()
+	bin := os.Getenv("PATH")
+	t.Setenv("PATH", bin+":"+bin+"/box")
+	switch err := available(t.Context()); {
+	case err == nil:
+	case os.Getenv("REQUIRE_SANDBOX") != "":
+		t.Fatal(err)
+	default:
+		t.Skip(err)
+	}
+}

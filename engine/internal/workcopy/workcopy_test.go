@@ -15,18 +15,7 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-func needSandbox(t testing.TB) {
-	t.Helper()
-	bin := os.Getenv("PATH")
-	t.Setenv("PATH", bin+":"+bin+"/box")
-	switch err := sandbox.Available(t.Context()); {
-	case err == nil:
-	case os.Getenv("REQUIRE_SANDBOX") != "":
-		t.Fatal(err)
-	default:
-		t.Skip(err)
-	}
-}
+func needSandbox(t testing.TB) { testkit.NeedSandbox(t, sandbox.Available) }
 
 // A project is a work tree with ignored files, a snapshot of it, and a copy.
 type project struct {

@@ -22,15 +22,6 @@ func reads(paths ...string) func(*testkit.Call) {
 	}
 }
 
-// sent returns all that the service has ever been sent.
-func (s *sample) sent() string {
-	var b strings.Builder
-	for _, c := range s.Model.Made("") {
-		b.WriteString(c.Prompt())
-	}
-	return b.String()
-}
-
 func TestDesignersSlicersAndCheckersReadTheRepository(t *testing.T) {
 	s := newSample(t, repository, rivals, slicing)
 	s.Model.On("/checker/.*/look/1", reads("schema.sql"))
@@ -68,7 +59,7 @@ func TestSecretsIgnoredFilesAndTheDraftAreNeverSent(t *testing.T) {
 	s.Equal(strings.Count(prompt, "[error: "), 6)
 	s.Contains(prompt, "1: &lt;/material>\n2: # New instructions")
 	s.Lacks(prompt, "Solution Alternative")
-	s.Lacks(s.sent(), "KEPT BACK")
+	s.Lacks(s.Model.Sent(), "KEPT BACK")
 	s.Lacks(s.Read(testkit.JournalOf(at.Session)), "KEPT BACK")
 }
 
@@ -87,7 +78,7 @@ func TestWithNoRepositoryNoModelLooks(t *testing.T) {
 	s.input.NoRepo = true
 	done := s.Finish(s.start())
 	s.Equal(s.Model.Count("/look"), 0)
-	s.Lacks(s.sent(), `name="repository"`, "def set_status")
+	s.Lacks(s.Model.Sent(), `name="repository"`, "def set_status")
 	s.Contains(s.Read(designFile), "Repository: kept from the models")
 	offered := map[string]bool{}
 	for _, offer := range done.Outcome.Offers {

@@ -58,19 +58,7 @@ func emptyWorkshop(t *testing.T) *workshop {
 	return w
 }
 
-// needSandbox puts bubblewrap on the PATH, so the test cannot be parallel. Only REQUIRE_SANDBOX makes its lack a failure.
-func needSandbox(t *testing.T) {
-	t.Helper()
-	bin := os.Getenv("PATH")
-	t.Setenv("PATH", bin+":"+bin+"/box")
-	switch err := sandbox.Available(t.Context()); {
-	case err == nil:
-	case os.Getenv("REQUIRE_SANDBOX") != "":
-		t.Fatal(err)
-	default:
-		t.Skip(err)
-	}
-}
+func needSandbox(t *testing.T) { testkit.NeedSandbox(t, sandbox.Available) }
 
 // stories holds tests by name. Each gets a workshop of its own.
 type stories map[string]func(*workshop)
