@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+
+	"gatehouse/store"
 )
 
 // A Keeper can write a store's files again after somebody has deleted them, as `git clean -fdx` does.
@@ -24,6 +26,16 @@ func (s *Store) persist(work func() error) error {
 		err = work()
 	}
 	return err
+}
+
+// WriteKept writes a private file in the keeper's care, also if a clean takes its folder at that moment.
+func (s *Store) WriteKept(file string, data []byte) error {
+	return s.persist(func() error {
+		if err := store.WriteFile(file, data, 0o600); err != nil {
+			return err
+		}
+		return s.preserve(file)
+	})
 }
 
 // preserve fails with fs.ErrNotExist if the file has vanished before the keeper could get it.

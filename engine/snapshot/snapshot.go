@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gatehouse/engine/internal/pathset"
 	"gatehouse/engine/repo"
-	"gatehouse/store"
 )
 
 // A Store keeps snapshots of one work tree in a folder: one pack of contents that only
@@ -126,13 +126,7 @@ func (s *Store) save(parent string, snap snapshot) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	err = s.persist(func() error {
-		if err := store.WriteFile(s.listPath(id), data, 0o600); err != nil {
-			return err
-		}
-		return s.preserve(s.listPath(id))
-	})
-	if err != nil {
+	if err := s.WriteKept(s.listPath(id), data); err != nil {
 		return "", err
 	}
 	s.loaded[id] = snap
@@ -165,7 +159,7 @@ func (s *Store) Covers(ctx context.Context, id, path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if within(setOf(slices.Concat(s.outside, snap.Outside)), path) || isTemp(path) || slices.Contains(s.Skip, path) {
+	if pathset.Of(slices.Concat(s.outside, snap.Outside)).Covers(path) || isTemp(path) || slices.Contains(s.Skip, path) {
 		return false, nil
 	}
 	return !ignored[path] || s.Tree.KeptBack(path), nil

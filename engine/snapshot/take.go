@@ -7,10 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"gatehouse/engine/internal/pathset"
 )
 
 // Files over this size are not copied, and count as outside the snapshots.
@@ -32,8 +33,8 @@ func (s *Store) Take(ctx context.Context, previous string) (id string, err error
 	if err != nil {
 		return "", err
 	}
-	outside := setOf(before.Outside)
-	paths := slices.DeleteFunc(visible, func(path string) bool { return within(outside, path) })
+	outside := pathset.Of(before.Outside)
+	paths := slices.DeleteFunc(visible, func(path string) bool { return outside.Covers(path) })
 	paths = slices.AppendSeq(paths, maps.Keys(before.Files))
 	for _, path := range ignored {
 		name, isFolder := strings.CutSuffix(path, "/")
@@ -74,25 +75,8 @@ func (s *Store) holdsSkipped(folder string) bool {
 	return slices.ContainsFunc(s.Skip, func(ours string) bool { return strings.HasPrefix(ours, folder+"/") })
 }
 
-func within(outside map[string]bool, path string) bool {
-	for ; path != "." && path != "/"; path = filepath.ToSlash(filepath.Dir(path)) {
-		if outside[path] {
-			return true
-		}
-	}
-	return false
-}
-
-func setOf(paths []string) map[string]bool {
-	set := map[string]bool{}
-	for _, path := range paths {
-		set[path] = true
-	}
-	return set
-}
-
 // copyAll puts the files into the pack, and adds to outside those that are not to be copied.
-func (s *Store) copyAll(pack *os.File, paths []string, before snapshot, outside map[string]bool) (map[string]entry, error) {
+func (s *Store) copyAll(pack *os.File, paths []string, before snapshot, outside pathset.Set) (map[string]entry, error) {
 	root, err := os.OpenRoot(s.Tree.Root)
 	if err != nil {
 		return nil, err

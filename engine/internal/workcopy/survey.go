@@ -10,29 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/internal/pathset"
 	"gatehouse/engine/snapshot"
 )
-
-// A set holds paths from the top of the project.
-type set map[string]bool
-
-func setOf(names []string) set {
-	s := set{}
-	for _, name := range names {
-		s[name] = true
-	}
-	return s
-}
-
-// covers reports whether the set holds a path, or a folder above it.
-func (s set) covers(name string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		if s[name] {
-			return true
-		}
-	}
-	return false
-}
 
 // A layout is all that a command is to see.
 type layout struct {
@@ -48,9 +28,9 @@ type surveyor struct {
 	project     *snapshot.Store
 	withIgnored bool
 	// inside holds the snapshot's files, and unchanged those that the operator has just as it does.
-	inside, unchanged set
+	inside, unchanged pathset.Set
 	// outside is what no snapshot holds, and nested the repositories among that.
-	outside, nested set
+	outside, nested pathset.Set
 }
 
 func (c *Copy) survey(ctx context.Context, tree string, withIgnored bool) (layout, error) {
@@ -82,9 +62,9 @@ func (s *surveyor) compare(ctx context.Context, tree string) error {
 	if err != nil {
 		return err
 	}
-	s.outside = setOf(slices.Concat(s.project.Outside(), s.project.Skip))
-	s.inside = setOf(names)
-	s.unchanged = setOf(names)
+	s.outside = pathset.Of(slices.Concat(s.project.Outside(), s.project.Skip))
+	s.inside = pathset.Of(names)
+	s.unchanged = pathset.Of(names)
 	for _, name := range changed {
 		delete(s.unchanged, name)
 	}
@@ -103,7 +83,7 @@ func (s *surveyor) findNested(ctx context.Context) error {
 		return nil
 	}
 	ignored, err := s.project.Tree.Ignored(ctx, names)
-	s.nested = setOf(slices.DeleteFunc(names, func(name string) bool { return ignored[name] }))
+	s.nested = pathset.Of(slices.DeleteFunc(names, func(name string) bool { return ignored[name] }))
 	return err
 }
 
@@ -134,8 +114,8 @@ func (s *surveyor) take(name string, info fs.FileInfo) {
 		return
 	}
 	into := s.files
-	outside := s.outside.covers(name)
-	if outside && !s.nested.covers(name) {
+	outside := s.outside.Covers(name)
+	if outside && !s.nested.Covers(name) {
 		if !s.withIgnored {
 			return
 		}

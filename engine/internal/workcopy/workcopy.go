@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"gatehouse/engine/internal/pathset"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/sandbox"
 	"gatehouse/engine/snapshot"
@@ -34,7 +35,7 @@ type Copy struct {
 	// overlay is nil until it has been tried.
 	overlay *bool
 	// outside is what the operator's tree has besides its snapshot.
-	outside set
+	outside pathset.Set
 	// holds is the snapshot that the copy has, secrets emptied. It is "" if the copy must be laid out afresh.
 	holds string
 	// laid is the one that it was last laid out with, and laidFiles is all that it then held.
@@ -85,7 +86,7 @@ func (c *Copy) View() repo.View {
 // Covers reports whether a change at path would be part of a snapshot.
 func (c *Copy) Covers(ctx context.Context, tree, path string) (bool, error) {
 	covered, err := c.own.Covers(ctx, tree, path)
-	if err != nil || !c.outside.covers(path) {
+	if err != nil || !c.outside.Covers(path) {
 		return covered, err
 	}
 	inside, err := c.own.Read(tree, path)
@@ -177,7 +178,7 @@ func (c *Copy) takeChanges(ctx context.Context, tree, before string) (string, er
 	// A folder that ignores itself, as a virtual environment does, does not say so in the copy.
 	changed = slices.DeleteFunc(changed, func(name string) bool {
 		_, wasInside := slices.BinarySearch(inside, name)
-		return !wasInside && c.outside.covers(name)
+		return !wasInside && c.outside.Covers(name)
 	})
 	holds, err := c.own.Overlay(before, now, changed)
 	if err != nil {

@@ -94,11 +94,9 @@ func (s *session) try(st *step, index int) (verdict, error) {
 // abandon undoes an attempt whose model says that the environment blocks it.
 func (s *session) abandon(a *attempt) (verdict, error) {
 	a.conclude("The environment blocks it.", a.diagnosis)
-	kept, err := s.undo(a.key()+"/undo", a.before)
-	if err != nil {
+	if err := s.undoAttempt(a); err != nil {
 		return goOn, err
 	}
-	a.kept = kept
 	return s.block(a.step.plan, a.diagnosis), nil
 }
 
@@ -179,17 +177,20 @@ func (s *session) sameChange(a *attempt) *attempt {
 // discard undoes an attempt that failed, and learns from it.
 func (s *session) discard(a *attempt) (verdict, error) {
 	s.run.Notify(true, "Attempt %d failed: %s", a.n, a.reason)
-	kept, err := s.undo(a.key()+"/undo", a.before)
-	if err != nil {
+	if err := s.undoAttempt(a); err != nil {
 		return goOn, err
 	}
-	a.kept = kept
 	if a.neverChecked && s.rev.heedsEnvironment {
 		if v, err := s.probeMachine(a); err != nil || v != goOn {
 			return v, err
 		}
 	}
 	return goOn, s.learn(a)
+}
+
+func (s *session) undoAttempt(a *attempt) (err error) {
+	a.kept, err = s.undo(a.key()+"/undo", a.before)
+	return err
 }
 
 // undo goes back to a mark, which ends any attempt in hand. It returns the folder that keeps what was undone.

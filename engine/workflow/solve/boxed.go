@@ -44,10 +44,7 @@ func (v *versions) tryBoxed(ctx context.Context, on *workcopy.Copy, c command, v
 // newCopy makes nothing on disk yet.
 func (v *versions) newCopy() (*workcopy.Copy, error) {
 	c, err := workcopy.New(context.Background(), v.snapshots, v.cache)
-	if err != nil {
-		return nil, coded("git_failed", err)
-	}
-	return c, nil
+	return c, coded("git_failed", err)
 }
 
 // Sweep removes the private copies that killed sessions have left in a repository.

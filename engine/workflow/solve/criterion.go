@@ -46,13 +46,17 @@ func (s *session) takeCriterion(found criterion) (verdict, error) {
 // startCriterion tries a new criterion, and asks for another for as long as it cannot start.
 func (s *session) startCriterion(key string) (verdict, error) {
 	v, err := s.tryCriterion(key)
-	for n := 1; err == nil && v == goOn && s.whyCannotStart() != ""; n++ {
+	for n := 1; err == nil && v == goOn; n++ {
+		why := s.whyCannotStart()
+		if why == "" {
+			break
+		}
 		if s.input.Auto {
-			s.unfit = &gates.Error{Code: cannotStartCode, Message: s.whyCannotStart()}
+			s.unfit = &gates.Error{Code: cannotStartCode, Message: why}
 			return stopped, nil
 		}
 		again := fmt.Sprintf("%s/again/%d", key, n)
-		if v, err := s.askCriterion(again+"/criterion", s.whyCannotStart()); err != nil || v != goOn {
+		if v, err := s.askCriterion(again+"/criterion", why); err != nil || v != goOn {
 			return v, err
 		}
 		if _, err := s.tree.catchUp(again + "/catch-up"); err != nil {

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"slices"
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
@@ -85,7 +86,7 @@ func (w *inPlace) spawn(ctx context.Context, c command) (touched[ran], error) {
 // not ignore. A change to any other file is still left for the watch.
 func (w *inPlace) leaveNewFiles(ctx context.Context, t touched[ran]) (touched[ran], error) {
 	now, err := w.look(ctx)
-	if err != nil {
+	if err != nil || now == w.tree {
 		return t, err
 	}
 	changed, err := w.snapshots.Changed(w.tree, now)
@@ -129,7 +130,7 @@ func (w *inPlace) undo(key string, to mark) (undone, error) {
 
 func (w *inPlace) editor() editor {
 	return editor{tree: w.project, version: w.version, undoable: func(ctx context.Context, file string) (bool, error) {
-		if len(without([]string{file}, w.unwatched)) == 0 {
+		if slices.Contains(w.unwatched, file) {
 			return false, nil
 		}
 		return w.snapshots.Covers(ctx, w.tree, file)

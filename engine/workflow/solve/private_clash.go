@@ -153,8 +153,7 @@ func nameSome(names []string) string {
 
 // A settlement is what an answer to a clash comes to.
 type settlement struct {
-	Edits   keep           `json:"edits"`
-	Clashed snapshot.Names `json:"clashed"`
+	Edits keep `json:"edits"`
 	// Tree is what is now to be handed over.
 	Tree  string   `json:"tree"`
 	Notes []string `json:"notes"`
@@ -175,7 +174,7 @@ func (w *private) resolveClash(key, found string, answer gates.Answer) error {
 	w.tree = s.Tree
 	w.kept = append(w.kept, s.Edits)
 	w.obstructed = nil
-	w.clashed = sortedUnion(w.clashed, s.Clashed)
+	w.clashed = true
 	for _, note := range s.Notes {
 		w.note(note)
 	}
@@ -198,7 +197,7 @@ func (w *private) settle(c clash, choice string) (settlement, error) {
 	if err != nil {
 		return settlement{}, err
 	}
-	s := settlement{Edits: keep{Tree: c.found, Paths: c.edited}, Clashed: c.names()}
+	s := settlement{Edits: keep{Tree: c.found, Paths: c.edited}}
 	if s.Tree, err = w.snapshots.With(tree, merged); err != nil {
 		return settlement{}, err
 	}

@@ -16,8 +16,8 @@ type handing struct {
 	begun, discarded bool
 	// obstructed holds the files whose place something else has taken, until the operator has been asked.
 	obstructed []string
-	// clashed holds, sorted, those that they have been asked about.
-	clashed []string
+	// clashed is true once they have been asked about any file.
+	clashed bool
 	written handedOver
 }
 
@@ -53,7 +53,7 @@ func (w *private) handOver() (delivery, error) {
 		return d, err
 	}
 	moved, err := w.catchUp("hand-over/since")
-	d.movedOn = moved || len(w.clashed) > 0
+	d.movedOn = moved || w.clashed
 	return d, err
 }
 
@@ -74,7 +74,9 @@ func (w *private) planRound(context.Context) (round, error) {
 		return round{}, err
 	}
 	unlike, err := w.snapshots.Changed(w.tree, now)
-	return round{Names: names, Alike: sortedUnion(without(names, unlike), nil)}, err
+	alike := without(names, unlike)
+	slices.Sort(alike)
+	return round{Names: names, Alike: alike}, err
 }
 
 // deliver gives each file a step of its own, so that none is written a second time after a crash.

@@ -34,10 +34,12 @@ type redLine struct {
 	ruledOn bool
 }
 
-func (l *redLine) status() string {
+func (s *session) statusOf(l *redLine) string {
 	switch {
 	case l.blocked > 0:
 		return "BLOCKING, " + gates.Count(l.blocked, "attempt")
+	case s.brokenNow(l):
+		return "BROKEN"
 	case l.neverRan:
 		return "NOT RUN"
 	case l.awaitsChecker():

@@ -51,7 +51,9 @@ func Lessons(o gates.Outcome) (lessons []string) {
 func (s *session) summary() (gates.Outcome, error) {
 	s.endOpenSteps()
 	s.enter(summing)
-	s.mirror() // also if a kill has left nothing else to do
+	if !s.tree.live() { // a kill has left nothing else to do, so nothing has written the audit file
+		s.mirror()
+	}
 	if s.achieved() && !s.input.DryRun {
 		RemoveAudit(s.run.Dir())
 	}

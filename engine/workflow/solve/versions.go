@@ -113,22 +113,10 @@ func (v *versions) preserve() error {
 	return nil
 }
 
-// writeSide writes a file beside the journal, also if a clean takes the folder at that moment.
-func (v *versions) writeSide(path string, value any) (err error) {
-	const tries = 10
+// writeSide writes a file beside the journal.
+func (v *versions) writeSide(path string, value any) error {
 	data, _ := json.Marshal(value) // plain data
-	for range tries {
-		if err = store.WriteFile(path, data, 0o600); err == nil {
-			err = v.run.Preserve(path)
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		if err := v.run.Recover(); err != nil {
-			return err
-		}
-	}
-	return err
+	return v.snapshots.WriteKept(path, data)
 }
 
 // undoneFiles returns only so many, since each that is preserved is held open.

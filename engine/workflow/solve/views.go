@@ -68,13 +68,6 @@ func (s *session) brokenNow(l *redLine) bool {
 	return counts && slices.ContainsFunc(latest.Violations, func(b violation) bool { return b.line == l })
 }
 
-func (s *session) statusOf(l *redLine) string {
-	if l.blocked == 0 && s.brokenNow(l) {
-		return "BROKEN"
-	}
-	return l.status()
-}
-
 // held counts the red lines that hold, by the latest check.
 func (s *session) held() string {
 	held := 0
