@@ -71,7 +71,7 @@ func TestAnInsertChangesNoOtherByte(t *testing.T) {
 		head := strings.Join(rapid.SliceOf(line).Draw(t, "head"), "")
 		tail := strings.Join(rapid.SliceOf(line).Draw(t, "tail"), "")
 		f, _ := DecodeText("f", []byte(head+tail))
-		got := string(f.encode(toLF.Replace(head) + "ours\n" + toLF.Replace(tail)))
+		got := string(f.Encode(toLF.Replace(head) + "ours\n" + toLF.Replace(tail)))
 		if got != head+"ours\n"+tail && got != head+"ours\r\n"+tail {
 			t.Fatalf("got %q", got)
 		}

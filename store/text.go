@@ -108,8 +108,8 @@ func fromUTF16(data []byte, order binary.ByteOrder) string {
 	return string(utf16.Decode(units))
 }
 
-// encode saves text the way f was saved.
-func (f TextFile) encode(text string) []byte {
+// Encode saves text the way f was saved.
+func (f TextFile) Encode(text string) []byte {
 	out := bytes.Clone(f.bom)
 	text = f.restoreLineEnds(text)
 	if f.utf16 == nil {

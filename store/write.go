@@ -83,7 +83,7 @@ func (f TextFile) save(path, text string) error {
 	if text == "" {
 		return errors.Join(os.Remove(path), syncDir(filepath.Dir(path)))
 	}
-	data := f.encode(text)
+	data := f.Encode(text)
 	if len(data) > maxTextSize {
 		return fmt.Errorf("it would grow past the limit of %d MiB, and could not be read again", maxTextSize>>20)
 	}

@@ -15,6 +15,10 @@ import (
 // model is chosen, so they can be kept out of a task and the names that are made from it.
 func (a *App) keys() []string {
 	user, _ := config.LoadUser(a.caller.Env) // choosing the models reports its faults
+	return a.keysOf(user)
+}
+
+func (a *App) keysOf(user config.User) []string {
 	keys := user.Keys(a.caller.Env)
 	if key := a.caller.Env.Get(config.SearchKeyVariable); key != "" {
 		keys = append(keys, key)
@@ -29,7 +33,7 @@ func (a *App) filter(p project.Project, dir string) (repo.View, error) {
 	if err != nil {
 		return repo.View{}, err
 	}
-	view := repo.View{Root: dir, Keys: a.keys(), KeepBack: user.KeepBack}
+	view := repo.View{Root: dir, Keys: a.keysOf(user), KeepBack: user.KeepBack}
 	for _, top := range slices.Compact([]string{p.Root, p.Top, dir}) {
 		local, err := config.LoadProject(top)
 		if err != nil {

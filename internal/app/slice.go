@@ -64,9 +64,10 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	}
 	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
 		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), slice.Description, strings.Join(words, " "))
+	keys := d.app.keys()
 	var policy []string
 	for _, rule := range r.Thought.Policy() {
-		policy = append(policy, secret.Blank(rule, d.app.keys()))
+		policy = append(policy, secret.Blank(rule, keys))
 	}
 	return assignment{
 		name:       r.Topic + " " + slice.ID,

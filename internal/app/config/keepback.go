@@ -18,10 +18,7 @@ import (
 	"gatehouse/store"
 )
 
-const (
-	keepBackKey   = "keep_back"
-	byteOrderMark = "\ufeff"
-)
+const keepBackKey = "keep_back"
 
 func checkKeepBack(path string, patterns []string) error {
 	for _, pattern := range patterns {
@@ -39,27 +36,27 @@ func AddKeepBack(path string, mode fs.FileMode, patterns []string) (changed bool
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	old, err := os.ReadFile(path)
+	old, err := store.ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, gates.Errorf("file_unreadable", "%v", err)
+		return false, err
 	}
-	text := string(old)
+	text := old.Text
 	for _, pattern := range patterns {
 		if text, err = withPattern(text, pattern); err != nil {
 			return false, gates.Errorf("bad_config", "%s: %v", path, err)
 		}
 	}
-	if text == string(old) {
+	if text == old.Text {
 		return false, nil
 	}
-	if err := replaceFile(path, mode, text); err != nil {
+	if err := replaceFile(path, mode, old.Encode(text)); err != nil {
 		return false, gates.Errorf("write_failed", "cannot save %s: %v", path, err)
 	}
 	return true, nil
 }
 
 // replaceFile keeps the mode of a file that exists.
-func replaceFile(path string, mode fs.FileMode, text string) error {
+func replaceFile(path string, mode fs.FileMode, data []byte) error {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
@@ -69,7 +66,7 @@ func replaceFile(path string, mode fs.FileMode, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return store.WriteFile(path, []byte(text), mode)
+	return store.WriteFile(path, data, mode)
 }
 
 // withPattern edits the text, since an encoder would drop its comments. It takes the first
@@ -99,32 +96,26 @@ func withPattern(text, pattern string) (string, error) {
 
 // possibleEdits returns the text with the item before each bracket that may close the list,
 // and then with a new list at each place where the settings outside any table may end.
-func possibleEdits(file, item string) []string {
-	text := strings.TrimPrefix(file, byteOrderMark)
-	start := strings.TrimSuffix(file, text)
-	lineEnd := "\n"
-	if strings.Contains(text, "\r\n") {
-		lineEnd = "\r\n"
-	}
+func possibleEdits(text, item string) []string {
 	var edits []string
-	insert := func(at int, addition string) { edits = append(edits, start+text[:at]+addition+text[at:]) }
+	insert := func(at int, addition string) { edits = append(edits, text[:at]+addition+text[at:]) }
 	for at, r := range text {
 		if r != ']' {
 			continue
 		}
 		if lineStart := strings.LastIndex(text[:at], "\n") + 1; strings.TrimSpace(text[lineStart:at]) == "" {
-			insert(lineStart, "  "+item+","+lineEnd)
+			insert(lineStart, "  "+item+",\n")
 		}
 		insert(at, ", "+item)
 		insert(at, item)
 	}
-	setting := keepBackKey + " = [" + item + "]" + lineEnd
+	setting := keepBackKey + " = [" + item + "]\n"
 	// The comments just above a table are about it.
 	for _, table := range regexp.MustCompile(`(?m)(?:^[ \t]*#.*\n)*^[ \t]*\[`).FindAllStringIndex(text, -1) {
-		insert(table[0], setting+lineEnd)
+		insert(table[0], setting+"\n")
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
-		setting = lineEnd + setting
+		setting = "\n" + setting
 	}
 	insert(len(text), setting)
 	return edits

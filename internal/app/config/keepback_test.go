@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gatehouse/internal/testkit"
@@ -17,6 +18,7 @@ func TestAPatternIsAddedAndNothingElseChanges(t *testing.T) {
 		"a list of lines":     {before: "keep_back = [\n  'a', # why\n]\n", after: "keep_back = [\n  'a', # why\n  \"*.sql\",\n]\n"},
 		"there already":       {before: "keep_back = ['*.sql']\n", after: "keep_back = ['*.sql']\n"},
 		"Windows' line ends":  {before: "rigor = 'light'\r\n", after: "rigor = 'light'\r\nkeep_back = [\"*.sql\"]\r\n"},
+		"UTF-16":              {before: "\xff\xfe#\x00\n\x00", after: "\xff\xfe" + strings.Join(strings.Split("#\nkeep_back = [\"*.sql\"]\n", ""), "\x00") + "\x00"},
 		"a table":             {before: "# Ours\n[search]\nurl = 'x'\n", after: "keep_back = [\"*.sql\"]\n\n# Ours\n[search]\nurl = 'x'\n"},
 		"a table after a BOM": {before: "\ufeff[search]\nurl = 'x'\n", after: "\ufeffkeep_back = [\"*.sql\"]\n\n[search]\nurl = 'x'\n"},
 	} {
