@@ -11,11 +11,19 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-const formatVersion = 1
+// The record formats. The second adds what sections.go writes, a slice's acceptance and the findings.
+const (
+	firstFormat    = 1
+	extendedFormat = 2
+	// NewestFormat is the highest record format that this package can read.
+	NewestFormat = extendedFormat
+)
 
 // An Alternative is one design as the file records it. Every string may be
 // foreign text: writing makes it safe.
 type Alternative struct {
+	// Format is the record format, and 0 means 1. Format 1 leaves out the fields that it has no place for.
+	Format  int
 	Session string
 	Date    string
 	// Hash covers the locked fields, and Digest every requirement.
@@ -25,9 +33,20 @@ type Alternative struct {
 
 	Description      string
 	Architecture, UX []Decision
-	Assumptions      []string
-	Coverage         []Coverage
-	ChangeLog        []string
+
+	// These need format 2.
+	Sketches             []Sketch
+	BehaviourChanges     []string
+	FailureAndRollback   []string
+	RejectedAlternatives []string
+	KnownLimits          []string
+	TestPlan             []string
+	// Rulings are what the operator decided.
+	Rulings []string
+
+	Assumptions []string
+	Coverage    []Coverage
+	ChangeLog   []string
 	// Unresolved lists findings that the operator has gone on from so far.
 	Unresolved []Entry
 
@@ -39,7 +58,11 @@ type Alternative struct {
 	Candidates       []Candidate
 	Comments         []string
 	Approvals        []Approval
+	// Findings is the review's ledger, and needs format 2.
+	Findings []Entry
 }
+
+func (a Alternative) extended() bool { return a.Format >= extendedFormat }
 
 // A Candidate is one of the rival designs. Rank is 1 for the one that was taken forward.
 type Candidate struct {
@@ -104,6 +127,8 @@ type Slice struct {
 	WriteTargets []string `json:"write_targets"`
 	// Delivers holds ids of requirements.
 	Delivers []string `json:"delivers"`
+	// Acceptance is a check that would fail without the slice. It needs format 2.
+	Acceptance string `json:"acceptance,omitempty"`
 }
 
 // An Entry is a list item with details under it.
@@ -134,7 +159,7 @@ func (a Alternative) head(n int, status string) string {
 		"**Selector ranking:** " + markdown.Inline(a.Ranking),
 		"**requirements_digest:** " + markdown.Inline(a.Digest),
 		"**Session:** " + a.Session,
-		fmt.Sprintf("**Record format:** %d", formatVersion),
+		fmt.Sprintf("**Record format:** %d", max(a.Format, firstFormat)),
 	}, "\n")
 	if a.Scripted {
 		text += "\n\n" + markdown.Scripted
@@ -152,15 +177,18 @@ func (a Alternative) designParts() string {
 	return part("Chosen Solution Description", markdown.Body(a.Description)) +
 		part("Architecture Decisions", decisions(a.Architecture)) +
 		part("UX Decisions", decisions(a.UX)) +
+		a.extendedParts() +
 		part("Assumptions", List(Entries(a.Assumptions))) +
 		part("Coverage Map", coverageMap(a.Coverage)) +
 		part("Change Log", List(Entries(a.ChangeLog)))
 }
 
 func (a Alternative) chosenParts() string {
-	text := part("Slices (from B2)", a.slicesText()) +
-		part("Verification", List(a.Verification)) +
-		part("Candidates", candidates(a.Candidates))
+	text := part("Slices (from B2)", a.slicesText()) + part("Verification", List(a.Verification))
+	if a.extended() && len(a.Findings) > 0 {
+		text += part(findingsTitle, List(a.Findings))
+	}
+	text += part("Candidates", candidates(a.Candidates))
 	if len(a.Comments) > 0 {
 		text += part("Comments", List(Entries(a.Comments)))
 	}

@@ -2,6 +2,7 @@ package design
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 var (
 	headField     = regexp.MustCompile(`^\*\*([^*:]+):\*\*\s*(.*?)\s*$`)
+	leadingDigits = regexp.MustCompile(`^\d{1,9}`)
 	decisionText  = regexp.MustCompile(`^\*\*(.*?):\*\*\s*(.*)$`)
 	anchorText    = regexp.MustCompile(`^"(.*)" \((.*)\)$`)
 	codeText      = regexp.MustCompile("^(`.*`) \\((.*)\\)$")
@@ -23,12 +25,13 @@ var (
 func (b Block) Parse() (a Alternative, faults []markdown.Problem) {
 	fields := b.fields()
 	a = Alternative{
+		Format:      b.Format(),
 		Session:     b.session,
 		Date:        fields["Date"],
 		Hash:        fields["discovery_src_hash"],
 		Digest:      fields["requirements_digest"],
 		Ranking:     fields["Selector ranking"],
-		Scripted:    strings.Contains(b.Text, markdown.Scripted),
+		Scripted:    b.scripted(),
 		Description: b.description(),
 	}
 	for i, l := range b.lines {
@@ -58,9 +61,25 @@ func (b Block) Parse() (a Alternative, faults []markdown.Problem) {
 			a.AuditTrail = entries
 		case "candidates", "approval":
 			a.readHistory(entries)
+		default:
+			a.readExtended(l.Title, lines)
 		}
 	}
 	return a, faults
+}
+
+// Format returns the block's record format. One that names none is in the first.
+func (b Block) Format() int {
+	n, err := strconv.Atoi(leadingDigits.FindString(b.fields()["Record format"]))
+	if err != nil {
+		return firstFormat
+	}
+	return max(n, firstFormat)
+}
+
+// scripted looks only under the heading, because a sketch may quote the notice.
+func (b Block) scripted() bool {
+	return slices.ContainsFunc(b.head(), func(l markdown.Line) bool { return strings.Contains(l.Text, markdown.Scripted) })
 }
 
 // fields returns the values under the block's heading, by their names.

@@ -71,6 +71,9 @@ func (a Alternative) slicesText() string {
 		if len(s.Delivers) > 0 {
 			note.Details = []string{"Delivers: " + strings.Join(s.Delivers, ", ")}
 		}
+		if a.extended() && s.Acceptance != "" {
+			note.Details = append(note.Details, "Acceptance: "+s.Acceptance)
+		}
 		notes = append(notes, note)
 	}
 	return strings.Join(table, "\n") + "\n\n" + rationale + "\n\n" + List(notes)
@@ -84,7 +87,7 @@ func (a *Alternative) readSlices(heading markdown.Line, lines []markdown.Line, n
 		a.SlicingRationale = firstProse(lines)
 	}
 	for i := range a.Slices {
-		a.Slices[i].readNote(notes)
+		a.readNote(&a.Slices[i], notes)
 	}
 	if len(a.Slices) == 0 && !strings.HasPrefix(a.SlicingRationale, noSlicing) {
 		faults = append(faults, markdown.Problem{
@@ -138,11 +141,16 @@ func firstProse(lines []markdown.Line) string {
 	return ""
 }
 
-func (s *Slice) readNote(notes []Entry) {
+func (a Alternative) readNote(s *Slice, notes []Entry) {
 	for _, note := range notes {
-		if text, ok := strings.CutPrefix(note.Text, s.ID+": "); ok {
-			s.Description = text
-			s.Delivers = commaList(note.value("Delivers"))
+		text, ok := strings.CutPrefix(note.Text, s.ID+": ")
+		if !ok {
+			continue
+		}
+		s.Description = text
+		s.Delivers = commaList(note.value("Delivers"))
+		if a.extended() {
+			s.Acceptance = note.value("Acceptance")
 		}
 	}
 }
