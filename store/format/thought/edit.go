@@ -45,13 +45,18 @@ func AppendQA(text string, entries []string) (string, error) {
 // insertKeepingHash puts a block before a line, unless that would change a locked field.
 func (d document) insertKeepingHash(line int, block string) (string, error) {
 	edited := markdown.Insert(d.text, d.offset(line), block)
-	if len(d.validate()) > 0 {
-		return edited, nil // there is no hash to keep
-	}
-	if after := outline(edited); len(after.validate()) > 0 || after.hash() != d.hash() {
+	if !d.sameHash(outline(edited)) {
 		return "", errors.New("the addition would change a locked field; look for a code block or comment that is never closed")
 	}
 	return edited, nil
+}
+
+// sameHash is true too if d is not valid, and so has no hash to keep.
+func (d document) sameHash(after document) bool {
+	if len(d.validate()) > 0 {
+		return true
+	}
+	return len(after.validate()) == 0 && after.hash() == d.hash()
 }
 
 func pointerLine(stem string) string { return "- [[" + stem + "]]" }

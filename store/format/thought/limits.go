@@ -17,7 +17,7 @@ func tooLong(text string) bool {
 		return false
 	}
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "Q "+originPrefix) || strings.HasPrefix(line, "A "+originPrefix) {
+		if strings.HasPrefix(line, "Q "+originPrefix) || strings.HasPrefix(line, answerLabel) {
 			size -= len(line) + len("\n") // a blank line comes with an entry
 		}
 	}

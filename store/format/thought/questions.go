@@ -20,28 +20,47 @@ func (b block) asks() bool {
 	return !answer.MatchString(b.text) && openEnd.MatchString(b.text)
 }
 
-// resolved joins each question to its answer, and drops those that have none. A
-// paragraph after the answer stands by itself.
-func (d document) resolved(blocks []block) []block {
-	var out []block
+// A passage is a question with all that replies to it, or a block of Q&A that stands by itself.
+type passage struct {
+	// first is the question or the lone block, and whole runs from there to the end of the reply.
+	first, whole block
+	// open is true for a question that has no answer.
+	open bool
+}
+
+// passages joins each question to its answer. A paragraph after the answer stands by itself.
+func (d document) passages() []passage {
+	blocks := d.blocks(d.content(d.fields["Q&A"]))
+	var all []passage
 	for i := 0; i < len(blocks); i++ {
-		b := blocks[i]
-		if !b.asks() {
-			out = append(out, b)
+		first := blocks[i]
+		if !first.asks() {
+			all = append(all, passage{first: first, whole: first})
 			continue
 		}
-		reply := b.ownReply()
-		for i+1 < len(blocks) && b.answeredBy(blocks[i+1], reply) {
+		whole := first
+		reply := first.ownReply()
+		for i+1 < len(blocks) && first.answeredBy(blocks[i+1], reply) {
 			i++
-			b.end = blocks[i].end
+			whole.end = blocks[i].end
 			reply += " " + answer.ReplaceAllString(blocks[i].text, "")
 		}
-		b.text = d.text[b.start:b.end]
-		if !isPlaceholder(reply) || strings.Contains(b.text, "[✓]") {
-			out = append(out, b)
+		whole.text = d.text[whole.start:whole.end]
+		open := isPlaceholder(reply) && !strings.Contains(whole.text, "[✓]")
+		all = append(all, passage{first: first, whole: whole, open: open})
+	}
+	return all
+}
+
+// resolved returns the Q&A without its open questions.
+func (d document) resolved() []block {
+	var blocks []block
+	for _, p := range d.passages() {
+		if !p.open {
+			blocks = append(blocks, p.whole)
 		}
 	}
-	return out
+	return blocks
 }
 
 // ownReply returns what follows the question mark, since an answer may have no label.

@@ -104,7 +104,7 @@ func (d document) requirements() []Requirement {
 	eachWhole(contextTier, "Problem", d.blocks(d.content(d.problem)))
 	eachWhole(contextTier, "Scope", d.blocks(d.content(d.fields["Scope"])))
 	eachWhole(contextTier, "Discovery", d.blocks(d.unclaimed()))
-	eachWhole(answeredTier, "Q&A", d.resolved(d.blocks(d.content(d.fields["Q&A"]))))
+	eachWhole(answeredTier, "Q&A", d.resolved())
 
 	slices.SortStableFunc(all, func(a, b Requirement) int { return a.Tier - b.Tier })
 	for i := range all {
