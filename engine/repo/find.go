@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -57,13 +58,6 @@ func (v View) List(ctx context.Context, dir string) (string, error) {
 		b.WriteString(safetext.Line(line) + "\n")
 	}
 	return b.String(), nil
-}
-
-// listFiles returns, sorted and once each, what git ls-files gives with --cached and one more flag.
-func (v View) listFiles(ctx context.Context, specs []string, flag string) ([]string, error) {
-	args := []string{"--literal-pathspecs", "ls-files", "-z", "--exclude-standard", "--cached", flag, "--"}
-	names, err := v.names(ctx, "", append(args, specs...)...)
-	return slices.Compact(slices.Sorted(slices.Values(names))), err
 }
 
 // fold replaces the sorted files below depth with their folders.
@@ -177,4 +171,29 @@ func (v View) matches(out []byte) (files []string, found map[string][]match) {
 		}
 		found[file] = append(found[file], match{line: string(line), text: string(text)})
 	}
+}
+
+// Grep returns the lines under a folder that match a regular expression.
+func (v View) Grep(ctx context.Context, pattern, dir string, limit int) (string, error) {
+	found, err := v.Search(ctx, pattern, dir)
+	return within(limit, found), err
+}
+
+// Rank returns the files that best match some plain words.
+func (v View) Rank(ctx context.Context, words, dir string, limit int) (string, error) {
+	return v.Grep(ctx, strings.Join(strings.Fields(regexp.QuoteMeta(strings.ToLower(words))), "|"), dir, limit)
+}
+
+// Symbol returns where a name is defined and used.
+func (v View) Symbol(ctx context.Context, name, dir string, limit int) (string, error) {
+	return v.Grep(ctx, `\b`+regexp.QuoteMeta(name)+`\b`, dir, limit)
+}
+
+// Map returns the files under a folder.
+func (v View) Map(ctx context.Context, dir string, limit int) (string, error) {
+	files, err := v.List(ctx, dir)
+	if files == "No files.\n" {
+		files = noFiles
+	}
+	return within(limit, files), err
 }

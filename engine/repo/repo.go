@@ -1,19 +1,17 @@
 // Package repo owns what models may see of the operator's project: a read-only
 // view that stays inside its root, and leaves out whatever git ignores, binary
-// files and secrets. git does the walking and the searching.
+// files and secrets. git says which files there are, and which it ignores.
 package repo
 
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gatehouse/safetext"
@@ -22,7 +20,7 @@ import (
 
 const (
 	maxFileSize = 2 << 20
-	// MaxResult is the most bytes that one answer holds, apart from its notice.
+	// MaxResult is the most bytes that List, Read and Search give, apart from a notice.
 	MaxResult  = 8000
 	maxLineLen = 300
 )
@@ -128,11 +126,11 @@ func (v View) lines(ctx context.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	ignored, err := v.Ignored(ctx, []string{rel})
+	ignored, err := v.ignores(ctx, rel)
 	if err != nil {
 		return nil, err
 	}
-	if ignored[rel] {
+	if ignored {
 		return nil, notShown(name)
 	}
 	return v.blankedLines(text), nil
@@ -140,56 +138,48 @@ func (v View) lines(ctx context.Context, name string) ([]string, error) {
 
 // blankedLines blanks a file as a whole, since one line may say that the next is a secret.
 func (v View) blankedLines(text string) []string {
-	return strings.Split(strings.TrimSuffix(v.Blank(text), "\n"), "\n")
+	return splitLines(v.Blank(text))
 }
+
+func splitLines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
 
 // tidy makes a line safe to send. It must be blanked first, since the cut could split a secret.
-func tidy(line string) string {
-	line = strings.ReplaceAll(safetext.Clean(strings.TrimRight(line, "\r")), "\n", " ")
-	if len(line) > maxLineLen {
-		return strings.ToValidUTF8(line[:maxLineLen], "") + " [line cut]"
-	}
-	return line
+func tidy(line string) string { return shorten(clean(line), maxLineLen, " [line cut]") }
+
+func clean(line string) string {
+	return strings.ReplaceAll(safetext.Clean(strings.TrimRight(line, "\r")), "\n", " ")
 }
 
-// Read returns a file's numbered lines from the given one on, as many as fit.
-func (v View) Read(ctx context.Context, name string, from int) (string, error) {
-	lines, err := v.lines(ctx, name)
-	if err != nil {
-		return "", err
+// shorten keeps the first bytes of a text that is too long, and puts a notice after them.
+func shorten(text string, keep int, notice string) string {
+	if len(text) <= keep {
+		return text
 	}
-	if from > len(lines) {
-		return "", fmt.Errorf("%s has only %d lines", name, len(lines))
-	}
-	var b strings.Builder
-	for n := max(from, 1); n <= len(lines); n++ {
-		line := fmt.Sprintf("%d: %s\n", n, tidy(lines[n-1]))
-		if b.Len()+len(line) > MaxResult {
-			fmt.Fprintf(&b, "[cut: the file has %d lines; read from line %d for more]\n", len(lines), n)
-			break
-		}
-		b.WriteString(line)
-	}
-	return b.String(), nil
+	return strings.ToValidUTF8(text[:max(keep, 0)], "") + notice
 }
 
-// Line returns the words at a citation such as "cmd/main.go:12".
-func (v View) Line(ctx context.Context, citation string) (string, error) {
-	at := strings.LastIndex(citation, ":")
-	n, err := strconv.Atoi(citation[at+1:])
-	if at < 1 || err != nil || n < 1 {
-		return "", errors.New("it is not a path and one line number, such as src/app.py:12")
+// label makes a path safe to send.
+func (v View) label(name string) string { return safetext.Line(v.Blank(name)) }
+
+// within holds an answer to a limit that is too small even for its notices.
+func within(limit int, answer string) string {
+	const notice = "[cut]\n"
+	if len(answer) <= limit {
+		return answer
 	}
-	lines, err := v.lines(ctx, citation[:at])
-	switch {
-	case err != nil:
-		return "", err
-	case n > len(lines):
-		return "", fmt.Errorf("%s has only %d lines", citation[:at], len(lines))
-	case strings.TrimSpace(lines[n-1]) == "":
-		return "", errors.New("that line is blank")
+	if limit < len(notice) {
+		return ""
 	}
-	return strings.TrimSpace(tidy(lines[n-1])), nil
+	kept := answer[:limit-len(notice)]
+	return kept[:strings.LastIndexByte(kept, '\n')+1] + notice
+}
+
+// counted returns words such as "1 line" and "2 lines".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // scope returns the pathspecs for a folder that a model asks about.
