@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -30,6 +32,22 @@ func Recorded[T any](r *Run, key string) (out T, ok bool) {
 	}
 	err := json.Unmarshal(raw, &out)
 	return out, err == nil
+}
+
+// RecordedWith returns, oldest first, the results that hold a piece of JSON and can be read
+// as a T. They differ in replay, so they may go into a view or a write, and never pick a branch.
+func RecordedWith[T any](r *Run, piece string) []T {
+	entries := read(r.session, func(l *ledger) []stepEntry { return slices.Collect(maps.Values(l.steps)) })
+	entries = slices.DeleteFunc(entries, func(e stepEntry) bool { return !bytes.Contains(e.value, []byte(piece)) })
+	slices.SortFunc(entries, func(a, b stepEntry) int { return a.seq - b.seq })
+	var found []T
+	for _, e := range entries {
+		var result T
+		if json.Unmarshal(e.value, &result) == nil {
+			found = append(found, result)
+		}
+	}
+	return found
 }
 
 func step[T any](r *Run, key string, do func(context.Context) (T, *Spend, error)) (T, error) {

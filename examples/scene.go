@@ -15,18 +15,28 @@ import (
 // A scene is what a template may ask of the request. Scripts take the ids of
 // requirements and claims from the prompt, so that they stay valid whatever the
 // operator has answered, and whatever thought file they are run on.
-type scene struct{ key, prompt string }
+type scene struct {
+	key, prompt string
+	// mayLook is true for the opening of a conversation in which the tools come before the reply.
+	mayLook bool
+}
 
-// newScene gives a repair, and a conversation that was compacted, the key of their first try.
+var laterRequest = regexp.MustCompile(`/(repair|turn)/\d+$`)
+
+// newScene gives a repair, a later turn and a conversation that was compacted the key of their first request.
 func newScene(req llm.Request) scene {
-	key, _, _ := strings.Cut(req.Step, "/repair/")
+	key := laterRequest.ReplaceAllString(req.Step, "")
 	var prompt strings.Builder
 	for _, m := range req.Messages {
-		if m.Role == llm.User {
+		if m.Role == llm.User || m.Role == llm.Tool {
 			prompt.WriteString(m.Content)
 		}
 	}
-	return scene{key: strings.TrimSuffix(key, "/compacted"), prompt: prompt.String()}
+	return scene{
+		key:     strings.TrimSuffix(key, "/compacted"),
+		prompt:  prompt.String(),
+		mayLook: key == req.Step && strings.Contains(prompt.String(), "You may look at the repository before you reply"),
+	}
 }
 
 // An item is a numbered line of the prompt.

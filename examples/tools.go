@@ -29,7 +29,7 @@ var edits = map[string]string{
 
 func (s scene) toolCalls() []llm.ToolCall {
 	switch {
-	case strings.HasSuffix(s.key, "/look/1"):
+	case s.mayLook, strings.HasSuffix(s.key, "/look/1"):
 		return s.firstLook()
 	case strings.HasSuffix(s.key, "/act/1"):
 		return s.firstAct()

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -35,12 +34,16 @@ type Task[T any] struct {
 	Tier          llm.Tier
 	// Shared goes before Prompt. Other tasks start with it too, so services can cache it.
 	Shared, Prompt string
-	// Looks lets the model use the repository first.
+	// Looks lets the model use the repository first. Turns, unless it is 0, takes the
+	// place of the policy's Reading.Turns.
 	Looks bool
+	Turns int
 	// Cites names the property that cites the repository. Its enum holds only until
 	// the model has looked, so that one which has read nothing cannot guess a line.
 	Cites string
 	Enums Enums
+	// Asks names the optional fields of T that the model is to fill all the same.
+	Asks []string
 	// Check returns what is wrong with a reply, in words for the model. It may
 	// also complete the reply with what code knows.
 	Check func(*T) []string
@@ -70,69 +73,49 @@ func Unusable(err error) bool {
 // Do returns a valid reply. An invalid one goes back with its faults, as often as the
 // policy allows; after that Do fails, and never fills in what is missing.
 func Do[T any](c Caller, t Task[T]) (Result[T], error) {
-	seen, err := t.look(c)
-	if err != nil {
-		return Result[T]{}, err
+	if c.policy().readsAndReplies() {
+		return t.consult(c)
 	}
-	if result, ok := t.recorded(c); ok {
-		return result, nil
-	}
-	next, err := t.firstTry(c, seen)
-	if err != nil {
-		return Result[T]{}, err
-	}
-	opening := next.request.Messages
-	for tries := 1; ; tries++ {
-		e, err := t.call(c, next)
-		switch {
-		case err != nil:
-			return Result[T]{}, err
-		case e.Accepted != nil:
-			return Result[T]{Value: *e.Accepted, Model: e.Model}, nil
-		case tries > c.policy().Repairs:
-			c.Run.Spoil(t.Key)
-			return Result[T]{}, t.unusable(e.Exchange, tries)
-		}
-		repair := repairMessage(e.Faults)
-		next.record = Exchange{Role: fmt.Sprintf("%s (try %d)", t.Role, tries+1), Follows: next.request.Step, Sent: []llm.Message{repair}}
-		next.request.Step = fmt.Sprintf("%s/repair/%d", t.Key, tries)
-		// Only the latest try goes back, so that repairs do not outgrow a small window.
-		next.request.Messages = slices.Concat(opening, []llm.Message{e.quoted(), repair})
-	}
+	return t.lookThenReply(c)
 }
 
-// recorded returns the result if the first try gave one, so that replay need not build a request.
-func (t Task[T]) recorded(c Caller) (Result[T], bool) {
-	first, ok := engine.Recorded[struct {
+// recorded returns the result if the step at key gave one, so that replay need not build a request.
+func (t Task[T]) recorded(c Caller, key string) (Result[T], bool) {
+	e, ok := engine.Recorded[struct {
 		Model    string
 		Accepted exact.Value[*T]
-	}](c.Run, t.Key)
-	if !ok || first.Accepted.V == nil {
+	}](c.Run, key)
+	if !ok || e.Accepted.V == nil {
 		return Result[T]{}, false
 	}
-	return Result[T]{Value: *first.Accepted.V, Model: first.Model}, true
+	return Result[T]{Value: *e.Accepted.V, Model: e.Model}, true
 }
 
-// firstTry asks for the reply, with what the model saw when it looked.
-func (t Task[T]) firstTry(c Caller, seen string) (turn, error) {
+// schema holds a model to the citations that it was given, unless it can read others.
+func (t Task[T]) schema(reads bool) (schema, error) {
 	enums := maps.Clone(t.Enums)
-	if seen != "" {
-		seen = "# What you looked at in the repository\n\n" + seen
+	if reads {
 		delete(enums, t.Cites)
 	}
-	schema, err := schemaFor[T](enums)
-	if err != nil {
-		return turn{}, err
-	}
-	closing := "# Reply\n\nOne JSON object that fits this schema, with nothing around it:\n\n" + string(schema.json)
-	messages := t.opening(seen + closing)
-	record := t.record(messages)
-	if t.looks(c) { // the look's records hold the rest
-		record.Follows = t.Key + "/look/1"
-		record.Sent = []llm.Message{{Role: llm.User, Content: closing}}
-	}
-	return turn{request: llm.Request{Step: t.Key, Schema: schema.json, Messages: messages}, record: record, schema: &schema}, nil
+	return schemaFor[T](enums, t.Asks...)
 }
+
+func (s schema) request() string {
+	return "# Reply\n\nOne JSON object that fits this schema, with nothing around it:\n\n" + string(s.json)
+}
+
+const seenHeading = "# What you looked at in the repository\n\n"
+
+func (t Task[T]) repairKey(tries int) string { return fmt.Sprintf("%s/repair/%d", t.Key, tries) }
+
+func (t Task[T]) roleAtTry(try int) string {
+	if try == 1 {
+		return t.Role
+	}
+	return fmt.Sprintf("%s (try %d)", t.Role, try)
+}
+
+func (t Task[T]) looks(c Caller) bool { return t.Looks && c.Repo != nil }
 
 func repairMessage(faults []string) llm.Message {
 	const mend = "Send the whole JSON object again with these faults mended and the rest unchanged. Do not make anything up to get past a fault."

@@ -35,6 +35,9 @@ type Exchange struct {
 	Millis     int64          `json:"ms"`
 	// Faults is what code found wrong with the reply.
 	Faults []string `json:"faults,omitempty"`
+	// ToolsRefused and Overflowed say that the service gave no reply, and why.
+	ToolsRefused bool `json:"tools_refused,omitempty"`
+	Overflowed   bool `json:"overflowed,omitempty"`
 }
 
 type exchange[T any] struct {
@@ -55,8 +58,10 @@ func (e Exchange) quoted() llm.Message {
 type turn struct {
 	request llm.Request
 	record  Exchange
-	// schema is nil for a turn with the tools.
+	// schema is nil for a turn that can only use the tools.
 	schema *schema
+	// hasRead is true when the request holds results of the tools, and would be smaller without.
+	hasRead bool
 	// doing is for the lane, until the model has words.
 	doing string
 }
@@ -96,15 +101,22 @@ func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
 		e.Reply = reply.Text
 		e.Unfinished = reply.Unfinished != ""
 		e.Millis = time.Since(lane.Started).Milliseconds()
+		usesTools := len(next.request.Tools) > 0 && len(reply.Calls) > 0 && !e.Unfinished
 		switch {
-		case next.schema == nil && llm.Is(err, llm.NoTools):
+		case len(next.request.Tools) > 0 && llm.Is(err, llm.NoTools):
+			e.ToolsRefused = true
 			e.Faults = []string{model.Name() + " cannot use tools here, so it sees only the list of files"}
+		case next.hasRead && llm.Is(err, llm.Overflow):
+			e.Overflowed = true
+			e.Faults = []string{"what " + model.Name() + " read does not fit its window, so it gets less; --window says how large that is"}
 		case err != nil:
 			return e, reply.Usage, err
+		case usesTools:
+			e.Calls = reply.Calls
+			e.Echo = reply.Echo
 		case next.schema != nil:
 			e.Accepted, e.Faults = t.judge(reply, *next.schema)
 		case !e.Unfinished:
-			e.Calls = reply.Calls
 			e.Echo = reply.Echo
 		}
 		if len(e.Faults) > 0 {

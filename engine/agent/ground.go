@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -45,12 +46,26 @@ func (c *Caller) Ground(g Grounding, hidden ...string) (Grounded, error) {
 	})
 	shown.Grounding = g
 	shown.Files = stillShown(view, shown.Files)
+	if c.policy().readsAndReplies() && shown.Off == "" {
+		shown.Files = c.openingMap(view, shown.Files)
+	}
 	if shown.Off != "" {
 		c.Run.Notify(true, "The models cannot see the repository: %s", shown.Off)
 	} else {
 		c.Repo = &view
 	}
 	return shown, err
+}
+
+// openingMap is made afresh in each run, for today's window and today's secrets. If it
+// cannot be, the list from the session's start will do.
+func (c Caller) openingMap(view repo.View, listed string) string {
+	const mostBytes = 14_000
+	files, err := view.Map(context.Background(), ".", min(mostBytes, c.Room()/10))
+	if err != nil {
+		return listed
+	}
+	return files
 }
 
 func firstSight(ctx context.Context, view repo.View) Grounded {
@@ -86,9 +101,19 @@ func (c Caller) WarnOfSecrets(source, text string) {
 // Cite returns the words at a citation such as "cmd/main.go:12".
 func (c Caller) Cite(citation string) (string, error) {
 	if c.Repo == nil {
-		return "", errors.New("no repository is on show, so give none")
+		return "", errNoRepo
 	}
 	return c.Repo.Line(context.Background(), citation)
+}
+
+var errNoRepo = errors.New("no repository is on show, so give none")
+
+// Passages returns the lines at each place that a citation names, such as "cmd/main.go:12-20, 31".
+func (c Caller) Passages(citation string) ([]repo.Passage, error) {
+	if c.Repo == nil {
+		return nil, errNoRepo
+	}
+	return c.Repo.Passages(context.Background(), citation)
 }
 
 // Background is the part of a prompt that gives the operator's files and the project's.
@@ -118,6 +143,27 @@ func (g Grounded) Line() string {
 		line += "; context: " + doc.Name
 	}
 	return line
+}
+
+// Blinded names each role whose service refused it the tools. Like Run.Comments, it
+// must never pick a branch.
+func (c Caller) Blinded() []string {
+	var roles []string
+	for _, e := range engine.RecordedWith[struct{ Role string }](c.Run, `"tools_refused":true`) {
+		if !slices.Contains(roles, e.Role) {
+			roles = append(roles, e.Role)
+		}
+	}
+	return roles
+}
+
+// Sight is g.Line, with the roles that could not look after all.
+func (c Caller) Sight(g Grounded) string {
+	blinded := c.Blinded()
+	if len(blinded) == 0 {
+		return g.Line()
+	}
+	return g.Line() + "; but the service refused the tools to these, which could not look for themselves: " + strings.Join(blinded, "; ")
 }
 
 // Remarks is the part of a prompt that gives the operator's comments so far.

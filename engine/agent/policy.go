@@ -5,8 +5,22 @@ package agent
 type Policy struct {
 	// Repairs is how often an invalid reply goes back.
 	Repairs int
+	// Look is that of revision 1, where a reply is asked for apart from the look. It
+	// counts only while Reading is not set.
 	Look    Look
+	Reading Reading
 }
+
+// Reading bounds a look that shares its conversation with the reply.
+type Reading struct {
+	// Turns is how many a task gets unless it names its own number, and Calls is how
+	// many tools one turn may use.
+	Turns, Calls int
+	// Bytes is how much each turn adds to what may be read in all, if the window has room.
+	Bytes int
+}
+
+func (p Policy) readsAndReplies() bool { return p.Reading != Reading{} }
 
 // A Look bounds one judgment's look at the repository.
 type Look struct {

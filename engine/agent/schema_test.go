@@ -24,7 +24,8 @@ func TestSchemasKeepToWhatEveryServiceTakes(t *testing.T) {
 func TestAReplyIsUnwrappedButNeverMended(t *testing.T) {
 	s, _ := schemaFor[verdict](nil)
 	const yes, no = `{"tags":["</think>"],"ok":true}`, `{"tags":[],"ok":false}`
-	for _, text := range []string{yes, "```json\n" + yes + "\n```", "<think>maybe " + no + "</think>" + yes, "maybe " + no + "</think>\n```\n" + yes + "```"} {
+	for _, text := range []string{yes, "```json\n" + yes + "\n```", "<think>maybe " + no + "</think>" + yes, "maybe " + no + "</think>\n```\n" + yes + "```",
+		"Here is my {final} reply:\n" + yes, yes + "\nThat is all {for now}.", "My reply: " + yes + ", as you asked."} {
 		if got, faults := (Task[verdict]{}).judge(llm.Reply{Text: text}, s); got == nil || !got.OK {
 			t.Errorf("%q: got %v, %v", text, got, faults)
 		}
@@ -35,6 +36,9 @@ func TestAReplyIsUnwrappedButNeverMended(t *testing.T) {
 	}{
 		{llm.Reply{Text: yes[:len(yes)-1]}, "not one JSON object"},
 		{llm.Reply{Text: yes + no}, "not one JSON object"},
+		{llm.Reply{Text: "Not " + no + " but " + yes}, "not one JSON object"},
+		{llm.Reply{Text: `Cut short: {"votes":[` + yes}, "not one JSON object"},
+		{llm.Reply{Text: "[" + yes + "], as a list"}, "not one JSON object"},
 		{llm.Reply{Text: yes, Unfinished: "cut off"}, "cut off"},
 		{llm.Reply{Text: `{"tags":[]}`}, `"ok"`},
 		{llm.Reply{Text: `{"tags":[1],"ok":true}`}, "at tags[]"},
@@ -53,5 +57,31 @@ func TestAFieldThatRepeatsItsDescriptionGoesBack(t *testing.T) {
 	s, _ := schemaFor[design](nil)
 	if _, err := s.read(`{"why":"one to three sentences."}`); err == nil || !strings.Contains(err.Error(), "description of a field") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnOptionalFieldIsInTheSchemaOnlyIfItIsAskedFor(t *testing.T) {
+	s, err := schemaFor[verdict](nil, "filled")
+	if err != nil || !strings.Contains(string(s.json), `"required":["tags","ok","filled"]`) {
+		t.Fatalf("got %s, %v", s.json, err)
+	}
+}
+
+func TestNoSchemaHasAFieldNamedReasoning(t *testing.T) {
+	type test struct {
+		Reasoning string `json:"reasoning"`
+	}
+	type tests struct {
+		All []test `json:"all"`
+	}
+	s, _ := schemaFor[tests](nil)
+	if strings.Contains(string(s.json), "reasoning") {
+		t.Errorf("the schema is %s", s.json)
+	}
+	for _, reply := range []string{`{"all":[{"grounds":"plain"}]}`, `{"all":[{"reasoning":"plain"}]}`} {
+		recorded, err := s.read(reply)
+		if err != nil || string(recorded) != `{"all":[{"reasoning":"plain"}]}` {
+			t.Errorf("%s is read as %s, %v", reply, recorded, err)
+		}
 	}
 }

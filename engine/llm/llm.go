@@ -32,6 +32,8 @@ type Models struct {
 	Keys []string
 	// KeepBack holds the operator's patterns for files that must never be sent either.
 	KeepBack []string
+	// Window is the smallest of the models' context windows, in tokens, or 0 if it is not known.
+	Window int
 }
 
 // For returns the model of a tier.
@@ -47,7 +49,7 @@ func (m Models) Checking() Models {
 	if m.Checker == nil {
 		return m
 	}
-	return Models{Routine: m.Checker, Capable: m.Checker, Keys: m.Keys, KeepBack: m.KeepBack}
+	return Models{Routine: m.Checker, Capable: m.Checker, Keys: m.Keys, KeepBack: m.KeepBack, Window: m.Window}
 }
 
 // A Model is safe for concurrent use.

@@ -19,7 +19,9 @@ import (
 // test's rules change them, and keeps every request.
 //
 // Its methods take a regular expression for step keys. A turn in which a model looks
-// at the repository matches only an expression that says "/look", or is empty.
+// at the repository matches only an expression that says "/look", or is empty. Where the
+// look and the reply share a conversation, the reply goes by the key of its task, and a
+// scripted look by that key with "/look/1" after it.
 type Service struct {
 	URL string
 
@@ -38,12 +40,29 @@ type rule struct {
 type Call struct {
 	Model    string        `json:"model"`
 	Messages []llm.Message `json:"messages"`
+	// Offered and Format are the request's tools and its strict schema, as they were sent.
+	Offered json.RawMessage `json:"tools"`
+	Format  json.RawMessage `json:"response_format"`
 
 	Step    string         `json:"-"`
 	Request *http.Request  `json:"-"`
 	Reply   string         `json:"-"`
 	Tools   []llm.ToolCall `json:"-"`
 	Status  int            `json:"-"`
+
+	// key is what the expressions are matched against.
+	key string
+}
+
+var laterTurn = regexp.MustCompile(`/turn/\d+$`)
+
+func matchKey(step string, scripted llm.Reply) string {
+	key := laterTurn.ReplaceAllString(step, "")
+	hasOwnKey := strings.Contains(key, "/look/") || strings.Contains(key, "/act/")
+	if len(scripted.Calls) > 0 && !hasOwnKey {
+		return key + "/look/1"
+	}
+	return key
 }
 
 // These statuses are ways to fail that HTTP has no number for.
@@ -64,10 +83,10 @@ func (c *Call) Prompt() string {
 
 func (c *Call) is(step *regexp.Regexp) bool {
 	wantsLooks := step.String() == "" || strings.Contains(step.String(), "/look")
-	if strings.Contains(c.Step, "/look/") && !wantsLooks {
+	if strings.Contains(c.key, "/look/") && !wantsLooks {
 		return false
 	}
-	return step.MatchString(c.Step)
+	return step.MatchString(c.key)
 }
 
 // Hang sends nothing until the client gives up or dies.
@@ -109,6 +128,7 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // the client was killed while it wrote
 	}
 	scripted, err := examples.Reply(llm.Request{Step: c.Step, Messages: c.Messages})
+	c.key = matchKey(c.Step, scripted)
 	c.Reply = scripted.Text
 	c.Tools = scripted.Calls
 	for _, rule := range s.admit(c) {

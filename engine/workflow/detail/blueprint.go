@@ -68,7 +68,7 @@ func (s *session) newAuthor() *author {
 				"Specialist: " + s.input.Specialist,
 				"Research: " + s.input.Stage1,
 				"Answers: " + s.input.Decisions,
-				s.grounded.Line(),
+				s.caller.Sight(s.grounded),
 			},
 		},
 	}

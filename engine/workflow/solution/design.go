@@ -142,8 +142,8 @@ func (d design) faults(list checklist) agent.Faults {
 	var faults agent.Faults
 	faults.Need("the design",
 		"agreed_solution_description", d.Description,
-		"abstraction_test.reasoning", d.Tests.Abstraction.Reasoning,
-		"responsibility_alignment_test.reasoning", d.Tests.Responsibility.Reasoning)
+		"abstraction_test.grounds", d.Tests.Abstraction.Reasoning,
+		"responsibility_alignment_test.grounds", d.Tests.Responsibility.Reasoning)
 	if len(d.decisions()) == 0 {
 		faults.Addf("the design makes no decision")
 	}

@@ -204,7 +204,7 @@ func (s *session) auditTrail() []designfile.Entry {
 		s.selectionEntry(),
 		{Text: fmt.Sprintf("Slice rounds: %d", s.sliceRounds.count), Details: s.sliceRounds.log},
 		s.rulings.entry(),
-		{Text: s.grounding.Line()},
+		{Text: s.caller.Sight(s.grounding)},
 	}
 	return append(trail, designfile.Entries(s.fileLog)...)
 }

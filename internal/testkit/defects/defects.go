@@ -80,7 +80,7 @@ var Structural = []Defect{
 	},
 	{
 		Kind: "a hard gate passed with no reason", Step: DesignStep,
-		Pattern: `"reasoning":"[^"]*"`, Planted: `"reasoning":""`, Fault: "reasoning",
+		Pattern: `"reasoning":"[^"]*"`, Planted: `"reasoning":""`, Fault: "grounds",
 	},
 	{
 		Kind: "a hard gate left out", Step: DesignStep,

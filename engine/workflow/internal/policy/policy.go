@@ -31,3 +31,29 @@ type Thoughts struct {
 func (p Policy) Caller(run *engine.Run, models llm.Models) agent.Caller {
 	return agent.Caller{Run: run, Models: models, Policy: p.Agent}
 }
+
+// Second returns the policy of revision 2, in which a model looks and replies in one
+// conversation. Its reading is that of the standard rigor.
+func Second() Policy {
+	p := First()
+	p.Agent = agent.Policy{Repairs: 2, Reading: reading(verify.Standard)}
+	return p
+}
+
+// At returns the policy with the reading that a rigor pays for. Revision 1 has one for all.
+func (p Policy) At(rigor verify.Rigor) Policy {
+	if p.Agent.Reading != (agent.Reading{}) {
+		p.Agent.Reading = reading(rigor)
+	}
+	return p
+}
+
+func reading(rigor verify.Rigor) agent.Reading {
+	switch rigor {
+	case verify.Thorough:
+		return agent.Reading{Turns: 6, Calls: 40, Bytes: 64_000}
+	case verify.Light, verify.Minimal:
+		return agent.Reading{Turns: 3, Calls: 40, Bytes: 40_000}
+	}
+	return agent.Reading{Turns: 4, Calls: 40, Bytes: 48_000}
+}

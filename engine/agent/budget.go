@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+
+	"gatehouse/gates"
+)
+
+const (
+	// usualWindow stands in for one that is not known, in tokens.
+	usualWindow = 100_000
+	// smallWindow is the most that a model has which is taken to need the strict schema.
+	smallWindow = 32_768
+
+	// mostOfOneResult keeps one long file from using up a whole look, and leastOfOneResult
+	// is the smallest that is worth a call. Both are in bytes.
+	mostOfOneResult  = 24_000
+	leastOfOneResult = 600
+)
+
+func (c Caller) window() int { return cmp.Or(c.Models.Window, usualWindow) }
+
+// Room returns how many bytes a request may hold, and still leave space for a reply. It may
+// differ in a later run, so it can size a prompt or the work of a step, and never pick a branch.
+func (c Caller) Room() int {
+	const bytesPerToken = 3 // code is denser than prose
+	replySpace := min(c.window()/4, 16_000)
+	return (c.window() - replySpace) * bytesPerToken
+}
+
+// A budget is what is left of a look. Its turns pick the steps, so they come from the
+// policy alone. Its bytes follow the window too, and only size what a step returns.
+type budget struct{ turns, bytes int }
+
+func (t Task[T]) budget(c Caller, s schema) budget {
+	if !t.looks(c) {
+		return budget{}
+	}
+	reading := c.policy().Reading
+	turns := cmp.Or(t.Turns, reading.Turns)
+	room := c.Room()
+	for _, m := range t.opening(s.request()) {
+		room -= len(m.Content)
+	}
+	// However long the prompt is, one may check a few lines.
+	room = max(room, 4*leastOfOneResult)
+	return budget{turns: turns, bytes: min(turns*reading.Bytes, room)}
+}
+
+func (b budget) canRead() bool { return b.bytes >= leastOfOneResult }
+
+func (b budget) amount() string {
+	const bytesPerLine = 45
+	return fmt.Sprintf("%d KB of results (about %d lines)", b.bytes/1000, b.bytes/bytesPerLine)
+}
+
+// terms states the budget before the first turn.
+func (b budget) terms(callsInATurn int) string {
+	if b.turns == 0 {
+		return "# Tools\n\nThis step has no turn for the tools. Reply at once.\n\n"
+	}
+	return fmt.Sprintf(`# Tools
+
+You may look at the repository before you reply. You have %s with the tools, of up to %d calls each, and %s in all; one result holds at most %d KB. Turns are dear and calls are cheap, so ask in one turn for all that you can think of, and read ranges of long files. Do not read again what you have been shown. Reply as soon as you know enough, in this conversation; that may be at once.
+
+`, gates.Count(b.turns, "turn"), callsInATurn, b.amount(), mostOfOneResult/1000)
+}
+
+// standing states what is left after a turn.
+func (b budget) standing() string {
+	if b.turns == 0 || !b.canRead() {
+		return "[That was all the looking that this step allows. Reply now, with the JSON object.]"
+	}
+	return fmt.Sprintf("[Left: %s with the tools, and %s. Reply when you know enough.]", gates.Count(b.turns, "turn"), b.amount())
+}
