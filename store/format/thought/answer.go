@@ -66,7 +66,7 @@ func (d document) placings(p passage) []placing {
 	var all []placing
 	for _, at := range []int{d.lineEnd(p.first.end), d.lineEnd(p.whole.end)} {
 		// As an item, the answer keeps a list whole. A blank line keeps what follows out of the answer.
-		for _, before := range []string{margin, margin + "- "} {
+		for _, before := range []string{margin, margin + "- ", d.indentBelow(at) + "- "} {
 			all = append(all, placing{at: at, before: before}, placing{at: at, before: before, after: "\n"})
 		}
 	}
@@ -79,6 +79,16 @@ func (d document) margin(b block) string {
 	marks := listMarker.FindStringSubmatch(d.text[lineStart:b.start])
 	bullet := marks[1]
 	return strings.TrimSuffix(marks[0], bullet) + strings.Repeat(" ", utf8.RuneCountInString(bullet))
+}
+
+// indentBelow returns the indent of the first line after an offset that shows anything.
+func (d document) indentBelow(offset int) string {
+	for _, l := range d.lines {
+		if l.Start > offset && !l.Blank() {
+			return strings.Repeat(" ", l.Indent())
+		}
+	}
+	return ""
 }
 
 // lineEnd returns the end of the line that holds an offset, or of a comment that runs on from there.

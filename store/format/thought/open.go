@@ -37,7 +37,9 @@ func (d document) openQuestions() []string {
 
 var (
 	questionMark = regexp.MustCompile(`[?？]+`)
-	checkbox     = regexp.MustCompile(`^\[[ xX]\]\s+`)
+	// What is left of a struck-out question may have lost its closing marks with its reply.
+	struckQuestion = regexp.MustCompile(`^~~[^~]*(?:~~[.?？\s]*)?$`)
+	checkbox       = regexp.MustCompile(`^\[[ xX]\]\s+`)
 	// A reply that stands on the line of a question with no question mark.
 	trailingAnswer = regexp.MustCompile(`(?i)\s(?:a|answer)\s*[:：](.*)$`)
 )
@@ -46,15 +48,14 @@ var (
 func (p passage) question() string {
 	b := p.first
 	outsideQA := toolHeading.MatchString(b.section) || rulesHeading.MatchString(b.section)
-	if !b.asks() || outsideQA {
+	if !b.asks() || outsideQA || isPlaceholder(b.text) {
 		return ""
 	}
 	words := checkbox.ReplaceAllString(oneLine(b.text), "")
 	words = strings.TrimSpace(withoutEmphasis(words))
 	words = strings.TrimSpace(question.ReplaceAllString(words, ""))
 	words = withoutReply(words)
-	struck := strings.HasPrefix(words, "~~") && !strings.Contains(strings.Trim(words, "~. "), "~~")
-	if struck || isPlaceholder(words) {
+	if struckQuestion.MatchString(words) || isPlaceholder(words) {
 		return ""
 	}
 	return words
