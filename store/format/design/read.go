@@ -41,7 +41,7 @@ var (
 // Blocks returns the Alternatives in text, in the order that they stand.
 func Blocks(text string) []Block {
 	var blocks []Block
-	lines := markdown.Scan(text)
+	lines := scan(text)
 	for i, l := range lines {
 		m := alternativeTitle.FindStringSubmatch(l.Title)
 		if m == nil {
@@ -160,7 +160,8 @@ func (b Block) description() string {
 // Line returns the number of the block's first line that holds the words, or of its heading.
 func (b Block) Line(words string) int {
 	for _, l := range b.lines {
-		if words != "" && strings.Contains(l.Text, words) {
+		inSketch := l.Code && strings.HasPrefix(l.Text, itemIndent)
+		if words != "" && !inSketch && strings.Contains(l.Text, words) {
 			return l.Number
 		}
 	}

@@ -23,7 +23,7 @@ type summary struct {
 }
 
 func findSummary(text string) (summary, bool) {
-	lines := markdown.Scan(text)
+	lines := scan(text)
 	i := slices.IndexFunc(lines, func(l markdown.Line) bool {
 		return l.Level == 2 && strings.EqualFold(strings.TrimSpace(l.Title), summaryTitle)
 	})

@@ -61,6 +61,7 @@ func cleanCode(code string) string {
 // already, so that adding one and dropping one are exact opposites.
 var (
 	headingInCode = regexp.MustCompile(`(?i)#(\\*)[\s\p{Z}]*solution[\s\p{Z}]+alternative`)
+	parentInCode  = regexp.MustCompile(`(?i)^\s*parent(\\*):\s*\[\[`)
 	fieldInCode   = regexp.MustCompile(`(?i)\*\*(?:` + recordFields + `)(\\*)(?::\*\*|\*\*:)`)
 )
 
@@ -73,6 +74,7 @@ func dropBackslash(backslashes string) string { return strings.TrimPrefix(backsl
 // atImitations changes the backslashes in each place where a line of code imitates a record.
 func atImitations(line string, change func(backslashes string) string) string {
 	line = atGroup(headingInCode, line, change)
+	line = atGroup(parentInCode, line, change)
 	line = atGroup(fieldInCode, line, change)
 	row := rowInCode.FindStringSubmatch(line)
 	if row == nil || !headsRegister(row[3]) {
