@@ -55,7 +55,7 @@ func (in *invocation) export(ctx context.Context, format, file, out string, forc
 	}
 	problems, _ := r.Audit()
 	for _, p := range problems {
-		if p.Code == "slices_invalid" {
+		if p.Code == "slices_invalid" || p.Code == record.CodeTooNew {
 			return gates.Errorf(p.Code, "%s:%d: %s", file, p.Line, p.Message)
 		}
 		fmt.Fprintf(os.Stderr, "gatehouse: warning: %s:%d: %s\n", file, p.Line, safetext.Line(p.Message))

@@ -64,6 +64,10 @@ func (in *invocation) viewsOf(what string) (render.Header, []gates.View, error) 
 	if !ok {
 		return header, []gates.View{gates.Markdown("file", header.Title, f.Text)}, nil
 	}
+	if problem, tooNew := record.TooNew(chosen); tooNew {
+		warning := "> **Only the text is shown.** " + problem.Message + ".\n\n"
+		return header, []gates.View{gates.Markdown("file", "Design", warning+f.Text)}, nil
+	}
 	alternative, _ := chosen.Parse() // check is the command that reports faults
 	return header, append([]gates.View{gates.Markdown("file", "Design", f.Text)}, record.SliceViews(alternative)...), nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gatehouse/store"
@@ -24,6 +25,7 @@ func (s source) adr() map[string]string {
 		Chosen:         s.title(),
 		Because:        "it covers the requirements, and was approved",
 		Details:        s.adrDetails(),
+		Neutral:        labelled("existing behaviour changes: ", s.BehaviourChanges),
 		Confirmation:   s.adrConfirmation(),
 		More:           s.adrMore(),
 	}
@@ -41,6 +43,7 @@ func (s source) adr() map[string]string {
 			r.Bad = []string{"of what it gave up as a candidate, before it was completed: " + c.GivesUp}
 		}
 	}
+	r.Bad = append(r.Bad, labelled("of a known limit: ", s.KnownLimits)...)
 	return map[string]string{s.adrPath(): r.Text()}
 }
 
@@ -96,13 +99,20 @@ func (s source) adrDetails() string {
 	var p markdown.Page
 	p.Raw(s.Description)
 	s.decisions(&p)
+	s.sketches(&p, 3)
 	return strings.ReplaceAll("\n"+p.String(), "\n- ", "\n* ")
 }
 
 func (s source) adrConfirmation() string {
 	work := s.work()
 	verification := work[len(work)-1]
-	return strings.Join(append([]string{verification.Description}, s.from("Metrics")...), "\n\n")
+	paragraphs := []string{verification.Description}
+	for _, sl := range work {
+		if sl.Acceptance != "" {
+			paragraphs = append(paragraphs, "Acceptance of "+sl.ID+": "+sl.Acceptance)
+		}
+	}
+	return strings.Join(slices.Concat(paragraphs, labelled("Test: ", s.TestPlan), s.from("Metrics")), "\n\n")
 }
 
 func (s source) adrMore() []string {
@@ -110,8 +120,8 @@ func (s source) adrMore() []string {
 	for _, a := range s.Approvals {
 		more = append(more, fmt.Sprintf("%s approved by %s at %s via %s.", a.Of, a.By, a.At, a.Via))
 	}
-	for _, assumption := range s.Assumptions {
-		more = append(more, "It assumes: "+assumption)
-	}
-	return more
+	return slices.Concat(more,
+		labelled("It assumes: ", s.Assumptions),
+		labelled("Failure and rollback: ", s.FailureAndRollback),
+		labelled("Rejected: ", s.RejectedAlternatives))
 }

@@ -130,16 +130,32 @@ func spelled(d design.Decision) string {
 	return "**" + d.Area + ":** " + d.Choice + " *Why:* " + d.Rationale
 }
 
-// decisions adds them all, and what the operator said on approving.
+// labelled returns the texts, each after the label.
+func labelled(label string, texts []string) []string {
+	var lines []string
+	for _, text := range texts {
+		lines = append(lines, label+text)
+	}
+	return lines
+}
+
+// decisions adds them all, with what the operator ruled, and said on approving.
 func (s source) decisions(p *markdown.Page) {
 	var lines []string
 	for _, d := range slices.Concat(s.Architecture, s.UX) {
 		lines = append(lines, spelled(d))
 	}
-	for _, comment := range s.Comments {
-		lines = append(lines, "**The operator's comment:** "+comment)
-	}
+	lines = append(lines, labelled("**The operator's ruling:** ", s.Rulings)...)
+	lines = append(lines, labelled("**The operator's comment:** ", s.Comments)...)
 	p.Items(lines)
+}
+
+// sketches adds them under a heading of that level, if there are any.
+func (s source) sketches(p *markdown.Page, level int) {
+	if len(s.Sketches) > 0 {
+		p.Heading(level, design.SketchesTitle)
+		p.Raw(design.SketchList(s.Sketches))
+	}
 }
 
 // work returns the slices in an order that they can be built in, or the whole as one.

@@ -31,6 +31,16 @@ type jsonRecord struct {
 	Comments     []string           `json:"comments"`
 	Approvals    []design.Approval  `json:"approvals"`
 	Problems     []markdown.Problem `json:"problems"`
+
+	// Only record format 2 has these.
+	Sketches             []design.Sketch `json:"sketches,omitempty"`
+	BehaviourChanges     []string        `json:"behaviour_changes,omitempty"`
+	FailureAndRollback   []string        `json:"failure_and_rollback,omitempty"`
+	RejectedAlternatives []string        `json:"rejected_alternatives,omitempty"`
+	KnownLimits          []string        `json:"known_limits,omitempty"`
+	TestPlan             []string        `json:"test_plan,omitempty"`
+	Rulings              []string        `json:"rulings,omitempty"`
+	Findings             []design.Entry  `json:"findings,omitempty"`
 }
 
 // list makes an empty list [] in JSON, and never null.
@@ -62,6 +72,15 @@ func (s source) json() map[string]string {
 		Comments:     list(s.Comments),
 		Approvals:    list(s.Approvals),
 		Problems:     list(s.problems),
+
+		Sketches:             s.Sketches,
+		BehaviourChanges:     s.BehaviourChanges,
+		FailureAndRollback:   s.FailureAndRollback,
+		RejectedAlternatives: s.RejectedAlternatives,
+		KnownLimits:          s.KnownLimits,
+		TestPlan:             s.TestPlan,
+		Rulings:              s.Rulings,
+		Findings:             s.Findings,
 	}
 	data, _ := json.MarshalIndent(r, "", "  ") // plain data
 	return printed(safetext.Clean(string(data)) + "\n")

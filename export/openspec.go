@@ -68,6 +68,7 @@ func (s source) proposal(id string) string {
 	for _, sl := range s.work() {
 		changes = append(changes, sl.Name+": "+sl.Description)
 	}
+	changes = append(changes, labelled("Existing behaviour: ", s.BehaviourChanges)...)
 	p.List(2, "What Changes", changes)
 	p.Heading(2, "Capabilities")
 	p.List(3, "New Capabilities", []string{"`" + id + "`: " + s.opening()})
@@ -86,20 +87,22 @@ func (s source) changeDesign() string {
 	p.Items(s.from("Desired Outcome", "Metrics", "Scope"))
 	p.Heading(2, "Decisions")
 	s.decisions(p)
+	s.sketches(p, 3)
+	p.List(3, "Alternatives Considered", s.RejectedAlternatives)
 	var risks []string
 	for _, c := range s.Candidates {
 		if c.Rank == 1 && c.GivesUp != "" {
 			risks = append(risks, "As a candidate, before it was completed, it gave up: "+c.GivesUp)
 		}
 	}
-	for _, assumption := range s.Assumptions {
-		risks = append(risks, "Assumes: "+assumption)
-	}
+	risks = slices.Concat(risks, labelled("Known limit: ", s.KnownLimits), labelled("Assumes: ", s.Assumptions))
 	p.Heading(2, "Risks / Trade-offs")
 	p.Items(risks)
 	if len(risks) == 0 {
 		p.Paragraph("The record notes none.")
 	}
+	p.List(2, "Migration Plan", s.FailureAndRollback)
+	p.List(2, design.TestPlanTitle, s.TestPlan)
 	return p.File()
 }
 
@@ -111,7 +114,11 @@ func (s source) changeTasks() string {
 		if len(sl.DependsOn) > 0 {
 			after = ", after " + strings.Join(sl.DependsOn, ", ")
 		}
-		p.Raw(fmt.Sprintf("- [ ] %d.1 %s", n+1, markdown.Inline("Do "+sl.ID+after+", and verify: "+sl.Description)))
+		tasks := fmt.Sprintf("- [ ] %d.1 %s", n+1, markdown.Inline("Do "+sl.ID+after+", and verify: "+sl.Description))
+		if sl.Acceptance != "" {
+			tasks += fmt.Sprintf("\n- [ ] %d.2 %s", n+1, markdown.Inline("Verify its acceptance: "+sl.Acceptance))
+		}
+		p.Raw(tasks)
 	}
 	return p.File()
 }

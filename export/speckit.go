@@ -60,7 +60,9 @@ func (s source) featureSpec(stories []design.Slice) string {
 	for n, sl := range stories {
 		p.Heading(3, story(n, sl))
 		p.Paragraph(sl.Description)
+		p.Labelled("Independent Test:", sl.Acceptance)
 	}
+	p.List(3, "Edge Cases", s.FailureAndRollback)
 	var functional, success []string
 	for n, c := range s.binding() {
 		functional = append(functional, fmt.Sprintf("**FR-%03d**: System MUST meet this: %s", n+1, words(c)))
@@ -70,7 +72,7 @@ func (s source) featureSpec(stories []design.Slice) string {
 	}
 	p.List(2, "Requirements", functional)
 	p.List(2, "Success Criteria", success)
-	p.List(2, "Assumptions", append(slices.Clone(s.Assumptions), s.from("Scope, Out")...))
+	p.List(2, "Assumptions", slices.Concat(s.Assumptions, s.from("Scope, Out"), labelled("Known limit: ", s.KnownLimits)))
 	return p.File()
 }
 
@@ -80,6 +82,10 @@ func (s source) implementationPlan() string {
 	p.Raw(s.Description)
 	p.Heading(2, "Technical Context")
 	s.decisions(p)
+	s.sketches(p, 3)
+	p.List(3, design.BehaviourChangesTitle, s.BehaviourChanges)
+	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)
+	p.List(3, design.TestPlanTitle, s.TestPlan)
 	p.Heading(2, "Constitution Check")
 	p.Paragraph("The design was checked against this Guiding Policy, and not against the project's constitution.")
 	p.Items(s.from("Guiding Policy"))
@@ -105,12 +111,13 @@ func (s source) tasks(stories []design.Slice, closing design.Slice) string {
 	for n, sl := range stories {
 		phase(story(n, sl))
 		p.Raw("**Goal**: " + markdown.Inline(sl.Name))
-		p.Raw("**Independent Test**: " + markdown.Inline(sl.Description))
+		p.Raw("**Independent Test**: " + markdown.Inline(cmp.Or(sl.Acceptance, sl.Description)))
 		p.Raw(tasks.add(sl, fmt.Sprintf(" [US%d]", n+1)))
 		p.Raw("**Checkpoint**: " + markdown.Inline(sl.ID+" works, and can be tried on its own."))
 	}
 	phase("Polish & Cross-Cutting Concerns")
 	p.Paragraph(cmp.Or(closing.Description, "None."))
+	p.Labelled("Acceptance:", closing.Acceptance)
 	if closing.ID != "" {
 		p.Raw(tasks.add(closing, ""))
 	}

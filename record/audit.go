@@ -34,6 +34,9 @@ func (a *audit) warn(code, near, format string, args ...any) {
 // Audit looks for drift since the approval. It is not a signature: whoever can edit
 // the file can work out a new digest too.
 func (r Record) Audit() (problems, warnings []markdown.Problem) {
+	if problem, tooNew := TooNew(r.Block); tooNew {
+		return []markdown.Problem{problem}, nil
+	}
 	a := audit{Record: r}
 	a.seal()
 	a.summary()

@@ -29,6 +29,7 @@ func sliceRow(s design.Slice) gates.Row {
 	model := strings.ReplaceAll(s.Model, "_", " ")
 	var p markdown.Page
 	p.Paragraph(s.Description)
+	p.Labelled("Acceptance:", s.Acceptance)
 	p.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
 	p.Labelled("Writes:", codes(s.WriteTargets))
 	p.Items([]string{

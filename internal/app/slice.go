@@ -11,6 +11,7 @@ import (
 	"gatehouse/internal/secret"
 	"gatehouse/record"
 	"gatehouse/store/format/design"
+	"gatehouse/store/format/markdown"
 )
 
 // A Slice names one slice of a chosen design, as the task of another workflow.
@@ -48,6 +49,9 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	if err != nil {
 		return assignment{}, f.rename(err)
 	}
+	if problem, tooNew := record.TooNew(r.Block); tooNew {
+		return assignment{}, f.rename(&markdown.Invalid{Name: f.path, Problems: []markdown.Problem{problem}})
+	}
 	slice, err := findSlice(r, s.ID)
 	if err != nil {
 		return assignment{}, err
@@ -63,7 +67,7 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		return assignment{}, err
 	}
 	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
-		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), slice.Description, strings.Join(words, " "))
+		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), demand(slice), strings.Join(words, " "))
 	keys := d.app.keys()
 	var policy []string
 	for _, rule := range r.Thought.Policy() {
@@ -104,6 +108,14 @@ func findSlice(r record.Record, id string) (design.Slice, error) {
 		return design.Slice{}, badUsage("--slice takes one of %s, not %q", ids, id)
 	}
 	return r.Slices[i], nil
+}
+
+// demand says what a slice must do, and how to tell that it does.
+func demand(s design.Slice) string {
+	if s.Acceptance == "" {
+		return s.Description
+	}
+	return s.Description + " Acceptance: " + s.Acceptance
 }
 
 // background is what a model is told of the design that a slice belongs to.

@@ -30,6 +30,7 @@ type Record struct {
 	// Details is markdown that is safe already.
 	Details      string
 	Good, Bad    []string
+	Neutral      []string
 	Confirmation string
 	More         []string
 }
@@ -98,7 +99,7 @@ func (r Record) Body(level int) string {
 	outcome := fmt.Sprintf(`Chosen option: "%s", because %s.`, r.Chosen, strings.TrimRight(r.Because, ". \n"))
 	section(1, "Decision Outcome", markdown.Inline(outcome))
 	p.Raw(r.Details)
-	section(2, "Consequences", prosAndCons(r.Good, r.Bad))
+	section(2, "Consequences", prosAndCons(r.Good, r.Bad)+bullets("Neutral, because ", r.Neutral))
 	section(2, "Confirmation", markdown.Body(r.Confirmation))
 	p.Heading(level+1, "Pros and Cons of the Options")
 	for _, o := range r.Options {
