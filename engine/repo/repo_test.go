@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 )
 
 func project(t testing.TB, files map[string]string) View {
@@ -81,6 +83,7 @@ func TestOnlyWhatIsOnShowEverComesOut(t *testing.T) {
 					t.Errorf("%s gave %q and %q", name, read, found)
 				}
 			}
+			checkNothingKeptComesOut(t, v, asked)
 			want := ":odd [name].txt:1: needle\napp/main.go:2: Needle [secret] and [secret]\n"
 			if got, err := v.Search(t.Context(), "ne+dle", "."); err != nil || got != want {
 				t.Errorf("search: got %q, %v", got, err)
@@ -95,6 +98,83 @@ func TestOnlyWhatIsOnShowEverComesOut(t *testing.T) {
 	}
 }
 
+// checkNothingKeptComesOut holds the tools that vet each file to naming none that is withheld.
+func checkNothingKeptComesOut(t *testing.T, v View, asked []string) {
+	t.Helper()
+	for _, name := range asked {
+		_, readErr := v.ReadRange(t.Context(), name, 1, 0, MaxResult)
+		_, citeErr := v.Passages(t.Context(), name+":1")
+		_, bareErr := v.Passages(t.Context(), filepath.Base(name))
+		if readErr == nil || citeErr == nil || bareErr == nil {
+			t.Errorf("%s gave %v, %v and %v", name, readErr, citeErr, bareErr)
+		}
+	}
+	answers := everyAnswer(t, v, "needle", MaxResult)
+	for tool, answer := range answers {
+		for _, kept := range append(asked, "KEPT", "our-own-key", "ghp_", "build", "debug.log") {
+			if strings.Contains(answer, kept) {
+				t.Errorf("%s shows %s:\n%s", tool, kept, answer)
+			}
+		}
+	}
+	want := []string{".gitignore", ":odd [name].txt", "alias.go", "app/deep/.gitignore", "app/main.go", "app/secrets.go"}
+	if got, err := v.Glob(t.Context(), "**"); err != nil || !slices.Equal(got, want) {
+		t.Errorf("glob: got %q, %v", got, err)
+	}
+	if got, err := v.Rules(t.Context()); err != nil || len(got) > 0 {
+		t.Errorf("rules: got %q, %v", got, err)
+	}
+}
+
+// everyAnswer asks each tool that walks the project about one word.
+func everyAnswer(t *testing.T, v View, word string, limit int) map[string]string {
+	t.Helper()
+	must := answered(t)
+	return map[string]string{
+		"Grep":   must(v.Grep(t.Context(), word, ".", limit)),
+		"Rank":   must(v.Rank(t.Context(), word, ".", limit)),
+		"Symbol": must(v.Symbol(t.Context(), word, ".", limit)),
+		"Map":    must(v.Map(t.Context(), ".", limit)),
+	}
+}
+
+func answered(t *testing.T) func(string, error) string {
+	return func(answer string, err error) string {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return answer
+	}
+}
+
+func contains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
+	}
+}
+
+func TestNoAnswerPassesItsLimit(t *testing.T) {
+	files := map[string]string{"long.go": strings.Repeat("var needle = '"+strings.Repeat("é", 1500)+"'\n", 20)}
+	for i := range 300 {
+		files[fmt.Sprintf("part%d/file%d.go", i%40, i)] = "func needle() {\n" + strings.Repeat("\tneedle()\n", i%9)
+	}
+	v := project(t, files)
+	for _, limit := range []int{0, 50, 1000, 3000} {
+		answers := everyAnswer(t, v, "needle", limit)
+		answers["ReadRange"] = answered(t)(v.ReadRange(t.Context(), "long.go", 1, 0, limit))
+		for tool, answer := range answers {
+			saysHowToGoOn := strings.Contains(answer, "[cut: ") && !strings.Contains(answer, "[cut]")
+			if len(answer) > limit || !utf8.ValidString(answer) || limit >= 1000 && !saysHowToGoOn {
+				t.Errorf("%s gave %d bytes for %d:\n%s", tool, len(answer), limit, answer)
+			}
+		}
+	}
+}
+
 func TestWithinNarrowsEveryTool(t *testing.T) {
 	v := project(t, map[string]string{"a/x/f": "needle", "a/xy/f": "needle", "b/f": "needle"})
 	v.Within = []string{"a/x"}
@@ -104,6 +184,11 @@ func TestWithinNarrowsEveryTool(t *testing.T) {
 	_, listErr := v.List(t.Context(), "b")
 	if listed != "a/x/f\n" || found != "a/x/f:1: needle\n" || readErr == nil || listErr == nil {
 		t.Errorf("got %q, %q, %v, %v", listed, found, readErr, listErr)
+	}
+	for tool, answer := range everyAnswer(t, v, "needle", MaxResult) {
+		if !strings.Contains(answer, "a/x/") || strings.Contains(answer, "a/xy") || strings.Contains(answer, "b/") {
+			t.Errorf("%s gave %q", tool, answer)
+		}
 	}
 }
 
