@@ -30,6 +30,7 @@ func addModelFlags(set *pflag.FlagSet, c *models.Choice) {
 	addRoleFlags(set, &c.Capable, "capable", "the hardest work")
 	addRoleFlags(set, &c.Checker, "checker", "every checker")
 	set.Var((*priceFlag)(&c.Prices), "price", "a model's price in dollars per million tokens; repeatable")
+	set.Var((*windowFlag)(&c.Window), "window", "the models' context window, which sizes what they read (default 100k, or 16k at Ollama, llama.cpp and LM Studio)")
 	set.IntVar(&c.MaxCalls, "max-calls", 0, "make at most `N` calls to a service at once (default 8, or 2 for a local provider)")
 	set.StringVar(&c.IdleTimeout, "idle-timeout", "", "give up on a call after this `DURATION` of silence (default 10m, or 30m on this machine)")
 }
@@ -59,6 +60,17 @@ func (p *priceFlag) Set(text string) error {
 	}
 	(*p)[text[:at]] = price
 	return nil
+}
+
+type windowFlag int
+
+func (*windowFlag) String() string { return "" }
+func (*windowFlag) Type() string   { return "TOKENS" }
+
+func (w *windowFlag) Set(text string) error {
+	tokens, err := models.ParseWindow(text)
+	*w = windowFlag(tokens)
+	return err
 }
 
 // startFlags are those of every command that starts a session, whatever its workflow.

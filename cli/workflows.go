@@ -83,7 +83,6 @@ func (in *invocation) designCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVar(&task.From, "from", "", "start the loop on your own draft in `FILE`, which is left as it is")
 	set.StringVar(&task.Out, "out", "", "the new `FILE` for the document (default docs/design/SLUG.md)")
-	set.IntVar(&task.Window, "window", app.DefaultWindow, "the models' window in `TOKENS`; a conversation is compacted before it gets there")
 	flags.add(set)
 	return cmd
 }

@@ -139,6 +139,7 @@ func (s *Service) asFault(err error) *Fault {
 func (s *Service) overflow(evidence string) *Fault {
 	widen := cmp.Or(s.Provider.widen, "use a model or a server setting with a larger window")
 	return s.faultf(Overflow,
-		"the prompt does not fit the model's context window (%s); %s, or start again with less: a narrower --path, fewer --context files, or --no-repo",
+		"the prompt does not fit the model's context window (%s); %s, give its real size with --window TOKENS, "+
+			"or start again with less: a narrower --path, fewer --context files, or --no-repo",
 		evidence, widen)
 }

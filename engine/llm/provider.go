@@ -17,6 +17,9 @@ const (
 // localMaxTokens ends the reply of a small model that would not stop by itself.
 const localMaxTokens = 16384
 
+// localWindow is in tokens. Local servers often run a model with far less than it could take.
+const localWindow = 16_000
+
 // A Provider is what is known in advance about a kind of service. The zero value
 // is any OpenAI-compatible server.
 type Provider struct {
@@ -28,6 +31,8 @@ type Provider struct {
 	// Local servers run on the operator's hardware, and need no key.
 	Local       bool
 	ReportsCost bool
+	// Window is what its models are taken to have unless the operator says, in tokens, or 0 for no guess.
+	Window int
 
 	// hosts are endings of the provider's other host names.
 	hosts     []string
@@ -63,17 +68,17 @@ func Providers() []Provider {
 			hosts:  []string{".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com"},
 		},
 		{
-			Name: "ollama", Label: "Ollama", Local: true,
+			Name: "ollama", Label: "Ollama", Local: true, Window: localWindow,
 			BaseURL:   "http://localhost:11434/v1",
 			maxTokens: localMaxTokens, widen: "start Ollama with OLLAMA_CONTEXT_LENGTH=32768",
 		},
 		{
-			Name: "llamacpp", Label: "llama.cpp", Local: true,
+			Name: "llamacpp", Label: "llama.cpp", Local: true, Window: localWindow,
 			BaseURL: "http://localhost:8080/v1", KeyEnv: "LLAMA_API_KEY",
 			maxTokens: localMaxTokens, widen: "start llama-server with -c 32768",
 		},
 		{
-			Name: "lmstudio", Label: "LM Studio", Local: true,
+			Name: "lmstudio", Label: "LM Studio", Local: true, Window: localWindow,
 			BaseURL: "http://localhost:1234/v1", KeyEnv: "LM_API_TOKEN",
 			maxTokens: localMaxTokens, widen: "load the model with a Context Length of 32768",
 		},

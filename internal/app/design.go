@@ -13,26 +13,24 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-// DefaultWindow is the usual Design.Window.
-const DefaultWindow = 100_000
+// designWindow is stored with a session that began without --window.
+const designWindow = 100_000
 
 // Design has a design document written and reviewed.
 type Design struct {
 	Description []string
 	// From names the operator's own draft, and Out the new file for the document.
 	From, Out string
-	// Window is the models', in tokens.
-	Window int
 }
 
 func (Design) workflow() string { return "design" }
 
 func takeDesign(h gates.Handoff, _ string) Task {
-	return Design{Description: wordsOf(h), Window: DefaultWindow}
+	return Design{Description: wordsOf(h)}
 }
 
 func (t Design) open(_ context.Context, d *draft) (opening, error) {
-	input := &design.Input{Window: t.Window}
+	input := &design.Input{Window: cmp.Or(d.settings.Models.Window, designWindow)}
 	var err error
 	if t.From == "" || len(t.Description) > 0 {
 		if input.Description, err = d.sentence(t.Description, "the description"); err != nil {

@@ -15,7 +15,7 @@ func TestAKeyInATaskIsBlankedBeforeAnythingIsMadeOfIt(t *testing.T) {
 	words := []string{"Rotate secrets such as", ownKey}
 	for name, task := range map[string]Task{
 		"clarify": Clarify{Idea: words},
-		"design":  Design{Description: words, Window: 4000},
+		"design":  Design{Description: words},
 		"council": Council{Outcome: words, Approaches: []string{"Keep " + ownKey, "Drop it"}, Rounds: 1},
 	} {
 		t.Run(name, func(t *testing.T) {

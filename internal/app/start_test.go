@@ -33,7 +33,6 @@ func TestABadTaskIsRefusedInTheCallersWordsAndChangesNothing(t *testing.T) {
 		{task: Clarify{Idea: []string{"…"}}, code: "bad_usage", message: "the idea is empty; say it in a sentence or two"},
 		{task: Clarify{Idea: words, Then: "solve"}, code: "bad_usage", message: `--then takes solution, not "solve"`},
 		{task: Design{From: "empty.md"}, code: "bad_input", message: "empty.md is empty; write in it, or leave it out"},
-		{task: Design{Description: words, Window: 10}, code: "bad_usage", message: "--window must be at least 4000 tokens, not 10"},
 		{
 			task: Design{Description: words, Out: "README.md"},
 			code: "output_exists", message: "--out README.md exists, and is never overwritten; name a new file",

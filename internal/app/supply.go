@@ -35,7 +35,7 @@ func (a *App) provide(was supply, settings Settings, demo bool) (supply, error) 
 			return supply{}, gates.Errorf("budget_unpriced", "scripted replies have no prices, so there can be no dollar budget; try --budget-tokens")
 		}
 		script := examples.Scripted{Pace: a.caller.Pace}
-		s.models = llm.Models{Routine: script, Capable: script}
+		s.models = llm.Models{Routine: script, Capable: script, Window: settings.Models.Window}
 		s.scripted = true
 		return s, nil
 	}

@@ -61,7 +61,7 @@ func (c *checkup) service(ctx context.Context, s *llm.Service) listing {
 		c.ok("Service", "%s, with %s, offers %s", s.Address(), key, gates.Count(len(names), "model"))
 	}
 	if s.Provider.Name == "ollama" {
-		c.note("Window", "prompts need about 16k tokens, and Ollama's default is often 4k; start it with OLLAMA_CONTEXT_LENGTH=32768")
+		c.note("Window", "prompts need about 16k tokens, and Ollama's default is often 4k; start it with OLLAMA_CONTEXT_LENGTH=32768, and give --window 32768")
 	}
 	return listing{reached: true, names: names}
 }

@@ -88,6 +88,9 @@ func LoadUser(env shell.Env) (User, error) {
 			return u, gates.Errorf("bad_config", "%s: the price of %s is negative", path, model)
 		}
 	}
+	if err := models.CheckWindow(u.Window); u.Window != 0 && err != nil {
+		return u, gates.Errorf("bad_config", "%s: %v", path, err)
+	}
 	for _, e := range u.Endpoints() {
 		if err := models.CheckKeyEnv(e.KeyEnv); err != nil {
 			return u, gates.Errorf("bad_config", "%s: api_key_env: %v", path, err)

@@ -43,6 +43,7 @@ func TestABadUserConfigIsRefused(t *testing.T) {
 		"model = ":                            "config.toml: toml: line 1",
 		"modle = 'm'":                         `"modle" is not a setting`,
 		"[checker]\napi_key_env = 'sk-12345'": "api_key_env: give the variable's name in capitals",
+		"window = 32":                         "the window must be at least 4000 tokens, not 32",
 		"[prices.m]\ninput = -1":              "the price of m is negative",
 	} {
 		t.Run(says, func(t *testing.T) {

@@ -27,6 +27,8 @@ type Choice struct {
 	MaxCalls    int    `toml:"max_calls,omitzero" json:"max_calls,omitempty"`
 	MaxTokens   int    `toml:"max_output_tokens,omitzero" json:"max_output_tokens,omitempty"`
 	Prices      Prices `toml:"prices,omitempty" json:"prices,omitempty"`
+	// Window is the smallest of the models' context windows, in tokens.
+	Window int `toml:"window,omitzero" json:"window,omitempty"`
 }
 
 // FromEnv returns what the GATEHOUSE_* variables say.
@@ -156,6 +158,7 @@ func (all Sources) tuning() Choice {
 		t.IdleTimeout = cmp.Or(c.IdleTimeout, t.IdleTimeout)
 		t.MaxCalls = cmp.Or(c.MaxCalls, t.MaxCalls)
 		t.MaxTokens = cmp.Or(c.MaxTokens, t.MaxTokens)
+		t.Window = cmp.Or(c.Window, t.Window)
 		maps.Copy(t.Prices, c.Prices)
 	}
 	return t

@@ -11,7 +11,11 @@ import (
 )
 
 // Clients holds the client of each role. Checker is nil if none is named.
-type Clients struct{ Routine, Capable, Checker *llm.Client }
+type Clients struct {
+	Routine, Capable, Checker *llm.Client
+	// window is 0 unless a source gives it.
+	window int
+}
 
 // Clients makes no call. Roles with one model share a client, and those at one address a service.
 func (all Sources) Clients(env shell.Env) (Clients, error) {
@@ -23,7 +27,7 @@ func (all Sources) Clients(env shell.Env) (Clients, error) {
 	if tuning.MaxCalls < 0 || tuning.MaxTokens < 0 {
 		return Clients{}, gates.Errorf("bad_usage", "--max-calls and max_output_tokens cannot be negative")
 	}
-	var made Clients
+	made := Clients{window: tuning.Window}
 	connect := func(r role) (*llm.Client, error) {
 		c, err := all.pick(r).client(r, env)
 		if err != nil {
@@ -97,7 +101,7 @@ func (c Clients) All() []*llm.Client {
 
 // Models returns the clients as a workflow takes them.
 func (c Clients) Models() llm.Models {
-	m := llm.Models{Routine: c.Routine, Capable: c.Capable}
+	m := llm.Models{Routine: c.Routine, Capable: c.Capable, Window: cmp.Or(c.window, c.guessWindow())}
 	if c.Checker != nil {
 		m.Checker = c.Checker
 	}

@@ -177,3 +177,39 @@ func TestDiscoverPutsWhatIsReadyFirst(t *testing.T) {
 	})
 	is.Equal(found[len(found)-1].Label, "Another server")
 }
+
+func TestTheWindowIsTheOperatorsOrElseAGuessFromTheProviders(t *testing.T) {
+	hosted := Endpoint{BaseURL: proxy, Model: "m"}
+	local := Endpoint{Provider: "ollama", Model: "m"}
+	for name, c := range map[string]struct {
+		sources Sources
+		want    int
+	}{
+		"unknown":          {sources: Sources{{Endpoint: hosted}}},
+		"local":            {sources: Sources{{Endpoint: local}}, want: 16_000},
+		"one local role":   {sources: Sources{{Endpoint: hosted, Checker: local}}, want: 16_000},
+		"from the config":  {sources: Sources{{}, {Endpoint: local, Window: 64_000}}, want: 64_000},
+		"flag over config": {sources: Sources{{Window: 8000}, {Endpoint: local, Window: 64_000}}, want: 8000},
+	} {
+		t.Run(name, func(t *testing.T) {
+			is := testkit.T{TB: t}
+			clients, err := c.sources.Clients(nil)
+			is.Must(err)
+			is.Equal(clients.Models().Window, c.want)
+		})
+	}
+}
+
+func TestParseWindow(t *testing.T) {
+	is := testkit.T{TB: t}
+	for text, want := range map[string]int{"4000": 4000, "32768": 32768, "200k": 200_000} {
+		got, err := ParseWindow(text)
+		is.Must(err)
+		is.Equal(got, want)
+	}
+	for _, text := range []string{"", "0", "32", "3999", "-8000", "large", "1e30"} {
+		if _, err := ParseWindow(text); err == nil {
+			t.Errorf("%q was taken for a window", text)
+		}
+	}
+}
