@@ -99,7 +99,7 @@ func (s source) adrDetails() string {
 	var p markdown.Page
 	p.Raw(s.Description)
 	s.decisions(&p)
-	s.sketches(&p, 3)
+	s.sketches(&p)
 	return strings.ReplaceAll("\n"+p.String(), "\n- ", "\n* ")
 }
 

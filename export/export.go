@@ -150,10 +150,10 @@ func (s source) decisions(p *markdown.Page) {
 	p.Items(lines)
 }
 
-// sketches adds them under a heading of that level, if there are any.
-func (s source) sketches(p *markdown.Page, level int) {
+// sketches adds them as a subsection, if there are any.
+func (s source) sketches(p *markdown.Page) {
 	if len(s.Sketches) > 0 {
-		p.Heading(level, design.SketchesTitle)
+		p.Heading(3, design.SketchesTitle)
 		p.Raw(design.SketchList(s.Sketches))
 	}
 }

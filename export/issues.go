@@ -48,7 +48,7 @@ func (s source) issue(sl design.Slice) string {
 	p.Heading(2, "The design")
 	p.Raw(s.Description)
 	p.Items(others)
-	s.sketches(p, 3)
+	s.sketches(p)
 	p.List(3, design.BehaviourChangesTitle, s.BehaviourChanges)
 	p.List(3, design.FailureAndRollbackTitle, s.FailureAndRollback)
 	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)

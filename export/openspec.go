@@ -87,7 +87,7 @@ func (s source) changeDesign() string {
 	p.Items(s.from("Desired Outcome", "Metrics", "Scope"))
 	p.Heading(2, "Decisions")
 	s.decisions(p)
-	s.sketches(p, 3)
+	s.sketches(p)
 	p.List(3, "Alternatives Considered", s.RejectedAlternatives)
 	var risks []string
 	for _, c := range s.Candidates {

@@ -82,7 +82,7 @@ func (s source) implementationPlan() string {
 	p.Raw(s.Description)
 	p.Heading(2, "Technical Context")
 	s.decisions(p)
-	s.sketches(p, 3)
+	s.sketches(p)
 	p.List(3, design.BehaviourChangesTitle, s.BehaviourChanges)
 	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)
 	p.List(3, design.TestPlanTitle, s.TestPlan)
