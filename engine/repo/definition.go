@@ -16,9 +16,9 @@ type language struct {
 	members []*regexp.Regexp
 }
 
-// keywords stand before a bracket as the names of functions do.
+// keywords stand before a bracket as the name of a function does, or before a colon as a label does.
 var keywords = setOf(`if else for foreach while switch catch return function with using lock sizeof synchronized when
-	CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK`)
+	try except finally CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK`)
 
 // statement matches the starts of lines that would pass for a type and then a name.
 var statement = regexp.MustCompile(`^\s*(?:return|new|throw|else|await|yield|case|goto|delete|import|package|using|assert)\s`)
@@ -78,9 +78,17 @@ func (l language) enclosing(lines []string, number int) string {
 	return member
 }
 
-// opensNothing matches lines that may be indented less than a block that they are in: the end of a
-// long signature, a brace on its own line, a comment, a directive and C++'s labels.
-var opensNothing = regexp.MustCompile("^\\s*(?:$|[)\\]{}#`]|//|/\\*|\\*|where\\b|(?:public|private|protected):)")
+var (
+	// aside matches the end of a long signature, a brace on its own line, a comment and a directive.
+	aside     = regexp.MustCompile(`^\s*(?:$|[)\]{}#*\x60]|//|/\*|where\b)`)
+	labelLine = regexp.MustCompile(`^\s*(\w+):\s*$`)
+)
+
+// opensNothing reports whether a line may be indented less than the block that it is in.
+func opensNothing(line string) bool {
+	label := labelLine.FindStringSubmatch(line)
+	return aside.MatchString(line) || label != nil && !keywords.has(label[1])
+}
 
 // parent returns the number of the nearest line above that is indented less, or 0.
 func parent(lines []string, number int) int {
@@ -88,7 +96,7 @@ func parent(lines []string, number int) int {
 	own := indentation(lines[number-1])
 	for above := number - 1; own > 0 && above > max(number-furthest, 0); above-- {
 		line := lines[above-1]
-		if indentation(line) < own && !opensNothing.MatchString(line) {
+		if indentation(line) < own && !opensNothing(line) {
 			return above
 		}
 	}

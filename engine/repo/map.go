@@ -100,7 +100,7 @@ func (o *outline) vet(ctx context.Context, v View, limit int) error {
 		}
 	}
 	o.vetted = len(shown)
-	o.files = append(shown, rest...)
+	o.files = slices.Concat(shown, rest)
 	return nil
 }
 

@@ -20,6 +20,20 @@ func TestSymbolGivesDefinitionsAndThenUses(t *testing.T) {
 	contains(t, answered(t)(v.Symbol(t.Context(), "send", ".", MaxResult)), "No file has that name")
 }
 
+func TestAUseNamesWhatItIsInside(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{file: "a.go", text: "func f() {\nretry:\n\tX()", want: "f"},
+		{file: "a.py", text: "class A:\n    fields = [\n        X,", want: "A.fields"},
+		{file: "a.py", text: "def f():\n    pass\ntry:\n    X()", want: ""},
+		{file: "a.cs", text: "class A\n{\n    void F()\n    {\n        X();", want: "A.F"},
+	} {
+		lines := splitLines(c.text)
+		if got := languageOf(c.file).enclosing(lines, len(lines)); got != c.want {
+			t.Errorf("%q: got %q", c.text, got)
+		}
+	}
+}
+
 // In each sample, X is defined on the last line or only used there.
 func TestDefinitionsAreToldFromUses(t *testing.T) {
 	for file, c := range map[string]struct{ defines, uses []string }{
