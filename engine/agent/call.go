@@ -105,7 +105,7 @@ func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
 		switch {
 		case len(next.request.Tools) > 0 && llm.Is(err, llm.NoTools):
 			e.ToolsRefused = true
-			e.Faults = []string{model.Name() + " cannot use tools here, so it sees only the list of files"}
+			e.Faults = []string{err.Error()}
 		case next.hasRead && llm.Is(err, llm.Overflow):
 			e.Overflowed = true
 			e.Faults = []string{"what " + model.Name() + " read does not fit its window, so it gets less; --window says how large that is"}

@@ -166,6 +166,15 @@ func (c Caller) Sight(g Grounded) string {
 	return g.Line() + "; but the service refused the tools to these, which could not look for themselves: " + strings.Join(blinded, "; ")
 }
 
+// BlindedNote is for a closing summary. It is "" unless some role was refused the tools.
+func (c Caller) BlindedNote() string {
+	blinded := c.Blinded()
+	if len(blinded) == 0 {
+		return ""
+	}
+	return "The service refused the tools to these, which could not look at the repository for themselves: " + strings.Join(blinded, "; ")
+}
+
 // Remarks is the part of a prompt that gives the operator's comments so far.
 func (c Caller) Remarks() string {
 	comments := c.Run.Comments()

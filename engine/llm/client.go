@@ -68,6 +68,9 @@ func (c *Client) Complete(ctx context.Context, req Request, progress func(Progre
 			progress(Progress{Waiting: how})
 			continue
 		}
+		if mayBeAboutTheTools(fault, req) { // the next request may be another matter, so nothing is learned
+			fault.Code = NoTools
+		}
 		if !retries.allow(fault) {
 			fault.Message = c.Model + ": " + fault.Message + retries.whyNot(fault)
 			return Reply{}, fault

@@ -26,6 +26,11 @@ var (
 	aboutStream    = regexp.MustCompile(`"param":\s*"stream"`)
 	aboutTools     = regexp.MustCompile(`\btools?\b|tool_c|function|requested parameters`)
 	aboutMaxTokens = regexp.MustCompile(`max_(completion_|output_)?tokens`)
+
+	// lacksTools is about the model or its server, and not about one tool, argument or request.
+	lacksTools = regexp.MustCompile(`(not|n't|no endpoints found that) support (tools|tool.(use|call)|functions|function.call)` +
+		`|\b(tools|tool.(use|calls|calling)|function.(calls|calling))\W{0,3} (is |are )?(not (supported|enabled)|unsupported)` +
+		`|enable-auto-tool-choice|--jinja`)
 )
 
 // adapt changes d to meet a refusal and says how, or returns "" if no change would help.
@@ -34,12 +39,11 @@ func (d *dialect) adapt(f *Fault, req Request) string {
 	if !mayBeAboutTheRequest(f) {
 		return ""
 	}
-	refusesTools := f.Code == NoTools || aboutTools.MatchString(f.said)
 	switch {
 	case d.protocol == Chat && wantsResponses.MatchString(f.said):
 		d.protocol = Responses
 		return "this model needs the Responses API; asking there"
-	case len(req.Tools) > 0 && refusesTools:
+	case len(req.Tools) > 0 && lacksTools.MatchString(f.said):
 		d.noTools = true
 		return "this model cannot use tools"
 	case !d.noUsage && strings.Contains(f.said, "stream_options"):
@@ -57,6 +61,11 @@ func (d *dialect) adapt(f *Fault, req Request) string {
 	default:
 		return ""
 	}
+}
+
+// mayBeAboutTheTools reports whether a request that was refused might pass without its tools.
+func mayBeAboutTheTools(f *Fault, req Request) bool {
+	return len(req.Tools) > 0 && !f.again && mayBeAboutTheRequest(f) && aboutTools.MatchString(f.said)
 }
 
 func mayBeAboutTheRequest(f *Fault) bool {

@@ -1,6 +1,9 @@
 package llm
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestTheClientAsksAnotherWayAndRemembers(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -60,12 +63,45 @@ func TestTheClientAsksAnotherWayAndRemembers(t *testing.T) {
 	}
 }
 
+func refusing(message string) scripted {
+	return scripted{status: 400, body: fmt.Sprintf(`{"error":{"message":%q}}`, message)}
+}
+
 func TestAModelWithoutToolsIsOfferedThemOnce(t *testing.T) {
-	s := newStandIn(t, "ollama", scripted{status: 400, body: `{"error":{"message":"m does not support tools"}}`})
-	for range 2 {
-		_, err := s.ask(t, withTools)
-		isFault(t, err, NoTools)
-		equal(t, len(s.requests()), 1)
+	for _, message := range []string{
+		"m does not support tools",
+		"No endpoints found that support tool use",
+		"Unsupported parameter: 'tools' is not supported with this model.",
+		"Function calling is not enabled for models/m",
+		`"auto" tool choice requires --enable-auto-tool-choice`,
+		"tools param requires --jinja flag",
+	} {
+		t.Run(message, func(t *testing.T) {
+			s := newStandIn(t, "ollama", refusing(message))
+			for range 2 {
+				_, err := s.ask(t, withTools)
+				isFault(t, err, NoTools)
+				equal(t, len(s.requests()), 1)
+			}
+		})
+	}
+}
+
+func TestARefusalThatOnlyMentionsAToolAffectsItsOwnCall(t *testing.T) {
+	for _, message := range []string{
+		"Failed to call a function. Please adjust your prompt.",
+		"messages.2: tool_call_id has no matching tool call",
+		"Invalid schema for function 'read': 'default' is not supported",
+		"the tool name is too long",
+	} {
+		t.Run(message, func(t *testing.T) {
+			s := newStandIn(t, "", refusing(message), chatOK)
+			_, err := s.ask(t, withTools)
+			isFault(t, err, NoTools)
+			contains(t, err.Error(), message)
+			s.mustAsk(t, withTools)
+			contains(t, s.lastRequest().body, `"tools"`)
+		})
 	}
 }
 

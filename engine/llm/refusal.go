@@ -93,7 +93,7 @@ func (s *Service) classify(r refusal) *Fault {
 		return s.passingFaultf(RateLimited,
 			"%s is limiting the rate of calls (%s); wait a little, or lower --max-calls", at, r.evidence)
 	case saysNoTools.MatchString(r.said):
-		return s.faultf(NoTools, "the model cannot use tools at %s (%s)", at, r.evidence)
+		return s.faultf(NoTools, "%s refused the tools (%s)", at, r.evidence)
 	case r.status == http.StatusNotFound, saysNoModel.MatchString(r.said):
 		return s.faultf(NotFound,
 			"%s does not know the model or the path (%s); `gatehouse doctor` lists its models, and a base URL often ends in /v1",

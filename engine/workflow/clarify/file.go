@@ -185,5 +185,6 @@ func (s *session) outcome(file, message string) gates.Outcome {
 	var p markdown.Page
 	p.Heading(2, message)
 	p.Labelled("You settled:", strings.Join(r.Sections, ", "))
+	p.Paragraph(s.caller.BlindedNote())
 	return gates.Outcome{Status: gates.Done, Message: message, Summary: p.String(), Result: data}
 }

@@ -46,6 +46,7 @@ func (s *session) ending(status gates.Status, message string, d *decision) (gate
 		summary.Labelled("You chose:", d.Approach)
 		summary.Labelled("Because:", d.Rationale)
 	}
+	summary.Paragraph(s.caller.BlindedNote())
 	var views []gates.View
 	if len(s.rounds) > 0 {
 		summary.Raw(s.findings())

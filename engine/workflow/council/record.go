@@ -124,5 +124,8 @@ func (s *session) history(date string, answer gates.Answer) []string {
 	if n := s.ungrounded(); n > 0 {
 		lines = append(lines, "The members' evidence had "+gates.Count(n, "citation")+" that the repository does not bear out.")
 	}
+	if note := s.caller.BlindedNote(); note != "" {
+		lines = append(lines, note+".")
+	}
 	return append(lines, agent.Lines(s.run.Comments())...)
 }

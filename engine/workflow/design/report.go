@@ -133,6 +133,7 @@ func (s *session) summarise(message string, r result) string {
 	var p markdown.Page
 	p.Heading(2, message)
 	p.Items(facts)
+	p.Paragraph(s.caller.BlindedNote())
 	p.List(3, "Key decisions", r.KeyDecisions)
 	p.Raw(s.history())
 	if len(r.PRs) > 0 {

@@ -68,7 +68,6 @@ func (s *session) newAuthor() *author {
 				"Specialist: " + s.input.Specialist,
 				"Research: " + s.input.Stage1,
 				"Answers: " + s.input.Decisions,
-				s.caller.Sight(s.grounded),
 			},
 		},
 	}
@@ -132,9 +131,9 @@ func honourClaims(answers []resolution) []verify.Claim {
 	return verify.Claims(claims...)
 }
 
-// withRecord adds what happened in the session: the check, the notes and the operator's comments.
+// withRecord adds what happened in the session: who could look, the check, the notes and the operator's comments.
 func (s *session) withRecord(b blueprint.Blueprint, check verify.Report) blueprint.Blueprint {
-	b.Notes = slices.Concat(b.Notes, checkLines(check), s.notes)
+	b.Notes = slices.Concat(b.Notes, []string{s.caller.Sight(s.grounded)}, checkLines(check), s.notes)
 	b.Scripted = s.run.Usage().Scripted
 	b.Comments = agent.Lines(s.run.Comments())
 	for _, line := range check.Unresolved() {

@@ -36,7 +36,7 @@ func (s *session) nothingToDo() (gates.Outcome, error) {
 func (s *session) gateComplete() (gates.Outcome, error) {
 	r := s.result()
 	message := fmt.Sprintf("The gate is complete: %s answers %s.", s.input.Decisions, s.sheet.progress())
-	return r.done(message, r.summary(message, s.notes), s.answersView())
+	return r.done(message, s.summary(r, message, s.notes), s.answersView())
 }
 
 func (s *session) blueprintWritten(w written) (gates.Outcome, error) {
@@ -46,7 +46,7 @@ func (s *session) blueprintWritten(w written) (gates.Outcome, error) {
 	r.OpenItems = append(r.OpenItems, w.blueprint.OpenItems...)
 	message := "The blueprint is in " + w.path + "."
 	notes := slices.Concat(checkLines(w.check), s.notes)
-	return r.done(message, r.summary(message, notes), s.answersView(), blueprintView(w.blueprint))
+	return r.done(message, s.summary(r, message, notes), s.answersView(), blueprintView(w.blueprint))
 }
 
 func (r result) done(message, summary string, views ...gates.View) (gates.Outcome, error) {
@@ -57,7 +57,7 @@ func (r result) done(message, summary string, views ...gates.View) (gates.Outcom
 	return gates.Outcome{Status: gates.Done, Message: message, Summary: summary, Result: data, Views: views}, nil
 }
 
-func (r result) summary(message string, notes []string) string {
+func (s *session) summary(r result, message string, notes []string) string {
 	var departures []string
 	triaged := 0
 	for _, a := range r.Answers {
@@ -74,6 +74,7 @@ func (r result) summary(message string, notes []string) string {
 	var p markdown.Page
 	p.Heading(2, message)
 	p.Items(append([]string{tally}, notes...))
+	p.Paragraph(s.caller.BlindedNote())
 	p.List(3, "Where you chose otherwise", departures)
 	p.List(3, "Open items", r.OpenItems)
 	return p.String()

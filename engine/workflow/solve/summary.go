@@ -184,6 +184,7 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 	}
 	p.Heading(2, o.Message)
 	p.Items(slices.Concat(s.facts(r), s.approvals, s.notes))
+	p.Paragraph(s.caller.BlindedNote())
 	if r.Total > 0 {
 		p.Table(stepRows(r.Steps)...)
 	}

@@ -88,7 +88,8 @@ func (s *session) act(a *attempt) (verdict, error) {
 		return goOn, err
 	}
 	if len(last.Faults) > 0 {
-		return goOn, gates.Errorf(llm.NoTools, "%s cannot use tools, so it cannot edit anything; resume with another model", last.Model)
+		return goOn, gates.Errorf(llm.NoTools, "without tools %s cannot edit anything; resume to try again, or with another model. The fault: %s",
+			last.Model, last.Faults[0])
 	}
 	return latest, nil
 }

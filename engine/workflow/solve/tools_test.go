@@ -86,7 +86,7 @@ func TestAnotherModelGoesOnFromTheTurnAtWhichToolsWereRefused(t *testing.T) {
 				at = w.Answer(at, choice)
 			}
 			w.Ended(at, gates.Failed, "model_no_tools")
-			w.Equal(at.Err.Message, "large cannot use tools, so it cannot edit anything; resume with another model")
+			w.Contains(at.Err.Message, "without tools large cannot edit anything; resume to try again, or with another model")
 			w.Ended(w.Resume(at), gates.Failed, "model_no_tools")
 
 			w.takesAnotherModel()
