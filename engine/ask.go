@@ -14,17 +14,24 @@ import (
 // a person. A gate that was opened before is shown from the journal. Either way, Ask
 // refuses an answer to another kind of gate, or with a choice that gate does not have.
 func Ask(r *Run, key string, gate gates.Gate) (gates.Answer, error) {
+	return AskAfresh(r, key, func() gates.Gate { return gate })
+}
+
+// AskAfresh is Ask for a gate that shows what a watch may change. If one cuts in, the gate
+// is described again before it opens. Its kind and its choices must stay the same.
+func AskAfresh(r *Run, key string, describe func() gates.Gate) (gates.Answer, error) {
 	g := guard{r: r, key: key}
 	if err := g.replay(); err != nil {
 		return gates.Answer{}, err
 	}
 	r.reach(key)
+	gate := describe()
 	asked, journaled := r.session.gate(key)
 	if journaled && asked.Gate.Kind != gate.Kind {
 		return gates.Answer{}, r.divergedf("holds a gate of the kind %q at %q, where this gatehouse asks %q", asked.Gate.Kind, key, gate.Kind)
 	}
 	if asked.answer == nil {
-		return g.ask(r.withChanges(key, gate))
+		return g.ask(gate, describe)
 	}
 	if err := r.checkChoices(key, *asked.answer, choiceIDs(gate)); err != nil {
 		return gates.Answer{}, err
@@ -37,13 +44,17 @@ func choiceIDs(g gates.Gate) []string {
 }
 
 // ask waits for an answer that is given while the watches are content.
-func (g *guard) ask(gate gates.Gate) (gates.Answer, error) {
+func (g *guard) ask(gate gates.Gate, describe func() gates.Gate) (gates.Answer, error) {
 	r := g.r
 	for {
+		resolved := g.asked
 		if err := g.settle(); err != nil {
 			return gates.Answer{}, err
 		}
-		answer, err := r.wait(g.key, gateData{Gate: gate})
+		if g.asked > resolved {
+			gate = describe()
+		}
+		answer, err := r.wait(g.key, gateData{Gate: r.withChanges(g.key, gate)})
 		if err != nil {
 			return gates.Answer{}, err
 		}
