@@ -55,5 +55,5 @@ func reading(rigor verify.Rigor) agent.Reading {
 	case verify.Light, verify.Minimal:
 		return agent.Reading{Turns: 3, Calls: 40, Bytes: 40_000}
 	}
-	return agent.Reading{Turns: 4, Calls: 40, Bytes: 48_000}
+	return agent.Reading{Turns: 4, Calls: 40, Bytes: 56_000}
 }

@@ -1,0 +1,231 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"gatehouse/engine/agent"
+	"gatehouse/engine/verify"
+	"gatehouse/gates"
+)
+
+// A Check says what is checked, by whom, and when the operator is asked.
+type Check struct {
+	Key string
+	// Name is for people, such as "Coverage".
+	Name    string
+	Class   verify.Class
+	Against string
+	Panel   []verify.Seat
+	Ledger  *Ledger
+
+	// Parts name what the work is made of. A seat may also find fault with the Settled part,
+	// which the work rests on. The check named Later answers for such a finding.
+	Parts          []string
+	Settled, Later string
+
+	// Shared starts every prompt. Notes returns all that the operator has said by now.
+	Shared string
+	Notes  func() string
+	// Requirements and Code are the two jobs. RecheckTurns is for a look at a change.
+	Requirements, Code Job
+	RecheckTurns       int
+	// Required gives the words behind each requirement's id.
+	Required map[string]string
+
+	// Mends is how many the author makes before the operator is asked.
+	Mends int
+	// Patience says what a finding that should be mended sets off by itself.
+	Patience Patience
+}
+
+// Patience says what comes of findings that do not block.
+type Patience int
+
+const (
+	// MendThenShow has them mended, and leaves the rest for the approval that follows.
+	MendThenShow Patience = iota
+	// Show leaves them for that approval at once.
+	Show
+	// MendThenAsk puts the rest to the operator at an escalation.
+	MendThenAsk
+)
+
+// A Subject is one version of the work.
+type Subject struct {
+	// Text is all that a checker sees of it, and Author the model that made it.
+	Text, Author string
+	// Faults are what code found. No checker rules on them.
+	Faults []Finding
+	// Views shows it to the operator.
+	Views func() []gates.View
+}
+
+// A Baseline is what an earlier check has covered, so that only what differs is checked.
+// The zero value has the whole checked.
+type Baseline struct {
+	Text   string
+	Report verify.Report
+	// Asked is the operator's request that the change was made for, if there was one.
+	Asked string
+}
+
+// An Author is how findings reach whoever made the work.
+type Author struct {
+	// Mend returns the next version, and puts its steps under key. It is nil for work that
+	// cannot be mended within its check.
+	Mend func(key string, findings Findings) (Subject, error)
+	// Always makes "one more round" a mend. Otherwise that choice only checks again.
+	Always bool
+	// Next tells the operator what a mend sets off.
+	Next string
+}
+
+// An Outcome is how a check ended. Ledger.Fill adds the findings to its Report.
+type Outcome struct {
+	Report verify.Report
+	// SentBack is true if the open findings are to be mended, and the Author had no Mend.
+	SentBack bool
+}
+
+// A hearing is one run of a check.
+type hearing struct {
+	Check
+	caller   agent.Caller
+	subject  Subject
+	author   Author
+	baseline Baseline
+	report   verify.Report
+
+	round, mends int
+	// judged holds the text on which each seat last gave a verdict.
+	judged map[string]string
+	// silent says, for each seat that owes a verdict, why it gave none.
+	silent         map[string]string
+	retried, asked bool
+}
+
+// A move is what follows a round.
+type move int
+
+const (
+	finish move = iota
+	checkAgain
+	mend
+)
+
+// Run checks the subject until nothing is left that stops it, or the operator goes on all the same.
+func (c Check) Run(caller agent.Caller, subject Subject, baseline Baseline, author Author) (Outcome, error) {
+	h := c.begin(caller, subject, baseline)
+	h.author = author
+	if baseline.Text == subject.Text && len(h.pressing(Blocks, ShouldMend, OperatorDecides)) == 0 {
+		return h.outcome(), nil
+	}
+	for {
+		if err := h.holdRound(); err != nil {
+			return h.outcome(), err
+		}
+		next, err := h.nextMove()
+		switch {
+		case err != nil || next == finish:
+			return h.outcome(), err
+		case next == checkAgain:
+			continue
+		case author.Mend == nil:
+			return Outcome{Report: h.outcome().Report, SentBack: true}, nil
+		}
+		h.subject, err = author.Mend(h.roundKey()+"/revise", h.forTheAuthor())
+		if err != nil {
+			return h.outcome(), err
+		}
+	}
+}
+
+// Begin has the first round's votes made, and changes nothing, so other work can go on
+// beside it. Run then finds them in the journal.
+func (c Check) Begin(caller agent.Caller, subject Subject) error {
+	h := c.begin(caller, subject, Baseline{})
+	h.round++
+	_, err := h.poll(h.assignments())
+	return err
+}
+
+func (c Check) begin(caller agent.Caller, subject Subject, baseline Baseline) *hearing {
+	caller.Models = caller.Models.Checking()
+	h := &hearing{
+		Check: c, caller: caller, subject: subject, baseline: baseline, report: baseline.Report,
+		judged: map[string]string{}, silent: map[string]string{},
+	}
+	if baseline.Report.Rounds == 0 {
+		h.report = verify.Report{Name: c.Name, Class: c.Class, Against: c.Against, Panel: c.Panel}
+	}
+	h.report.Models = make([]string, len(h.report.Panel))
+	copy(h.report.Models, baseline.Report.Models)
+	for _, s := range c.Panel {
+		h.judged[s.Name] = baseline.Text
+	}
+	return h
+}
+
+func (h *hearing) roundKey() string { return fmt.Sprintf("%s/%d", h.Key, h.round) }
+
+func (h *hearing) open() Findings { return h.Ledger.Open(h.Parts...) }
+
+// pressing returns the open findings of those grades that the operator has not gone on from.
+func (h *hearing) pressing(grades ...Grade) Findings {
+	return h.open().graded(grades...).where(func(f *Finding) bool { return !f.overruled })
+}
+
+// forTheAuthor returns the findings to mend. Unless the operator has asked for it, an author
+// leaves alone what they went on from, and under Show whatever does not block.
+func (h *hearing) forTheAuthor() Findings {
+	switch {
+	case h.asked:
+		return h.open()
+	case h.Patience == Show:
+		return h.pressing(Blocks)
+	}
+	return h.pressing(Blocks, ShouldMend, OperatorDecides)
+}
+
+// stoppers returns the findings that the work cannot go on with unless the operator says so.
+func (h *hearing) stoppers() Findings {
+	if h.Patience == MendThenAsk {
+		return h.pressing(Blocks, OperatorDecides, ShouldMend)
+	}
+	return h.pressing(Blocks, OperatorDecides)
+}
+
+func (h *hearing) nextMove() (move, error) {
+	toMend := h.forTheAuthor().graded(Blocks, ShouldMend)
+	unasked := !h.asked && h.Mends > 0
+	switch {
+	case unasked && len(toMend) > 0 && h.mends < h.Mends:
+		h.mends++
+		h.caller.Run.Notify(false, "%s check: %s for the author to mend", h.Name, gates.Count(len(toMend), "finding"))
+		return mend, nil
+	case unasked && len(h.silent) > 0 && !h.retried:
+		h.retried = true
+		return checkAgain, nil
+	}
+	report := h.Ledger.Fill(h.outcome().Report)
+	h.caller.Run.Notify(!report.Passed(), "%s check: %s", h.Name, h.Ledger.Standing(report))
+	return h.escalate()
+}
+
+// outcome keeps an earlier silence on record, since a look at a change does not make up for it.
+func (h *hearing) outcome() Outcome {
+	report := h.report
+	report.Silent = slices.Concat(report.Silent, h.silences())
+	return Outcome{Report: report}
+}
+
+func (h *hearing) silences() []string {
+	var reasons []string
+	for _, s := range h.Panel {
+		if why, silent := h.silent[s.Name]; silent {
+			reasons = append(reasons, why)
+		}
+	}
+	return reasons
+}

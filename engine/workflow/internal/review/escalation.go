@@ -1,0 +1,130 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gatehouse/engine"
+	"gatehouse/gates"
+)
+
+// The choices at an escalation. Approvals offer Fix and Dismiss too.
+const (
+	oneMoreRound = "one-more-round"
+	proceed      = "proceed"
+	Fix          = "fix"
+	Dismiss      = "dismiss"
+	decide       = "decide"
+)
+
+// escalate asks the operator for as long as something stops the work.
+func (h *hearing) escalate() (move, error) {
+	for n := 1; len(h.stoppers())+len(h.silent) > 0; n++ {
+		key := fmt.Sprintf("%s/escalation/%d", h.roundKey(), n)
+		answer, err := engine.Ask(h.caller.Run, key, h.escalation())
+		if err != nil {
+			return finish, err
+		}
+		h.asked = true
+		h.report.Decisions = append(slices.Clip(h.report.Decisions), answer)
+		if answer.Choice() != Dismiss {
+			return h.follow(answer)
+		}
+		if err := h.Ledger.Dismiss(h.caller.Run, key, answer, h.open()); err != nil {
+			return finish, err
+		}
+	}
+	return finish, nil
+}
+
+func (h *hearing) follow(answer gates.Answer) (move, error) {
+	switch answer.Choice() {
+	case proceed:
+		for _, f := range h.stoppers() {
+			f.overruled = true
+			f.note("The operator went on despite it" + answer.Mark() + ".")
+			h.Ledger.rulings = append(h.Ledger.rulings, fmt.Sprintf("Went on despite %s: %s", f.ID, f.Issue))
+		}
+		return finish, nil
+	case oneMoreRound:
+		if h.author.Always && len(h.open()) > 0 {
+			return mend, nil
+		}
+		return checkAgain, nil
+	case Fix:
+		return mend, nil
+	case decide:
+		h.Ledger.decide(answer, h.stoppers())
+		return mend, nil
+	}
+	return finish, engine.UnknownChoice(answer)
+}
+
+func (l *Ledger) decide(answer gates.Answer, about Findings) {
+	var issues []string
+	for _, f := range about {
+		f.note("The operator decided" + answer.Mark() + ": " + answer.Feedback())
+		issues = append(issues, fmt.Sprintf(`%s, "%s"`, f.ID, f.Issue))
+	}
+	l.rulings = append(l.rulings, fmt.Sprintf("Decided: %s (In answer to %s.)", answer.Feedback(), strings.Join(issues, "; ")))
+}
+
+func (h *hearing) escalation() gates.Gate {
+	stoppers := h.stoppers()
+	work := h.subject.Views()
+	g := gates.Gate{
+		Kind:    "check-escalation",
+		Title:   h.Name + " check did not pass",
+		Why:     "Nothing goes on without a pass unless you say so.",
+		Facts:   h.escalationFacts(),
+		Choices: h.escalationChoices(),
+		Views:   append([]gates.View{h.findingsView()}, work...),
+	}
+	if len(stoppers) > 0 && len(stoppers) == len(stoppers.graded(OperatorDecides)) {
+		g.Title = h.Name + " check: this is yours to decide"
+		g.Why = "The requirements pull two ways, and a model should not choose for you."
+	}
+	// From the second time on, show what has changed in the work's main view.
+	if h.asked && len(work) > 0 {
+		g.Tracks = work[0].ID
+	}
+	return g
+}
+
+func (h *hearing) escalationFacts() []gates.Fact {
+	facts := []gates.Fact{
+		{Label: "Open findings", Value: fmt.Sprint(len(h.open())), Warning: len(h.open()) > 0},
+		{Label: "Rounds", Value: fmt.Sprint(h.report.Rounds)},
+	}
+	if n := len(h.closed().where(func(f *Finding) bool { return f.state == mended })); n > 0 {
+		facts = append(facts, gates.Fact{Label: "Mended already", Value: fmt.Sprint(n)})
+	}
+	if len(h.silent) > 0 {
+		facts = append(facts, gates.Fact{Label: "No verdict", Value: gates.Count(len(h.silent), "checker"), Warning: true})
+	}
+	return append(facts, h.report.KinFacts()...)
+}
+
+func (h *hearing) escalationChoices() []gates.Choice {
+	checkOnceMore := gates.Choice{
+		ID: oneMoreRound, Label: "Check once more",
+		Next: "Fresh checkers rule on each open finding. One that gave no verdict is asked again.",
+	}
+	goOn := gates.Choice{
+		ID: proceed, Label: "Proceed without a pass",
+		Next: "The work goes on as it is. The record says ESCALATE and lists what is unresolved.",
+	}
+	if len(h.open()) == 0 { // there is nothing to mend
+		return []gates.Choice{checkOnceMore, goOn}
+	}
+	choices := []gates.Choice{checkOnceMore, goOn, {ID: Fix, Label: "Send the findings back to be fixed", Next: h.author.Next}}
+	if h.author.Always {
+		choices = []gates.Choice{{ID: oneMoreRound, Label: "Revise, and check again", Next: h.author.Next}, goOn}
+	}
+	return append(choices, DismissChoice(h.open()), gates.Choice{
+		ID: decide, Label: "Say how to settle it", NeedsText: true, Feedback: true,
+		Prompt: "What do you want?",
+		Next:   "Your words hold for the rest of the session. " + h.author.Next,
+	})
+}
