@@ -59,12 +59,13 @@ func (in *invocation) solutionCommand() *cobra.Command {
 
 // tuningFlags are those of solution that demo takes too.
 type tuningFlags struct {
-	rigor, against                       string
-	routine, capable, candidates, rounds int
+	rigor, against               string
+	routine, capable, candidates int
+	rounds, mend                 int
 }
 
 var (
-	tuningFlagNames = []string{"rigor", "routine", "capable", "candidates", "rounds", "against"}
+	tuningFlagNames = []string{"rigor", "routine", "capable", "candidates", "rounds", "mend", "against"}
 	flagAliases     = map[string]string{"sonnet": "routine", "opus": "capable"}
 )
 
@@ -74,6 +75,7 @@ func (f *tuningFlags) add(set *pflag.FlagSet) {
 	set.IntVar(&f.capable, "capable", 1, "draft `N` candidates with the capable model (also --opus)")
 	set.IntVar(&f.candidates, "candidates", 0, "draft `N` candidates in all, half of them capable; beats the two above")
 	set.IntVar(&f.rounds, "rounds", 0, "give the ranking and final checks `N` rounds before asking you (default 2 and 1)")
+	set.IntVar(&f.mend, "mend", 1, "have the author mend findings `N` times before asking you; 0 asks first")
 	set.StringVar(&f.against, "against", "", "more `TEXT` to hold the ranking and final checks against")
 	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
@@ -97,6 +99,7 @@ func (f tuningFlags) given(set *pflag.FlagSet) (app.Tuning, error) {
 		Capable:    named("capable", f.capable),
 		Candidates: named("candidates", f.candidates),
 		Rounds:     named("rounds", f.rounds),
+		Mend:       named("mend", f.mend),
 		Against:    f.against,
 	}, nil
 }

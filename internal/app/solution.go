@@ -38,6 +38,8 @@ type Tuning struct {
 	// Rounds is for the ranking check and the final check, and Against adds to what they are held against.
 	Rounds  *int
 	Against string
+	// Mend is how often an author mends findings before the operator is asked.
+	Mend *int
 }
 
 func (Solution) workflow() string { return MainWorkflow }
@@ -99,7 +101,7 @@ func (t Solution) input(d *draft) (*solution.Input, error) {
 	}
 	input := &solution.Input{
 		Surface: surface, Rigor: rigor, RigorOrigin: origin,
-		Rounds: valueOr(t.Rounds, 0), Against: d.blank(t.Against, "--against"), Fresh: t.Fresh,
+		Rounds: valueOr(t.Rounds, 0), Mend: t.Mend, Against: d.blank(t.Against, "--against"), Fresh: t.Fresh,
 	}
 	input.Routine, input.Capable = t.candidates(rigor)
 	return input, coded("bad_usage", input.Validate())

@@ -1,7 +1,9 @@
 package solution
 
 import (
+	"fmt"
 	"gatehouse/engine"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 )
 
@@ -11,45 +13,89 @@ type approvals struct {
 }
 
 func (s *session) approveDesign() (verdict, error) {
-	answer, err := engine.Ask(s.run, s.round.key+"/approval", s.designGate())
+	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, &s.designRounds)
 	if err != nil {
 		return goOn, err
 	}
-	s.designRounds.noteAnswer(answer)
 	switch answer.Choice() {
 	case approve:
 		s.approvals.design = answer
+		s.ledger.Accept(rankingPart, designPart)
 		return designApproved, nil
 	case requestChanges:
 		s.requests = append(s.requests, answer.Feedback())
 		return changesRequested, nil
 	case reRoll:
 		return reRolled, nil
+	case amend:
+		s.requests = append(s.requests, answer.Feedback())
+		s.amendment = answer.Feedback()
+		return designAmended, nil
+	case review.Fix:
+		return designFaulted, nil
 	default:
 		return goOn, engine.UnknownChoice(answer)
 	}
 }
 
 func (s *session) approveSlices() (verdict, error) {
-	answer, err := engine.Ask(s.run, s.round.slicesKey()+"/approval", s.sliceGate())
+	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, &s.sliceRounds)
 	if err != nil {
 		return goOn, err
 	}
-	s.sliceRounds.noteAnswer(answer)
 	asked := s.round.steer.asked
 	switch answer.Choice() {
 	case approve:
 		s.approvals.slices = answer
+		s.ledger.Accept(designPart, slicesPart)
 		return goOn, nil
 	case requestChanges:
+		s.sliceRequests = append(s.sliceRequests, answer.Feedback())
 		s.round.steer = sliceSteer{Current: s.plan.text(), asked: append(asked, answer.Feedback())}
 		return slicesSentBack, nil
 	case reRoll:
-		s.round.steer = sliceSteer{asked: asked}
+		s.round.steer = sliceSteer{asked: asked, reRolled: true}
 		return slicesSentBack, nil
+	case amend:
+		s.sliceRequests = append(s.sliceRequests, answer.Feedback())
+		s.amendment = answer.Feedback()
+		return slicesAmended, nil
+	case review.Fix:
+		return s.faulted(), nil
 	default:
 		return goOn, engine.UnknownChoice(answer)
 	}
+}
+
+// askApproval opens the gate again after each finding that is dismissed there, and returns
+// the first answer of another kind.
+func (s *session) askApproval(key string, gate func() gates.Gate, rounds *history) (gates.Answer, error) {
+	at := key
+	for n := 2; ; n++ {
+		answer, err := engine.AskAfresh(s.run, at, gate)
+		if err != nil {
+			return answer, err
+		}
+		if answer.Choice() != review.Dismiss {
+			rounds.noteAnswer(answer)
+			return answer, nil
+		}
+		if err := s.ledger.Dismiss(s.run, at, answer, s.openFindings()); err != nil {
+			return answer, err
+		}
+		at = fmt.Sprintf("%s/%d", key, n)
+	}
+}
+
+// openFindings returns those about the design and its slices.
+func (s *session) openFindings() review.Findings { return s.ledger.Open(designPart, slicesPart) }
+
+// faulted sends the open findings to the slices' author if all are about them, and else to the design's first.
+func (s *session) faulted() verdict {
+	if len(s.ledger.Open(designPart)) > 0 {
+		return designFaulted
+	}
+	return slicesAmended
 }
 
 func (h *history) noteAnswer(answer gates.Answer) {

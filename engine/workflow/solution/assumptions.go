@@ -34,7 +34,7 @@ func (s *session) settleAssumptions() (verdict, error) {
 	if len(open) == 0 {
 		return goOn, nil
 	}
-	confirmed, err := s.confirm(key+"/assumptions", open)
+	confirmed, err := s.confirm(key+"/assumptions", s.assumptionsGate(open), open)
 	if err != nil {
 		return goOn, err
 	}
@@ -72,15 +72,15 @@ func (s *session) settleConflict(key string, a assumption) (verdict, error) {
 }
 
 // confirm has the operator keep or replace each assumption.
-func (s *session) confirm(key string, open []assumption) (rulings, error) {
-	answer, err := engine.Ask(s.run, key, s.assumptionsGate(open))
+func (s *session) confirm(key string, gate gates.Gate, open []assumption) (rulings, error) {
+	answer, err := engine.Ask(s.run, key, gate)
 	if err != nil {
 		return nil, err
 	}
 	switch answer.Choice() {
 	case acceptAll:
 		return keepAll(open, answer), nil
-	case review:
+	case reviewEach:
 		return s.reviewSome(key, open)
 	default:
 		return nil, engine.UnknownChoice(answer)
@@ -112,16 +112,27 @@ func (s *session) reviewSome(key string, open []assumption) (rulings, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch answer.Choice() {
-		case keep:
-			all[i] = ruling{assumption: a, outcome: kept, answer: answer}
-		case gates.Other:
-			all[i] = ruling{assumption: a, outcome: replaced, answer: answer}
-		default:
-			return nil, engine.UnknownChoice(answer)
+		if all[i], err = a.ruled(answer); err != nil {
+			return nil, err
 		}
 	}
 	return all, nil
+}
+
+func (a assumption) ruled(answer gates.Answer) (ruling, error) {
+	switch answer.Choice() {
+	case keep:
+		return ruling{assumption: a, outcome: kept, answer: answer}, nil
+	case gates.Other:
+		return ruling{assumption: a, outcome: replaced, answer: answer}, nil
+	}
+	for i, o := range a.Options {
+		if answer.Choice() == gates.Letter(i) {
+			answer.Text = o.Answer
+			return ruling{assumption: a, outcome: replaced, answer: answer}, nil
+		}
+	}
+	return ruling{}, engine.UnknownChoice(answer)
 }
 
 // offerSendBack asks what to do about a design that rests on replaced assumptions.
@@ -138,8 +149,9 @@ func (s *session) offerSendBack(key string, changed rulings) (verdict, error) {
 		return goOn, nil
 	case sendBack:
 		s.designRounds.note("sent back with replaced assumptions" + answer.Mark())
-		s.requests = append(s.requests, replacementRequest(changed, answer.Comments))
-		return changesRequested, nil
+		s.amendment = replacementRequest(changed, answer.Comments)
+		s.requests = append(s.requests, s.amendment)
+		return assumptionsReplaced, nil
 	default:
 		return goOn, engine.UnknownChoice(answer)
 	}

@@ -39,3 +39,12 @@ func (c checklist) get(id string) thought.Requirement {
 	}
 	return thought.Requirement{}
 }
+
+// words returns what each requirement says, by its id.
+func (c checklist) words() map[string]string {
+	words := map[string]string{}
+	for _, r := range c {
+		words[r.ID] = r.InContext()
+	}
+	return words
+}

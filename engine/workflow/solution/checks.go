@@ -1,28 +1,55 @@
 package solution
 
-import "gatehouse/engine/verify"
+import (
+	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/gates"
+	"strings"
+)
 
-// newCheck returns a check whose sources are the requirements and what the operator
-// has asked for since.
-func (s *session) newCheck(key, name string, class verify.Class, requests []string) verify.Check {
-	asked := ""
-	if len(requests) > 0 {
-		asked = prompt("requested", requests)
+// The parts of the work that a finding can be about.
+const (
+	rankingPart = "ranking"
+	designPart  = "design"
+	slicesPart  = "slices"
+)
+
+const finalName = "Final"
+
+// newReview returns a check of those parts by the rigor's panel. Its author mends as often as --mend says.
+func (s *session) newReview(key, name string, class verify.Class, parts ...string) review.Check {
+	check := review.Check{
+		Key:          key + "/check",
+		Name:         name,
+		Class:        class,
+		Panel:        review.Panel(s.input.Rigor, class),
+		Ledger:       &s.ledger,
+		Parts:        parts,
+		Shared:       s.sources(),
+		Notes:        s.notes,
+		RecheckTurns: s.effort().recheck,
+		Required:     s.checklist().words(),
+		Mends:        s.input.mends(),
 	}
-	cited := map[string]string{}
-	for _, r := range s.thought.Requirements {
-		cited[r.ID] = r.InContext()
+	if check.Mends == 0 {
+		check.Patience = review.MendThenAsk
 	}
-	return verify.Check{
-		Key:     key + "/check",
-		Name:    name,
-		Class:   class,
-		Rigor:   s.input.Rigor,
-		Panel:   s.rev.Panel(s.input.Rigor, class),
-		Sources: s.sources(),
-		Asked:   asked,
-		Cited:   cited,
+	return check
+}
+
+// ofAmendment narrows a check to one look at a small change, which is mended unasked only if it blocks.
+func (s *session) ofAmendment(check review.Check) review.Check {
+	check.Panel = review.OneSeat(s.input.Rigor)
+	if check.Patience == review.MendThenShow {
+		check.Patience = review.Show
 	}
+	return check
+}
+
+// job fills the named prompt, whose claims are the items of its lists.
+func job(name string, data any, turns int) review.Job {
+	brief := prompt(name, data)
+	return review.Job{Brief: brief, Claims: strings.Count(brief, "\n- "), Turns: turns}
 }
 
 // A checkResult is one of the four checks, or the reason that it did not run.
@@ -34,6 +61,30 @@ type checkResult struct {
 	skipped string
 	// countsGaps is true for the check whose findings are reported as gaps.
 	countsGaps bool
+	// ledger holds its findings, and is nil in revision 1.
+	ledger *review.Ledger
+}
+
+func (c checkResult) panel() string {
+	if c.ledger == nil {
+		return c.Checkers()
+	}
+	return review.Checkers(c.Report)
+}
+
+func (c checkResult) markdown() string {
+	if c.ledger == nil {
+		return c.Markdown()
+	}
+	return c.ledger.Markdown(c.Report)
+}
+
+func (c checkResult) fact() gates.Fact {
+	fact := c.Fact()
+	if c.ledger != nil && c.Passed() {
+		fact.Value = c.ledger.Standing(c.Report)
+	}
+	return fact
 }
 
 // escalated reports whether the check ran, and was left without a pass.
@@ -51,7 +102,15 @@ func (s *session) checks() checkResults {
 		slicing:  checkResult{Report: s.plan.check, label: "Slicing", stage: slicesStage},
 		final:    checkResult{Report: s.final, label: "Final output", stage: finalStage},
 	}
-	if !s.draft.contest.ranked() {
+	if s.rev.hasLedger {
+		for _, result := range []*checkResult{&c.ranking, &c.coverage, &c.slicing, &c.final} {
+			result.Report = s.ledger.Fill(result.Report)
+			result.ledger = &s.ledger
+		}
+	}
+	if s.draft.contest.identical() {
+		c.ranking.skipped = "the candidates were identical, and there was nothing to rank"
+	} else if !s.draft.contest.ranked() {
 		c.ranking.skipped = "there was one candidate and nothing to rank"
 	}
 	if !s.plan.Needed {

@@ -1,160 +1,185 @@
 package solution
 
 import (
-	"slices"
-
-	"gatehouse/engine/agent"
+	"cmp"
+	"fmt"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"slices"
+	"strings"
 )
 
-// A draft is the design as the operator is asked to approve it.
-type draft struct {
-	elaboration
-	contest contest
-	list    checklist
-	// requests are those that this draft was made with.
-	requests []string
-	model    string
-	coverage verify.Report
-	// date is empty until the draft goes into the design file.
-	date string
+// A completionBrief is what the elaborator gets besides the sources.
+type completionBrief struct {
+	Notes, Candidates string
+	Winner            string
+	// Coverage is the winner's map so far, and Remarks is what the selector made of each rival.
+	Coverage, Remarks string
+	HasRivals         bool
+	Earlier           string
 }
 
-// completeWinner makes the round's draft from its best candidate.
-func (s *session) completeWinner() (verdict, error) {
-	return designChecked, s.cover(draft{contest: s.round.contest, requests: s.round.requests}, nil)
-}
-
-// mendDesign is a round with no new candidates: the final check's findings go to the draft.
-func (s *session) mendDesign() (verdict, error) {
-	s.beginDesignRound()
-	return designChecked, s.cover(s.draft, s.unfixed)
-}
-
-// cover has d completed and its coverage checked, and makes it the session's draft.
-func (s *session) cover(d draft, findings []verify.Finding) error {
-	s.stage(coverageStage)
-	d.list = s.checklist()
-	elaborate := func(key string, findings []verify.Finding) (verify.Subject, error) {
-		reply, err := judge(s, s.elaboratorTask(key, d, findings))
-		if err != nil {
-			return verify.Subject{}, err
+// complete makes a draft of the round's winner, with the best parts of its rivals.
+func (s *session) complete(key string) (draft, error) {
+	c := s.round.contest
+	winner := c.winner()
+	d := draft{elaboration: winner.start(), contest: c, origin: c, list: s.checklist(), model: winner.Model}
+	if winner.Reworked != nil {
+		d.origin = s.draft.origin
+		d.requests = append(slices.Clip(s.draft.requests), s.latestRequest())
+		if !c.ranked() { // it is mapped already, and there is no rival to take from
+			return d.unlessSameAs(s.draft), nil
 		}
-		d.elaboration = reply.Value
-		d.model = reply.Model
-		return d.subject(), nil
 	}
-	subject, err := elaborate(s.round.key+"/elaborate", findings)
+	brief := completionBrief{
+		Notes:      s.notesUnless(s.round.reRolled),
+		Candidates: rivalsText(c.distinct()),
+		Winner:     winner.ID,
+		Coverage:   d.labelledCoverage(d.list),
+		Remarks:    c.remarks(),
+		HasRivals:  c.ranked(),
+		Earlier:    s.topic.Earlier,
+	}
+	reply, err := s.rework(reworking{
+		key: key, role: "Completing the design", purpose: "Completing the design", tier: llm.Capable,
+		prompt: prompt("elaborator", brief), base: d.elaboration, rivals: c.losers(),
+	})
+	if err != nil {
+		return draft{}, err
+	}
+	d.elaboration = *reply.Value.Made
+	d.model = reply.Model
+	return d, nil
+}
+
+// unlessSameAs has the draft say so if it is the one that the operator asked to have changed.
+func (d draft) unlessSameAs(was draft) draft {
+	d.unchanged = ""
+	if d.text() == was.text() {
+		said := d.ChangeLog[len(was.ChangeLog):]
+		d.unchanged = cmp.Or(strings.Join(said, " "), noReason)
+	}
+	return d
+}
+
+const noReason = "Its author gave no reason."
+
+// remarks is what the selector found in each candidate.
+func (c contest) remarks() string {
+	var b strings.Builder
+	for _, r := range c.ranking.Ranked {
+		fmt.Fprintf(&b, "%s, in this code: %s\n", r.Candidate, r.Notes.Works)
+		for _, part := range r.WorthTaking {
+			fmt.Fprintf(&b, "%s has: %s\n", r.Candidate, part)
+		}
+	}
+	return b.String()
+}
+
+// amendDesign is a round with no contest: one author changes the draft, and one seat checks the change.
+func (s *session) amendDesign() (verdict, error) {
+	request := s.takeAmendment()
+	if s.plan.design != "" {
+		s.carried.plan = s.plan
+	}
+	s.beginDesignRound()
+	s.stage(coverageStage)
+	d := s.draft
+	var findings review.Findings
+	if request == "" {
+		findings = s.ledger.Open(designPart)
+	} else {
+		d.requests = append(slices.Clip(d.requests), request)
+	}
+	if err := s.change(&d, s.round.key+"/amend", request, findings); err != nil {
+		return goOn, err
+	}
+	check := s.ofAmendment(s.coverageReview())
+	return designChecked, s.reviewDesign(d.unlessSameAs(s.draft), check, s.draft.baseline(request))
+}
+
+func (s *session) takeAmendment() string {
+	request := s.amendment
+	s.amendment = ""
+	return request
+}
+
+// change has one author carry out a request or mend findings, in d.
+func (s *session) change(d *draft, key, request string, findings review.Findings) error {
+	d.list = s.checklist()
+	role := "Mending the design"
+	if request != "" {
+		role = "Amending the design"
+	}
+	brief := designerBrief{Notes: s.notes(), Current: d.labelled(d.list), Request: request, Findings: findings.Brief()}
+	reply, err := s.rework(reworking{
+		key: key, role: role, purpose: role, tier: llm.Capable,
+		prompt: prompt("mender", brief), base: d.elaboration, responds: len(findings) > 0,
+	})
 	if err != nil {
 		return err
 	}
-	d.coverage, err = s.coverageCheck(d).Run(s.caller, subject, verify.Producer{
-		Revise: elaborate,
+	s.ledger.Hear(reply.Value.Responses)
+	d.elaboration = *reply.Value.Made
+	d.model = reply.Model
+	return nil
+}
+
+// reviewDesign has d checked and mended, and makes it the session's draft.
+func (s *session) reviewDesign(d draft, check review.Check, baseline review.Baseline) error {
+	subject := func() review.Subject {
+		return review.Subject{Text: d.checkedText(), Author: d.model, Faults: d.ownFaults(), Views: func() []gates.View {
+			return []gates.View{d.designView(), d.coverageView(s.disputes())}
+		}}
+	}
+	outcome, err := check.Run(s.caller, subject(), baseline, review.Author{
 		Always: true,
-		Next:   "The design is revised to close the findings, and fresh checkers look again.",
+		Next:   "The design is mended, and a fresh checker looks at the change.",
+		Mend: func(key string, findings review.Findings) (review.Subject, error) {
+			d.unchanged = ""
+			err := s.change(&d, key, "", findings)
+			return subject(), err
+		},
 	})
+	d.coverage = outcome.Report
 	// Even if an edit that was sent back cut the check short, the next round starts from d.
 	s.draft = d
 	return err
 }
 
-// An elaboratorBrief has the Current version only to go with Findings about it.
-type elaboratorBrief struct {
-	Winner   rival
-	Others   []rival
-	Earlier  string
-	Requests []string
-	Current  elaboration
-	Findings []verify.Finding
+func (d draft) checkedText() string { return d.text() + d.coverageText() }
+
+// baseline is what has been checked of the draft, for a change that was asked for in those words.
+func (d draft) baseline(asked string) review.Baseline {
+	return review.Baseline{Text: d.checkedText(), Report: d.coverage, Asked: asked}
 }
 
-// A rival is a candidate as the elaborator is shown it.
-type rival struct {
-	ID     string
-	Design design
+// ownFaults returns what the design itself says is wrong with it.
+func (d draft) ownFaults() []review.Finding {
+	var faults []review.Finding
+	for _, f := range d.admitted(d.list) {
+		r := d.list.get(f.Claim)
+		faults = append(faults, review.Finding{Grade: review.Blocks, Issue: f.Issue, Requirement: r.ID, Required: r.InContext(), By: f.By})
+	}
+	return faults
 }
 
-func (c candidate) rival() rival { return rival{ID: c.ID, Design: c.Value.Reply()} }
-
-// losers returns the usable candidates other than the winner.
-func (c contest) losers() []candidate {
-	winner := c.winner()
-	return slices.DeleteFunc(usable(c.candidates), func(cand candidate) bool { return cand.ID == winner.ID })
+// disputes returns the open findings about the design, by the requirement that each names.
+func (s *session) disputes() []verify.Finding {
+	var all []verify.Finding
+	for _, f := range s.ledger.Open(designPart) {
+		all = append(all, verify.Finding{Claim: f.Requirement, Issue: f.Issue})
+	}
+	return all
 }
 
-func (s *session) elaboratorTask(key string, d draft, findings []verify.Finding) agent.Task[elaboration] {
-	winner := d.contest.winner()
-	losers := d.contest.losers()
-	brief := elaboratorBrief{
-		Winner:   winner.rival(),
-		Earlier:  s.topic.Earlier,
-		Requests: d.requests,
-		Current:  d.elaboration,
-		Findings: findings,
-	}
-	brief.Current.Design = d.Design.Reply()
-	given := []*design{&d.Design, &winner.Value}
-	for _, c := range losers {
-		brief.Others = append(brief.Others, c.rival())
-		given = append(given, &c.Value)
-	}
-	role := "Completing the design"
-	if len(findings) > 0 {
-		role = "Revising the design"
-	}
-	hasEarlier := s.topic.Earlier != ""
-	return agent.Task[elaboration]{
-		Key:     key,
-		Role:    role,
-		Purpose: "Completing the design",
-		Tier:    llm.Capable,
-		Prompt:  prompt("elaborator", brief),
-		Enums: agent.Enums{
-			"anchor":         d.list.anchors(),
-			"file_anchor":    fileAnchors(given...),
-			"requirement":    d.list.ids(),
-			"status":         {covered, pulled, added, gap},
-			"from_candidate": append([]string{none}, candidateIDs(losers)...),
-		},
-		Check: func(e *elaboration) []string {
-			faults := s.settleDesign(&e.Design, d.list)
-			return append(faults, e.settle(d.list, hasEarlier)...)
-		},
-	}
-}
-
-// subject is the draft as the coverage check sees it.
-func (d draft) subject() verify.Subject {
-	return verify.Subject{
-		Artifact: d.text() + d.coverageText(),
-		Author:   d.model,
-		Faults:   d.admitted(d.list),
-		Views:    func(open []verify.Finding) []gates.View { return []gates.View{d.designView(), d.coverageView(open)} },
-	}
-}
-
-// hardGatesClaim is the id of the claim that both hard gates pass. Code's own findings name it too.
-const hardGatesClaim = "C3"
-
-func (s *session) coverageCheck(d draft) verify.Check {
-	check := s.newCheck(s.round.key+"/coverage", "Coverage", verify.CheckClass, d.requests)
-	check.Rounds = s.rev.rounds.coverage
-	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, and both hard gates pass"
-	check.Claims = []verify.Claim{
-		{ID: "C1", Text: "No decision, and nothing in the description, breaks the Guiding Policy."},
-		{ID: "C2", Text: "Each anchor, be it a requirement or a line of code, really calls for the decision that cites it. A decision marked as an assumption needs none."},
-		{ID: hardGatesClaim, Text: "A domain expert would know each part's job from its name, and each part's name, job, data and operations agree."},
-		{ID: "C4", Text: "The design adds nothing that the requirements exclude, and no feature that nobody asked for."},
-	}
-	if len(d.requests) > 0 {
-		text := "Each change that the operator asked for is made, unless a later request or a locked field rules it out."
-		check.Claims = append(check.Claims, verify.Claim{ID: "C5", Text: text})
-	}
-	for _, r := range d.list {
-		text := "The design itself, and not only its coverage map, meets " + r.ID + "."
-		check.Claims = append(check.Claims, verify.Claim{ID: r.ID, Text: text})
-	}
+func (s *session) coverageReview() review.Check {
+	check := s.newReview(s.round.key+"/coverage", "Coverage", verify.CheckClass, designPart)
+	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, both hard gates pass, and the design works in this code"
+	check.Requirements = job("check_design_requirements", s.survey.exists(), 0)
+	check.Requirements.Claims += len(s.checklist())
+	check.Code = job("check_design_code", s.caller.Repo != nil, s.effort().hunt)
 	return check
 }

@@ -17,7 +17,7 @@ func retake(s *session, d defects.Defect) (any, error) {
 	key := s.round.key + d.Step
 	switch d.Step {
 	case defects.CandidateStep:
-		return s.draftCandidate(1, designBrief{})
+		return s.draftCandidate(candidate{ID: "c2"}, variations[1], designBrief{})
 	case defects.SelectorStep:
 		_, err := s.rank(key, nil)
 		return s.round.contest.ranking, err

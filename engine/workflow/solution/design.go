@@ -2,7 +2,6 @@ package solution
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,19 +11,40 @@ import (
 // A design is what a designer replies. It cites requirements by id and code fills
 // in their words, so no anchor can be misquoted.
 type design struct {
-	Description  string      `json:"agreed_solution_description" jsonschema:"markdown without headings; the first paragraph needs no knowledge of the code"`
-	Architecture []decision  `json:"architecture_decisions"`
-	UX           []decision  `json:"ux_decisions" jsonschema:"what a user sees or does; empty if nothing changes for them"`
-	Assumptions  []string    `json:"assumptions" jsonschema:"facts that the design needs and the requirements do not give, each a statement that the operator can confirm"`
-	Tests        designTests `json:"cockburn_gate_results"`
+	Description  string     `json:"agreed_solution_description" jsonschema:"markdown without headings; the first paragraph needs no knowledge of the code"`
+	Architecture []decision `json:"architecture_decisions"`
+	UX           []decision `json:"ux_decisions" jsonschema:"what a user sees or does; empty if nothing changes for them"`
+	buildNotes
+	Assumptions []string    `json:"assumptions" jsonschema:"facts that the design needs and the requirements do not give, each a statement that the operator can confirm"`
+	Tests       designTests `json:"cockburn_gate_results"`
 	// Lines holds the words at each file_anchor, as code found them.
 	Lines map[string]string `json:"lines,omitempty"`
 }
 
-// Reply returns the design without what code added, as a model is shown it.
-func (d design) Reply() design {
-	d.Lines = nil
-	return d
+// buildNotes are what a builder needs besides the decisions. Revision 1 has none.
+type buildNotes struct {
+	Sketches []sketch `json:"sketches,omitzero"`
+	Changes  []string `json:"behaviour_changes,omitzero" jsonschema:"one entry for each place in the existing code that changes or is deliberately left, with its path"`
+	Failure  []string `json:"failure_and_rollback,omitzero"`
+	Rejected []string `json:"rejected_alternatives,omitzero"`
+	Limits   []string `json:"known_limits,omitzero"`
+	TestPlan []string `json:"test_plan,omitzero"`
+}
+
+// buildNoteFields names them for a task that asks for them.
+var buildNoteFields = []string{"sketches", "behaviour_changes", "failure_and_rollback", "rejected_alternatives", "known_limits", "test_plan"}
+
+// A sketch shows data or an interface as code.
+type sketch struct {
+	Title    string `json:"title" jsonschema:"a short noun phrase, unique in this design"`
+	Language string `json:"language" jsonschema:"such as sql or go; empty for plain text"`
+	Code     string `json:"code" jsonschema:"without a fence"`
+}
+
+// opening returns the paragraph that needs no knowledge of the code.
+func (d design) opening() string {
+	opening, _, _ := strings.Cut(d.Description, "\n\n")
+	return opening
 }
 
 type decision struct {
@@ -47,19 +67,6 @@ func (d decision) file() string {
 }
 
 func (d decision) assumed() bool { return d.Anchor == none && d.file() == "" }
-
-// fileAnchors returns the lines that a model may cite without reading them, because
-// the designs that it is given cite them.
-func fileAnchors(given ...*design) []string {
-	anchors := []string{none}
-	for _, d := range given {
-		if d != nil {
-			anchors = append(anchors, slices.Collect(maps.Keys(d.Lines))...)
-		}
-	}
-	slices.Sort(anchors)
-	return slices.Compact(anchors)
-}
 
 type designTests struct {
 	Abstraction    hardTest `json:"abstraction_test"`

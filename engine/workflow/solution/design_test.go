@@ -55,8 +55,8 @@ func TestDesignFaults(t *testing.T) {
 			name:  "hard gates with no reasons",
 			spoil: func(d *design) { d.Tests = designTests{} },
 			want: []string{
-				"the design has an empty abstraction_test.reasoning",
-				"the design has an empty responsibility_alignment_test.reasoning",
+				"the design has an empty abstraction_test.grounds",
+				"the design has an empty responsibility_alignment_test.grounds",
 			},
 		},
 		{

@@ -30,6 +30,7 @@ func (s *session) discover() (verdict, error) {
 		return goOn, err
 	}
 	s.input = stored.Input
+	s.caller.Policy = s.rev.At(s.input.Rigor).Agent
 	found, err := engine.Step(s.run, "discovery", s.readTopic)
 	if err != nil {
 		return goOn, err

@@ -102,3 +102,6 @@ func (e elaboration) admitted(list checklist) []verify.Finding {
 	}
 	return findings
 }
+
+// hardGatesClaim is the id of the claim that both hard gates pass. Code's own findings name it too.
+const hardGatesClaim = "C3"

@@ -1,68 +1,62 @@
 package solution
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-
 	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"strings"
 )
 
-// The final check's claims. A stored finding names its claim by id, so an id keeps its meaning for good.
-var (
-	finalDesignClaims = []verify.Claim{
-		{ID: "C1", Text: "Built as described, the design reaches the Desired Outcome in the way that the Desired Solution asks, and the OMTM can be measured."},
-		{ID: "C2", Text: "Nothing in the design contradicts a locked field, other than an override by the operator that the artifact records."},
-		{ID: "C3", Text: "No part of the design still depends on an assumption that the operator rejected or replaced."},
-		{ID: "C4", Text: "The description and the decisions agree with each other, and the artifact gives a verdict for each earlier check that was run."},
-	}
-	finalSliceClaims = []verify.Claim{
-		{ID: "C5", Text: "The slices deliver the whole design, or it is small enough to build in one piece."},
-		{ID: "C6", Text: "No slice contradicts the design or a locked field."},
-	}
-)
-
-// finalCheck tests the design and its slices as a whole. Both are approved by now, so
-// a fix is not made within the check: the work goes back, and is approved again.
-func (s *session) finalCheck() (verdict, error) {
+// reviewWhole tests the design and its slices as a whole. Both are approved by now, so a
+// mend is not made within the check: the work goes back, and is approved again. After that,
+// only what has changed is checked.
+func (s *session) reviewWhole() (verdict, error) {
 	s.stage(finalStage)
-	requests := slices.Concat(s.draft.requests, s.round.steer.Requests())
-	check := s.newCheck(s.round.slicesKey()+"/final", "Final", verify.GateClass, requests)
-	check.Rounds = cmp.Or(s.input.Rounds, s.rev.rounds.final)
-	check.Earlier = s.unfixed
-	check.Against = s.input.against(s.thought.Outcome +
-		"; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
-	check.Claims = slices.Concat(finalDesignClaims, finalSliceClaims)
-	subject := verify.Subject{
-		Artifact: s.assembled(),
-		Author:   s.draft.model,
-		Views:    verify.Showing(s.draft.designView(), s.plan.view()),
+	check := s.newReview(s.round.slicesKey()+"/final", finalName, verify.GateClass, designPart, slicesPart)
+	check.Against = s.finalAgainst()
+	check.Requirements = job("check_whole_requirements", s.input.Against, 0)
+	check.Code = job("check_whole_code", nil, s.effort().probe)
+	check.Mends = s.input.mendsInRounds(s.rev.rounds.final) - s.carried.finalMends
+	check.Patience = review.MendThenAsk
+	baseline := s.carried.final
+	if baseline.Text != "" && s.input.Rigor != verify.Thorough {
+		check = s.ofAmendment(check)
 	}
-	report, fix, err := check.RunUntilFix(s.caller, subject, "The design or its slices are revised, and you approve whatever changes again.")
-	s.final = report
-	if err != nil || fix == nil {
+	subject := review.Subject{Text: s.assembled(), Author: s.draft.model, Views: func() []gates.View {
+		return []gates.View{s.draft.designView(), s.plan.view()}
+	}}
+	outcome, err := check.Run(s.caller, subject, baseline, review.Author{
+		Next: "One author mends the design or its slices, and you approve whatever changes again.",
+	})
+	s.final = outcome.Report
+	if err != nil {
 		return goOn, err
 	}
-	return s.reopen(fix.Findings), nil
-}
-
-// reopen sends back the slices alone if all the findings are about them, and else the design.
-func (s *session) reopen(findings []verify.Finding) verdict {
-	s.unfixed = findings
-	event := "reopened to fix " + gates.Count(len(findings), "finding") + " of the final check"
-	if slices.ContainsFunc(findings, aboutDesign) {
-		s.designRounds.note(event)
-		return designFaulted
+	if !outcome.SentBack {
+		s.ledger.Accept(designPart, slicesPart)
+		return goOn, nil
 	}
-	s.sliceRounds.note(event)
-	s.round.steer = sliceSteer{Current: s.plan.text(), Findings: findings, asked: s.round.steer.Requests()}
-	return slicesSentBack
+	s.carried.finalMends++
+	if len(outcome.Report.Silent) == 0 {
+		s.carried.final = review.Baseline{Text: subject.Text, Report: outcome.Report}
+	}
+	next := s.faulted()
+	rounds := &s.sliceRounds
+	if next == designFaulted {
+		rounds = &s.designRounds
+	}
+	rounds.note(reopenedFor(len(s.openFindings())))
+	return next, nil
 }
 
-func aboutDesign(f verify.Finding) bool {
-	return !slices.ContainsFunc(finalSliceClaims, func(c verify.Claim) bool { return c.ID == f.Claim })
+func reopenedFor(findings int) string {
+	return "reopened to fix " + gates.Count(findings, "finding") + " of the final check"
+}
+
+func (s *session) finalAgainst() string {
+	return s.input.against(s.thought.Outcome +
+		"; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
 }
 
 // assembled is the whole output, as the final checkers see it.

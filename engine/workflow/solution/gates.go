@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
@@ -18,6 +19,7 @@ const (
 	approve        = "approve"
 	requestChanges = "request-changes"
 	reRoll         = "re-roll"
+	amend          = "amend"
 
 	// At a conflict with a locked field.
 	revise   = "revise"
@@ -25,9 +27,9 @@ const (
 	override = "override"
 
 	// At the assumptions.
-	acceptAll = "accept-all"
-	review    = "review"
-	keep      = "keep"
+	acceptAll  = "accept-all"
+	reviewEach = "review"
+	keep       = "keep"
 
 	// After a replaced assumption, or an edit to the draft.
 	sendBack = "send-back"
@@ -37,25 +39,82 @@ const (
 
 func (s *session) designGate() gates.Gate {
 	d := s.draft
-	checks := checksView(s.checks().ofDesign())
+	checks := s.checksView(s.checks().ofDesign())
 	checks.Text = s.warningsText() + checks.Text
+	design := d.designView()
+	design.Text += s.openFindingsText()
+	disputes := d.coverage.Open
+	if s.rev.hasLedger {
+		disputes = s.disputes()
+	}
+	rivals := d.contest
+	if !rivals.ranked() && d.origin.ranked() {
+		rivals = d.origin
+	}
 	return gates.Gate{
 		Kind:     "design-approval",
 		Approval: true,
 		Tracks:   "design",
 		Title:    gates.Titled("Approve this design?", s.designRounds.count),
-		Why:      "Nothing is sliced or recorded as chosen until you approve.",
-		Facts:    append(d.facts(), s.designWarnings()...),
-		Choices: []gates.Choice{
+		Why:      s.withOpenFindings("Nothing is sliced or recorded as chosen until you approve."),
+		Facts:    slices.Concat(s.changeWarnings(d.unchanged), d.facts(s.checks().coverage), s.designWarnings()),
+		Choices: append([]gates.Choice{
 			{ID: approve, Label: "Approve, and go on to slices", Next: "The design is cut into slices, which you approve next."},
 			changesChoice("What should change in the design?", "New candidates start from this draft and your notes."),
 			{ID: reRoll, Label: "Re-roll with fresh candidates", Next: "New candidates see neither this draft nor your notes."},
-		},
-		Views: []gates.View{
-			d.designView(), d.coverageView(d.coverage.Open), s.traceView(nil), s.changeLogView(), d.contest.view(d.list), checks,
-		},
+		}, s.cheapChoices("design")...),
+		Views: append([]gates.View{
+			design, d.coverageView(disputes), s.traceView(nil), s.changeLogView(), rivals.view(d.list), checks,
+		}, s.surveyViews()...),
 	}
 }
+
+// cheapChoices are those at an approval that set off no contest.
+func (s *session) cheapChoices(work string) []gates.Choice {
+	if !s.rev.hasLedger {
+		return nil
+	}
+	choices := []gates.Choice{{
+		ID: amend, Label: "Amend it", NeedsText: true, Feedback: true,
+		Prompt: "What should change in the " + work + "?",
+		Next:   "One author changes what you ask and nothing else, and one checker looks at the change. That takes a few calls.",
+	}}
+	open := s.openFindings()
+	if len(open) == 0 {
+		return choices
+	}
+	fix := gates.Choice{
+		ID: review.Fix, Label: "Have " + gates.Count(len(open), "open finding") + " mended",
+		Next: "One author mends them, one checker looks at the change, and you approve what changes.",
+	}
+	return append(choices, fix, review.DismissChoice(open))
+}
+
+// withOpenFindings adds to the reason for an approval what it means for them.
+func (s *session) withOpenFindings(why string) string {
+	if len(s.openFindings()) == 0 {
+		return why
+	}
+	return why + " If you approve, the open findings are recorded as known limits."
+}
+
+// changeWarnings say if a request changed nothing, or the checks are not of today's requirements.
+func (s *session) changeWarnings(unchanged string) []gates.Fact {
+	var facts []gates.Fact
+	if unchanged != "" {
+		facts = append(facts, warning("Nothing changed", agent.Shorten(unchanged, 160)))
+	}
+	if s.checksAreOutdated() {
+		facts = append(facts, warning("Mapped and checked", "against the earlier text, not your edit"))
+	}
+	if open := s.openFindings(); len(open) > 0 {
+		facts = append(facts, warning("Open findings", strings.Join(open.IDs(), ", ")))
+	}
+	return facts
+}
+
+// checksAreOutdated is false in revision 1, whose gates and records are as they were released.
+func (s *session) checksAreOutdated() bool { return s.outdated && s.rev.hasLedger }
 
 func changesChoice(question, next string) gates.Choice {
 	return gates.Choice{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: question, Next: next}
@@ -65,7 +124,7 @@ func warning(label, value string) gates.Fact {
 	return gates.Fact{Label: label, Value: value, Warning: true}
 }
 
-func (d draft) facts() []gates.Fact {
+func (d draft) facts(coverage checkResult) []gates.Fact {
 	hardGates := gates.Fact{Label: "Hard gates", Value: "both pass"}
 	if n := len(d.Design.failedTests()); n > 0 {
 		hardGates = warning("Hard gates", fmt.Sprintf("%d of 2 fail", n))
@@ -73,7 +132,7 @@ func (d draft) facts() []gates.Fact {
 	gaps := len(d.gaps())
 	facts := []gates.Fact{
 		{Label: "Mapped", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-gaps, len(d.list)), Warning: gaps > 0},
-		d.coverage.Fact(),
+		coverage.fact(),
 		hardGates,
 		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
 		{Label: "Confidence", Value: d.Design.confidence()},
@@ -87,9 +146,15 @@ func (s *session) designWarnings() []gates.Fact {
 	if s.grounding.Off != "" {
 		facts = append(facts, warning("Repository", "not seen"))
 	}
+	if n := len(s.caller.Blinded()); n > 0 {
+		facts = append(facts, warning("Refused the tools", gates.Count(n, "role")+"; see Checks"))
+	}
 	c := s.draft.contest
-	if c.ranked() && !c.check.Passed() {
-		facts = append(facts, c.check.Fact())
+	if c.closeCall {
+		facts = append(facts, gates.Fact{Label: "Ranking", Value: "a close call"})
+	}
+	if ranking := s.checks().ranking; ranking.escalated() {
+		facts = append(facts, ranking.Fact())
 	}
 	if failed := len(c.candidates) - len(usable(c.candidates)); failed > 0 {
 		facts = append(facts, warning("Candidates", fmt.Sprintf("%d of %d failed", failed, len(c.candidates))))
@@ -112,10 +177,13 @@ func (s *session) sliceGate() gates.Gate {
 		title = "Approve these slices?"
 		views = []gates.View{
 			p.view(), gates.Graph(order(p.Slices)), s.traceView(p.recorded()), p.reasoningView(),
-			s.draft.designView(), checksView(s.checks().beforeFinal()),
+			s.draft.designView(), s.checksView(s.checks().beforeFinal()),
 		}
 	}
-	facts := p.facts()
+	if open := s.openFindings(); len(open) > 0 {
+		views = append(views, gates.Markdown("findings", "Findings", open.Markdown(2)))
+	}
+	facts := append(s.changeWarnings(p.unchanged), p.facts(s.checks().slicing)...)
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
 			facts = append(facts, c.Fact())
@@ -126,21 +194,21 @@ func (s *session) sliceGate() gates.Gate {
 		Approval: true,
 		Tracks:   "slices",
 		Title:    gates.Titled(title, s.sliceRounds.count),
-		Why:      "The slices set the order in which the design gets built.",
+		Why:      s.withOpenFindings("The slices set the order in which the design gets built."),
 		Facts:    facts,
-		Choices: []gates.Choice{
+		Choices: append([]gates.Choice{
 			{
 				ID: approve, Label: "Approve the slices",
 				Next: "Any assumptions are settled, then a final check runs and the design is recorded.",
 			},
 			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
 			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
-		},
+		}, s.cheapChoices("slices")...),
 		Views: views,
 	}
 }
 
-func (p plan) facts() []gates.Fact {
+func (p plan) facts(check checkResult) []gates.Fact {
 	if !p.Needed {
 		return []gates.Fact{{Label: "Slices", Value: "none needed"}}
 	}
@@ -152,9 +220,9 @@ func (p plan) facts() []gates.Fact {
 	}
 	facts := []gates.Fact{
 		{Label: "Slices", Value: fmt.Sprint(len(p.Slices))},
-		p.check.Fact(),
+		check.fact(),
 		{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")},
-		{Label: "Confidence", Value: p.confidence()},
+		{Label: "Confidence", Value: p.confidence(check)},
 	}
 	if n := len(order(p.Slices).Clashes()); n > 0 {
 		facts = append(facts, warning("Written in no order", gates.Count(n, "file")+"; see Graph"))
@@ -198,29 +266,38 @@ func (s *session) assumptionsGate(open []assumption) gates.Gate {
 		Why:   "The design and its slices rest on these guesses. What you keep or replace goes into " + destination,
 		Choices: []gates.Choice{
 			{ID: acceptAll, Label: "Accept them all", Next: "Each is kept as it is written here."},
-			{ID: review, Label: "Review some of them", Next: "You pick which, then keep or replace each."},
+			{ID: reviewEach, Label: "Review some of them", Next: "You pick which, then keep or replace each."},
 		},
 		Views: []gates.View{assumptionsView(open...), s.draft.designView()},
 	}
 }
 
 func pickGate(open []assumption) gates.Gate {
+	next := "You keep or replace it next."
+	why := "Those that you do not pick are kept as they are written."
+	if len(open[0].Options) > 0 {
+		next = "You choose its answer next."
+		why = "Those that you do not pick get their recommended answer."
+	}
 	var choices []gates.Choice
 	for _, a := range open {
 		label := a.ID + " " + agent.Shorten(a.Question, 70)
-		choices = append(choices, gates.Choice{ID: a.ID, Label: label, Next: "You keep or replace it next."})
+		choices = append(choices, gates.Choice{ID: a.ID, Label: label, Next: next})
 	}
 	return gates.Gate{
 		Kind:     "assumption-pick",
 		Multiple: true,
 		Title:    "Which do you want to review?",
-		Why:      "Those that you do not pick are kept as they are written.",
+		Why:      why,
 		Choices:  choices,
 		Views:    []gates.View{assumptionsView(open...)},
 	}
 }
 
 func assumptionGate(a assumption, n, of int) gates.Gate {
+	if len(a.Options) > 0 {
+		return questionGate(a, n, of)
+	}
 	return gates.Gate{
 		Kind:  "assumption",
 		Title: fmt.Sprintf("Keep this assumption? · %d of %d", n, of),

@@ -61,6 +61,10 @@ func (s *session) closingCheck(c checkResult) designfile.Entry {
 	for _, line := range c.Unresolved() {
 		e.Details = append(e.Details, "Open: "+line)
 	}
+	if c.ledger != nil {
+		e.Text = fmt.Sprintf("%s: %s, %s (%s)", c.label, c.Verdict(), c.ledger.Tally(c.Report), spent)
+		return e
+	}
 	for _, f := range c.Dismissed {
 		e.Details = append(e.Details, "Closed: "+agent.Shorten(f.Issue, 200))
 	}
@@ -76,8 +80,12 @@ func (s *session) closingNotes(st stamp) []string {
 		sliced = fmt.Sprintf("Slices: %d, the closing verification included", len(s.plan.Slices))
 	}
 	notes := []string{sliced}
-	if len(s.entries) > 0 {
-		notes = append(notes, gates.Count(len(s.entries), "answer")+" added to the Q&A of "+s.input.Thought)
+	if n := len(s.replies) + len(s.entries); n > 0 && s.input.writesFiles() {
+		notes = append(notes, gates.Count(n, "answer")+" added to the Q&A of "+s.input.Thought)
+	}
+	notes = append(notes, s.ledger.Limits(designPart, slicesPart)...)
+	if s.checksAreOutdated() {
+		notes = append(notes, outdatedChecks)
 	}
 	for _, r := range s.rulings.with(overridden) {
 		notes = append(notes, "Override: "+r.line())

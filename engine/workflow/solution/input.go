@@ -1,6 +1,7 @@
 package solution
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -33,7 +34,9 @@ type Input struct {
 	RigorOrigin string       `json:"rigor_origin"`
 	// Rounds, unless it is 0, is for the ranking check and the final check.
 	Rounds int `json:"rounds"`
-	// Against adds to what those two checks are held against.
+	// Mend, if it is set, is how often an author mends findings before the operator is asked.
+	Mend *int `json:"mend,omitempty"`
+	// Against adds to what the ranking check and the final check are held against.
 	Against string `json:"against"`
 	// Fresh keeps the Alternative in force from the candidates.
 	Fresh bool `json:"fresh"`
@@ -67,6 +70,8 @@ func (in Input) within(rev revision) error {
 		return fmt.Errorf("there must be 1 to %d candidates in all, not %d", len(rev.variations), total)
 	case in.Rounds < 0 || in.Rounds > rev.rounds.most:
 		return fmt.Errorf("--rounds must be 1 to %d, not %d", rev.rounds.most, in.Rounds)
+	case in.Mend != nil && (*in.Mend < 0 || *in.Mend > rev.rounds.most):
+		return fmt.Errorf("--mend must be 0 to %d, not %d", rev.rounds.most, *in.Mend)
 	}
 	_, err := verify.ParseRigor(string(in.Rigor))
 	return err
@@ -78,4 +83,22 @@ func (in Input) against(text string) string {
 		return text + "; " + in.Against
 	}
 	return text
+}
+
+// mends returns how many come before the operator is asked, in a check that Rounds does not govern.
+func (in Input) mends() int {
+	if in.Mend == nil {
+		return 1
+	}
+	return *in.Mend
+}
+
+// mendsInRounds is mends for a check that Rounds governs, and that has so many by default.
+// A mend comes between two rounds, so the lower of the two flags holds.
+func (in Input) mendsInRounds(usual int) int {
+	between := cmp.Or(in.Rounds, usual) - 1
+	if in.Mend == nil {
+		return between
+	}
+	return min(between, *in.Mend)
 }

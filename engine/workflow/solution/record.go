@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"gatehouse/engine/agent"
@@ -16,6 +15,7 @@ import (
 func (s *session) alternative(date string) designfile.Alternative {
 	d := s.draft
 	a := designfile.Alternative{
+		Format:       s.rev.recordFormat,
 		Session:      s.run.Session(),
 		Date:         date,
 		Hash:         d.contest.winner().Hash,
@@ -28,6 +28,14 @@ func (s *session) alternative(date string) designfile.Alternative {
 		Assumptions:  s.standingAssumptions(),
 		ChangeLog:    s.changeLog(),
 		Coverage:     d.recordedCoverage(),
+
+		Sketches:             d.Design.recordedSketches(),
+		BehaviourChanges:     d.Design.Changes,
+		FailureAndRollback:   d.Design.Failure,
+		RejectedAlternatives: d.Design.Rejected,
+		KnownLimits:          s.knownLimits(),
+		TestPlan:             d.Design.TestPlan,
+		Rulings:              s.recordedRulings(),
 	}
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
@@ -44,10 +52,33 @@ func (s *session) chosenAlternative(date string) designfile.Alternative {
 	a.Slices = s.plan.recorded()
 	a.Verification = s.verification()
 	a.AuditTrail = s.auditTrail()
-	a.Candidates = s.draft.contest.recorded()
+	a.Findings = s.ledger.Entries()
+	a.Candidates = s.draft.rivals().recorded()
 	a.Comments = agent.Lines(s.run.Comments())
 	a.Approvals = s.approvals.recorded()
 	return a
+}
+
+func (d design) recordedSketches() []designfile.Sketch {
+	var all []designfile.Sketch
+	for _, sk := range d.Sketches {
+		all = append(all, designfile.Sketch(sk))
+	}
+	return all
+}
+
+// knownLimits adds to the design's own the findings that were approved with it.
+func (s *session) knownLimits() []string {
+	return append(slices.Clip(s.draft.Design.Limits), s.ledger.Limits(designPart, slicesPart)...)
+}
+
+// recordedRulings are the answers from before drafting, and what the operator said of findings.
+func (s *session) recordedRulings() []string {
+	var lines []string
+	for _, r := range s.answers {
+		lines = append(lines, r.answerLine())
+	}
+	return append(lines, s.ledger.Rulings()...)
 }
 
 func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {
@@ -119,6 +150,7 @@ func (p plan) recorded() []designfile.Slice {
 			Idea:         sl.Idea,
 			Model:        sl.Agent,
 			Description:  sl.Description,
+			Acceptance:   sl.Acceptance,
 			DependsOn:    sl.DependsOn,
 			WriteTargets: sl.WriteTargets,
 			Delivers:     sl.Delivers,
@@ -150,12 +182,11 @@ func (c contest) recorded() []designfile.Candidate {
 	var all []designfile.Candidate
 	for _, r := range ranked {
 		cand := c.candidate(r.Candidate)
-		opening, _, _ := strings.Cut(cand.Value.Description, "\n\n")
 		all = append(all, designfile.Candidate{
 			ID:        cand.ID,
 			Rank:      r.Rank,
 			Angle:     cand.Variation,
-			Summary:   opening,
+			Summary:   cand.Value.opening(),
 			Strongest: words(r.StrongestOn),
 			GivesUp:   r.TradeOffs,
 		})
@@ -167,6 +198,9 @@ func (s *session) verification() []designfile.Entry {
 	var entries []designfile.Entry
 	for _, c := range s.checks().all() {
 		entries = append(entries, c.entry())
+	}
+	if s.checksAreOutdated() {
+		entries = append(entries, designfile.Entry{Text: outdatedChecks})
 	}
 	rigor := fmt.Sprintf("Rigor tier: %s (%s)", s.input.Rigor, s.input.RigorOrigin)
 	return append(entries, designfile.Entry{Text: rigor})
@@ -183,13 +217,17 @@ func (c checkResult) entry() designfile.Entry {
 	e := designfile.Entry{
 		Text: fmt.Sprintf("%s: %s (%s) — %s (claims_checked: %d, rounds: %d)",
 			c.label, c.Class, c.Flags(), verdict, c.Claims, c.Rounds),
-		Details: []string{"Panel: " + c.Checkers()},
+		Details: []string{"Panel: " + c.panel()},
 	}
 	for _, answer := range c.Decisions {
 		e.Details = append(e.Details, "It did not pass, and the operator chose "+answer.Choice()+answer.Mark())
 	}
 	for _, line := range c.Unresolved() {
 		e.Details = append(e.Details, "Unresolved: "+line)
+	}
+	if c.ledger != nil { // the record has each finding under a heading of its own
+		e.Details = append(e.Details, "Findings: "+c.ledger.Tally(c.Report))
+		return e
 	}
 	for _, f := range c.Advisory {
 		e.Details = append(e.Details, "Advisory: "+f.Line())
@@ -206,12 +244,19 @@ func (s *session) auditTrail() []designfile.Entry {
 		s.rulings.entry(),
 		{Text: s.caller.Sight(s.grounding)},
 	}
+	if origin := s.draft.origin; origin.ranked() && s.draft.contest.winner().Reworked != nil {
+		first := origin.entry()
+		first.Text = "Before the changes that were requested: " + first.Text
+		trail = slices.Insert(trail, 0, first)
+	}
 	return append(trail, designfile.Entries(s.fileLog)...)
 }
 
 func (c contest) entry() designfile.Entry {
 	e := designfile.Entry{Text: "Selector evaluated " + gates.Count(len(usable(c.candidates)), "candidate")}
-	if !c.ranked() {
+	if c.identical() {
+		e.Text = "The candidates were identical, so nothing was ranked or selected"
+	} else if !c.ranked() {
 		e.Text = "One candidate was designed, so nothing was ranked or selected"
 	}
 	for _, cand := range c.candidates {
@@ -226,6 +271,9 @@ func (c contest) fate(cand candidate) string {
 		return fmt.Sprintf("%s (%s) was left out: %s", cand.ID, cand.Variation, cand.Failure)
 	}
 	line := fmt.Sprintf("%s (%s, %s)", cand.ID, cand.Variation, cand.Model)
+	if cand.twin != "" {
+		return line + ": identical to " + cand.twin
+	}
 	for _, r := range c.ranking.Ranked {
 		if r.Candidate == cand.ID {
 			return line + fmt.Sprintf(": rank %d, strongest on %s. %s", r.Rank, r.StrongestOn, r.TradeOffs)
@@ -237,7 +285,9 @@ func (c contest) fate(cand candidate) string {
 func (s *session) selectionEntry() designfile.Entry {
 	d := s.draft
 	selected := "Auto-selected: rank-1 candidate"
-	if !d.contest.ranked() {
+	if d.contest.identical() {
+		selected = "Taken forward: the first of the identical candidates,"
+	} else if !d.contest.ranked() {
 		selected = "Taken forward: the only candidate,"
 	}
 	return designfile.Entry{Text: fmt.Sprintf("%s %s, completed by %s; coverage rounds: %d; design approved at round %d",

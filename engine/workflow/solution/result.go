@@ -5,6 +5,7 @@ import (
 
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	designfile "gatehouse/store/format/design"
 )
@@ -30,6 +31,9 @@ type result struct {
 	Approvals    []designfile.Approval `json:"approvals"`
 	Comments     []gates.Comment       `json:"comments"`
 	Superseded   bool                  `json:"supersession_marker_written"`
+	// Revision 1 has neither of these.
+	Rulings  []string         `json:"rulings,omitzero"`
+	Findings []review.Summary `json:"findings,omitzero"`
 }
 
 type resultCandidate struct {
@@ -42,6 +46,7 @@ type resultCandidate struct {
 	Anchors      []resultAnchor   `json:"discovery_anchors"`
 	ModelUsed    string           `json:"model_used"`
 	ModelID      string           `json:"model_id"`
+	buildNotes
 }
 
 type resultDecision struct {
@@ -107,6 +112,7 @@ type aggregation struct {
 	Assessors      []string         `json:"assessors_run"`
 	Disagreements  []string         `json:"disagreements"`
 	Rigor          verify.Rigor     `json:"rigor"`
+	CloseCall      bool             `json:"ranking_was_close,omitempty"`
 }
 
 type resultCounts struct {
@@ -128,7 +134,7 @@ type resultOverride struct {
 func (s *session) result(st stamp) result {
 	winner := s.draft.contest.winner()
 	checks := s.checks()
-	return result{
+	r := result{
 		N:           st.n,
 		Date:        st.date,
 		Status:      "chosen",
@@ -153,6 +159,13 @@ func (s *session) result(st stamp) result {
 		Comments:    append([]gates.Comment{}, s.run.Comments()...),
 		Superseded:  st.superseded,
 	}
+	if s.rev.hasLedger {
+		r.Rulings = append([]string{}, s.recordedRulings()...)
+		r.Findings = s.ledger.Summaries()
+		r.Candidate.buildNotes = s.draft.Design.buildNotes
+		r.Candidate.Limits = s.knownLimits()
+	}
+	return r
 }
 
 func (s *session) resultCandidate() resultCandidate {
@@ -271,6 +284,7 @@ func (s *session) aggregation() aggregation {
 		Assessors:     s.plan.assessorsRun(),
 		Disagreements: append([]string{}, s.plan.Disagreements...),
 		Rigor:         s.input.Rigor,
+		CloseCall:     c.closeCall,
 	}
 }
 

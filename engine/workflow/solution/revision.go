@@ -3,6 +3,7 @@ package solution
 import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
+	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
 )
@@ -17,6 +18,11 @@ type revision struct {
 	steps func(s *session, last verdict) []step
 	// stages make the timeline.
 	stages []string
+	// hasLedger is true if findings live in the session's ledger, and approvals can be amended.
+	hasLedger    bool
+	recordFormat int
+	// effort says what a rigor pays for. Revision 1 has no use for it.
+	effort func(verify.Rigor) effort
 
 	// variations holds one for each candidate that a round may have.
 	variations []variation

@@ -69,3 +69,19 @@ func (all rulings) count(category string) int {
 	}
 	return n
 }
+
+// words returns what stands as the answer to the ruling's question.
+func (r ruling) words() string {
+	if r.outcome == replaced {
+		return r.answer.Text
+	}
+	return r.Text
+}
+
+func (all rulings) lines() []string {
+	var lines []string
+	for _, r := range all {
+		lines = append(lines, "The assumption "+r.line())
+	}
+	return lines
+}

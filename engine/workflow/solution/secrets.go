@@ -56,7 +56,7 @@ func (s *session) requirementsDigest() string {
 		return s.thought.Digest()
 	}
 	// Neither can fail: a step has done both to this text.
-	text, _ := thought.AppendQA(s.topic.Text, s.entries)
+	text, _ := s.withAnswers(s.topic.Text)
 	asWritten, _ := s.rev.Thoughts.Parse(s.input.Thought, text)
 	return asWritten.Digest()
 }

@@ -8,6 +8,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/store/format/thought"
 )
@@ -20,9 +21,15 @@ type session struct {
 	input     Input
 	topic     topic
 	grounding agent.Grounded
-	// thought includes entries, which are what this session has appended to the Q&A.
+	survey    survey
+	// thought includes what this session adds to the Q&A: replies under the file's own open
+	// questions, and entries at the end.
 	thought thought.Thought
+	replies []reply
 	entries []string
+	// answers are those given before drafting, and unwritten is true until the file has them.
+	answers   rulings
+	unwritten bool
 
 	round designRound
 	// draft is the latest design to have been checked. While a round makes the next,
@@ -35,13 +42,23 @@ type session struct {
 	rulings   rulings
 	// requests are all the changes to the design that the operator has asked for.
 	requests []string
-	// unfixed are findings of a final check that was sent back.
+	// sliceRequests are the same for the slices, of whichever design.
+	sliceRequests []string
+	// amendment is the request that the next step is to carry out. If it is empty, that
+	// step mends the open findings.
+	amendment string
+	ledger    review.Ledger
+	// carried is what outlives an amendment of the design.
+	carried carried
+	// unfixed are findings of a final check that was sent back, in revision 1.
 	unfixed []verify.Finding
 
 	designRounds, sliceRounds history
 	// fileLog says what the operator decided about edits to their files.
 	fileLog      []string
 	pointerAdded bool
+	// outdated is true once the operator has gone on from an edit to the requirements.
+	outdated bool
 	// recorded is true once the design file has its last word, so that edits no longer matter.
 	recorded bool
 	ending   gates.Outcome
@@ -53,10 +70,20 @@ type designRound struct {
 	// requests are those that its candidates were given.
 	requests []string
 	contest  contest
+	// reRolled is true if the round's authors are to get no notes.
+	reRolled bool
 
 	// slicings counts the tries at slicing, and steer is what the next one starts from.
 	slicings int
 	steer    sliceSteer
+}
+
+// carried is work that an amendment leaves standing, so that only what it touches is done again.
+type carried struct {
+	plan plan
+	// final is what the final check has covered, and finalMends how often it sent the work back.
+	final      review.Baseline
+	finalMends int
 }
 
 // slicesKey is the key of the latest slicing, which all that follows it nests under.
@@ -85,6 +112,7 @@ func (h *history) note(event string) {
 // The stages of the timeline.
 const (
 	discoveryStage   = "Discovery"
+	surveyStage      = "Survey"
 	candidatesStage  = "Candidates"
 	rankingStage     = "Ranking"
 	coverageStage    = "Coverage"
@@ -112,7 +140,9 @@ var promptFiles embed.FS
 var prompt = agent.PromptsIn(promptFiles).Fill
 
 // sources is what every prompt starts with.
-func (s *session) sources() string { return prompt("sources", s.thought) + s.grounding.Background() }
+func (s *session) sources() string {
+	return prompt("sources", s.thought) + s.grounding.Background() + s.surveyText()
+}
 
 // judge has a model do a task on the session's sources.
 func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {

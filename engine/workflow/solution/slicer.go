@@ -1,259 +1,229 @@
 package solution
 
 import (
-	"context"
-	"fmt"
-	"slices"
-
+	"cmp"
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"reflect"
+	"slices"
+	"strings"
 )
 
-// An assessment says whether the design needs slicing at all.
-type assessment struct {
-	Rationale string `json:"rationale" jsonschema:"two or three sentences"`
-	Needed    bool   `json:"slicing_needed"`
+// A slicerBrief is what each model of a slicing round is given besides the sources.
+type slicerBrief struct {
+	Notes, Design string
+	// Current is the plan to be changed, with what it is changed for: a Request, Findings, or
+	// a DesignChange since it was cut.
+	Current, Request, Findings, DesignChange string
+	Proposals                                string
+	// Decides is true for an assessor who also says whether any slicing is needed.
+	Decides bool
 }
 
-// A proposal is one assessor's way of slicing the design.
-type proposal struct {
-	Slices []slice  `json:"slices"`
-	Notes  string   `json:"notes" jsonschema:"why you cut where you did"`
-	Gaps   []string `json:"gaps" jsonschema:"facts that your slices need and that neither the requirements nor the design give"`
-}
-
-// A consolidation is the one plan that is made of the proposals.
-type consolidation struct {
-	Disagreements []string `json:"disagreements" jsonschema:"each point on which the proposals differed, and which way you went"`
-	Slices        []slice  `json:"slices"`
-	Assumptions   []string `json:"assumptions" jsonschema:"gaps that still matter, each a statement that the operator can confirm; none that the design already lists"`
-	// Existing holds the write targets that were there already, as code found.
-	Existing []string `json:"existing,omitempty"`
-}
-
-// A plan is the slicing that the operator is asked to approve. When no slicing is
-// needed it has no slices and no check.
-type plan struct {
-	assessment
-	consolidation
-	assessors []assessor
-	check     verify.Report
-}
-
-type assessor struct {
-	ID string `json:"id"`
-	agent.Attempt[proposal]
-}
-
-func (a assessor) failed() bool { return a.Failure != "" }
-
-// text returns the plan as a model is shown it.
-func (p plan) text() string {
-	if !p.Needed {
-		return fmt.Sprintf("The design is to be built in one piece, with no slices. %s", p.Rationale)
+// sliceOrAdjust slices an approved design. If that was only amended, its slices are brought up to date.
+func (s *session) sliceOrAdjust() (verdict, error) {
+	if s.carried.plan.design == "" {
+		return s.sliceDesign()
 	}
-	return agent.JSON(p.Slices)
+	s.plan = s.carried.plan
+	return s.amendSlices()
 }
 
-func (p plan) proposals() []proposal {
-	var all []proposal
-	for _, a := range p.assessors {
-		if !a.failed() {
-			all = append(all, a.Value)
+// sliceDesign begins a slicing round with rival plans: from nothing, or from the plan that was sent back.
+func (s *session) sliceDesign() (verdict, error) {
+	steer := s.round.steer
+	brief := slicerBrief{Notes: s.notesUnless(steer.reRolled), Design: s.draft.text(), Decides: s.effort().oneAssessor}
+	var base consolidation
+	var baseline review.Baseline
+	if requests := steer.Requests(); len(requests) > 0 {
+		brief.Current = s.plan.text()
+		brief.Request = requests[len(requests)-1]
+		brief.Findings = s.ledger.Open(slicesPart).Brief()
+		base = consolidation{Slices: s.plan.Slices, Assumptions: s.plan.Assumptions}
+		if len(s.plan.check.Silent) == 0 {
+			baseline = s.plan.baseline(brief.Request)
+		}
+	} else {
+		s.ledger.Lapse(slicesPart)
+	}
+	return s.slicingRound(func(key string) (plan, error) {
+		p, err := s.proposePlans(key, brief, base)
+		if err != nil {
+			return plan{}, err
+		}
+		return s.reviewSlices(p, s.slicingReview(key), baseline)
+	})
+}
+
+// proposePlans finds out whether slices are needed, and if so makes one plan of the assessors'.
+func (s *session) proposePlans(key string, brief slicerBrief, base consolidation) (plan, error) {
+	p := plan{design: brief.Design}
+	seats := s.rev.assessors
+	if brief.Decides {
+		seats = seats[:1]
+	} else {
+		reply, err := judge(s, agent.Task[assessment]{
+			Key:     key + "/assess",
+			Role:    "Does it need slicing?",
+			Purpose: "Slicing",
+			Tier:    llm.Routine,
+			Prompt:  prompt("assess", brief),
+			Check:   (*assessment).faults,
+		})
+		p.assessment = reply.Value
+		if err != nil || !p.Needed {
+			return p, err
 		}
 	}
-	return all
-}
-
-func (p plan) confidence() string {
-	counts := map[int]bool{}
-	for _, a := range p.assessors {
-		counts[len(a.Value.Slices)] = true
-	}
-	switch {
-	case !p.check.Passed():
-		return "low"
-	case len(counts) > 1:
-		return "low, as the plans differed"
-	}
-	return "high"
-}
-
-// A sliceSteer is what a slicing round starts from.
-type sliceSteer struct {
-	// Current is the plan that was sent back, and empty for a fresh start.
-	Current  string
-	Findings []verify.Finding
-	// asked holds all requests about this design's slices.
-	asked []string
-}
-
-// Requests returns those that the round is to honour.
-func (st sliceSteer) Requests() []string {
-	if st.Current == "" {
-		return nil
-	}
-	return st.asked
-}
-
-// A sliceBrief is what each model of a slicing round is given.
-type sliceBrief struct {
-	Design string
-	sliceSteer
-	Proposals []proposal
-}
-
-// cutSlices begins a slicing round, and replaces the plan with that round's.
-func (s *session) cutSlices() (verdict, error) {
-	s.stage(slicesStage)
-	s.sliceRounds.count++
-	s.round.slicings++
-	p, err := s.planSlices(s.round.slicesKey(), sliceBrief{Design: s.draft.text(), sliceSteer: s.round.steer})
-	if agent.Unusable(err) {
-		return goOn, gates.Errorf("slicing_failed",
-			"the approved design could not be sliced, and its draft is kept. %v. Try again, or use a stronger model", err)
-	}
-	if err != nil {
-		return goOn, err
-	}
-	s.plan = p
-	return goOn, nil
-}
-
-func (s *session) planSlices(key string, brief sliceBrief) (plan, error) {
-	reply, err := judge(s, agent.Task[assessment]{
-		Key:     key + "/assess",
-		Role:    "Does it need slicing?",
-		Purpose: "Slicing",
-		Tier:    llm.Routine,
-		Prompt:  prompt("assess", brief),
-		Check:   (*assessment).faults,
+	var err error
+	p.assessors, err = s.askAssessors(key, seats, func(seat assessorSeat, role string) (agent.Result[proposal], error) {
+		reply, err := s.recut(recutting{
+			key: key + "/assessor/" + seat.id, role: role, tier: seat.tier,
+			prompt: prompt("assessor", brief), base: base, mayBeWhole: brief.Decides,
+		})
+		if err != nil {
+			return agent.Result[proposal]{}, err
+		}
+		made := reply.Value.Made
+		return agent.Result[proposal]{
+			Model: reply.Model,
+			Value: proposal{Slices: made.Slices, Notes: reply.Value.Notes, Gaps: made.Assumptions, Existing: made.Existing},
+		}, nil
 	})
 	if err != nil {
 		return plan{}, err
 	}
-	p := plan{assessment: reply.Value}
-	if !p.Needed {
+	return s.mergePlans(key, p, brief)
+}
+
+// mergePlans asks a model only if the proposals differ.
+func (s *session) mergePlans(key string, p plan, brief slicerBrief) (plan, error) {
+	proposals := slices.DeleteFunc(slices.Clone(p.assessors), assessor.failed)
+	proposals = slices.CompactFunc(proposals, func(a, b assessor) bool { return reflect.DeepEqual(a.Value.Slices, b.Value.Slices) })
+	if len(proposals) == 1 {
+		only := proposals[0]
+		p.consolidation = consolidation{Slices: only.Value.Slices, Assumptions: only.Value.Gaps, Existing: only.Value.Existing}
+		p.assessment = assessment{Needed: len(p.Slices) > 0, Rationale: cmp.Or(p.Rationale, only.Value.Notes)}
+		p.model = only.Model
 		return p, nil
 	}
-	p.assessors, err = s.propose(key, brief)
+	for _, a := range proposals {
+		a.Value.Existing = nil
+		brief.Proposals += "# Proposal " + a.ID + "\n\n" + agent.JSON(a.Value) + "\n\n"
+	}
+	reply, err := s.recut(recutting{
+		key: key + "/consolidate", role: "Merging the slice plans", tier: llm.Capable,
+		prompt: prompt("consolidator", brief), proposals: proposals,
+	})
 	if err != nil {
 		return plan{}, err
 	}
-	brief.Proposals = p.proposals()
-	return s.consolidateAndCheck(key, p, brief)
+	p.consolidation = *reply.Value.Made
+	p.model = reply.Model
+	return p, nil
 }
 
-func (a *assessment) faults() []string {
-	var faults agent.Faults
-	faults.Need("the reply", "rationale", a.Rationale)
-	return faults
-}
-
-// An assessorSeat is the place of one of the models that propose a slicing.
-type assessorSeat struct {
-	id   string
-	tier llm.Tier
-}
-
-// propose has each assessor slice the design, and fails only if none can.
-func (s *session) propose(key string, brief sliceBrief) ([]assessor, error) {
-	seats := s.rev.assessors
-	assess := func(i int) (assessor, error) {
-		attempt, err := agent.Try(judge(s, agent.Task[proposal]{
-			Key:     key + "/assessor/" + seats[i].id,
-			Role:    fmt.Sprintf("Slice plan %d", i+1),
-			Purpose: "Slicing",
-			Tier:    seats[i].tier,
-			Looks:   true,
-			Prompt:  prompt("assessor", brief),
-			Enums:   sliceEnums,
-			Check:   func(p *proposal) []string { return settleSlices(&p.Slices, s.draft.list) },
-		}))
-		return assessor{ID: seats[i].id, Attempt: attempt}, err
+// amendSlices is a slicing round with no rival plans: one author changes the plan, and one seat checks the change.
+func (s *session) amendSlices() (verdict, error) {
+	request := s.takeAmendment()
+	var findings review.Findings
+	if request == "" {
+		findings = s.ledger.Open(slicesPart)
 	}
-	return engine.Step(s.run, key+"/assessors", func(context.Context) ([]assessor, error) {
-		all, err := engine.Parallel(len(seats), assess)
-		if err != nil {
-			return nil, err
+	return s.slicingRound(func(key string) (plan, error) {
+		p := s.plan
+		if request == "" && len(findings) == 0 && p.design == s.draft.text() {
+			return p, nil
 		}
-		if !slices.ContainsFunc(all, func(a assessor) bool { return !a.failed() }) {
-			return nil, gates.Errorf("slicing_failed",
-				"no assessor could slice the approved design, and its draft is kept. %s. Try again, or use a stronger model", all[0].Failure)
+		if err := s.changeSlices(&p, key+"/amend", request, findings); err != nil {
+			return plan{}, err
 		}
-		return all, nil
+		return s.reviewSlices(p, s.ofAmendment(s.slicingReview(key)), s.plan.baseline(request))
 	})
 }
 
-// consolidateAndCheck completes p with slices that are made of its proposals.
-func (s *session) consolidateAndCheck(key string, p plan, brief sliceBrief) (plan, error) {
-	subject, err := s.consolidate(key+"/consolidate", &p, brief)
-	if err != nil {
-		return plan{}, err
+// changeSlices has one author carry out a request, mend findings or follow an amended design, in p.
+func (s *session) changeSlices(p *plan, key, request string, findings review.Findings) error {
+	brief := slicerBrief{
+		Notes: s.notes(), Design: s.draft.text(), Current: p.text(),
+		Request: request, Findings: findings.Brief(), DesignChange: engine.Diff(p.design, s.draft.text()),
 	}
-	requests := brief.Requests()
-	p.check, err = s.slicingCheck(key, requests).Run(s.caller, subject, verify.Producer{
-		Next: "The slices are revised with the findings, and fresh checkers look again.",
-		Revise: func(key string, findings []verify.Finding) (verify.Subject, error) {
-			brief.sliceSteer = sliceSteer{Current: p.text(), Findings: findings, asked: requests}
-			return s.consolidate(key, &p, brief)
+	role := "Mending the slices"
+	if len(findings) == 0 {
+		role = "Amending the slices"
+	}
+	reply, err := s.recut(recutting{
+		key: key, role: role, tier: llm.Capable, prompt: prompt("slice_mender", brief), base: p.consolidation,
+		responds: len(findings) > 0, mayBeWhole: request != "" || !p.Needed,
+	})
+	if err != nil {
+		return err
+	}
+	s.ledger.Hear(reply.Value.Responses)
+	p.consolidation = *reply.Value.Made
+	if needed := len(p.Slices) > 0; needed != p.Needed {
+		p.assessment = assessment{Needed: needed, Rationale: reply.Value.Notes}
+	}
+	p.design = brief.Design
+	p.model = reply.Model
+	p.unchanged = ""
+	if request != "" && p.text() == brief.Current {
+		p.unchanged = cmp.Or(reply.Value.Notes, noReason)
+	}
+	return nil
+}
+
+// reviewSlices returns p once it has been checked and mended.
+func (s *session) reviewSlices(p plan, check review.Check, baseline review.Baseline) (plan, error) {
+	if !p.Needed {
+		s.ledger.Lapse(slicesPart)
+		p.check = verify.Report{}
+		return p, nil
+	}
+	subject := func() review.Subject {
+		return review.Subject{Text: p.checkedText(), Author: p.model, Views: func() []gates.View {
+			return []gates.View{p.view(), s.draft.designView()}
+		}}
+	}
+	outcome, err := check.Run(s.caller, subject(), baseline, review.Author{
+		Next: "The slices are mended, and a fresh checker looks at the change.",
+		Mend: func(key string, findings review.Findings) (review.Subject, error) {
+			err := s.changeSlices(&p, key, "", findings)
+			return subject(), err
 		},
 	})
+	p.check = outcome.Report
 	return p, err
 }
 
-// consolidate replaces the slices of p, and returns them as the checkers see them.
-func (s *session) consolidate(key string, p *plan, brief sliceBrief) (verify.Subject, error) {
-	reply, err := judge(s, agent.Task[consolidation]{
-		Key:     key,
-		Role:    "Merging the slice plans",
-		Purpose: "Slicing",
-		Tier:    llm.Capable,
-		Prompt:  prompt("consolidator", brief),
-		Enums:   sliceEnums,
-		Check:   s.settleConsolidation,
-	})
-	if err != nil {
-		return verify.Subject{}, err
+func (p plan) checkedText() string {
+	var created []string
+	for i, sl := range p.Slices {
+		created = append(created, sl.creates(p.existingBefore(i))...)
 	}
-	p.consolidation = reply.Value
-	return verify.Subject{
-		Artifact: "# The approved design\n\n" + brief.Design + "\n# The slices\n\n" + p.text(),
-		Author:   reply.Model,
-		Views:    verify.Showing(p.view(), s.draft.designView()),
-	}, nil
+	return "# The approved design\n\n" + p.design + "\n# The slices\n\n" + p.text() +
+		"\n\nThe program found that these write targets do not exist yet: " + cmp.Or(strings.Join(created, ", "), none) + "\n"
 }
 
-// settleConsolidation returns the plan's faults, and fills in which write targets exist.
-func (s *session) settleConsolidation(c *consolidation) []string {
-	c.Assumptions = slices.DeleteFunc(c.Assumptions, func(a string) bool { return a == "" })
-	if faults := settleSlices(&c.Slices, s.draft.list); len(faults) > 0 {
-		return faults
+// baseline is what has been checked of the plan, for a change that was asked for in those words.
+func (p plan) baseline(asked string) review.Baseline {
+	if !p.Needed {
+		return review.Baseline{}
 	}
-	existing, faults := s.existingTargets(c.Slices)
-	c.Existing = existing
-	return faults
+	return review.Baseline{Text: p.checkedText(), Report: p.check, Asked: asked}
 }
 
-func (s *session) slicingCheck(key string, requests []string) verify.Check {
-	check := s.newCheck(key, "Slicing", verify.CheckClass, slices.Concat(s.draft.requests, requests))
-	check.Rounds = s.rev.rounds.slicing
+func (s *session) slicingReview(key string) review.Check {
+	check := s.newReview(key, "Slicing", verify.CheckClass, slicesPart)
+	check.Settled = designPart
+	check.Later = finalName
 	check.Against = s.thought.Outcome +
-		"; the slices, not the design, are under review: each is coherent, has one reason to change, fits one session and uses the stronger model only for a reason, and a verification closes the plan"
-	claims := []string{
-		"Together the slices deliver every decision of the design, and nothing that it does not call for.",
-		"Each slice is one coherent piece with one reason to change.",
-		"Each slice can be built and tested in one working session by the model that it names.",
-		"Where a slice asks for the more capable model, its reason is a real difficulty.",
-		"Each slice depends on all that it needs, so that it works as soon as it is built.",
-		"The closing slice would show whether the Desired Outcome has been reached.",
-	}
-	if len(requests) > 0 {
-		claims = append(claims, "Each change to the slices that the operator asked for is made, unless a later request rules it out.")
-	}
-	check.Claims = verify.Claims(claims...)
+		"; the slices deliver the whole design: each is coherent, has one reason to change, fits one session, has an acceptance check and names the files that it writes, and a verification closes the plan"
+	check.Requirements = job("check_slices_requirements", nil, 0)
+	check.Code = job("check_slices_code", nil, s.effort().probe)
 	return check
 }

@@ -15,6 +15,7 @@ type slice struct {
 	ID            string   `json:"id" jsonschema:"S1, S2 and so on; the closing slice is S-final"`
 	Name          string   `json:"name" jsonschema:"a short noun phrase"`
 	Description   string   `json:"description" jsonschema:"what works once it is done, in plain words"`
+	Acceptance    string   `json:"acceptance,omitempty" jsonschema:"a check that fails before this slice and passes after it"`
 	Type          string   `json:"type"`
 	Cohesion      string   `json:"cohesion_rationale" jsonschema:"why these changes belong together"`
 	Reason        string   `json:"single_reason_for_change"`
@@ -141,4 +142,9 @@ func order(all []slice) gates.Plan {
 		plan[i] = gates.Node{ID: s.ID, Label: s.Name, After: s.DependsOn, Writes: s.WriteTargets}
 	}
 	return plan
+}
+
+// creates returns the slice's write targets that are not among those that exist.
+func (s slice) creates(existing []string) []string {
+	return slices.DeleteFunc(slices.Clone(s.WriteTargets), func(target string) bool { return slices.Contains(existing, target) })
 }

@@ -2,7 +2,7 @@
 // candidates and independent checks, to an approved, sliced and recorded design.
 // docs/solution.md describes it for the operator.
 //
-// Start reading at steps1, which gives the order of the steps. A step is a method of
+// Start reading at steps2, which gives the order of the steps. A step is a method of
 // the session that returns a verdict, and the verdict decides which steps come next.
 // That order, and every limit, belongs to a revision; the steps, gates, views and
 // files are there for all revisions to share.
@@ -31,9 +31,13 @@ const (
 	designApproved   verdict = "design approved"
 	changesRequested verdict = "changes requested"
 	reRolled         verdict = "re-rolled"
-	// designFaulted means that the operator wants the final check's findings fixed in the design.
-	designFaulted  verdict = "design faulted"
-	slicesSentBack verdict = "slices sent back"
+	// designAmended and slicesAmended mean that one author is to make the session's amendment.
+	designAmended verdict = "design amended"
+	slicesAmended verdict = "slices amended"
+	// designFaulted means that the operator wants findings fixed in the design.
+	designFaulted       verdict = "design faulted"
+	assumptionsReplaced verdict = "assumptions replaced"
+	slicesSentBack      verdict = "slices sent back"
 	// fieldsNeedWork means that no design can be chosen until the locked fields are revised.
 	fieldsNeedWork verdict = "fields need work"
 	ended          verdict = "ended"

@@ -22,6 +22,10 @@ type assumption struct {
 	Question string `json:"question" jsonschema:"the neutral question that the assumption answers"`
 	// Text is filled in by code, so it is the assumption word for word.
 	Text string `json:"text,omitempty"`
+	// Options are there for a question that is asked before drafting. The first is its Text.
+	Options []option `json:"options,omitempty"`
+	// asWritten is the thought file's open question that this one answers, if there is one.
+	asWritten string
 }
 
 // The categories of an assumption, which the record numbers (i) to (iii).
@@ -52,7 +56,12 @@ func (s *session) triage(key string) (triage, error) {
 		fmt.Fprintf(&listed, "%s: %s\n", assumptionID(i), oneLine(text))
 	}
 	locked := s.checklist().locked()
-	brief := struct{ Assumptions, Locked string }{Assumptions: listed.String(), Locked: strings.Join(locked, ", ")}
+	brief := struct{ Notes, Design, Assumptions, Locked string }{
+		Notes:       s.notes(),
+		Design:      s.draft.text(),
+		Assumptions: listed.String(),
+		Locked:      strings.Join(locked, ", "),
+	}
 	reply, err := judge(s, agent.Task[triage]{
 		Key:     key,
 		Role:    "Sorting the assumptions",

@@ -3,6 +3,7 @@ package solution
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,9 +34,39 @@ func (d design) markdown(list checklist, level int) string {
 		p.Heading(level, "What users see")
 		d.writeDecisions(&p, d.UX, list, level+1)
 	}
+	d.buildNotes.write(&p, level)
 	p.List(level, "Assumptions", d.Assumptions)
 	p.Heading(level, "The designer's own tests")
 	d.Tests.write(&p)
+	return p.String()
+}
+
+func (n buildNotes) write(p *markdown.Page, level int) {
+	if len(n.Sketches) > 0 {
+		p.Heading(level, "Data and interfaces")
+	}
+	for _, sk := range n.Sketches {
+		p.Heading(level+1, sk.Title)
+		p.Fence(fenceLanguage.FindString(sk.Language), sk.Code)
+	}
+	p.List(level, "What changes in the existing code", n.Changes)
+	p.List(level, "Failure and rollback", n.Failure)
+	p.List(level, "Rejected alternatives", n.Rejected)
+	p.List(level, "Known limits", n.Limits)
+	p.List(level, "Test plan", n.TestPlan)
+}
+
+// fenceLanguage matches as much of a model's word as is safe after a fence.
+var fenceLanguage = regexp.MustCompile(`^[\w+#-]*`)
+
+// openFindingsText ends the design at its approval, since that makes known limits of them.
+func (s *session) openFindingsText() string {
+	var p markdown.Page
+	if open := s.ledger.Open(designPart); len(open) > 0 {
+		p.Heading(2, "! Open findings")
+		p.Raw(open.Markdown(3))
+	}
+	p.List(2, "Findings that you have accepted as known limits", s.ledger.Limits(designPart))
 	return p.String()
 }
 
@@ -158,23 +189,12 @@ func (s *session) changeLogView() gates.View {
 	for _, request := range d.requests {
 		p.Raw(markdown.Quote(markdown.Body(request)))
 	}
-	p.List(2, "Changes to "+strings.ToLower(d.contest.winner().name()), d.ChangeLog)
+	p.List(2, "Changes to "+strings.ToLower(d.source().name()), d.ChangeLog)
 	p.List(2, fmt.Sprintf("Differences from Alternative %d", s.topic.EarlierN), d.Differences)
 	if p.Len() == 0 {
-		p.Paragraph(d.contest.winner().name() + " covered every requirement as it was drafted, so nothing was changed.")
+		p.Paragraph(d.source().name() + " covered every requirement as it was drafted, so nothing was changed.")
 	}
 	return gates.Markdown("change-log", "Additions", p.String())
-}
-
-// blindCandidates shows the candidates without saying which model wrote which.
-func blindCandidates(candidates []candidate, list checklist) string {
-	var p markdown.Page
-	for _, c := range candidates {
-		p.Heading(1, "Candidate "+c.ID)
-		p.Paragraph("Counted by the program: " + c.Value.tally())
-		p.WriteString(c.Value.markdown(list, 2))
-	}
-	return p.String()
 }
 
 func (d design) tally() string {
@@ -215,11 +235,17 @@ func (c contest) view(list checklist) gates.View {
 
 func (c contest) overview() string {
 	var p markdown.Page
+	if c.closeCall {
+		p.Paragraph(closeCallWords)
+	}
 	p.Labelled("Ranking:", c.ranking.Argument)
-	if !c.ranked() {
+	if !c.ranked() && !c.identical() {
 		p.Paragraph("There was one candidate, so nothing was ranked.")
 	}
 	for _, cand := range c.candidates {
+		if cand.twin != "" {
+			p.Paragraph(cand.name() + " was identical to " + cand.twin + ", so it was not ranked.")
+		}
 		if cand.failed() {
 			p.Labelled("! "+cand.name()+" was left out:", cand.Failure)
 		}
@@ -229,7 +255,11 @@ func (c contest) overview() string {
 
 func (n rankNotes) markdown() string {
 	var p markdown.Page
-	p.Items([]string{"Hard gates: " + n.HardGates, "Anchors: " + n.Anchors, "Assumptions: " + n.Parsimony, "Fit: " + n.Fit})
+	items := []string{"Hard gates: " + n.HardGates}
+	if n.Works != "" {
+		items = append(items, "In this code: "+n.Works)
+	}
+	p.Items(append(items, "Anchors: "+n.Anchors, "Assumptions: "+n.Parsimony, "Fit: "+n.Fit))
 	return p.String()
 }
 
@@ -245,18 +275,24 @@ func (s *session) warningsText() string {
 	var p markdown.Page
 	p.List(2, "! Not read from the thought file", unread)
 	p.List(2, "! Secrets in the thought file", blanked)
+	p.List(2, "! The service refused the tools, so these could not look at the code", s.caller.Blinded())
 	return p.String()
 }
 
+const outdatedChecks = "These checks are about the earlier text of the requirements. The thought file was edited during the session, and nothing was held against that edit"
+
 // checksView shows the latest check first.
-func checksView(checks []checkResult) gates.View {
+func (s *session) checksView(checks []checkResult) gates.View {
 	var p markdown.Page
+	if s.checksAreOutdated() {
+		p.Labelled("!", outdatedChecks+".")
+	}
 	for _, c := range slices.Backward(checks) {
 		if c.skipped != "" {
 			p.Heading(2, c.label+" was not checked")
 			p.Paragraph("That is because " + c.skipped + ".")
 		} else {
-			p.WriteString(c.Markdown())
+			p.WriteString(c.markdown())
 		}
 	}
 	return gates.Markdown("checks", "Checks", p.String())
@@ -272,8 +308,8 @@ func (p plan) view() gates.View {
 		Kind:    gates.TableView,
 		Columns: []string{"ID", "Name", "Depends on", "Model", "Type", "Slicing idea"},
 	}
-	for _, s := range p.Slices {
-		v.Rows = append(v.Rows, s.row(p.Existing))
+	for i, s := range p.Slices {
+		v.Rows = append(v.Rows, s.row(p.existingBefore(i)))
 	}
 	return v
 }
@@ -295,6 +331,7 @@ func (s slice) row(existing []string) gates.Row {
 	}
 	var detail markdown.Page
 	detail.Paragraph(s.Description)
+	detail.Labelled("Acceptance:", s.Acceptance)
 	detail.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
 	detail.Labelled("Writes existing:", strings.Join(edits, ", "))
 	detail.Labelled("Writes new:", strings.Join(creates, ", "))
@@ -331,16 +368,23 @@ func (p plan) reasoningView() gates.View {
 }
 
 func assumptionsView(all ...assumption) gates.View {
-	var b strings.Builder
+	var p markdown.Page
+	title := "Assumptions"
 	for _, a := range all {
+		p.Heading(3, a.ID+" · "+a.Question)
+		if len(a.Options) > 0 {
+			title = "Questions"
+			a.writeOptions(&p)
+			continue
+		}
 		category := "New information"
 		if a.Category == scopeRefinement {
 			category = "Refines the scope"
 		}
-		fmt.Fprintf(&b, "### %s · %s\n\n%s\n\n%s. %s\n\n",
-			a.ID, markdown.Inline(a.Question), quote(a.Text), category, markdown.Inline(a.Reason))
+		p.Raw(quote(a.Text))
+		p.Raw(category + ". " + markdown.Inline(a.Reason))
 	}
-	return gates.Markdown("assumptions", "Assumptions", b.String())
+	return gates.Markdown("assumptions", title, p.String())
 }
 
 func (r ruling) conflictText() string {

@@ -2,7 +2,6 @@ package solution
 
 import (
 	"path"
-	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -62,10 +61,7 @@ func (w *thoughtWatch) check() (*gates.Gate, string, error) {
 // read returns the fingerprint of the text without the session's own entries. That of an
 // invalid text is what is wrong with it.
 func (w *thoughtWatch) read(text string) (found string, invalid error) {
-	for _, entry := range w.s.entries {
-		text = strings.Replace(text, entry, "", 1)
-	}
-	t, invalid := w.s.rev.Thoughts.Parse(w.s.input.Thought, text)
+	t, invalid := w.s.rev.Thoughts.Parse(w.s.input.Thought, w.s.withoutAnswers(text))
 	if invalid != nil {
 		return invalid.Error(), invalid
 	}
@@ -89,7 +85,7 @@ func (w *thoughtWatch) withOwnWrites(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return thought.AppendQA(text, w.s.entries)
+	return w.s.withAnswers(text)
 }
 
 func (w *thoughtWatch) resolve(_, found string, answer gates.Answer) error {
@@ -98,6 +94,7 @@ func (w *thoughtWatch) resolve(_, found string, answer gates.Answer) error {
 		return engine.ErrRestart
 	case gates.Continue:
 		w.accepted = found
+		w.s.outdated = true
 		w.s.noteFile("The thought file changed during the session, and the operator went on with its earlier requirements", answer)
 		return nil
 	default:

@@ -1,0 +1,70 @@
+package solution
+
+import (
+	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/internal/policy"
+	"slices"
+)
+
+// steps2 returns the steps that follow a verdict in revision 2.
+func steps2(s *session, last verdict) []step {
+	fromSlices := []step{s.approveSlices, s.settleAssumptions, s.reviewWhole, s.recordChosen}
+	switch last {
+	case started:
+		return []step{s.discover, s.surveyProject, s.askQuestions, s.draftRivals, s.completeBest}
+	case reRolled:
+		return []step{s.reRollRivals, s.completeBest}
+	case changesRequested:
+		return []step{s.reworkRivals, s.completeBest}
+	case designAmended, assumptionsReplaced, designFaulted:
+		return []step{s.amendDesign}
+	case designChecked:
+		return []step{s.writeDraft, s.approveDesign}
+	case designApproved:
+		return append([]step{s.writeEarlyAnswers, s.sliceOrAdjust}, fromSlices...)
+	case slicesSentBack:
+		return append([]step{s.sliceDesign}, fromSlices...)
+	case slicesAmended:
+		return append([]step{s.amendSlices}, fromSlices...)
+	case fieldsNeedWork:
+		return []step{s.withdrawDraft}
+	}
+	return nil
+}
+
+// revision2 surveys the project and asks its questions before any draft. Its checkers hunt,
+// and its authors change only what they must.
+func revision2() revision {
+	rev := revision1()
+	rev.Policy = policy.Second()
+	rev.steps = steps2
+	rev.stages = slices.Insert(rev.stages, 1, surveyStage)
+	rev.hasLedger = true
+	rev.recordFormat = 2
+	rev.effort = effort2
+	return rev
+}
+
+// An effort gives each kind of role its turns with the tools. A role makes at most one call more.
+type effort struct {
+	survey, draft int
+	// revise is for whoever completes, mends or amends, and for the assessors.
+	revise int
+	// hunt is for the seat that tries to break a design, probe for the one that tries to
+	// break the slices or the whole, and recheck for any look at a change.
+	hunt, probe, recheck int
+	// oneAssessor has one model decide whether to slice, and do it.
+	oneAssessor bool
+}
+
+func effort2(rigor verify.Rigor) effort {
+	switch rigor {
+	case verify.Thorough:
+		return effort{survey: 7, draft: 3, revise: 2, hunt: 5, probe: 2, recheck: 2}
+	case verify.Light, verify.Minimal:
+		return effort{survey: 3, draft: 1, revise: 1, hunt: 2, oneAssessor: true}
+	}
+	return effort{survey: 4, draft: 2, revise: 1, hunt: 3, probe: 1, recheck: 1}
+}
+
+func (s *session) effort() effort { return s.rev.effort(s.input.Rigor) }
