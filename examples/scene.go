@@ -44,6 +44,12 @@ type item struct{ ID, text string }
 
 func (i item) Says(words string) bool { return strings.Contains(i.text, words) }
 
+// Words returns what follows the id.
+func (i item) Words() string {
+	_, words, _ := strings.Cut(i.text, ": ")
+	return words
+}
+
 // items returns the matches of a pattern, whose one group is the id.
 func items(pattern, text string) []item {
 	var found []item
@@ -100,6 +106,27 @@ func (s scene) Requirements() []item { return items(`(?m)^(R\d+) .*`, s.Material
 func (s scene) Assumptions() []item  { return items(`(?m)^(A\d+): .*`, s.Material("assumptions")) }
 func (s scene) Open() []string       { return ids(`"id": "(F\d+)"`, s.Material("open findings")) }
 
+func (s scene) OpenQuestions() []item {
+	return items(`(?m)^(Q\d+): .*`, s.Material("open questions"))
+}
+
+// Findings returns those in the named material.
+func (s scene) Findings(name string) []item { return items(`(?m)^(F\d+) \[.*`, s.Material(name)) }
+
+// Asks reports whether the reply's schema has the field.
+func (s scene) Asks(field string) bool {
+	return strings.Contains(fromLast("# Reply\n", s.prompt), strconv.Quote(field)+":{")
+}
+
+// Unmapped returns the requirements that the reply is to give a row of the coverage map.
+func (s scene) Unmapped() []item {
+	if !s.Asks("entries") {
+		return s.Requirements()
+	}
+	missing := strings.Split(firstID(`Rows are missing for (.*)\.`, s.prompt), ", ")
+	return slices.DeleteFunc(s.Requirements(), func(r item) bool { return !slices.Contains(missing, r.ID) })
+}
+
 // About returns the words of a claim, or of the requirement that it is about.
 func (s scene) About(claim item) string {
 	_, text, _ := strings.Cut(claim.text, ": ")
@@ -126,11 +153,23 @@ func (s scene) Flawed() bool { return s.key == "design/1/elaborate" }
 
 // SendLine returns the line that sends a webhook, if the prompt shows that it was read.
 func (s scene) SendLine() string {
+	if line := firstID(`(?m)^(\d+): +webhooks\.send`, s.Material("cited lines")); line != "" {
+		return "parcelpost/shipments.py:" + line
+	}
 	return firstID(`(parcelpost/shipments\.py:\d+)(?:: webhooks\.send|")`, s.prompt)
 }
 
+func (s scene) Winner() string { return firstID(`Candidate (c\d+) goes forward`, s.prompt) }
+
 // Donor returns a losing candidate to take a decision from, if there is one.
-func (s scene) Donor() string { return firstID(`name="other candidate (c\d+)"`, s.prompt) }
+func (s scene) Donor() string {
+	for _, id := range s.Ranked() {
+		if id != s.Winner() {
+			return id
+		}
+	}
+	return firstID(`name="other candidate (c\d+)"`, s.prompt)
+}
 
 // Ranked returns the candidates, with those that follow the better script first.
 func (s scene) Ranked() []string {
@@ -142,6 +181,8 @@ func (s scene) Ranked() []string {
 			worse = append(worse, id)
 		}
 	}
+	slices.Sort(better)
+	slices.Sort(worse)
 	return append(better, worse...)
 }
 

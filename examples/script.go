@@ -14,9 +14,18 @@ import (
 	"gatehouse/gates"
 )
 
-// scripts says which template answers the step keys that match a pattern. The first match wins.
-var scripts = []struct{ steps, template string }{
+// scripts says which template answers the step keys that match a pattern. The first match
+// wins. Where two revisions share a key, asks names a field that only one's schema has.
+var scripts = []struct{ steps, asks, template string }{
 	{steps: `^test-call$`, template: "test call"},
+	{steps: `^survey$`, template: "project survey"},
+	{steps: `/checker/[^/]+$`, asks: "same_as", template: "seat"},
+	{steps: `/elaborate(/c\d+)?$`, asks: "entries", template: "completion"},
+	{steps: `^design/`, asks: "entries", template: "changed design"},
+	{steps: `/(forward|backward)$`, template: "selector"},
+	{steps: `/assessor/[^/]+$`, asks: "dropped", template: "slice plan"},
+	{steps: `/consolidate$`, asks: "dropped", template: "merged plan"},
+	{steps: `^design/`, asks: "dropped", template: "changed plan"},
 	{steps: `/checker/[^/]+$`, template: "checker"},
 	{steps: `^stage1/study$`, template: "study"},
 	{steps: `^blueprint/`, template: "blueprint"},
@@ -77,7 +86,7 @@ func (s scene) text(usesTools bool) (string, error) {
 		return "This is a scripted reply, so it cannot answer that. A model would be given your question, the passage and all that this gate shows.", nil
 	}
 	for _, script := range scripts {
-		if regexp.MustCompile(script.steps).MatchString(s.key) {
+		if regexp.MustCompile(script.steps).MatchString(s.key) && (script.asks == "" || s.Asks(script.asks)) {
 			return s.fill(script.template)
 		}
 	}

@@ -38,7 +38,18 @@ func (s scene) toolCalls() []llm.ToolCall {
 	}
 }
 
+// surveyedLooks takes the place of looks in a workflow that has a survey, after which few need to read.
+var surveyedLooks = map[string][]llm.ToolCall{
+	"survey": readSender,
+	"design/1/coverage/check/1/checker/code": {
+		{ID: "look_1", Name: "read", Arguments: `{"path":"parcelpost/webhooks.py","from_line":1,"to_line":40}`},
+	},
+}
+
 func (s scene) firstLook() []llm.ToolCall {
+	if s.key == "survey" || s.Shows("survey") {
+		return surveyedLooks[s.key]
+	}
 	for step, calls := range looks {
 		if s.In(step) {
 			return calls
