@@ -34,10 +34,10 @@ type Task[T any] struct {
 	Tier          llm.Tier
 	// Shared goes before Prompt. Other tasks start with it too, so services can cache it.
 	Shared, Prompt string
-	// Looks lets the model use the repository first. Turns, unless it is 0, takes the
-	// place of the policy's Reading.Turns.
-	Looks bool
-	Turns int
+	// Looks lets the model use the repository first. Turns and BytesInATurn, unless they
+	// are 0, take the place of the policy's Reading.Turns and Reading.Bytes.
+	Looks               bool
+	Turns, BytesInATurn int
 	// Cites names the property that cites the repository. Its enum holds only until
 	// the model has looked, so that one which has read nothing cannot guess a line.
 	Cites string

@@ -19,17 +19,17 @@ const finalName = "Final"
 // newReview returns a check of those parts by the rigor's panel. Its author mends as often as --mend says.
 func (s *session) newReview(key, name string, class verify.Class, parts ...string) review.Check {
 	check := review.Check{
-		Key:          key + "/check",
-		Name:         name,
-		Class:        class,
-		Panel:        review.Panel(s.input.Rigor, class),
-		Ledger:       &s.ledger,
-		Parts:        parts,
-		Shared:       s.sources(),
-		Notes:        s.notes,
-		RecheckTurns: s.effort().recheck,
-		Required:     s.checklist().words(),
-		Mends:        s.input.mends(),
+		Key:      key + "/check",
+		Name:     name,
+		Class:    class,
+		Panel:    review.Panel(s.input.Rigor, class),
+		Ledger:   &s.ledger,
+		Parts:    parts,
+		Shared:   s.sources(),
+		Notes:    s.notes,
+		Recheck:  s.effort().recheck,
+		Required: s.checklist().words(),
+		Mends:    s.input.mends(),
 	}
 	if check.Mends == 0 {
 		check.Patience = review.MendThenAsk
@@ -47,9 +47,9 @@ func (s *session) ofAmendment(check review.Check) review.Check {
 }
 
 // job fills the named prompt, whose claims are the items of its lists.
-func job(name string, data any, turns int) review.Job {
+func job(name string, data any, look review.Look) review.Job {
 	brief := prompt(name, data)
-	return review.Job{Brief: brief, Claims: strings.Count(brief, "\n- "), Turns: turns}
+	return review.Job{Brief: brief, Claims: strings.Count(brief, "\n- "), Look: look}
 }
 
 // A checkResult is one of the four checks, or the reason that it did not run.

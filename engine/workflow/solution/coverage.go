@@ -13,8 +13,8 @@ import (
 
 // A completionBrief is what the elaborator gets besides the sources.
 type completionBrief struct {
-	Notes, Candidates string
-	Winner            string
+	Work, Notes string
+	Winner      string
 	// Coverage is the winner's map so far, and Remarks is what the selector made of each rival.
 	Coverage, Remarks string
 	HasRivals         bool
@@ -34,13 +34,13 @@ func (s *session) complete(key string) (draft, error) {
 		}
 	}
 	brief := completionBrief{
-		Notes:      s.notesUnless(s.round.reRolled),
-		Candidates: rivalsText(c.distinct()),
-		Winner:     winner.ID,
-		Coverage:   d.labelledCoverage(d.list),
-		Remarks:    c.remarks(),
-		HasRivals:  c.ranked(),
-		Earlier:    s.topic.Earlier,
+		Notes:     s.notesUnless(s.round.reRolled),
+		Work:      work(rivalsExhibit(c.distinct())),
+		Winner:    winner.ID,
+		Coverage:  d.labelledCoverage(d.list),
+		Remarks:   c.remarks(),
+		HasRivals: c.ranked(),
+		Earlier:   s.topic.Earlier,
 	}
 	reply, err := s.rework(reworking{
 		key: key, role: "Completing the design", purpose: "Completing the design", tier: llm.Capable,
@@ -113,7 +113,7 @@ func (s *session) change(d *draft, key, request string, findings review.Findings
 	if request != "" {
 		role = "Amending the design"
 	}
-	brief := designerBrief{Notes: s.notes(), Current: d.labelled(d.list), Request: request, Findings: findings.Brief()}
+	brief := designerBrief{Notes: s.notes(), Work: d.work(d.list), Request: request, Findings: findings.Brief()}
 	reply, err := s.rework(reworking{
 		key: key, role: role, purpose: role, tier: llm.Capable,
 		prompt: prompt("mender", brief), base: d.elaboration, responds: len(findings) > 0,
@@ -130,9 +130,13 @@ func (s *session) change(d *draft, key, request string, findings review.Findings
 // reviewDesign has d checked and mended, and makes it the session's draft.
 func (s *session) reviewDesign(d draft, check review.Check, baseline review.Baseline) error {
 	subject := func() review.Subject {
-		return review.Subject{Text: d.checkedText(), Author: d.model, Faults: d.ownFaults(), Views: func() []gates.View {
-			return []gates.View{d.designView(), d.coverageView(s.disputes())}
-		}}
+		return review.Subject{
+			Shown:  d.work(d.list),
+			Text:   d.checkedText(),
+			Author: d.model,
+			Faults: d.ownFaults(),
+			Views:  func() []gates.View { return []gates.View{d.designView(), d.coverageView(s.disputes())} },
+		}
 	}
 	outcome, err := check.Run(s.caller, subject(), baseline, review.Author{
 		Always: true,
@@ -178,7 +182,7 @@ func (s *session) disputes() []verify.Finding {
 func (s *session) coverageReview() review.Check {
 	check := s.newReview(s.round.key+"/coverage", "Coverage", verify.CheckClass, designPart)
 	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, both hard gates pass, and the design works in this code"
-	check.Requirements = job("check_design_requirements", s.survey.exists(), 0)
+	check.Requirements = job("check_design_requirements", s.survey.exists(), review.Look{})
 	check.Requirements.Claims += len(s.checklist())
 	check.Code = job("check_design_code", s.caller.Repo != nil, s.effort().hunt)
 	return check

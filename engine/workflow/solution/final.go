@@ -15,7 +15,7 @@ func (s *session) reviewWhole() (verdict, error) {
 	s.stage(finalStage)
 	check := s.newReview(s.round.slicesKey()+"/final", finalName, verify.GateClass, designPart, slicesPart)
 	check.Against = s.finalAgainst()
-	check.Requirements = job("check_whole_requirements", s.input.Against, 0)
+	check.Requirements = job("check_whole_requirements", s.input.Against, review.Look{})
 	check.Code = job("check_whole_code", nil, s.effort().probe)
 	check.Mends = s.input.mendsInRounds(s.rev.rounds.final) - s.carried.finalMends
 	check.Patience = review.MendThenAsk
@@ -23,9 +23,12 @@ func (s *session) reviewWhole() (verdict, error) {
 	if baseline.Text != "" && s.input.Rigor != verify.Thorough {
 		check = s.ofAmendment(check)
 	}
-	subject := review.Subject{Text: s.assembled(), Author: s.draft.model, Views: func() []gates.View {
-		return []gates.View{s.draft.designView(), s.plan.view()}
-	}}
+	subject := review.Subject{
+		Shown:  s.planWork(s.plan, exhibit{Name: "history", Text: s.history()}),
+		Text:   s.plan.checkedText() + s.history(),
+		Author: s.draft.model,
+		Views:  func() []gates.View { return []gates.View{s.draft.designView(), s.plan.view()} },
+	}
 	outcome, err := check.Run(s.caller, subject, baseline, review.Author{
 		Next: "One author mends the design or its slices, and you approve whatever changes again.",
 	})
@@ -59,11 +62,9 @@ func (s *session) finalAgainst() string {
 		"; the design and its slices, as one whole, answer the locked fields and contradict none of them, and the earlier checks are on record")
 }
 
-// assembled is the whole output, as the final checkers see it.
-func (s *session) assembled() string {
+// history is what the final checkers are told of how the work came about.
+func (s *session) history() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# The design\n\n%s\n", s.draft.text())
-	fmt.Fprintf(&b, "# The slices\n\n%s\n\n", s.plan.text())
 	b.WriteString("# The operator's rulings on assumptions\n\n")
 	for _, r := range s.rulings {
 		b.WriteString("- " + r.line() + "\n")

@@ -87,15 +87,16 @@ func (s *session) recut(w recutting) (agent.Result[recut], error) {
 		asks = append(asks, "start_from", "disagreements")
 	}
 	return judge(s, agent.Task[recut]{
-		Key:     w.key,
-		Role:    w.role,
-		Purpose: "Slicing",
-		Tier:    w.tier,
-		Looks:   true,
-		Turns:   s.effort().revise,
-		Prompt:  w.prompt,
-		Asks:    asks,
-		Enums:   enums,
+		Key:          w.key,
+		Role:         w.role,
+		Purpose:      "Slicing",
+		Tier:         w.tier,
+		Looks:        true,
+		Turns:        s.effort().revise.Turns,
+		BytesInATurn: s.effort().revise.Bytes,
+		Prompt:       w.prompt,
+		Asks:         asks,
+		Enums:        enums,
 		Check: func(r *recut) []string {
 			var faults agent.Faults
 			ids := names(r.Slices)

@@ -2,6 +2,7 @@ package solution
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"gatehouse/engine/verify"
@@ -59,4 +60,9 @@ func (s *session) reopen(findings []verify.Finding) verdict {
 
 func aboutDesign(f verify.Finding) bool {
 	return !slices.ContainsFunc(finalSliceClaims, func(c verify.Claim) bool { return c.ID == f.Claim })
+}
+
+// assembled is the whole output, as the final checkers see it.
+func (s *session) assembled() string {
+	return fmt.Sprintf("# The design\n\n%s\n# The slices\n\n%s\n\n%s", s.draft.text(), s.plan.text(), s.history())
 }

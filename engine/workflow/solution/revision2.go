@@ -3,6 +3,7 @@ package solution
 import (
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/engine/workflow/internal/review"
 	"slices"
 )
 
@@ -45,26 +46,28 @@ func revision2() revision {
 	return rev
 }
 
-// An effort gives each kind of role its turns with the tools. A role makes at most one call more.
+// An effort gives each kind of role its look. A role makes one call more than it has turns,
+// at most, unless its reply needs repair.
 type effort struct {
-	survey, draft int
+	survey, draft review.Look
 	// revise is for whoever completes, mends or amends, and for the assessors.
-	revise int
+	revise review.Look
 	// hunt is for the seat that tries to break a design, probe for the one that tries to
 	// break the slices or the whole, and recheck for any look at a change.
-	hunt, probe, recheck int
+	hunt, probe, recheck review.Look
 	// oneAssessor has one model decide whether to slice, and do it.
 	oneAssessor bool
 }
 
 func effort2(rigor verify.Rigor) effort {
+	look := func(turns, kilobytes int) review.Look { return review.Look{Turns: turns, Bytes: kilobytes * 1000} }
 	switch rigor {
 	case verify.Thorough:
-		return effort{survey: 7, draft: 3, revise: 2, hunt: 5, probe: 2, recheck: 2}
+		return effort{survey: look(7, 56), draft: look(3, 48), revise: look(2, 32), hunt: look(5, 48), probe: look(2, 32), recheck: look(2, 32)}
 	case verify.Light, verify.Minimal:
-		return effort{survey: 3, draft: 1, revise: 1, hunt: 2, oneAssessor: true}
+		return effort{survey: look(3, 48), draft: look(1, 48), revise: look(1, 24), hunt: look(2, 32), oneAssessor: true}
 	}
-	return effort{survey: 4, draft: 2, revise: 1, hunt: 3, probe: 1, recheck: 1}
+	return effort{survey: look(4, 56), draft: look(2, 28), revise: look(1, 24), hunt: look(3, 36), probe: look(1, 20), recheck: look(1, 24)}
 }
 
 func (s *session) effort() effort { return s.rev.effort(s.input.Rigor) }

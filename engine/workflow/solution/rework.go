@@ -63,7 +63,7 @@ func (d *design) sections(paragraphs *[]string) []section {
 	}
 }
 
-// labelled returns the design as an author is shown it, with a name for each piece that can be changed.
+// labelled returns the design as models are shown it, with a name for each piece that can be changed.
 func (d design) labelled() string {
 	var b strings.Builder
 	var paragraphs []string
@@ -96,8 +96,11 @@ func writeDecisions(b *strings.Builder, name string, decisions []decision) {
 	}
 }
 
-func (e elaboration) labelled(list checklist) string {
-	return e.Design.labelled() + "\n" + e.labelledCoverage(list)
+func (d design) exhibit() exhibit { return exhibit{Name: "design", Text: d.labelled()} }
+
+// work shows the design and its coverage map.
+func (e elaboration) work(list checklist) string {
+	return work(e.Design.exhibit(), exhibit{Name: "coverage map", Text: e.labelledCoverage(list)})
 }
 
 // labelledCoverage returns the coverage map, and names the requirements that it lacks.
@@ -105,11 +108,11 @@ func (e elaboration) labelledCoverage(list checklist) string {
 	var b strings.Builder
 	missing := list.ids()
 	for _, m := range e.Coverage {
-		fmt.Fprintf(&b, "[coverage_map] %s, %s: %s (decisions: %s)\n", m.Requirement, m.Status, m.How, strings.Join(m.Decisions, "; "))
+		fmt.Fprintf(&b, "%s, %s: %s (decisions: %s)\n", m.Requirement, m.Status, m.How, strings.Join(m.Decisions, "; "))
 		missing = slices.DeleteFunc(missing, func(id string) bool { return id == m.Requirement })
 	}
 	if len(missing) > 0 {
-		fmt.Fprintf(&b, "[coverage_map] Rows are missing for %s.\n", strings.Join(missing, ", "))
+		fmt.Fprintf(&b, "Rows are missing for %s.\n", strings.Join(missing, ", "))
 	}
 	return b.String()
 }
@@ -267,14 +270,15 @@ func (s *session) rework(w reworking) (agent.Result[rework], error) {
 		sources = append(sources, fmt.Sprintf("c%d", i+1))
 	}
 	return judge(s, agent.Task[rework]{
-		Key:     w.key,
-		Role:    w.role,
-		Purpose: w.purpose,
-		Tier:    w.tier,
-		Looks:   true,
-		Turns:   s.effort().revise,
-		Prompt:  w.prompt,
-		Asks:    asks,
+		Key:          w.key,
+		Role:         w.role,
+		Purpose:      w.purpose,
+		Tier:         w.tier,
+		Looks:        true,
+		Turns:        s.effort().revise.Turns,
+		BytesInATurn: s.effort().revise.Bytes,
+		Prompt:       w.prompt,
+		Asks:         asks,
 		Enums: agent.Enums{
 			"anchor":         list.anchors(),
 			"file_anchor":    s.citable(),

@@ -12,8 +12,8 @@ type designerBrief struct {
 	Variation variation
 	// Earlier is the Alternative in force.
 	Earlier string
-	// Current is the design to be reworked, with the Request and the Findings that it is reworked for.
-	Current, Request, Findings string
+	// Work is the design to be reworked, with the Request and the Findings that it is reworked for.
+	Work, Request, Findings string
 }
 
 // draftRivals begins a round whose designers start from the requirements and the survey.
@@ -39,16 +39,17 @@ func (s *session) draftRival(c candidate, angle variation, brief designerBrief) 
 	list := s.checklist()
 	var err error
 	c.Attempt, err = agent.Try(judge(s, agent.Task[design]{
-		Key:     s.candidateKey(c),
-		Role:    c.name() + ": " + c.Variation,
-		Purpose: "Candidates",
-		Tier:    c.Tier,
-		Looks:   true,
-		Turns:   s.effort().draft,
-		Prompt:  prompt("designer", brief),
-		Asks:    buildNoteFields,
-		Enums:   agent.Enums{"anchor": list.anchors(), "file_anchor": s.citable()},
-		Check:   func(d *design) []string { return s.settleDesign(d, list) },
+		Key:          s.candidateKey(c),
+		Role:         c.name() + ": " + c.Variation,
+		Purpose:      "Candidates",
+		Tier:         c.Tier,
+		Looks:        true,
+		Turns:        s.effort().draft.Turns,
+		BytesInATurn: s.effort().draft.Bytes,
+		Prompt:       prompt("designer", brief),
+		Asks:         buildNoteFields,
+		Enums:        agent.Enums{"anchor": list.anchors(), "file_anchor": s.citable()},
+		Check:        func(d *design) []string { return s.settleDesign(d, list) },
 	}))
 	if err != nil {
 		return candidate{}, err
@@ -64,7 +65,7 @@ func (s *session) passHardGates(c candidate, brief designerBrief) (candidate, er
 	if c.failed() || c.Value.passesHardGates() {
 		return c, nil
 	}
-	brief.Current = c.Value.labelled()
+	brief.Work = work(c.Value.exhibit())
 	second, err := agent.Try(s.rework(reworking{
 		key: s.candidateKey(c) + "/revise", role: c.name() + ": revision", purpose: "Candidates", tier: c.Tier,
 		prompt: prompt("hard_gates", brief), base: elaboration{Design: c.Value}, unmapped: true,
@@ -88,7 +89,7 @@ func (s *session) reworkRivals() (verdict, error) {
 	s.carried = carried{}
 	brief := designerBrief{
 		Notes:    s.notes(),
-		Current:  s.draft.labelled(s.checklist()),
+		Work:     s.draft.work(s.checklist()),
 		Request:  s.latestRequest(),
 		Findings: s.ledger.Open(designPart).Brief(),
 	}
@@ -123,11 +124,11 @@ func (c candidate) start() elaboration {
 	return e
 }
 
-// rivalsText shows the candidates without saying which model wrote which.
-func rivalsText(candidates []candidate) string {
+// rivalsExhibit shows the candidates without saying which model wrote which.
+func rivalsExhibit(candidates []candidate) exhibit {
 	var b strings.Builder
 	for _, c := range candidates {
 		fmt.Fprintf(&b, "# Candidate %s\n%s\n", c.ID, c.Value.labelled())
 	}
-	return b.String()
+	return exhibit{Name: "candidates", Text: b.String()}
 }

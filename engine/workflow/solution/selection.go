@@ -12,7 +12,7 @@ import (
 
 // A selectionBrief has the earlier Ranking only to go with Findings about it.
 type selectionBrief struct {
-	Notes, Candidates string
+	Work, Notes       string
 	Ranking, Findings string
 }
 
@@ -28,7 +28,7 @@ func (s *session) rankTwice(key string, findings review.Findings) (review.Subjec
 		candidates []candidate
 	}{{name: "forward", candidates: rivals}, {name: "backward", candidates: backward}}
 	replies, err := engine.Parallel(len(orders), func(i int) (agent.Result[ranking], error) {
-		brief := selectionBrief{Notes: s.notes(), Candidates: rivalsText(orders[i].candidates), Findings: findings.Brief()}
+		brief := selectionBrief{Notes: s.notes(), Work: work(rivalsExhibit(orders[i].candidates)), Findings: findings.Brief()}
 		if len(findings) > 0 {
 			brief.Ranking = agent.JSON(c.ranking)
 		}
@@ -48,7 +48,8 @@ func (s *session) rankTwice(key string, findings review.Findings) (review.Subjec
 	}
 	c.ranking, c.closeCall = reconcile(replies[0].Value, replies[1].Value, rivals)
 	return review.Subject{
-		Text:   rivalsText(rivals) + "\n# The ranking\n\n" + agent.JSON(c.ranking),
+		Shown:  work(rivalsExhibit(rivals), exhibit{Name: "ranking", Text: agent.JSON(c.ranking)}),
+		Text:   agent.JSON(c.ranking),
 		Author: replies[0].Model,
 		Views:  func() []gates.View { return []gates.View{c.view(s.checklist())} },
 	}, nil
@@ -85,8 +86,8 @@ func (s *session) rankingReview() review.Check {
 	check := s.newReview(s.round.key+"/ranking", "Ranking", verify.CheckClass, rankingPart)
 	check.Against = s.input.against(s.thought.Outcome +
 		"; ranked first by the hard gates, then by whether a design would work in this code, then by fit to Discovery, then by anchored decisions")
-	check.Requirements = job("check_ranking_requirements", s.input.Against, 0)
-	check.Code = job("check_ranking_code", nil, 0)
+	check.Requirements = job("check_ranking_requirements", s.input.Against, review.Look{})
+	check.Code = job("check_ranking_code", nil, review.Look{})
 	check.Mends = s.input.mendsInRounds(s.rev.rounds.ranking)
 	check.Patience = review.Show
 	return check

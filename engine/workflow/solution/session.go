@@ -149,3 +149,10 @@ func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {
 	t.Shared = s.sources()
 	return agent.Do(s.caller, t)
 }
+
+// An exhibit is a piece of the work, under the name that prompts know it by.
+type exhibit struct{ Name, Text string }
+
+// work is the part of a prompt that follows the sources. Authors and checkers get it in the
+// same words and order, and whatever changes more often comes later, so that caches hit.
+func work(exhibits ...exhibit) string { return prompt("work", exhibits) }

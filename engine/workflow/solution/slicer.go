@@ -2,7 +2,7 @@ package solution
 
 import (
 	"cmp"
-	"gatehouse/engine"
+	"fmt"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
@@ -15,11 +15,11 @@ import (
 
 // A slicerBrief is what each model of a slicing round is given besides the sources.
 type slicerBrief struct {
-	Notes, Design string
-	// Current is the plan to be changed, with what it is changed for: a Request, Findings, or
-	// a DesignChange since it was cut.
-	Current, Request, Findings, DesignChange string
-	Proposals                                string
+	// Work holds the design, and any plan that is to be changed: for a Request, for Findings,
+	// or for a DesignChange since it was cut.
+	Work, Notes                     string
+	Request, Findings, DesignChange string
+	Proposals                       string
 	// Decides is true for an assessor who also says whether any slicing is needed.
 	Decides bool
 }
@@ -36,11 +36,11 @@ func (s *session) sliceOrAdjust() (verdict, error) {
 // sliceDesign begins a slicing round with rival plans: from nothing, or from the plan that was sent back.
 func (s *session) sliceDesign() (verdict, error) {
 	steer := s.round.steer
-	brief := slicerBrief{Notes: s.notesUnless(steer.reRolled), Design: s.draft.text(), Decides: s.effort().oneAssessor}
+	brief := slicerBrief{Notes: s.notesUnless(steer.reRolled), Work: work(s.draft.Design.exhibit()), Decides: s.effort().oneAssessor}
 	var base consolidation
 	var baseline review.Baseline
 	if requests := steer.Requests(); len(requests) > 0 {
-		brief.Current = s.plan.text()
+		brief.Work = s.planWork(s.plan)
 		brief.Request = requests[len(requests)-1]
 		brief.Findings = s.ledger.Open(slicesPart).Brief()
 		base = consolidation{Slices: s.plan.Slices, Assumptions: s.plan.Assumptions}
@@ -61,7 +61,7 @@ func (s *session) sliceDesign() (verdict, error) {
 
 // proposePlans finds out whether slices are needed, and if so makes one plan of the assessors'.
 func (s *session) proposePlans(key string, brief slicerBrief, base consolidation) (plan, error) {
-	p := plan{design: brief.Design}
+	p := plan{design: s.draft.text()}
 	seats := s.rev.assessors
 	if brief.Decides {
 		seats = seats[:1]
@@ -112,8 +112,8 @@ func (s *session) mergePlans(key string, p plan, brief slicerBrief) (plan, error
 		return p, nil
 	}
 	for _, a := range proposals {
-		a.Value.Existing = nil
-		brief.Proposals += "# Proposal " + a.ID + "\n\n" + agent.JSON(a.Value) + "\n\n"
+		brief.Proposals += fmt.Sprintf("# Proposal %s\n\n%s\nNotes: %s\nGaps: %s\n\n",
+			a.ID, sliceLines(a.Value.Slices), a.Value.Notes, cmp.Or(strings.Join(a.Value.Gaps, " "), none))
 	}
 	reply, err := s.recut(recutting{
 		key: key + "/consolidate", role: "Merging the slice plans", tier: llm.Capable,
@@ -148,9 +148,10 @@ func (s *session) amendSlices() (verdict, error) {
 
 // changeSlices has one author carry out a request, mend findings or follow an amended design, in p.
 func (s *session) changeSlices(p *plan, key, request string, findings review.Findings) error {
+	was := p.lines()
 	brief := slicerBrief{
-		Notes: s.notes(), Design: s.draft.text(), Current: p.text(),
-		Request: request, Findings: findings.Brief(), DesignChange: engine.Diff(p.design, s.draft.text()),
+		Work: s.planWork(*p), Notes: s.notes(),
+		Request: request, Findings: findings.Brief(), DesignChange: review.Changes(p.design, s.draft.text()),
 	}
 	role := "Mending the slices"
 	if len(findings) == 0 {
@@ -168,10 +169,10 @@ func (s *session) changeSlices(p *plan, key, request string, findings review.Fin
 	if needed := len(p.Slices) > 0; needed != p.Needed {
 		p.assessment = assessment{Needed: needed, Rationale: reply.Value.Notes}
 	}
-	p.design = brief.Design
+	p.design = s.draft.text()
 	p.model = reply.Model
 	p.unchanged = ""
-	if request != "" && p.text() == brief.Current {
+	if request != "" && p.lines() == was {
 		p.unchanged = cmp.Or(reply.Value.Notes, noReason)
 	}
 	return nil
@@ -185,9 +186,12 @@ func (s *session) reviewSlices(p plan, check review.Check, baseline review.Basel
 		return p, nil
 	}
 	subject := func() review.Subject {
-		return review.Subject{Text: p.checkedText(), Author: p.model, Views: func() []gates.View {
-			return []gates.View{p.view(), s.draft.designView()}
-		}}
+		return review.Subject{
+			Shown:  s.planWork(p),
+			Text:   p.checkedText(),
+			Author: p.model,
+			Views:  func() []gates.View { return []gates.View{p.view(), s.draft.designView()} },
+		}
 	}
 	outcome, err := check.Run(s.caller, subject(), baseline, review.Author{
 		Next: "The slices are mended, and a fresh checker looks at the change.",
@@ -200,13 +204,31 @@ func (s *session) reviewSlices(p plan, check review.Check, baseline review.Basel
 	return p, err
 }
 
-func (p plan) checkedText() string {
+func (p plan) checkedText() string { return p.design + p.lines() }
+
+// planWork shows the design and a plan for it, and then whatever more is given.
+func (s *session) planWork(p plan, more ...exhibit) string {
+	return work(append([]exhibit{s.draft.Design.exhibit(), {Name: "current plan", Text: p.lines()}}, more...)...)
+}
+
+// lines returns the plan with a line to each slice, and says which of its files are new.
+func (p plan) lines() string {
+	if !p.Needed {
+		return p.text() + "\n"
+	}
 	var created []string
 	for i, sl := range p.Slices {
 		created = append(created, sl.creates(p.existingBefore(i))...)
 	}
-	return "# The approved design\n\n" + p.design + "\n# The slices\n\n" + p.text() +
-		"\n\nThe program found that these write targets do not exist yet: " + cmp.Or(strings.Join(created, ", "), none) + "\n"
+	return sliceLines(p.Slices) + "The program found that these write targets do not exist yet: " + cmp.Or(strings.Join(created, ", "), none) + "\n"
+}
+
+func sliceLines(all []slice) string {
+	var b strings.Builder
+	for _, sl := range all {
+		b.WriteString(oneLine(agent.JSON(sl)) + "\n")
+	}
+	return b.String()
 }
 
 // baseline is what has been checked of the plan, for a change that was asked for in those words.
@@ -223,7 +245,7 @@ func (s *session) slicingReview(key string) review.Check {
 	check.Later = finalName
 	check.Against = s.thought.Outcome +
 		"; the slices deliver the whole design: each is coherent, has one reason to change, fits one session, has an acceptance check and names the files that it writes, and a verification closes the plan"
-	check.Requirements = job("check_slices_requirements", nil, 0)
+	check.Requirements = job("check_slices_requirements", nil, review.Look{})
 	check.Code = job("check_slices_code", nil, s.effort().probe)
 	return check
 }

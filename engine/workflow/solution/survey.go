@@ -1,9 +1,7 @@
 package solution
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
@@ -27,16 +25,15 @@ type survey struct {
 	Unread    string     `json:"not_read" jsonschema:"what may matter and you did not get to; empty if nothing"`
 	Questions []question `json:"questions"`
 
-	// Code fills in the rest. Excerpts are the cited lines, at most LinesEach of a range.
-	Excerpts  []repo.Passage `json:"excerpts,omitempty"`
-	LinesEach int            `json:"lines_each,omitempty"`
+	// Code fills in the rest. Excerpts are as many of the cited lines as fit.
+	Excerpts []repo.Passage `json:"excerpts,omitempty"`
 	// open holds the thought file's own open questions, as it has them.
 	open []string
 }
 
 type fact struct {
 	Says string   `json:"says" jsonschema:"one or two sentences"`
-	At   []string `json:"at" jsonschema:"path:line or path:from-to, one place to an entry"`
+	At   []string `json:"at" jsonschema:"path:line or path:from-to, one place to an entry, the most telling first"`
 	// Unconfirmed holds the places that code could not find. They are taken out of At.
 	Unconfirmed []string `json:"unconfirmed,omitempty"`
 }
@@ -91,15 +88,16 @@ func (s *session) surveyProject() (verdict, error) {
 		MostOwn int
 	}{surveyStart: start, HasRepo: s.caller.Repo != nil, MostOwn: mostOwnQuestions}
 	reply, err := judge(s, agent.Task[survey]{
-		Key:     "survey",
-		Role:    "Surveying the project",
-		Purpose: "Survey",
-		Tier:    llm.Capable,
-		Looks:   true,
-		Turns:   s.effort().survey,
-		Prompt:  prompt("surveyor", brief),
-		Enums:   agent.Enums{"open_question": append(openIDs(start.Open), none)},
-		Check:   func(v *survey) []string { return s.settleSurvey(v, start.Open) },
+		Key:          "survey",
+		Role:         "Surveying the project",
+		Purpose:      "Survey",
+		Tier:         llm.Capable,
+		Looks:        true,
+		Turns:        s.effort().survey.Turns,
+		BytesInATurn: s.effort().survey.Bytes,
+		Prompt:       prompt("surveyor", brief),
+		Enums:        agent.Enums{"open_question": append(openIDs(start.Open), none)},
+		Check:        func(v *survey) []string { return s.settleSurvey(v, start.Open) },
 	})
 	if err != nil {
 		return goOn, err
@@ -144,14 +142,14 @@ func (s *session) settleSurvey(v *survey, open []string) agent.Faults {
 		return faults
 	}
 	faults.Need("the survey", "overview", v.Overview)
-	var cited []repo.Passage
+	var cited [][]repo.Passage
 	for _, topic := range v.topics() {
 		for i := range topic.facts {
-			cited = append(cited, topic.facts[i].confirm(s.caller)...)
+			cited = append(cited, topic.facts[i].confirm(s.caller))
 		}
 	}
-	const mostBytes = 48_000
-	v.Excerpts, v.LinesEach = excerpts(cited, min(s.caller.Room()/5, mostBytes))
+	const mostBytes = 40_000
+	v.Excerpts = excerpts(cited, min(s.caller.Room()/5, mostBytes))
 	return faults
 }
 
@@ -171,60 +169,6 @@ func (f *fact) confirm(caller agent.Caller) []repo.Passage {
 	return all
 }
 
-// excerpts cuts each range to the same number of lines, the most that fits, and joins those
-// that meet. If not even one line of each fits, there are none.
-func excerpts(cited []repo.Passage, mostBytes int) (joined []repo.Passage, linesEach int) {
-	const longestRange = 80
-	for linesEach = longestRange; linesEach > 0; linesEach-- {
-		joined = joinPassages(cited, linesEach)
-		if len(excerptText(joined)) <= mostBytes {
-			return joined, linesEach
-		}
-	}
-	return nil, 0
-}
-
-func joinPassages(cited []repo.Passage, linesEach int) []repo.Passage {
-	sorted := slices.DeleteFunc(slices.Clone(cited), func(p repo.Passage) bool { return len(p.Lines) == 0 })
-	slices.SortFunc(sorted, func(a, b repo.Passage) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.From-b.From) })
-	var joined []repo.Passage
-	for _, p := range sorted {
-		p.Lines = slices.Clone(p.Lines[:min(len(p.Lines), linesEach)])
-		p.To = p.From + len(p.Lines) - 1
-		if len(joined) == 0 {
-			joined = append(joined, p)
-			continue
-		}
-		last := &joined[len(joined)-1]
-		switch {
-		case last.Path != p.Path || p.From > last.To+1:
-			joined = append(joined, p)
-		case p.To > last.To:
-			last.Lines = append(last.Lines, p.Lines[last.To+1-p.From:]...)
-			last.To = p.To
-		}
-	}
-	return joined
-}
-
-func excerptText(passages []repo.Passage) string {
-	var b strings.Builder
-	for _, p := range passages {
-		b.WriteString("== " + p.String() + "\n" + numbered(p))
-	}
-	return b.String()
-}
-
-func numbered(p repo.Passage) string {
-	var b strings.Builder
-	for i, line := range p.Lines {
-		if strings.TrimSpace(line) != "" {
-			fmt.Fprintf(&b, "%d: %s\n", p.From+i, line)
-		}
-	}
-	return b.String()
-}
-
 // shownExcerpts leaves out files that have been kept back since the survey.
 func (s *session) shownExcerpts() []repo.Passage {
 	return slices.DeleteFunc(slices.Clone(s.survey.Excerpts), func(p repo.Passage) bool {
@@ -239,8 +183,8 @@ func (s *session) surveyText() string {
 	}
 	brief := struct {
 		Claims, Excerpts string
-		LinesEach        int
-	}{Claims: s.survey.markdown(), Excerpts: excerptText(s.shownExcerpts()), LinesEach: s.survey.LinesEach}
+		Longest          int
+	}{Claims: s.survey.markdown(), Excerpts: excerptText(s.shownExcerpts()), Longest: longestExcerpt}
 	return "\n\n" + prompt("survey", brief)
 }
 

@@ -56,9 +56,9 @@ func (s *session) triage(key string) (triage, error) {
 		fmt.Fprintf(&listed, "%s: %s\n", assumptionID(i), oneLine(text))
 	}
 	locked := s.checklist().locked()
-	brief := struct{ Notes, Design, Assumptions, Locked string }{
+	brief := struct{ Work, Notes, Assumptions, Locked string }{
 		Notes:       s.notes(),
-		Design:      s.draft.text(),
+		Work:        work(s.draft.Design.exhibit()),
 		Assumptions: listed.String(),
 		Locked:      strings.Join(locked, ", "),
 	}

@@ -27,9 +27,9 @@ type Check struct {
 	// Shared starts every prompt. Notes returns all that the operator has said by now.
 	Shared string
 	Notes  func() string
-	// Requirements and Code are the two jobs. RecheckTurns is for a look at a change.
+	// Requirements and Code are the two jobs. Recheck is for a look at a change.
 	Requirements, Code Job
-	RecheckTurns       int
+	Recheck            Look
 	// Required gives the words behind each requirement's id.
 	Required map[string]string
 
@@ -53,8 +53,13 @@ const (
 
 // A Subject is one version of the work.
 type Subject struct {
-	// Text is all that a checker sees of it, and Author the model that made it.
-	Text, Author string
+	// Shown is all that a checker sees of it. It is the part of a prompt that follows Shared,
+	// and should be the same as in its authors' prompts, so that a cache can serve it.
+	Shown string
+	// Text is the same work with a line to each passage, by which versions are compared.
+	Text string
+	// Author is the model that made it.
+	Author string
 	// Faults are what code found. No checker rules on them.
 	Faults []Finding
 	// Views shows it to the operator.

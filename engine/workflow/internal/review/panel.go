@@ -54,9 +54,11 @@ type Job struct {
 	Brief string
 	// Claims counts the points that the brief has it test.
 	Claims int
-	// Turns is how many it has with the tools.
-	Turns int
+	Look   Look
 }
+
+// A Look is so many turns with the tools, each of which adds so many bytes to what may be read.
+type Look struct{ Turns, Bytes int }
 
 // job returns the one that a seat's name stands for.
 func (c Check) job(seatName string) Job {
@@ -67,7 +69,7 @@ func (c Check) job(seatName string) Job {
 		return Job{
 			Brief:  "You have two jobs.\n\n" + c.Requirements.Brief + "\n\n" + c.Code.Brief,
 			Claims: c.Requirements.Claims + c.Code.Claims,
-			Turns:  max(c.Requirements.Turns, c.Code.Turns),
+			Look:   c.Code.Look,
 		}
 	case dataSeat:
 		return c.Code.from("stored data: what is there already, its migration, a crash half way, and going back")

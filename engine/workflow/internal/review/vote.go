@@ -64,11 +64,11 @@ type seatBrief struct {
 }
 
 func (h *hearing) task(a assignment) agent.Task[vote] {
-	brief := seatBrief{Notes: h.Notes(), Work: h.subject.Text, Open: a.findings.Brief(), Earlier: h.earlier(a.findings)}
+	brief := seatBrief{Notes: h.Notes(), Work: h.subject.Shown, Open: a.findings.Brief(), Earlier: h.earlier(a.findings)}
 	job := h.job(a.seat.Name)
-	turns := job.Turns
+	look := job.Look
 	if a.was != "" {
-		brief.Diff = engine.Diff(a.was, h.subject.Text)
+		brief.Diff = Changes(a.was, h.subject.Text)
 		if a.was == h.baseline.Text {
 			brief.Asked = h.baseline.Asked
 		}
@@ -76,22 +76,23 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 	// Seats that share a first look at a change keep their jobs, so that they do not do the same.
 	if a.was == "" || (h.round == 1 && len(h.Panel) > 1) {
 		brief.Job = job.Brief
-	} else {
-		turns = min(turns, h.RecheckTurns)
+	} else if look.Turns > 0 {
+		look = h.Recheck
 	}
 	parts := slices.Clone(h.Parts)
 	if h.Settled != "" {
 		parts = append(parts, h.Settled)
 	}
 	return agent.Task[vote]{
-		Key:     h.roundKey() + "/checker/" + a.seat.Name,
-		Role:    h.Name + ": " + seatLabels[a.seat.Name],
-		Purpose: verify.Purpose(h.Name),
-		Tier:    a.seat.Tier,
-		Shared:  h.Shared,
-		Prompt:  prompts.Fill("seat", brief),
-		Looks:   turns > 0,
-		Turns:   turns,
+		Key:          h.roundKey() + "/checker/" + a.seat.Name,
+		Role:         h.Name + ": " + seatLabels[a.seat.Name],
+		Purpose:      verify.Purpose(h.Name),
+		Tier:         a.seat.Tier,
+		Shared:       h.Shared,
+		Prompt:       prompts.Fill("seat", brief),
+		Looks:        look.Turns > 0,
+		Turns:        look.Turns,
+		BytesInATurn: look.Bytes,
 		Enums: agent.Enums{
 			"about":   parts,
 			"grade":   {string(Blocks), string(ShouldMend), string(OperatorDecides)},
@@ -100,6 +101,18 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 		},
 		Check: h.settleVote,
 	}
+}
+
+// Changes returns the lines that were taken out and put in. It has none around them, since
+// a line is a whole passage, and its reader is shown the new version too.
+func Changes(was, now string) string {
+	var b strings.Builder
+	for line := range strings.Lines(engine.Diff(was, now)) {
+		if !strings.HasPrefix(line, " ") {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
 }
 
 // earlier lists the findings that a seat is not to raise again.
@@ -124,7 +137,7 @@ func (h *hearing) settleVote(v *vote) []string {
 		faults.Need("the ruling on "+r.Finding, "reason", r.Reason)
 		upholds = upholds || r.Ruling == stands || r.Ruling == string(knownLimit)
 	}
-	said := gates.Letters(h.subject.Text)
+	said := gates.Letters(h.subject.Shown + h.subject.Text)
 	for i := range v.Findings {
 		found := &v.Findings[i]
 		faults.Need("a finding", "issue", found.Issue)
