@@ -17,6 +17,8 @@ type Toolbox struct {
 	Use func(key string, call llm.ToolCall) (ToolUse, error)
 	// Spent reports whether no more calls are to be run.
 	Spent func() bool
+	// Standing, if it is set, tells the model after each turn what it has left.
+	Standing func(turnsLeft int) string
 }
 
 // Act lets a model work with tools until it has finished or its turns are used up. It
@@ -54,6 +56,9 @@ func (t Task[T]) work(c Caller, name, closing string, box Toolbox) (keyedExchang
 		results, used, err := box.run(key, last.Calls)
 		if err != nil {
 			return last, err
+		}
+		if box.Standing != nil {
+			results[len(results)-1].Content += "\n\n" + box.Standing(box.Turns-n)
 		}
 		messages = append(messages, llm.Message{Role: llm.Assistant, Content: last.Reply, Calls: last.Calls, Echo: last.Echo})
 		messages = append(messages, results...)

@@ -39,13 +39,26 @@ func (t Task[T]) budget(c Caller, s schema) budget {
 	}
 	reading := c.policy().Reading
 	turns := cmp.Or(t.Turns, reading.Turns)
+	// However long the prompt is, one may check a few lines.
+	room := max(t.Room(c)-len(s.request()), 4*leastOfOneResult)
+	return budget{turns: turns, bytes: min(turns*cmp.Or(t.BytesInATurn, reading.Bytes), room)}
+}
+
+// Room returns what the task's own prompt leaves of c.Room, which may be less than nothing.
+func (t Task[T]) Room(c Caller) int {
 	room := c.Room()
-	for _, m := range t.opening(s.request()) {
+	for _, m := range t.opening("") {
 		room -= len(m.Content)
 	}
-	// However long the prompt is, one may check a few lines.
-	room = max(room, 4*leastOfOneResult)
-	return budget{turns: turns, bytes: min(turns*cmp.Or(t.BytesInATurn, reading.Bytes), room)}
+	return room
+}
+
+// crowdsItsLook reports whether the task's prompt leaves too little of the window to read in.
+func (t Task[T]) crowdsItsLook(c Caller) bool {
+	if !t.looks(c) || !c.policy().readsAndReplies() {
+		return false
+	}
+	return t.Room(c) < min(c.policy().Reading.Bytes, c.Room()/4)
 }
 
 func (b budget) canRead() bool { return b.bytes >= leastOfOneResult }

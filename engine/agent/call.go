@@ -67,12 +67,17 @@ type turn struct {
 }
 
 func (t Task[T]) opening(closing string) []llm.Message {
-	user := llm.Message{Role: llm.User, Content: t.Prompt + "\n\n" + closing}
+	return slices.Concat([]llm.Message{{Role: llm.System, Content: systemPrompt}}, t.history, []llm.Message{t.asking("\n\n" + closing)})
+}
+
+// asking returns the message that sets the task.
+func (t Task[T]) asking(closing string) llm.Message {
+	user := llm.Message{Role: llm.User, Content: t.Prompt + closing}
 	if t.Shared != "" {
 		user.Content = t.Shared + "\n\n" + user.Content
 		user.Shared = len(t.Shared)
 	}
-	return slices.Concat([]llm.Message{{Role: llm.System, Content: systemPrompt}}, t.history, []llm.Message{user})
+	return user
 }
 
 // record starts the record of a first request, without what earlier ones hold.

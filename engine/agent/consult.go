@@ -66,7 +66,11 @@ func (talk *consultation[T]) first() (turn, error) {
 	if nothingToRead {
 		return talk.strict(t.Key)
 	}
-	messages := t.opening(talk.left.terms(c.policy().Reading.Calls) + talk.schema.request())
+	terms := talk.left.terms(c.policy().Reading.Calls)
+	if len(t.history) > 0 && t.Looks {
+		terms += "What the tools gave you before your earlier replies is no longer shown.\n\n"
+	}
+	messages := t.opening(terms + talk.schema.request())
 	return turn{
 		request: llm.Request{Step: t.Key, Tools: ReadingTools, Messages: messages},
 		record:  t.record(messages),

@@ -9,12 +9,13 @@ import (
 )
 
 // A Conversation is one agent's memory of its earlier judgments. Replay rebuilds it, so
-// the journal holds each turn once.
+// the journal holds each turn once. It keeps prompts and replies, and not what was read.
 type Conversation struct {
 	// Window is the model's, in tokens.
 	Window int
-	// Persona opens the conversation, and opens it again when it is compacted.
-	Persona string
+	// Shared and Persona open the conversation, and open it again when it is compacted.
+	// Shared takes the place of each task's own.
+	Shared, Persona string
 
 	turns []llm.Message
 	last  string
@@ -23,8 +24,9 @@ type Conversation struct {
 // Converse is Do as the next turn of a conversation. When that nears the window, or
 // the service says that it is past it, the turns so far give way to the recap.
 func Converse[T any](c Caller, talk *Conversation, t Task[T], recap string) (Result[T], error) {
+	t.Shared = ""
 	next := t
-	next.history = talk.turns
+	next.history = talk.history()
 	next.follows = talk.last
 	if len(talk.turns) > 0 {
 		fits, err := engine.Step(c.Run, t.Key+"/fits", func(context.Context) (bool, error) { return next.fits(c, talk.Window) })
@@ -40,7 +42,7 @@ func Converse[T any](c Caller, talk *Conversation, t Task[T], recap string) (Res
 		}
 	}
 	if len(talk.turns) == 0 {
-		next.Shared = ""
+		next.Shared = talk.Shared
 		next.Prompt = talk.Persona + "\n\n" + next.Prompt
 	}
 	result, err := Do(c, next)
@@ -48,18 +50,25 @@ func Converse[T any](c Caller, talk *Conversation, t Task[T], recap string) (Res
 		return result, err
 	}
 	talk.last = next.Key
-	talk.turns = append(slices.Clip(talk.turns),
-		llm.Message{Role: llm.User, Content: next.Prompt},
-		llm.Message{Role: llm.Assistant, Content: JSON(result.Value)},
-	)
+	talk.turns = append(slices.Clip(talk.turns), next.asking(""), llm.Message{Role: llm.Assistant, Content: JSON(result.Value)})
 	return result, nil
+}
+
+// history returns the turns so far, marked as a start that the next judgment will share.
+func (talk *Conversation) history() []llm.Message {
+	turns := slices.Clone(talk.turns)
+	if len(turns) > 0 {
+		last := &turns[len(turns)-1]
+		last.Shared = len(last.Content)
+	}
+	return turns
 }
 
 // fits reports whether the task, with its history, fits the window. Only the service
 // can say for sure, so this does the task, and the journal keeps the reply.
 func (t Task[T]) fits(c Caller, window int) (bool, error) {
 	request := llm.Request{Messages: t.opening("")}
-	if request.EstimateTokens() > window*2/3 {
+	if request.EstimateTokens() > window*2/3 || t.crowdsItsLook(c) {
 		return false, nil
 	}
 	_, err := Do(c, t)
