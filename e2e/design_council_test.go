@@ -55,6 +55,7 @@ func TestBadInputToDesignAndCouncilCostsNothing(t *testing.T) {
 		"never overwritten":     {"design", "x", "--out", "README.md"},
 		"is not a folder":       {"design", "x", "--out", "README.md/x.md"},
 		"only inside":           {"design", "x", "--out", "../x.md"},
+		"at least 4000 tokens":  {"design", "x", "--window", "32"},
 		"was given 1":           {"council", "Fast", "--approach", "Cache"},
 		"the same as another":   {"council", "Fast", "--approach", "Cache", "--approach", "cache."},
 		"it is a folder":        slices.Concat(councilArgs, []string{"--plan", "tests"}),
@@ -78,7 +79,7 @@ func (w *world) council(flags ...string) outcome {
 func TestACouncilQuotesItsPriceAndDecliningIsNoFailure(t *testing.T) {
 	w := newWorld(t)
 	o := w.council("--price", "large=3,15", "--price", "small=1,1")
-	w.Contains(o.shown(), "13 turns (3 seats, 3 rounds)", "$0.")
+	w.Contains(o.shown(), "13 turns (3 seats, 3 rounds)", " tokens, $1.")
 	w.ended(w.answer(o, "rounds", "--text", "0"), 2, "waiting", "invalid_answer")
 	w.ended(w.answer(o, "decline"), 0, "stopped", "")
 	w.Equal(w.Model.Count(""), 0)

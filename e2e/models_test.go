@@ -3,6 +3,7 @@ package e2e
 import (
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -162,4 +163,14 @@ func TestDoctorAndSetupFailOnAFaultAndNameItsCure(t *testing.T) {
 	w.Contains(strings.Join(strings.Fields(w.run("doctor").stdout), " "), "run `gatehouse setup`")
 	w.Equal(w.run("setup").exit, 2)
 	w.Unchanged(before)
+}
+
+func TestTheWindowIsRememberedAndCanBeGivenAnew(t *testing.T) {
+	w := newWorld(t)
+	mayReadLittle := regexp.MustCompile(`and 1?\d KB of results`).MatchString
+	at := w.begin("clarify", "Pause webhooks", "--window", "8k")
+	at = w.answer(w.answer(at, "A"), "A")
+	w.Equal(mayReadLittle(w.Model.Prompt("^drafts$")), true)
+	w.answer(at, "request-changes", "--text", "Say less.", "--window", "1m")
+	w.Equal(mayReadLittle(w.Model.Prompt("/redraft$")), false)
 }

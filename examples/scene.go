@@ -156,6 +156,9 @@ func (s scene) SendLine() string {
 	if line := firstID(`(?m)^(\d+): +webhooks\.send`, s.Material("cited lines")); line != "" {
 		return "parcelpost/shipments.py:" + line
 	}
+	if line := firstID(`(?m)^parcelpost/shipments\.py\n(\d+): +webhooks\.send`, s.prompt); line != "" { // a search found it
+		return "parcelpost/shipments.py:" + line
+	}
 	return firstID(`(parcelpost/shipments\.py:\d+)(?:: webhooks\.send|")`, s.prompt)
 }
 

@@ -24,7 +24,9 @@ var newIdea = Input{Idea: "Pause webhooks"}
 
 func newRunner(t *testing.T) *testkit.Runner {
 	t.Helper()
-	return testkit.NewRunner(t, "clarify", Workflow)
+	r := testkit.NewRunner(t, "clarify", Workflow)
+	r.Header.Revision = Revisions(r.Model.Models()).Latest()
+	return r
 }
 
 // printed is the result as another program would read it, so it shares no type with the code.

@@ -73,18 +73,23 @@ func (s *session) askDrafter(key string, r request) error {
 		Settled:  s.settledNames(),
 		Revising: s.input.revises(),
 	})
-	reply, err := agent.Do(s.caller, agent.Task[fields]{
+	task := agent.Task[fields]{
 		Key:     key,
 		Role:    "Drafting the thought file",
 		Purpose: "Drafts",
 		Tier:    llm.Capable,
+		Looks:   s.rev.drafterLooks,
 		Shared:  s.sources(),
 		Prompt:  instructions + s.caller.Remarks(),
 		Check: func(f *fields) []string {
 			s.restoreSecrets(f)
 			return s.draftFaults(*f, r)
 		},
-	})
+	}
+	if r.section != "" {
+		task.Turns = s.rev.redraftTurns
+	}
+	reply, err := agent.Do(s.caller, task)
 	if err != nil {
 		return err
 	}

@@ -19,11 +19,14 @@ type revision struct {
 	sections []thought.Section
 	// questions is the most that an interview asks.
 	questions int
+	// drafterLooks lets the drafter use the repository: for redraftTurns, if a section was sent back.
+	drafterLooks bool
+	redraftTurns int
 }
 
 // Revisions returns every revision of the workflow on the given models, oldest first.
 func Revisions(models llm.Models) engine.Revisions {
-	return engine.Revisions{revision1().workflow(models)}
+	return engine.Revisions{revision1().workflow(models), revision2().workflow(models)}
 }
 
 // Workflow returns the workflow on the given models. It runs each session's own revision.

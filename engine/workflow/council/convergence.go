@@ -116,7 +116,7 @@ func (s *session) challenge() (challenge, error) {
 			Tier:    llm.Capable,
 			Looks:   true,
 			Shared:  s.sources(),
-			Prompt:  prompt("challenge", s.rounds.current()),
+			Prompt:  s.fork() + prompt("challenge", s.rounds.current()),
 			Enums:   agent.Enums{"seat": s.input.seats()},
 			Check:   (*challenge).faults,
 		}))

@@ -115,12 +115,16 @@ func (s *session) stage(name string) {
 	}
 }
 
-// sources is what every prompt starts with.
+// sources is what every prompt starts with. It holds nothing that the debate can change.
 func (s *session) sources() string {
+	return prompt("sources", s.input.Outcome) + s.grounded.Background()
+}
+
+// fork follows the sources in every prompt: the approaches, and what the operator has said so far.
+func (s *session) fork() string {
 	fork := prompt("fork", struct {
-		Outcome    string
 		Approaches []string
 		Told       []string
-	}{Outcome: s.input.Outcome, Approaches: s.input.lettered(), Told: s.told})
-	return fork + s.grounded.Background() + s.caller.Remarks()
+	}{Approaches: s.input.lettered(), Told: s.told})
+	return fork + s.caller.Remarks() + "\n\n"
 }

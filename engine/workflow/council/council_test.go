@@ -22,7 +22,9 @@ type runner struct {
 
 func newRunner(t *testing.T) *runner {
 	t.Helper()
-	return &runner{Runner: testkit.NewRunner(t, "council", Workflow), input: statusFork()}
+	r := testkit.NewRunner(t, "council", Workflow)
+	r.Header.Revision = Revisions(r.Model.Models()).Latest()
+	return &runner{Runner: r, input: statusFork()}
 }
 
 func statusFork() Input {
@@ -288,7 +290,7 @@ func TestADebateEndsWhenOnlyADroppedSeatHasAQuestionToAnswer(t *testing.T) {
 
 func TestASessionFollowsItsRevision(t *testing.T) {
 	r := newRunner(t)
-	r.Header.Revision = 2
+	r.Header.Revision++
 	r.Ended(r.Start(r.input), gates.Failed, "journal_too_new")
 
 	other := revision1()

@@ -56,7 +56,7 @@ func (s *session) facilitatorTask() agent.Task[synthesis] {
 		Tier:    llm.Capable,
 		Looks:   true,
 		Shared:  s.sources(),
-		Prompt: prompt("facilitator", struct {
+		Prompt: s.fork() + prompt("facilitator", struct {
 			Rounds     transcript
 			Round, Cap int
 			Present    []string

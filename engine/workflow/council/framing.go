@@ -99,10 +99,9 @@ func (s *session) cost() string {
 	// A turn sends its prompt about three times, and reads some code and the transcript.
 	const (
 		promptsPerTurn = 3
-		readPerTurn    = 8000
 		writtenPerTurn = 1200
 	)
-	in := s.mostTurns() * (promptsPerTurn*llm.EstimateTokens(len(s.sources())) + readPerTurn)
+	in := s.mostTurns() * (promptsPerTurn*llm.EstimateTokens(len(s.sources()+s.fork())) + s.revision.readPerTurn)
 	out := s.mostTurns() * writtenPerTurn
 	cost := "about " + gates.Tokens(in+out) + " tokens"
 	if usd, known := llm.Quote(s.caller.Models.Capable, in, out); known {

@@ -120,7 +120,7 @@ func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[positio
 		Tier:    llm.Capable,
 		Looks:   true,
 		Shared:  s.sources(),
-		Prompt:  prompt("member", brief),
+		Prompt:  s.fork() + prompt("member", brief),
 		Enums: agent.Enums{
 			"position": s.openPositions(),
 			"approach": s.input.letters(),
@@ -128,7 +128,7 @@ func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[positio
 			"status":   statuses,
 		},
 		Check: func(p *position) []string {
-			p.ground(s.caller.Cite)
+			p.ground(s.caller.Passages)
 			return p.faults(s.input.letters(), earlier.position(l.Name))
 		},
 	}

@@ -2,10 +2,8 @@ package council
 
 import (
 	"slices"
-	"strings"
 
 	"gatehouse/engine/agent"
-	"gatehouse/gates"
 )
 
 // The fixed values in a member's reply.
@@ -37,8 +35,8 @@ type position struct {
 
 type evidence struct {
 	Claim  string `json:"claim"`
-	Source string `json:"source" jsonschema:"path:line that you read, or none for an inference"`
-	Quote  string `json:"quote" jsonschema:"words of that line, exactly; empty for an inference"`
+	Source string `json:"source" jsonschema:"path:line or path:from-to that you read, with commas between several; or none for an inference"`
+	Quote  string `json:"quote" jsonschema:"words of those lines, exactly; empty for an inference"`
 	// Ungrounded is code's reason that the citation does not hold.
 	Ungrounded string `json:"ungrounded,omitempty"`
 }
@@ -95,31 +93,4 @@ func (p *position) unopposed(letters []string) []string {
 		}
 	}
 	return unopposed
-}
-
-// ground checks each citation with cite, which looks up a line of the repository. One that
-// fails is marked and not sent back, so that the operator sees it.
-func (p *position) ground(cite func(source string) (string, error)) {
-	if p.Status == needsContext {
-		return // it is only a question, and the position that follows takes its place
-	}
-	for i := range p.Evidence {
-		p.Evidence[i].ground(cite)
-	}
-}
-
-func (e *evidence) ground(cite func(source string) (string, error)) {
-	if e.Source == noSource || e.Source == "" {
-		e.Source = noSource
-		return
-	}
-	line, err := cite(e.Source)
-	if err != nil {
-		e.Ungrounded = err.Error()
-		return
-	}
-	quote := gates.Letters(e.Quote)
-	if quote == "" || !strings.Contains(gates.Letters(line), quote) {
-		e.Ungrounded = "that line does not have the words quoted"
-	}
 }

@@ -20,6 +20,8 @@ type revision struct {
 	maxRounds         int
 	// A round needs a position from firstQuorum members if it is the first, and otherwise from laterQuorum.
 	firstQuorum, laterQuorum int
+	// readPerTurn is a guess at the tokens of code and transcript that one turn is sent.
+	readPerTurn int
 	// catalogue holds the built-in lenses. The journal has only the names of those that
 	// the operator picks at a gate, so replay takes their order and briefs from here.
 	catalogue []Lens
@@ -41,7 +43,7 @@ func (r revision) quorum(round int) int {
 }
 
 // revisions are oldest first.
-func revisions() []revision { return []revision{revision1()} }
+func revisions() []revision { return []revision{revision1(), revision2()} }
 
 // latest is the revision that a new session gets.
 func latest() revision {

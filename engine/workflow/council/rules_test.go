@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/engine/repo"
 	"gatehouse/internal/testkit"
 )
 
@@ -133,11 +134,11 @@ func TestAPositionIsChecked(t *testing.T) {
 }
 
 func TestEvidenceIsMarkedWithWhatCodeFinds(t *testing.T) {
-	cite := func(source string) (string, error) {
+	cite := func(source string) ([]repo.Passage, error) {
 		if source != "app.py:7" {
-			return "", errors.New("there is no such line")
+			return nil, errors.New("there is no such line")
 		}
-		return "rows = db.execute(query)", nil
+		return []repo.Passage{{Path: "app.py", From: 7, To: 7, Lines: []string{"rows = db.execute(query)"}}}, nil
 	}
 	const misquoted = "**! Ungrounded:** It reads (it cites app.py:7, but that line does not have the words quoted)"
 	for _, c := range []struct{ name, source, quote, want string }{

@@ -79,6 +79,8 @@ type session struct {
 	caller           agent.Caller
 	input            Input
 	writer, reviewer agent.Conversation
+	// sources is what every prompt starts with.
+	sources string
 
 	doc designdoc.Document
 	// summary is the writer's note on its latest version.
@@ -122,18 +124,27 @@ func (s *session) stage(name string) {
 // prepare opens a conversation for each of the two roles.
 func (s *session) prepare() error {
 	s.stage(stageDraft)
+	s.caller.Models.Window = s.window()
 	grounded, err := s.caller.Ground(s.input.Grounding)
 	if err != nil {
 		return err
 	}
-	task := prompt("task", s.input) + grounded.Background()
+	s.sources = prompt("task", s.input) + grounded.Background()
 	conversation := func(role, ownPersona string) agent.Conversation {
 		persona := cmp.Or(ownPersona, prompt(role, nil))
-		return agent.Conversation{Window: s.input.Window, Persona: task + "\n\n# Your role: " + role + "\n\n" + persona}
+		return agent.Conversation{Window: s.window(), Shared: s.sources, Persona: "# Your role: " + role + "\n\n" + persona}
 	}
 	s.writer = conversation("writer", s.input.Writer)
 	s.reviewer = conversation("reviewer", s.input.Reviewer)
 	return nil
+}
+
+// window may differ in a later run, because a step records whether each turn fitted.
+func (s *session) window() int {
+	if s.revision.followsWindow {
+		return cmp.Or(s.caller.Models.Window, s.input.Window)
+	}
+	return s.input.Window
 }
 
 // ask adds the ledger and the document to a gate.

@@ -23,7 +23,9 @@ type runner struct{ *testkit.Runner }
 
 func newRunner(t *testing.T) runner {
 	t.Helper()
-	return runner{testkit.NewRunner(t, "design", Workflow)}
+	r := testkit.NewRunner(t, "design", Workflow)
+	r.Header.Revision = Revisions(r.Model.Models()).Latest()
+	return runner{r}
 }
 
 func rotation() Input {
@@ -281,7 +283,7 @@ func TestTheLoopCanStartOnTheOperatorsDraft(t *testing.T) {
 func TestASessionFollowsItsRevision(t *testing.T) {
 	r := newRunner(t)
 	r.neverSatisfied()
-	r.Header.Revision = 2
+	r.Header.Revision++
 	r.Ended(r.Start(rotation()), gates.Failed, "journal_too_new")
 
 	other := revision1()

@@ -17,7 +17,7 @@ type Input struct {
 	// Writer and Reviewer replace the built-in personas.
 	Writer   string `json:"writer"`
 	Reviewer string `json:"reviewer"`
-	// Window is the models', in tokens.
+	// Window is the models' when the session began, in tokens.
 	Window int `json:"window"`
 	agent.Grounding
 }

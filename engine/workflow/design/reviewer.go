@@ -184,6 +184,7 @@ func (s *session) earlier(key string, fresh raised) (*issue, error) {
 		Role:    "Is the issue really new?",
 		Purpose: "Reviewing",
 		Tier:    llm.Routine,
+		Shared:  s.sources,
 		Prompt: prompt("match", struct {
 			Fresh    raised
 			Suspects ledger

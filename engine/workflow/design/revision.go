@@ -17,6 +17,11 @@ type revision struct {
 
 	// minWindow is in tokens.
 	minWindow int
+	// followsWindow compacts a conversation for the window of today's models, and not for the stored one.
+	followsWindow bool
+	// A writer that revises may look if an issue is open, or else if reviserAlwaysLooks. It gets reviserTurns.
+	reviserAlwaysLooks bool
+	reviserTurns       int
 	// After maxStalled rounds in a row that set no new low, the operator is asked.
 	maxStalled int
 	// maxPRs bounds the PR Plan.
@@ -35,7 +40,7 @@ type reader struct {
 }
 
 // revisions are oldest first.
-func revisions() []revision { return []revision{revision1()} }
+func revisions() []revision { return []revision{revision1(), revision2()} }
 
 // latest is the revision that a new session gets.
 func latest() revision {

@@ -98,7 +98,8 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 		Role:    a.role,
 		Purpose: "Writing",
 		Tier:    llm.Capable,
-		Looks:   len(a.issues.with(open)) > 0,
+		Looks:   s.revision.reviserAlwaysLooks || len(a.issues.with(open)) > 0,
+		Turns:   s.revision.reviserTurns,
 		Prompt:  text,
 		Enums:   agent.Enums{"issue": a.issues.ids(), "status": {addressed, wontfix, needsUser}},
 		Check: func(r *redraft) []string {

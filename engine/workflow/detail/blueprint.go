@@ -25,7 +25,7 @@ func (s *session) writeBlueprint() (written, error) {
 	if err != nil {
 		return written{}, err
 	}
-	report, err := s.honourCheck(a.sources).Run(s.caller, subject, verify.Producer{
+	report, err := s.honourCheck(a.settled).Run(s.caller, subject, verify.Producer{
 		Revise: a.write,
 		Always: true,
 		Next:   "The blueprint is revised to close the findings, and fresh checkers look again.",
@@ -44,8 +44,8 @@ func (s *session) writeBlueprint() (written, error) {
 // An author is the specialist at work on the blueprint, through its revisions.
 type author struct {
 	*session
-	// sources start the prompts of both author and checkers.
-	sources string
+	// settled gives the research and the answers, to both author and checkers.
+	settled string
 	basis   basis
 	// latest is nil until there is a draft.
 	latest *draft
@@ -59,7 +59,7 @@ func (s *session) newAuthor() *author {
 	}{Research: s.found.Stage1, Answers: answers})
 	return &author{
 		session: s,
-		sources: s.sources() + "\n\n" + settled + s.caller.Remarks(),
+		settled: settled + s.caller.Remarks(),
 		basis: basis{
 			task:     s.sheet.research.Task,
 			criteria: s.sheet.research.Criteria,
@@ -76,21 +76,26 @@ func (s *session) newAuthor() *author {
 // write makes the first draft, or revises the latest to close the findings.
 func (a *author) write(key string, findings []verify.Finding) (verify.Subject, error) {
 	a.stage(stageBlueprint)
-	reply, err := agent.Do(a.caller, agent.Task[draft]{
+	task := agent.Task[draft]{
 		Key:     key,
 		Role:    "Blueprint by the " + a.input.Specialist,
 		Purpose: "Blueprint",
 		Tier:    llm.Capable,
-		Looks:   a.latest == nil,
-		Shared:  a.sources,
-		Prompt: prompt("blueprint", struct {
+		Looks:   true,
+		Shared:  a.sources(),
+		Prompt: a.settled + "\n\n" + prompt("blueprint", struct {
 			Input
 			Last     *draft
 			Findings []verify.Finding
 		}{Input: a.input, Last: a.latest, Findings: findings}),
 		Enums: agent.Enums{"traced_to": a.basis.traces()},
 		Check: func(d *draft) []string { return d.settle(a.basis) },
-	})
+	}
+	if a.latest != nil {
+		task.Turns = a.revision.reviserTurns
+		task.Looks = task.Turns > 0
+	}
+	reply, err := agent.Do(a.caller, task)
 	if err != nil {
 		return verify.Subject{}, err
 	}
@@ -101,7 +106,7 @@ func (a *author) write(key string, findings []verify.Finding) (verify.Subject, e
 }
 
 // honourCheck asks whether the blueprint does what the operator answered.
-func (s *session) honourCheck(sources string) verify.Check {
+func (s *session) honourCheck(settled string) verify.Check {
 	return verify.Check{
 		Key:     "blueprint/check",
 		Name:    "Blueprint",
@@ -109,7 +114,8 @@ func (s *session) honourCheck(sources string) verify.Check {
 		Rigor:   s.input.Rigor,
 		Panel:   s.revision.Panel(s.input.Rigor, s.revision.checkClass),
 		Rounds:  s.revision.checkRounds,
-		Sources: sources,
+		Sources: s.sources(),
+		Asked:   settled,
 		Against: "the operator's answers, each of which is final, and the acceptance criteria",
 		Claims:  honourClaims(s.sheet.resolutions()),
 	}

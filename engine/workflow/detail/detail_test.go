@@ -30,7 +30,9 @@ type runner struct{ *testkit.Runner }
 
 func newRunner(t *testing.T) runner {
 	t.Helper()
-	return runner{testkit.NewRunner(t, "detail", Workflow)}
+	r := testkit.NewRunner(t, "detail", Workflow)
+	r.Header.Revision = Revisions(r.Model.Models()).Latest()
+	return runner{r}
 }
 
 func researchText(assumptions, decisions int) string {
@@ -452,7 +454,7 @@ func TestAChoiceThatThisBuildLacksAcceptsNothing(t *testing.T) {
 func TestASessionFollowsItsRevision(t *testing.T) {
 	r := newRunner(t)
 	r.writeStage1(0, 2)
-	r.Header.Revision = 2
+	r.Header.Revision++
 	r.Ended(r.gateOnly(), gates.Failed, "journal_too_new")
 
 	other := revision1()

@@ -23,7 +23,8 @@ func (s *session) research() error {
 	if exists && s.input.GateOnly {
 		return nil // no model will be called, so none needs the repository
 	}
-	s.grounded, err = s.caller.Ground(s.input.Grounding)
+	// Prompts give these two themselves, and the list of files must not change when they are written.
+	s.grounded, err = s.caller.Ground(s.input.Grounding, s.input.Stage1, s.input.Decisions)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (s *session) study() (study, error) {
 		Prompt:  prompt("specialist", s.input),
 		Enums:   agent.Enums{"tier": {tierUser, tierSpec, tierSilent}, "source": {noSource}},
 		Cites:   "source",
-		Check:   func(st *study) []string { return st.faults(s.caller.Cite) },
+		Check:   func(st *study) []string { return st.faults(s.caller.Passages) },
 	})
 	return reply.Value, err
 }

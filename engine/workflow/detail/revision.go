@@ -21,6 +21,8 @@ type revision struct {
 	// checkClass picks the blueprint's panel, which gets checkRounds before the operator is asked.
 	checkClass  verify.Class
 	checkRounds int
+	// reviserTurns is how many the specialist gets with the tools to close findings. With 0 it cannot look.
+	reviserTurns int
 
 	// The journal holds the decisions file as text, so replay reads it again with readAnswers.
 	// It holds the stage1 file's items already parsed, and so needs no reader for those.
@@ -31,7 +33,7 @@ type revision struct {
 
 // Revisions returns every revision of the workflow on the given models, oldest first.
 func Revisions(models llm.Models) engine.Revisions {
-	return engine.Revisions{revision1().workflow(models)}
+	return engine.Revisions{revision1().workflow(models), revision2().workflow(models)}
 }
 
 // Workflow returns the workflow on the given models. It runs each session's own revision.
@@ -39,10 +41,11 @@ func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run 
 
 func (r revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{run: run, revision: r, caller: r.Caller(run, models)}
+		s := &session{run: run, revision: r}
 		if err := run.Input(&s.input); err != nil {
 			return gates.Outcome{}, err
 		}
+		s.caller = r.At(s.input.Rigor).Caller(run, models)
 		return r.steps(s)
 	}
 }

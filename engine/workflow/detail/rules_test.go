@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/engine/repo"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 	"gatehouse/store/format/blueprint"
@@ -65,11 +66,11 @@ func TestAStudyIsChecked(t *testing.T) {
 		noCriteria = "acceptance_criteria must hold at least one criterion, and no empty one"
 		badOptions = "decision 1 must have two to four options, and exactly one of them recommended; with one real option it is an assumption"
 	)
-	cite := func(source string) (string, error) {
+	cite := func(source string) ([]repo.Passage, error) {
 		if source != "send.py:1" {
-			return "", errors.New("there is no such line")
+			return nil, errors.New("there is no such line")
 		}
-		return "post(event)", nil
+		return []repo.Passage{{Path: "send.py", From: 1, To: 1, Lines: []string{"post(event)"}}}, nil
 	}
 	withOptions := func(recommended ...bool) func(*study) {
 		return func(st *study) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/engine/repo"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
@@ -38,7 +39,7 @@ type study struct {
 
 type finding struct {
 	Fact   string `json:"fact"`
-	Source string `json:"source" jsonschema:"path:line that you read, or none"`
+	Source string `json:"source" jsonschema:"path:line or path:from-to that you read, with commas between several; or none"`
 }
 
 type assumption struct {
@@ -63,8 +64,8 @@ type option struct {
 	Recommended bool   `json:"recommended"`
 }
 
-// faults returns what is wrong with the study. cite looks up a line of the repository.
-func (st study) faults(cite func(source string) (string, error)) agent.Faults {
+// faults returns what is wrong with the study. cite looks up places in the repository.
+func (st study) faults(cite func(source string) ([]repo.Passage, error)) agent.Faults {
 	var faults agent.Faults
 	faults.Need("the reply", "title", st.Title, "approach", st.Approach)
 	if len(st.Criteria) == 0 || slices.Contains(st.Criteria, "") {
@@ -72,7 +73,7 @@ func (st study) faults(cite func(source string) (string, error)) agent.Faults {
 	}
 	for _, f := range st.Findings {
 		faults.Need("a finding", "fact", f.Fact)
-		if f.Source == noSource {
+		if !f.cites() {
 			continue
 		}
 		if _, err := cite(f.Source); err != nil {
@@ -142,8 +143,10 @@ func (st study) file(task string) stage1.File {
 	return file
 }
 
+func (f finding) cites() bool { return !strings.EqualFold(f.Source, noSource) }
+
 func (f finding) line() string {
-	if f.Source == noSource {
+	if !f.cites() {
 		return f.Fact
 	}
 	return f.Fact + " (" + markdown.Code(f.Source) + ")"

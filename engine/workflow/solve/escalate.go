@@ -103,6 +103,8 @@ func (s *session) analyse(key string) (agent.Attempt[analysis], error) {
 			Role:    "What stands in the way",
 			Purpose: "Escalation",
 			Tier:    llm.Capable,
+			Looks:   s.rev.glanceTurns > 0,
+			Turns:   s.rev.glanceTurns,
 			Shared:  s.sources(),
 			Prompt:  s.situation(nil) + "\n\n" + prompt("escalation", s.memory()),
 		}))

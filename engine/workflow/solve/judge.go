@@ -90,24 +90,30 @@ func (s *session) lookAgain(key string, doubted hearing) ([]violation, error) {
 	return broken, nil
 }
 
-// hear asks a fresh checker. Only one that takes a second look may read the repository.
+// hear asks a fresh checker. One that takes a second look may read for longer.
 func (s *session) hear(key, role string, h hearing) (agent.Attempt[rulings], error) {
 	if len(h.Diff) > s.rev.judgedBytes {
 		return agent.Attempt[rulings]{Failure: "the change is too large for a checker to read"}, nil
 	}
 	checker := s.caller
 	checker.Models = s.caller.Models.Checking()
+	task := agent.Task[rulings]{
+		Key:     key,
+		Role:    role,
+		Purpose: "Red lines",
+		Tier:    llm.Capable,
+		Looks:   true,
+		Shared:  s.sources(),
+		Enums:   agent.Enums{"id": h.ids()},
+		Prompt:  prompt("judge", h),
+		Check:   h.faults,
+	}
+	if len(h.Accused) == 0 {
+		task.Looks = s.rev.glanceTurns > 0
+		task.Turns = s.rev.glanceTurns
+	}
 	return engine.Step(s.run, key+"/verdicts", func(context.Context) (agent.Attempt[rulings], error) {
-		return agent.Try(agent.Do(checker, agent.Task[rulings]{
-			Key:     key,
-			Role:    role,
-			Purpose: "Red lines",
-			Tier:    llm.Capable,
-			Looks:   len(h.Accused) > 0,
-			Enums:   agent.Enums{"id": h.ids()},
-			Prompt:  prompt("judge", h),
-			Check:   h.faults,
-		}))
+		return agent.Try(agent.Do(checker, task))
 	})
 }
 

@@ -90,6 +90,8 @@ func (s *session) drawLesson(a *attempt) (lesson, error) {
 			Role:    "What the failure teaches",
 			Purpose: "Learning",
 			Tier:    llm.Routine,
+			Looks:   s.rev.glanceTurns > 0,
+			Turns:   s.rev.glanceTurns,
 			Shared:  s.sources(),
 			Prompt: prompt("lesson", struct {
 				Step, Action, Diff, Evidence string

@@ -22,6 +22,10 @@ type revision struct {
 
 	// turns and toolCalls bound one attempt.
 	turns, toolCalls int
+	// newKit equips an attempt whose prompt leaves so many bytes of the window.
+	newKit func(room int) kit
+	// glanceTurns is how many the first checker and the analysts get with the tools. With 0 they cannot look.
+	glanceTurns int
 	// judgedBytes is the longest diff that a checker is given. Past it, no judged red line holds.
 	judgedBytes int
 

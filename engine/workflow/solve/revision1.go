@@ -16,6 +16,7 @@ func revision1() revision {
 		openWorkspace: openWorkspace1,
 		turns:         20,
 		toolCalls:     60,
+		newKit:        newKit1,
 		judgedBytes:   100 << 10,
 		rubric:        rubric1,
 		risks:         risks1,

@@ -5,11 +5,16 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/sandbox"
+	"gatehouse/engine/workflow/internal/policy"
 )
 
 // revision2 works on a private copy where it can, and finds out early what the machine cannot do.
+// Its models look and reply in one conversation, and each that speaks of the code can look.
 func revision2() revision {
 	rev := revision1()
+	rev.Policy = policy.Second()
+	rev.glanceTurns = 2
+	rev.newKit = newKit
 	rev.openWorkspace = openWorkspace
 	rev.handsOver = true
 	rev.heedsEnvironment = true

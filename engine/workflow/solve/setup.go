@@ -130,9 +130,25 @@ func (s *session) survey() (survey, error) {
 			Docs    []repo.Document
 			Failure string
 		}{Input: s.input, Docs: docs, Failure: s.failure}),
-		Check: func(found *survey) []string { return found.faults(s.tree.view()) },
+		Check: func(found *survey) []string {
+			found.dropLineNumbers(s.tree.view())
+			return found.faults(s.tree.view())
+		},
 	})
 	return reply.Value, err
+}
+
+// dropLineNumbers takes a citation such as "README.md:3-5" for the file that it names first.
+func (found *survey) dropLineNumbers(project repo.View) {
+	project.Within = nil
+	for i, l := range found.RedLines {
+		if exists, _ := project.Exists(l.File); exists {
+			continue
+		}
+		if passages, err := project.Passages(context.Background(), l.File); err == nil {
+			found.RedLines[i].File = passages[0].Path
+		}
+	}
 }
 
 func (found survey) faults(project repo.View) []string {

@@ -1,13 +1,11 @@
 package solve
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
@@ -28,12 +26,17 @@ const blockedTool = "blocked"
 var blockedSpec = tool(blockedTool, "Stop, because something outside the project's files is missing or broken. "+
 	"The operator is shown the diagnosis: say what you saw, and what they must do.", "diagnosis")
 
-var tools = slices.Concat(agent.RepoTools, []llm.ToolSpec{
+// finishTool ends an attempt in the turn of its last edit, which saves a call that would only say so.
+const finishTool = "finish"
+
+var finishSpec = tool(finishTool, "End your work, and have it checked. Call it last, in the same turn as your last edit.", "summary")
+
+var changingTools = []llm.ToolSpec{
 	tool(editTool, "Replace a piece of a file. The old text must occur exactly once, and has no line numbers.", "path", "old", "new"),
 	tool(writeTool, "Create a file, or replace all of one.", "path", "content"),
 	tool(deleteTool, "Delete a file.", "path"),
 	tool(runTool, "Run one line of shell at the top of the repository. There may be no network.", "command"),
-})
+}
 
 // tool describes one whose arguments are all strings, and all required. Its schema keeps their order.
 func tool(name, description string, arguments ...string) llm.ToolSpec {
@@ -51,61 +54,8 @@ type arguments struct{ Path, Old, New, Content, Command, Diagnosis string }
 
 func toolError(fault string) string { return "[error: " + fault + "]" }
 
-// act lets a model try an alternative with the tools.
-func (s *session) act(a *attempt) (verdict, error) {
-	task := agent.Task[struct{}]{
-		Key:     a.key(),
-		Role:    fmt.Sprintf("Step %d, alternative %d", a.step.n, a.alt),
-		Purpose: "Attempts",
-		Tier:    llm.Capable,
-		Shared:  s.sources(),
-		Prompt: s.brief(a.step) + "\n\n" + prompt("attempt", struct {
-			Action   string
-			Turns    int
-			MayBlock bool
-		}{Action: a.action, Turns: s.rev.turns, MayBlock: s.rev.heedsEnvironment}),
-	}
-	offered := tools
-	if s.rev.heedsEnvironment {
-		offered = slices.Concat(tools, []llm.ToolSpec{blockedSpec})
-	}
-	uses := 0
-	latest := goOn
-	last, err := agent.Act(s.caller, task, agent.Toolbox{
-		Tools: offered,
-		Turns: s.rev.turns,
-		Doing: a.action,
-		// After an abort or a block, no other tool runs and no other turn is taken.
-		Spent: func() bool { return latest != goOn || uses >= s.rev.toolCalls },
-		Use: func(key string, call llm.ToolCall) (agent.ToolUse, error) {
-			uses++
-			use, v, err := s.use(key, a, call)
-			latest = v
-			return use, err
-		},
-	})
-	if err != nil {
-		return goOn, err
-	}
-	if len(last.Faults) > 0 {
-		return goOn, gates.Errorf(llm.NoTools, "without tools %s cannot edit anything; resume to try again, or with another model. The fault: %s",
-			last.Model, last.Faults[0])
-	}
-	return latest, nil
-}
-
-// use carries out one call of a tool.
-func (s *session) use(key string, a *attempt, call llm.ToolCall) (use agent.ToolUse, v verdict, err error) {
-	if call.Name == blockedTool && s.rev.heedsEnvironment {
-		use, v = a.useBlocked(call)
-		return use, v, nil
-	}
-	if !slices.Contains([]string{editTool, writeTool, deleteTool, runTool}, call.Name) {
-		use, err = engine.Step(s.run, key, func(ctx context.Context) (agent.ToolUse, error) {
-			return agent.UseTool(ctx, s.tree.view(), call), ctx.Err()
-		})
-		return use, goOn, err
-	}
+// useChanging carries out one call of a tool that changes things.
+func (s *session) useChanging(key string, a *attempt, call llm.ToolCall) (use agent.ToolUse, v verdict, err error) {
 	var args arguments
 	invalid := json.Unmarshal([]byte(call.Arguments), &args)
 	use.Tool = agent.ToolName(call.Name + " " + args.Path + args.Command)

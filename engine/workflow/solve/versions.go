@@ -56,6 +56,10 @@ func openVersions(at site) (versions, error) {
 	}
 	v := versions{site: at, snapshots: newSnapshots(at.project, at.run.Folder())}
 	v.snapshots.Keeper = at.run
+	// A replay lists the project anew, which takes long enough for a clean to come in between.
+	if err := v.holdFiles(); err != nil {
+		return v, snapshotFailed(err)
+	}
 	o, err := snapshotStep(&v, "origin", func(ctx context.Context) (origin, error) {
 		head, err := readHead(ctx, at.project)
 		if err != nil {
@@ -103,6 +107,11 @@ func (v *versions) preserve() error {
 	if err := v.run.Recover(); err != nil {
 		return err
 	}
+	return v.holdFiles()
+}
+
+// holdFiles puts the files beside the journal into the run's care.
+func (v *versions) holdFiles() error {
 	folder := v.run.Folder()
 	files, _ := v.snapshots.Files() // the store has already preserved those that this process made
 	for _, file := range slices.Concat(files, undoneFiles(folder), []string{flightPath(folder), handedOverPath(folder)}) {

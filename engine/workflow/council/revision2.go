@@ -1,0 +1,11 @@
+package council
+
+import "gatehouse/engine/workflow/internal/policy"
+
+// revision2 looks and replies in one conversation.
+func revision2() revision {
+	rev := revision1()
+	rev.Policy = policy.Second()
+	rev.readPerTurn = 24_000
+	return rev
+}

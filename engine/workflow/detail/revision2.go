@@ -1,0 +1,11 @@
+package detail
+
+import "gatehouse/engine/workflow/internal/policy"
+
+// revision2 looks and replies in one conversation, and lets the blueprint's reviser look too.
+func revision2() revision {
+	rev := revision1()
+	rev.Policy = policy.Second()
+	rev.reviserTurns = 2
+	return rev
+}
