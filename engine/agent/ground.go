@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
 	"gatehouse/internal/secret"
+	"gatehouse/store"
 )
 
 // Grounding says what a session's models may see besides the task itself.
@@ -41,13 +43,15 @@ func (c *Caller) Ground(g Grounding, hidden ...string) (Grounded, error) {
 		return Grounded{Grounding: g}, nil
 	}
 	view := c.Project(g, hidden...)
-	shown, err := engine.Step(c.Run, "grounding", func(ctx context.Context) (Grounded, error) {
-		return firstSight(ctx, view), ctx.Err()
+	first, err := engine.Step(c.Run, "grounding", func(ctx context.Context) (sight, error) {
+		return c.firstSight(ctx, view), ctx.Err()
 	})
-	shown.Grounding = g
-	shown.Files = stillShown(view, shown.Files)
-	if c.policy().readsAndReplies() && shown.Off == "" {
-		shown.Files = c.openingMap(view, shown.Files)
+	shown := Grounded{Grounding: g, Files: first.Files, Off: first.Off}
+	switch {
+	case first.Terms == "":
+		shown.Files = stillShown(view, first.Files)
+	case first.Terms != c.mapTerms():
+		shown.Files = c.firstSight(context.Background(), view).Files
 	}
 	if shown.Off != "" {
 		c.Run.Notify(true, "The models cannot see the repository: %s", shown.Off)
@@ -57,26 +61,38 @@ func (c *Caller) Ground(g Grounding, hidden ...string) (Grounded, error) {
 	return shown, err
 }
 
-// openingMap is made afresh in each run, for today's window and today's secrets. If it
-// cannot be, the list from the session's start will do.
-func (c Caller) openingMap(view repo.View, listed string) string {
-	const mostBytes = 14_000
-	files, err := view.Map(context.Background(), ".", min(mostBytes, c.Room()/10))
-	if err != nil {
-		return listed
-	}
-	return files
+// A sight is the journal's record of a Grounded. Every run opens its prompts with the same
+// one, for the caches' sake, unless it was made on other terms.
+type sight struct {
+	Files string `json:"files"`
+	Off   string `json:"off"`
+	// Terms is empty for the plain list of revision 1.
+	Terms string `json:"terms,omitempty"`
 }
 
-func firstSight(ctx context.Context, view repo.View) Grounded {
-	if err := view.Usable(); err != nil {
-		return Grounded{Off: err.Error()}
+func (c Caller) mapBytes() int {
+	const most = 14_000
+	return min(most, c.Room()/10)
+}
+
+// mapTerms is a digest of what a map depends on besides the files.
+func (c Caller) mapTerms() string { return store.Digest(fmt.Sprint(c.mapBytes(), c.Models.KeepBack)) }
+
+func (c Caller) firstSight(ctx context.Context, view repo.View) sight {
+	var s sight
+	err := view.Usable()
+	switch {
+	case err != nil:
+	case c.policy().readsAndReplies():
+		s.Terms = c.mapTerms()
+		s.Files, err = view.Map(ctx, ".", c.mapBytes())
+	default:
+		s.Files, err = view.List(ctx, ".")
 	}
-	files, err := view.List(ctx, ".")
 	if err != nil {
-		return Grounded{Off: err.Error()}
+		return sight{Off: err.Error()}
 	}
-	return Grounded{Files: files}
+	return s
 }
 
 // stillShown takes out of a journaled list of files those that are kept back by now.
