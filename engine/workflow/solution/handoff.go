@@ -84,6 +84,9 @@ func (s *session) closingNotes(st stamp) []string {
 		notes = append(notes, gates.Count(n, "answer")+" added to the Q&A of "+s.input.Thought)
 	}
 	notes = append(notes, s.ledger.Limits(designPart, slicesPart)...)
+	if note := s.caller.BlindedNote(); note != "" {
+		notes = append(notes, note)
+	}
 	if s.checksAreOutdated() {
 		notes = append(notes, outdatedChecks)
 	}

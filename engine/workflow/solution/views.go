@@ -34,14 +34,14 @@ func (d design) markdown(list checklist, level int) string {
 		p.Heading(level, "What users see")
 		d.writeDecisions(&p, d.UX, list, level+1)
 	}
-	d.buildNotes.write(&p, level)
+	d.writeNotes(&p, level)
 	p.List(level, "Assumptions", d.Assumptions)
 	p.Heading(level, "The designer's own tests")
 	d.Tests.write(&p)
 	return p.String()
 }
 
-func (n buildNotes) write(p *markdown.Page, level int) {
+func (n buildNotes) writeNotes(p *markdown.Page, level int) {
 	if len(n.Sketches) > 0 {
 		p.Heading(level, "Data and interfaces")
 	}
