@@ -32,6 +32,7 @@ func (s *session) approveDesign() (verdict, error) {
 		s.amendment = answer.Feedback()
 		return designAmended, nil
 	case review.Fix:
+		s.openFindings().SendBack()
 		return designFaulted, nil
 	default:
 		return goOn, engine.UnknownChoice(answer)
@@ -61,6 +62,7 @@ func (s *session) approveSlices() (verdict, error) {
 		s.amendment = answer.Feedback()
 		return slicesAmended, nil
 	case review.Fix:
+		s.openFindings().SendBack()
 		return s.faulted(), nil
 	default:
 		return goOn, engine.UnknownChoice(answer)

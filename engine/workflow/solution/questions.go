@@ -43,7 +43,7 @@ func (v *survey) settleQuestions(open []string) agent.Faults {
 		const mostOptions = 4
 		q.Options = q.Options[:min(len(q.Options), mostOptions)]
 		where := fmt.Sprintf("the question %q", q.Question)
-		faults.Need(where, "question", q.Question)
+		faults.Need(where, "question", q.Question, "why_the_first", q.Why)
 		if len(q.Options) < 2 {
 			faults.Addf("%s needs at least two options", where)
 		}
@@ -137,15 +137,14 @@ func (s *session) knownView() gates.View {
 
 func questionGate(a assumption, n, of int) gates.Gate {
 	choices := []gates.Choice{
-		{ID: keep, Label: "A: " + agent.Shorten(a.Text, 100), Next: "Recommended. " + a.Options[0].Cost},
+		{ID: keep, Label: "Recommended: " + agent.Shorten(a.Text, 100), Next: "Cost: " + a.Options[0].Cost},
 		{
 			ID: gates.Other, Label: "My own answer", Next: "Your words become the requirement.",
 			NeedsText: true, Prompt: agent.Shorten(a.Question, 200),
 		},
 	}
 	for i, o := range a.Options[1:] {
-		letter := gates.Letter(i + 1)
-		choices = append(choices, gates.Choice{ID: letter, Label: letter + ": " + agent.Shorten(o.Answer, 100), Next: o.Cost})
+		choices = append(choices, gates.Choice{ID: gates.Letter(i + 1), Label: "Or: " + agent.Shorten(o.Answer, 100), Next: "Cost: " + o.Cost})
 	}
 	return gates.Gate{
 		Kind:    "assumption",
@@ -156,17 +155,14 @@ func questionGate(a assumption, n, of int) gates.Gate {
 	}
 }
 
-// writeOptions is the body of a question's entry in the view of assumptions.
-func (a assumption) writeOptions(p *markdown.Page) {
-	for i, o := range a.Options {
-		label := gates.Letter(i) + ":"
-		why := ""
-		if i == 0 {
-			label = "A, recommended:"
-			why = a.Reason + " "
-		}
-		p.Labelled(label, o.Answer)
-		p.Raw(quote(why + "Cost: " + o.Cost))
+// writeQuestion is a question's entry in the view of assumptions.
+func (a assumption) writeQuestion(p *markdown.Page) {
+	p.Heading(2, a.ID+" · "+a.Question)
+	p.Labelled("Recommended:", a.Text)
+	p.Items([]string{"Why: " + a.Reason, "Cost: " + a.Options[0].Cost})
+	for _, o := range a.Options[1:] {
+		p.Labelled("Or:", o.Answer)
+		p.Items([]string{"Cost: " + o.Cost})
 	}
 }
 

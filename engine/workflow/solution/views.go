@@ -371,12 +371,12 @@ func assumptionsView(all ...assumption) gates.View {
 	var p markdown.Page
 	title := "Assumptions"
 	for _, a := range all {
-		p.Heading(3, a.ID+" · "+a.Question)
 		if len(a.Options) > 0 {
 			title = "Questions"
-			a.writeOptions(&p)
+			a.writeQuestion(&p)
 			continue
 		}
+		p.Heading(3, a.ID+" · "+a.Question)
 		category := "New information"
 		if a.Category == scopeRefinement {
 			category = "Refines the scope"

@@ -49,16 +49,25 @@ func (h *hearing) follow(answer gates.Answer) (move, error) {
 		return finish, nil
 	case oneMoreRound:
 		if h.author.Always && len(h.open()) > 0 {
+			h.open().SendBack()
 			return mend, nil
 		}
 		return checkAgain, nil
 	case Fix:
+		h.open().SendBack()
 		return mend, nil
 	case decide:
 		h.Ledger.decide(answer, h.stoppers())
 		return mend, nil
 	}
 	return finish, engine.UnknownChoice(answer)
+}
+
+// SendBack tells the author of those that were the operator's to decide that they are the author's now.
+func (all Findings) SendBack() {
+	for _, f := range all.graded(OperatorDecides) {
+		f.note("The operator sent it back for the author to settle.")
+	}
 }
 
 func (l *Ledger) decide(answer gates.Answer, about Findings) {
