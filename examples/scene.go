@@ -99,12 +99,16 @@ func (s scene) Says(name, words string) bool { return strings.Contains(s.Materia
 func (s scene) In(part string) bool    { return strings.Contains(s.key, part) }
 func (s scene) Shows(name string) bool { return s.Material(name) != "" }
 
-func (s scene) Has(words string) bool          { return s.Says("requirements", words) }
+func (s scene) Has(words string) bool          { return strings.Contains(s.requirements(), words) }
 func (s scene) ArtifactSays(words string) bool { return s.Says("artifact", words) }
 
-func (s scene) Requirements() []item { return items(`(?m)^(R\d+) .*`, s.Material("requirements")) }
+func (s scene) Requirements() []item { return items(`(?m)^(R\d+) .*`, s.requirements()) }
 func (s scene) Assumptions() []item  { return items(`(?m)^(A\d+): .*`, s.Material("assumptions")) }
 func (s scene) Open() []string       { return ids(`"id": "(F\d+)"`, s.Material("open findings")) }
+
+func (s scene) requirements() string {
+	return s.Material("requirements") + "\n" + s.Material("later requirements")
+}
 
 func (s scene) OpenQuestions() []item {
 	return items(`(?m)^(Q\d+): .*`, s.Material("open questions"))

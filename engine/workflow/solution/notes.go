@@ -2,13 +2,36 @@ package solution
 
 import (
 	"gatehouse/engine/agent"
+	"gatehouse/store/format/thought"
 	"slices"
 	"strings"
 )
 
 // notes returns all that the operator has said in this session, as every later prompt has it.
-// Answers to questions are not among them, since those are requirements.
-func (s *session) notes() string {
+func (s *session) notes() string { return s.notesUnless(false) }
+
+// notesUnless gives the authors of a re-roll a clean sheet, on which there are only requirements.
+func (s *session) notesUnless(reRolled bool) string {
+	if reRolled {
+		return s.laterRequirements()
+	}
+	return strings.TrimSpace(s.laterRequirements() + "\n\n" + s.remarks())
+}
+
+func (s *session) laterRequirements() string {
+	if s.opening == nil {
+		return ""
+	}
+	later := slices.DeleteFunc(slices.Clone(s.thought.Requirements), func(r thought.Requirement) bool {
+		return slices.Contains(s.opening.Requirements, r)
+	})
+	if len(later) == 0 {
+		return ""
+	}
+	return prompt("later_requirements", thought.Thought{Requirements: later})
+}
+
+func (s *session) remarks() string {
 	said := struct{ Design, Slices, Comments, Rulings []string }{
 		Design:  s.requests,
 		Slices:  s.sliceRequests,
@@ -24,12 +47,4 @@ func (s *session) notes() string {
 		return ""
 	}
 	return prompt("notes", said)
-}
-
-// notesUnless keeps them from the authors of a re-roll, who are to start with a clean sheet.
-func (s *session) notesUnless(reRolled bool) string {
-	if reRolled {
-		return ""
-	}
-	return s.notes()
 }

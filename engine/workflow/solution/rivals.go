@@ -25,6 +25,7 @@ func (s *session) reRollRivals() (verdict, error) { return goOn, s.draftFromNoth
 func (s *session) draftFromNothing(reRolled bool) error {
 	s.ledger.Lapse(rankingPart, designPart, slicesPart)
 	s.carried = carried{}
+	s.opening = new(s.thought)
 	brief := designerBrief{Notes: s.notesUnless(reRolled)}
 	if !s.input.Fresh {
 		brief.Earlier = s.topic.Earlier

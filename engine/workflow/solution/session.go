@@ -1,6 +1,7 @@
 package solution
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"slices"
@@ -27,6 +28,9 @@ type session struct {
 	thought thought.Thought
 	replies []reply
 	entries []string
+	// opening is the thought as prompts start with it. Requirements that are added after drafting
+	// go with the notes, since a change at the start would empty the caches. Revision 1 has none.
+	opening *thought.Thought
 	// answers are those given before drafting, and unwritten is true until the file has them.
 	answers   rulings
 	unwritten bool
@@ -141,7 +145,7 @@ var prompt = agent.PromptsIn(promptFiles).Fill
 
 // sources is what every prompt starts with.
 func (s *session) sources() string {
-	return prompt("sources", s.thought) + s.grounding.Background() + s.surveyText()
+	return prompt("sources", cmp.Or(s.opening, &s.thought)) + s.grounding.Background() + s.surveyText()
 }
 
 // judge has a model do a task on the session's sources.

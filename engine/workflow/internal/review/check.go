@@ -108,6 +108,8 @@ type hearing struct {
 	// silent says, for each seat that owes a verdict, why it gave none.
 	silent         map[string]string
 	retried, asked bool
+	// justMended is true if the author has been at work since the last round.
+	justMended bool
 }
 
 // A move is what follows a round.
@@ -131,6 +133,7 @@ func (c Check) Run(caller agent.Caller, subject Subject, baseline Baseline, auth
 			return h.outcome(), err
 		}
 		next, err := h.nextMove()
+		h.justMended = next == mend
 		switch {
 		case err != nil || next == finish:
 			return h.outcome(), err

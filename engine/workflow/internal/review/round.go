@@ -27,24 +27,37 @@ type ballot = agent.Attempt[vote]
 // assignments calls every seat to the first round. To a later one it calls those that have a
 // finding to rule on or owe a verdict, and at least one.
 func (h *hearing) assignments() []assignment {
-	var all, called []assignment
+	var called []assignment
 	for i, s := range h.Panel {
 		a := assignment{seat: s, was: h.judged[s.Name]}
 		a.findings = h.open().where(func(f *Finding) bool { return f.seat != "" && h.judgeOf(f) == i })
-		all = append(all, a)
-		if _, owes := h.silent[s.Name]; h.round == 1 || owes || len(a.findings) > 0 {
+		_, owes := h.silent[s.Name]
+		looksAtTheMend := h.justMended && i == h.codeSeat()
+		if h.round == 1 || owes || len(a.findings) > 0 || looksAtTheMend {
 			called = append(called, a)
 		}
 	}
 	if len(called) == 0 {
-		return all[:1]
+		first := h.Panel[0]
+		return []assignment{{seat: first, was: h.judged[first.Name]}}
 	}
 	return called
 }
 
-// judgeOf returns the place of the seat that raised a finding, or else the first.
+// judgeOf returns the place of the seat that rules on a finding. One seat looks at a mend,
+// since two would report the same faults in it. Otherwise it is the one that raised the finding.
 func (h *hearing) judgeOf(f *Finding) int {
-	return max(0, slices.IndexFunc(h.Panel, func(s verify.Seat) bool { return s.Name == f.seat }))
+	if h.justMended {
+		return h.codeSeat()
+	}
+	return h.placeOf(f.seat)
+}
+
+func (h *hearing) codeSeat() int { return h.placeOf(codeSeat) }
+
+// placeOf gives the first place for a seat that the panel lacks.
+func (h *hearing) placeOf(seatName string) int {
+	return max(0, slices.IndexFunc(h.Panel, func(s verify.Seat) bool { return s.Name == seatName }))
 }
 
 func (h *hearing) holdRound() error {
