@@ -44,6 +44,8 @@ func (d *design) edit(swaps []swap, edits []entryEdit) agent.Faults {
 		i := slices.IndexFunc(all, func(sec section) bool { return sec.name == name })
 		n, err := strconv.Atoi(number)
 		switch {
+		case strings.HasSuffix(name, "_test") && passages[name] != nil:
+			*passages[name][0] = edit.Text
 		case i >= 0 && (number == "new" || n > shown[name]):
 			*all[i].entries = append(*all[i].entries, edit.Text)
 		case i >= 0 && err == nil && n > 0:
@@ -77,6 +79,11 @@ func (d *design) passages(sections []section) map[string][]*string {
 			dec := &(*decisions)[i]
 			add(dec.Area, &dec.Choice, &dec.Rationale)
 		}
+	}
+	add(abstractionTest, &d.Tests.Abstraction.Reasoning)
+	add(responsibilityTest, &d.Tests.Responsibility.Reasoning)
+	for _, note := range d.Tests.notes() {
+		add(note.name, note.text)
 	}
 	d.Sketches = slices.Clone(d.Sketches)
 	for i := range d.Sketches {

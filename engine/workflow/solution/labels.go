@@ -26,6 +26,21 @@ func (d *design) sections(paragraphs *[]string) []section {
 	}
 }
 
+// A testNote is what a design says to one of the tests that are no hard gate.
+type testNote struct {
+	name string
+	text *string
+}
+
+func (t *designTests) notes() []testNote {
+	return []testNote{
+		{name: "evolution_test", text: &t.Evolution.Notes},
+		{name: "communications_patterns_test", text: &t.Communications.Notes},
+		{name: "data_connectedness_test", text: &t.Connectedness.Notes},
+		{name: "data_variations_test", text: &t.Variations.Notes},
+	}
+}
+
 // labelled returns the design as models are shown it, with a name for each piece that can be changed.
 func (d design) labelled() string {
 	var b strings.Builder
@@ -42,6 +57,9 @@ func (d design) labelled() string {
 	}
 	fmt.Fprintf(&b, "\n[%s] %s: %s\n", abstractionTest, d.Tests.Abstraction.standing(), d.Tests.Abstraction.Reasoning)
 	fmt.Fprintf(&b, "[%s] %s: %s\n", responsibilityTest, d.Tests.Responsibility.standing(), d.Tests.Responsibility.Reasoning)
+	for _, note := range d.Tests.notes() {
+		fmt.Fprintf(&b, "[%s] %s\n", note.name, *note.text)
+	}
 	return b.String()
 }
 

@@ -19,7 +19,7 @@ type rework struct {
 	UX           []decision        `json:"ux_decisions"`
 	Sketches     []sketch          `json:"sketches" jsonschema:"new ones, and changed ones under their title"`
 	Dropped      []string          `json:"dropped" jsonschema:"the areas of decisions and titles of sketches to take out"`
-	HardGates    []gateEdit        `json:"hard_gates" jsonschema:"only one whose result changes, or whose grounds are no longer true"`
+	HardGates    []gateEdit        `json:"hard_gates" jsonschema:"only one whose result changes"`
 	Coverage     []mapping         `json:"coverage_map" jsonschema:"only rows that are missing, or no longer true"`
 	ChangeLog    []string          `json:"change_log" jsonschema:"a short line for each change that you make, and where it came from"`
 	Differences  []string          `json:"differences_from_earlier,omitempty" jsonschema:"how this design differs from the earlier Alternative"`
