@@ -40,6 +40,8 @@ type ledger struct {
 	header  Header
 	updated time.Time
 	steps   map[string]stepEntry
+	// searches holds those among the steps, by what each looks for.
+	searches map[string]*search
 	// gates holds the answered ones and the open one, in order.
 	gates  []gateEntry
 	gateAt map[string]int
@@ -68,11 +70,12 @@ type ledger struct {
 
 func newLedger(records []store.Record) (*ledger, error) {
 	l := &ledger{
-		steps:  map[string]stepEntry{},
-		gateAt: map[string]int{},
-		asides: map[string][]gates.Aside{},
-		writes: map[string]writeData{},
-		parts:  map[partID]string{},
+		steps:    map[string]stepEntry{},
+		searches: map[string]*search{},
+		gateAt:   map[string]int{},
+		asides:   map[string][]gates.Aside{},
+		writes:   map[string]writeData{},
+		parts:    map[partID]string{},
 	}
 	for _, r := range records {
 		if err := l.add(r); err != nil {

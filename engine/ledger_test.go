@@ -203,3 +203,21 @@ func TestAValueCannotPassForTheUsageOfItsRecord(t *testing.T) {
 		t.Errorf("%d calls were counted", l.usage.Calls)
 	}
 }
+
+func TestARepeatedSearchFollowsTheSteps(t *testing.T) {
+	l := &ledger{steps: map[string]stepEntry{}, searches: map[string]*search{}}
+	finds := func(want int) {
+		t.Helper()
+		if got := len(l.stepsWith("true")); got != want {
+			t.Fatalf("the search found %d steps, want %d", got, want)
+		}
+	}
+	l.steps["a"] = stepEntry{seq: 2, value: []byte("true")}
+	finds(1)
+	l.steps["b"] = stepEntry{seq: 3, value: []byte("true")}
+	finds(2)
+	delete(l.steps, "b")
+	finds(1)
+	l.steps["a"] = stepEntry{seq: 4, value: []byte("false")}
+	finds(0)
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -37,8 +36,7 @@ func Recorded[T any](r *Run, key string) (out T, ok bool) {
 // RecordedWith returns, oldest first, the results that hold a piece of JSON and can be read
 // as a T. They differ in replay, so they may go into a view or a write, and never pick a branch.
 func RecordedWith[T any](r *Run, piece string) []T {
-	entries := read(r.session, func(l *ledger) []stepEntry { return slices.Collect(maps.Values(l.steps)) })
-	entries = slices.DeleteFunc(entries, func(e stepEntry) bool { return !bytes.Contains(e.value, []byte(piece)) })
+	entries := read(r.session, func(l *ledger) []stepEntry { return l.stepsWith(piece) })
 	slices.SortFunc(entries, func(a, b stepEntry) int { return a.seq - b.seq })
 	var found []T
 	for _, e := range entries {
@@ -48,6 +46,34 @@ func RecordedWith[T any](r *Run, piece string) []T {
 		}
 	}
 	return found
+}
+
+// A search is for the steps that hold a piece of JSON. Replay repeats it at each gate, so
+// it remembers how far it has read, and the numbers of the records in which it found the piece.
+type search struct {
+	readUpTo int
+	found    map[int]bool
+}
+
+func (l *ledger) stepsWith(piece string) []stepEntry {
+	s := l.searches[piece]
+	if s == nil {
+		s = &search{found: map[int]bool{}}
+		l.searches[piece] = s
+	}
+	var entries []stepEntry
+	latest := s.readUpTo
+	for _, e := range l.steps {
+		if e.seq > s.readUpTo && bytes.Contains(e.value, []byte(piece)) {
+			s.found[e.seq] = true
+		}
+		if s.found[e.seq] {
+			entries = append(entries, e)
+		}
+		latest = max(latest, e.seq)
+	}
+	s.readUpTo = latest
+	return entries
 }
 
 func step[T any](r *Run, key string, do func(context.Context) (T, *Spend, error)) (T, error) {
