@@ -17,6 +17,7 @@ func TestLanesShowEachParallelCall(t *testing.T) {
 	w.detectRaces()
 	w.Model.On("/candidate/", (*testkit.Call).Hang)
 	app := w.open(80, 24, w.solutionArgs()...)
+	app.acceptRecommendations()
 	app.see("● Candidates", "Candidate 1: fewest parts", "small", "Candidate 2: failure first", "large", "2 calls at once")
 	app.press("q")
 	w.Equal(app.exit(), 130)
@@ -29,11 +30,12 @@ func TestAFailureIsAScreenThatOffersARetry(t *testing.T) {
 	w.detectRaces()
 	w.Model.On("/selector", func(c *testkit.Call) { c.Status = http.StatusUnauthorized })
 	app := w.open(80, 24, w.solutionArgs()...)
+	app.acceptRecommendations()
 	app.gate("Try again?")
 	app.see("refused the key", "Retry")
 	w.Model.Mend()
 	app.press("1", enter)
-	app.gate("Coverage check did not pass")
+	app.gate(escalationTitle)
 	w.Equal(w.Model.Count("/candidate/"), 2)
 	app.press("q")
 	w.Equal(app.exit(), 3)
@@ -59,7 +61,7 @@ func TestHalfTypedTextAndALongPasteSurviveKill9(t *testing.T) {
 	app.press("ght", enter)
 	app.gate("round 2")
 	w.Contains(w.Model.Prompt("design/2/candidate/c1"),
-		`line 0 日本語\nline 1 日本語`, `line 299 日本語\nquite half a thought`)
+		"line 0 日本語\nline 1 日本語", "line 299 日本語\nquite half a thought")
 }
 
 func TestATinyScreenStillReachesEverything(t *testing.T) {
@@ -81,12 +83,12 @@ func TestATinyScreenStillReachesEverything(t *testing.T) {
 
 func TestTheAppDrawsOnTheTerminalWhileStdoutIsPiped(t *testing.T) {
 	w := newWorld(t)
-	w.until(w.start("--standalone"), "assumptions")
+	w.until(w.start("--standalone"), assumptionsTitle)
 	var stdout bytes.Buffer
 	cmd := w.program("gatehouse", "resume")
 	cmd.Stdout = &stdout
 	app := w.attach(80, 24, cmd)
-	app.gate("Are these assumptions right?")
+	app.gate(assumptionsTitle)
 	app.press("1", enter)
 	w.Equal(app.exit(), 0)
 	var printed alternative
@@ -105,15 +107,15 @@ func TestThePickerChoosesAmongThoughtFiles(t *testing.T) {
 	app := w.open(80, 24, args...)
 	app.gate("Which thought file?")
 	app.press(down, enter)
-	app.gate("Coverage check did not pass")
+	app.gate(questionsTitle)
 	app.see("another one")
 }
 
 func TestSIGTERMRestoresTheTerminalAndLeavesTheGateWaiting(t *testing.T) {
 	w := newWorld(t)
-	o := w.start()
+	o := w.drafted()
 	app := w.open(80, 24, "resume")
-	app.gate("Coverage check did not pass")
+	app.gate(escalationTitle)
 	w.ended(w.run("resume", o.Session), 1, "failed", "session_busy")
 	w.ended(w.answer(o, "proceed"), 1, "failed", "session_busy")
 	w.Must(app.cmd.Process.Signal(syscall.SIGTERM))

@@ -32,6 +32,10 @@ func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
 		{args: w.solutionArgs("--sonnet", "0", "--opus", "0"), code: "bad_usage", says: "1 to 16 candidates"},
 		{args: w.solutionArgs("--candidates", "17"), code: "bad_usage", says: "1 to 16 candidates"},
 		{args: w.solutionArgs("--rounds", "0"), code: "bad_usage", says: "at least 1"},
+		{args: w.solutionArgs("--mend", "-1"), code: "bad_usage", says: "--mend must be 0 to 10, not -1"},
+		{args: w.solutionArgs("--mend", "11"), code: "bad_usage", says: "--mend must be 0 to 10, not 11"},
+		{args: w.solutionArgs("--mend", "twice"), code: "bad_usage", says: `"twice" for "--mend"`},
+		{args: []string{"demo", "--mend", "-1"}, code: "bad_usage", says: "--mend must be 0 to 10, not -1"},
 		{args: w.solutionArgs("--inline", "--standalone"), code: "bad_usage", says: "give one of them"},
 		{args: w.solutionArgs("--worktree"), code: "bad_usage", says: "needs a git repository"},
 		{args: w.solutionArgs("--input", "input.json"), code: "bad_input", says: `unknown field "thought"`},
@@ -55,12 +59,13 @@ func TestBadInputGetsOneMessageAndChangesNothing(t *testing.T) {
 
 func TestAStaleOrInvalidAnswerChangesNothing(t *testing.T) {
 	w := newWorld(t)
-	closed := w.start()
+	closed := w.drafted()
 	open := w.answer(closed, "one-more-round")
 	before := w.Disk()
 	calls := w.Model.Count("")
 	for _, answer := range [][]string{
 		{}, {"yes"}, {"approve", "re-roll"}, {"request-changes"}, {"request-changes", "--text", " "}, {"approve", "--text", "but"},
+		{"amend"}, {"dismiss", "--text", "No finding is open."},
 	} {
 		w.ended(w.answer(open, answer...), 2, "waiting", "invalid_answer")
 	}
@@ -70,6 +75,21 @@ func TestAStaleOrInvalidAnswerChangesNothing(t *testing.T) {
 	w.Equal(w.run("resume", "--json").stdout, open.stdout)
 	w.Unchanged(before)
 	w.Equal(w.Model.Count(""), calls)
+}
+
+func TestMend0AsksBeforeTheAuthorMendsAnything(t *testing.T) {
+	w := newWorld(t)
+	o := w.drafted("--mend", "0")
+	w.at(o, "check-escalation", "one-more-round", "proceed", "dismiss", "decide")
+	w.Equal(o.Gate.Title, "Coverage check did not pass")
+	w.Contains(o.shown(), "Open findings 3", "are never deleted", "returns only False")
+	w.Equal(w.Model.Count("/revise"), 0)
+
+	// The flag holds for the whole session, and for a finding that does not block.
+	o = w.answer(w.until(o, "design-approval"), "approve")
+	w.at(o, "check-escalation")
+	w.Equal(o.Gate.Title, "Slicing check did not pass")
+	w.Equal(w.Model.Count("/slices/.*/revise"), 0)
 }
 
 func TestAnUnreachableModelLeavesASessionThatResumes(t *testing.T) {
@@ -85,14 +105,14 @@ func TestAnUnreachableModelLeavesASessionThatResumes(t *testing.T) {
 func TestTheHeadlessObjectHasItsFields(t *testing.T) {
 	w := newWorld(t)
 	w.Equal(w.run("list", "--json").stdout, "[]\n")
-	o := w.start("--json")
+	o := w.drafted("--json")
 	var object map[string]json.RawMessage
 	w.Must(json.Unmarshal([]byte(o.stdout), &object))
 	w.Equal(slices.Sorted(maps.Keys(object)), []string{
 		"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow",
 	})
 	w.Contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`)
-	w.Contains(o.stdout, `"multiple": false`, `"needs_text": false`, `"calls": 20`)
+	w.Contains(o.stdout, `"multiple": false`, `"needs_text": false`, `"calls": 15`)
 	w.Equal(o.stderr, "")
 
 	done := w.finish(o)
@@ -153,7 +173,7 @@ func TestTheInputContractAndTheConfigFiles(t *testing.T) {
 	o := w.finish(w.run("solution", "--input", "input.json"))
 	w.Equal(w.Model.Made("/candidate/c2")[0].Model, "from-config")
 	w.Equal(w.Model.Made("/candidate/c3")[0].Model, "from-env")
-	w.Contains(w.Model.Prompt("/final/"), "; no cron")
+	w.Contains(w.Model.Prompt("/final/"), "no cron")
 	w.Contains(o.Result.Checks["selector_ranking"].Against, "; no cron")
 	w.Contains(w.Read(designFile), "minimal (from .gatehouse.toml)")
 }
@@ -173,6 +193,8 @@ func TestTheDemoNeedsNoAccountAndUsesNone(t *testing.T) {
 	w.Contains(w.Read(thoughtFile), "scripted")
 	w.Equal(w.Model.Count(""), 0)
 
-	w.run("demo", "--dir", "again", "--base-url", w.Model.URL, "--model", "real")
+	o = w.run("demo", "--dir", "again", "--base-url", w.Model.URL, "--model", "real")
+	w.Dir = o.Project
+	w.answer(o, "accept-all")
 	w.Equal(w.Model.Made("/candidate/c1")[0].Model, "real")
 }

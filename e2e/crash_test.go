@@ -193,13 +193,13 @@ func (w *world) killAfter(cmd *exec.Cmd, times int, delay time.Duration) {
 
 func TestPromise2_Kill9DuringCalls(t *testing.T) {
 	t.Parallel()
-	const finalCheckers = "design/2/slices/2/final/check/1/checker/"
+	const finalCheckers = "design/3/slices/3/final/check/1/checker/"
 	for _, c := range []struct {
 		step, sibling string
 		answers       int
 	}{
-		{step: "design/1/candidate/c2", sibling: "design/1/candidate/c1"},
-		{step: finalCheckers + "routine-1", sibling: finalCheckers + "advisory-1", answers: len(longWay)},
+		{step: "design/1/candidate/c2", sibling: "design/1/candidate/c1", answers: 1},
+		{step: finalCheckers + "requirements", sibling: finalCheckers + "code", answers: len(longWay)},
 	} {
 		t.Run(c.step, func(t *testing.T) {
 			w := newWorld(t)

@@ -30,14 +30,15 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		if size == usualSize {
 			w.detectRaces()
 		}
-		w.Model.Swaps("^design/2/elaborate$", "Every event is stored", "Each 日本語 event is stored")
-		gate := w.until(w.start(), "design-approval").Gate.ID
+		approval := w.until(w.start(), "design-approval")
+		opening := regexp.MustCompile(`Every( event is stored.*)`).FindStringSubmatch(approval.shown())
+		w.rewords("^design/2/candidate/", "Each 日本語"+opening[1])
 
 		app := w.open(size.width, size.height, "resume")
 		app.commentAndAsk()
 		app.press("/", "[Coverage]x", esc, "l", "c", "half a comm")
 		app.killOnceSaved("half a comm")
-		w.Equal(w.run("resume").Gate.ID, gate)
+		w.Equal(w.run("resume").Gate.ID, approval.Gate.ID)
 
 		app = w.open(size.width, size.height, "resume")
 		app.see("Comment on this passage", "half a comm", "enter keep")
@@ -52,6 +53,11 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		w.Contains(w.Read(designFile), "#### Comments", "too vague", "half a comment", "Design approved by", "via app")
 		w.Contains(w.run("show", o.Session).stdout, "(set aside) Request changes", "Why so?")
 	})
+}
+
+// rewords has those who change a design also replace its first paragraph.
+func (w *world) rewords(step, opening string) {
+	w.Model.Swaps(step, `"entries":\[`, fmt.Sprintf(`"entries":[{"entry":"description.1","text":%q},`, opening))
 }
 
 func (t *terminal) commentAndAsk() {
@@ -112,6 +118,7 @@ func (w *world) sixtySlices() string {
 			"id":                       id,
 			"name":                     fmt.Sprint("切片 🚀 ", n),
 			"description":              fmt.Sprint(strings.Repeat("長い説明 ", 40), " end", n),
+			"acceptance":               "a",
 			"type":                     "implementation",
 			"cohesion_rationale":       "c",
 			"single_reason_for_change": "r",
@@ -134,14 +141,18 @@ func (w *world) sixtySlices() string {
 		all = append(all, slice)
 		ids = append(ids, id)
 	}
-	reply, err := json.Marshal(map[string]any{"disagreements": []string{}, "slices": all, "assumptions": []string{}})
+	reply, err := json.Marshal(map[string]any{"slices": all, "dropped": []string{}, "notes": "n", "assumptions": []string{}})
 	w.Must(err)
 	return string(reply)
 }
 
+// soundVote is a checker's reply that finds nothing.
+const soundVote = `{"examined":"Scripted: nothing.","rulings":[],"findings":[],"verdict":"sound"}`
+
 func TestSixtySlicesAreTracedAndGraphed(t *testing.T) {
 	atEachSize(t, func(w *world, size screenSize) {
-		w.Model.Says("/consolidate$", w.sixtySlices())
+		w.Model.Says("/assessor/", w.sixtySlices())
+		w.Model.Says("/slices/.*/checker/", soundVote)
 		w.until(w.start(), "slice-approval")
 		app := w.open(size.width, size.height, "resume")
 		app.see("row 1 of 60", "tab answer")
@@ -258,14 +269,14 @@ func TestHeadlessCommentsAndRewind(t *testing.T) {
 	const annotated = heading + "\nA later note of mine.\n"
 	w.Edit(thoughtFile, heading, annotated)
 	back := w.run("rewind", o.Session, "--gate", first.Gate.ID)
-	w.at(back, "check-escalation")
+	w.at(back, "assumptions")
 	original[thoughtFile] = strings.Replace(original[thoughtFile], heading, annotated, 1)
 	w.Equal(w.Files(), original)
 	w.Equal(back.Usage, o.Usage)
 	if back.Gate.ID == first.Gate.ID {
 		t.Fatal("the gate kept its id, so an old answer would fit it")
 	}
-	w.ended(w.answer(first, "proceed"), 2, "waiting", "stale_answer")
+	w.ended(w.answer(first, "accept-all"), 2, "waiting", "stale_answer")
 
 	w.finish(back)
 	w.Edit(designFile, "#### Change Log", "#### Change Log of mine")
@@ -304,14 +315,16 @@ func TestADumbTerminalGetsLinesAndDropsWhatWasTypedAhead(t *testing.T) {
 	release := make(chan struct{})
 	w.Model.On("/coverage/check/2/", func(c *testkit.Call) { c.Await(release) })
 	app := w.open(80, 24, w.solutionArgs()...)
+	app.see(questionsTitle, "Your choice>")
+	app.press("1\n")
 	app.see("Stage: Coverage")
 	app.press("2\n2\n")
 	app.received("2\r\n", 2) // the terminal's echo
 	close(release)
-	app.see("Your choice>")
-	w.Lacks(w.journal(), `"type":"answer"`)
-	app.press("1\n")
 	app.received("Your choice>", 2)
+	w.Equal(w.answered(), 1)
+	app.press("1\n")
+	app.received("Your choice>", 3)
 	app.see("Approve this design?")
 	app.press(ctrlD)
 	w.Equal(app.exit(), 3)

@@ -44,7 +44,7 @@ func TestE2_AnAnswerThatAnEditOvertakesIsNotTaken(t *testing.T) {
 	w.ended(w.answer(approval, "approve"), 2, "waiting", "stale_answer")
 
 	// A restart voids its own answer with the rest, but it was taken.
-	w.at(w.answer(o, "restart"), "check-escalation")
+	w.at(w.answer(o, "restart"), "assumptions")
 }
 
 // hash returns the thought file's, as check prints it.
@@ -58,8 +58,12 @@ func (w *world) hash() string {
 
 func TestE3_E6_AStepThatFailsExitsWith1AndResumes(t *testing.T) {
 	w := newWorld(t)
+	w.Model.Says("^survey", "I would rather not.")
+	w.ended(w.start("--rigor", "minimal"), 1, "failed", "invalid_reply")
+
+	w.Model.Mend()
 	w.Model.Says("/candidate/", "I would rather not.")
-	w.ended(w.start("--rigor", "minimal"), 1, "failed", "all_candidates_failed")
+	w.ended(w.answer(w.run("resume"), "accept-all"), 1, "failed", "all_candidates_failed")
 
 	w.Model.Mend()
 	w.Model.On("/checker/", func(c *testkit.Call) { c.Status = http.StatusBadRequest })
@@ -83,9 +87,9 @@ func TestE8_ReviseExitsWith0(t *testing.T) {
 func TestE10_FreshKeepsTheLastAlternativeFromTheCandidates(t *testing.T) {
 	w := newWorld(t)
 	w.Edit(thoughtFile, "# Solution Design\n", "# Solution Design\n\n### Solution Alternative 4\n**Status:** chosen\n\nRetry in the request.\n")
-	w.start("--rigor", "minimal")
+	w.drafted("--rigor", "minimal")
 	w.Contains(w.Model.Prompt("/candidate/c1"), "Solution Alternative 4")
-	w.start("--rigor", "minimal", "--fresh")
+	w.drafted("--rigor", "minimal", "--fresh")
 	w.Lacks(w.Model.Prompt("/candidate/c1"), "Solution Alternative")
 }
 
@@ -105,7 +109,7 @@ func TestE12_AProgramThatASessionStartedCanNeitherRunNorAnswer(t *testing.T) {
 	before := w.Disk()
 	calls := w.Model.Count("")
 	w.env = []string{"GATEHOUSE_SESSION=" + o.Session}
-	for _, nested := range []outcome{w.start(), w.answer(o, "proceed"), w.run("resume"), w.run("demo")} {
+	for _, nested := range []outcome{w.start(), w.answer(o, "accept-all"), w.run("resume"), w.run("demo")} {
 		w.ended(nested, 2, "failed", "nested_session")
 	}
 	w.Unchanged(before)

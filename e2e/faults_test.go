@@ -74,7 +74,7 @@ func TestAFullDiskInTheAppIsAScreenAndTheGateStillWaits(t *testing.T) {
 	w := newWorld(t)
 	o := w.start()
 	app := w.attach(100, 24, w.cramped(1, "resume"))
-	app.gate("Coverage check did not pass")
+	app.gate(questionsTitle)
 	app.press("1", enter)
 	app.see("file too large")
 	app.press("q")
@@ -157,7 +157,7 @@ func TestAReadOnlyFolderIsNamedAndCostsNothing(t *testing.T) {
 	w.Contains(o.Message, "permission denied", w.Dir)
 	w.Equal(w.Model.Count(""), 0)
 
-	o = w.start()
+	o = w.drafted()
 	o = w.withMode("Thoughts", 0o555, "answer", o.Session, "--gate", o.Gate.ID, "one-more-round")
 	w.ended(o, 1, "failed", "write_failed")
 	w.Contains(o.Message, "permission denied", "Thoughts")

@@ -36,14 +36,14 @@ func TestADesignFileThatLinksOutOfTheProjectIsRefused(t *testing.T) {
 func TestASessionFromACloneNamesNoAddressAndNoFolder(t *testing.T) {
 	w := newWorld(t)
 	w.env = []string{"GATEHOUSE_API_KEY=secret-key"}
-	o := w.start()
+	o := w.drafted()
 	w.Equal(w.Model.Made("")[0].Request.Header.Get("Authorization"), "Bearer secret-key")
 	for _, text := range w.Disk() {
 		w.Lacks(text, "secret-key")
 	}
 	w.Write("../elsewhere/x_THOUGHT.md", w.Read(thoughtFile))
 	outside := w.run("solution", "../elsewhere/x_THOUGHT.md", "--base-url", w.Model.URL, "--model", "any")
-	w.at(w.run("resume", outside.Session), "check-escalation")
+	w.at(w.run("resume", outside.Session), "assumptions")
 
 	calls := w.Model.Count("")
 	w.Home = t.TempDir()
@@ -65,15 +65,30 @@ func TestPathAndContextSayWhatModelsSee(t *testing.T) {
 	} {
 		w.ended(w.start(flag), 2, "failed", code)
 	}
-	w.start("--path", "tests", "--path", "Thoughts", "--context", "../home/incident.md")
-	w.Contains(w.Model.Prompt("/checker/"), "tests/test_webhooks.py", "The March outage")
-	w.Lacks(w.Model.Sent(), "schema.sql", "def set_status")
+	w.drafted("--path", "tests", "--path", "Thoughts", "--context", "../home/incident.md")
+	w.Equal(w.mapShownTo("/checker/"), "tests/: test_webhooks.py\nThoughts/: webhook-retries_THOUGHT.md\n")
+	w.Contains(w.Model.Prompt("/checker/"), "The March outage")
+	// The scripted survey cites files that it was never shown, and code must not fill in their lines.
+	w.Lacks(w.Model.Prompt("^survey"), "schema.sql")
+	w.Lacks(w.Model.Sent(), "CREATE TABLE endpoints", "def set_status")
+}
+
+// mapShownTo returns the map of the repository that a step's latest call was given.
+func (w *world) mapShownTo(step string) string {
+	w.Helper()
+	_, rest, found := strings.Cut(w.Model.Prompt(step), "<material name=\"repository\">\n")
+	w.Equal(found, true)
+	files, _, _ := strings.Cut(rest, "</material>")
+	return files
 }
 
 func TestNoRepoKeepsTheProjectFromTheModels(t *testing.T) {
 	w := newWorld(t)
-	w.at(w.start("--no-repo"), "check-escalation")
+	w.at(w.drafted("--no-repo"), "check-escalation")
 	w.Equal(w.Model.Count("/look"), 0)
+	for _, c := range w.Model.Made("") {
+		w.Equal(string(c.Offered), "")
+	}
 	w.Lacks(w.Model.Sent(), `name="repository"`, "def set_status")
 }
 
@@ -81,6 +96,7 @@ func TestTheFolderOfAStrayThoughtFileIsNotShown(t *testing.T) {
 	w := newWorld(t)
 	w.Write("../downloads/x_THOUGHT.md", w.Read(thoughtFile))
 	w.Write("../downloads/tax-return.txt", "private")
-	w.at(w.run("solution", "../downloads/x_THOUGHT.md", "--base-url", w.Model.URL, "--model", "any"), "check-escalation")
+	questions := w.run("solution", "../downloads/x_THOUGHT.md", "--base-url", w.Model.URL, "--model", "any")
+	w.at(w.answer(questions, "accept-all"), "check-escalation")
 	w.Lacks(w.Model.Sent(), "tax-return")
 }

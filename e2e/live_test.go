@@ -54,18 +54,18 @@ func TestLive(t *testing.T) {
 		"selector_ranking": "/ranking/check/", "coverage": "/coverage/check/", "slicing": "/slices/1/check/", "final_output": "/final/check/",
 	} {
 		check := o.Result.Checks[name]
-		passed := check.Verdict == "PASS" && check.Skipped == ""
-		if passed && !aCheckerPassed(steps, key) {
-			t.Errorf("%s passed, and no checker said so", name)
+		if check.Verdict == "PASS" && check.Skipped == "" && !aCheckerVoted(steps, key) {
+			t.Errorf("%s passed, and no checker gave a verdict", name)
 		}
 	}
 }
 
-// aCheckerPassed looks for what a pass must rest on: a binding reply that says so, and that code accepted.
-func aCheckerPassed(steps []logStep, key string) bool {
+// aCheckerVoted looks for what a pass must rest on: a verdict that code accepted. It may be
+// "faulty", since a finding that does not block leaves a check passed.
+func aCheckerVoted(steps []logStep, key string) bool {
 	return slices.ContainsFunc(steps, func(s logStep) bool {
-		binding := strings.Contains(s.Key, key) && !strings.Contains(s.Key, "advisory")
-		return binding && len(s.Faults) == 0 && strings.Contains(s.Reply, `"PASS"`)
+		accepted := strings.Contains(s.Key, key) && len(s.Faults) == 0
+		return accepted && slices.Contains([]string{"sound", "faulty"}, verdictIn(s.Reply))
 	})
 }
 
@@ -95,12 +95,19 @@ func TestLiveCheckers(t *testing.T) {
 		})
 	}
 	t.Logf("%d planted defects: %d caught, %d missed, %d with no verdict",
-		len(defects.Semantic), planted["DISCREPANCY"], planted["PASS"], planted["none"])
+		len(defects.Semantic), planted[faulted], planted[passed], planted[noVerdict])
 	t.Logf("%d sound trials: %d false alarms, %d passed, %d with no verdict",
-		len(trials)-len(defects.Semantic), sound["DISCREPANCY"], sound["PASS"], sound["none"])
+		len(trials)-len(defects.Semantic), sound[faulted], sound[passed], sound[noVerdict])
 }
 
-// liveVerdict returns the first vote that code accepted. Only the check under trial goes to the model.
+// How a check under trial can end.
+const (
+	faulted   = "faulted"
+	passed    = "passed"
+	noVerdict = "no verdict"
+)
+
+// liveVerdict returns what came of one round of the check under trial. Only that goes to the model.
 func (w *world) liveVerdict(d defects.Defect) string {
 	d.Plant(w.Model)
 	w.env = []string{"CHECKER_KEY=" + cmp.Or(os.Getenv("API_KEY"), "none")}
@@ -108,14 +115,13 @@ func (w *world) liveVerdict(d defects.Defect) string {
 	w.Model.On(d.CheckedAt(), func(c *testkit.Call) { c.Status = 401 })
 	config := fmt.Sprintf("base_url = %q\nmodel = 'scripted'\n", w.Model.URL)
 	w.Write(configFile, config)
-	o := w.until(w.run("solution", "--rigor", "minimal", "--no-repo"), "")
+	o := w.until(w.run("solution", "--rigor", "minimal", "--no-repo", "--mend", "0"), "")
 	const checker = "[checker]\nbase_url = %q\nmodel = %q\napi_key_env = 'CHECKER_KEY'\n"
 	w.Write(configFile, config+fmt.Sprintf(checker, os.Getenv("BASE_URL"), os.Getenv("MODEL")))
 	o = w.run("resume", o.Session)
 	if strings.HasPrefix(o.Error, "model_") {
 		w.Fatal(o.Message)
 	}
-	verdict := "none"
 	asked := false
 	for _, s := range w.log(o.Session).Steps {
 		if s.Type != "call" || !strings.Contains(s.Key, d.CheckedAt()) {
@@ -125,12 +131,22 @@ func (w *world) liveVerdict(d defects.Defect) string {
 		if s.Usage.Scripted {
 			w.Fatal("scripted replies are no evidence of what a checker catches")
 		}
-		if len(s.Faults) == 0 {
-			verdict = cmp.Or(verdictIn(s.Reply), verdict)
-		}
 	}
 	w.Equal(asked, true)
-	return verdict
+	return w.verdictAt(o)
+}
+
+// verdictAt reads a check's end from the gate that follows it. Under --mend 0 any finding is escalated.
+func (w *world) verdictAt(o outcome) string {
+	w.ended(o, 3, "waiting", "")
+	switch {
+	case o.Gate.Kind != "check-escalation":
+		return passed
+	case slices.Contains(testkit.ChoiceIDs(o.Gate), "dismiss"):
+		w.Log(o.Gate.Views[0].Text)
+		return faulted
+	}
+	return noVerdict
 }
 
 // verdictIn looks past any words around a vote, and returns "" if there is none.

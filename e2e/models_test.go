@@ -15,10 +15,11 @@ const configFile = "../home/.config/gatehouse/config.toml"
 
 func TestARetryIsShownInItsLane(t *testing.T) {
 	w := newWorld(t)
-	w.Model.On("/candidate/c1/look/2", func(c *testkit.Call) { c.Status = http.StatusTooManyRequests })
-	w.Model.On("/candidate/c2/look/2", (*testkit.Call).Hang)
+	w.Model.On("/coverage/check/1/checker/requirements", func(c *testkit.Call) { c.Status = http.StatusTooManyRequests })
+	w.Model.On("/coverage/check/1/checker/code", (*testkit.Call).Hang)
 	app := w.open(100, 24, w.solutionArgs()...)
-	app.see("rate limited; try ", "read parcelpost/shipments.py")
+	app.acceptRecommendations()
+	app.see("rate limited; try ", "read parcelpost/webhooks.py")
 	app.press("q")
 	w.Equal(app.exit(), 130)
 }
@@ -30,7 +31,7 @@ func TestEachEndOfABudgetHasItsExitCode(t *testing.T) {
 	w.ended(w.answer(o, "raise", "--text", "plenty"), 2, "waiting", "invalid_answer")
 	w.ended(w.answer(o, "stop"), 0, "stopped", "")
 	w.ended(w.run("resume", o.Session), 0, "stopped", "")
-	w.at(w.run("resume", o.Session, "--budget-tokens", "0"), "check-escalation")
+	w.at(w.run("resume", o.Session, "--budget-tokens", "0"), "assumptions")
 	w.ended(w.start("--provider", "openrouter", "--budget-usd", "1"), 1, "failed", "budget_unpriced")
 }
 
@@ -42,14 +43,14 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 	w.ended(w.start("--budget-usd", "-1"), 2, "failed", "bad_usage")
 	w.Unchanged(before)
 
-	w.at(w.start("--budget-usd", "0.05", "--price", "small=10,20", "--price", "large=10,20"), "budget")
+	w.at(w.drafted("--budget-usd", "0.10", "--price", "small=10,20", "--price", "large=10,20"), "budget")
 	app := w.open(80, 24, "resume")
 	app.gate("The budget is spent")
-	app.see("Budget $0.05", "Candidates")
+	app.see("Budget $0.10", "Candidates")
 	app.press("1", enter, "0.01", enter)
 	app.see("give one number that is more than")
 	app.press(ctrlU, "$20", enter)
-	app.gate("Coverage check did not pass")
+	app.gate(escalationTitle)
 	app.press("q")
 	app.exit()
 
@@ -58,7 +59,8 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 	if got := *o.Usage.CostUSD; math.Abs(got-want) >= 1e-9 {
 		t.Errorf("the session cost $%v, want $%v", got, want)
 	}
-	w.Contains(o.Summary, "Coverage: PASS, 1 finding (12 calls · ", "tokens · $0.", "Closed: Payloads must be deleted")
+	w.Contains(o.Summary, "Coverage: PASS, 3 mended (6 calls · ", "tokens · $0.")
+	w.Contains(w.Read(designFile), "Payloads must be deleted")
 }
 
 func TestTheLogHoldsEveryCallAndNoKey(t *testing.T) {
@@ -66,7 +68,7 @@ func TestTheLogHoldsEveryCallAndNoKey(t *testing.T) {
 	const key = "a-key-that-must-not-leak"
 	w.env = []string{"GATEHOUSE_API_KEY=" + key}
 	w.Edit("parcelpost/shipments.py", "STATUSES =", "KEY = '"+key+"'\nSTATUSES =")
-	w.Model.Says("/selector$", "Your key is "+key+" \x1b[8m")
+	w.Model.Says("/selector/forward$", "Your key is "+key+" \x1b[8m")
 	o := w.finish(w.start())
 
 	log := w.log(o.Session)
@@ -78,11 +80,13 @@ func TestTheLogHoldsEveryCallAndNoKey(t *testing.T) {
 	}
 	w.Equal(len(calls), w.Model.Count(""))
 	w.Equal(log.Usage, o.Usage)
-	w.Equal(log.Spending[0].Purpose, "Candidates")
-	w.Equal(log.Spending[0].Calls, 6)
+	w.Equal(log.Spending[0].Purpose, "Survey")
+	w.Equal(log.Spending[0].Calls, 2)
+	w.Equal(log.Spending[1].Purpose, "Candidates")
+	w.Equal(log.Spending[1].Calls, 2)
 	text := w.run("log", o.Session).stdout
 	w.Contains(text, "# Your role: selector", "Your key is [key]", "not one JSON object", "KEY = '[secret]'", "approve (headless)", "unknown")
-	w.Lacks(text+w.journal()+w.Model.Prompt("/candidate/c1"), key, "\x1b")
+	w.Lacks(text+w.journal()+w.Model.Prompt("^survey")+w.Model.Prompt("/candidate/c1"), key, "\x1b")
 	w.Lacks(w.run("log", o.Session, "--brief").stdout, "Your role")
 	w.Lacks(w.run("log", o.Session, "--step", "design/1/selector").stdout, "Your role: designer")
 	w.Equal(w.run("log", "deadbeef").exit, 2)
@@ -109,7 +113,7 @@ func TestSetupOnFirstUseLeadsToADesign(t *testing.T) {
 	app.press(enter)
 	app.see("Who checks the designs?", "› These models")
 	app.press(enter)
-	app.gate("Coverage check did not pass")
+	app.gate(questionsTitle)
 	w.Contains(w.Read(configFile), "[prices.small]\ninput = 0.0", `provider = "llamacpp"
 base_url = "`+w.Model.URL+`"
 

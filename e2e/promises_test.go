@@ -11,21 +11,21 @@ import (
 func TestPromise1_HeldDownEnterAnswersNothing(t *testing.T) {
 	w := newWorld(t)
 	w.until(w.start(), "design-approval")
-	answers := strings.Count(w.journal(), `"type":"answer"`)
+	answers := w.answered()
 	app := w.open(80, 24, "resume")
 	app.gate("Approve this design?")
 	app.press(strings.Repeat(enter, 200))
 	app.see("Nothing is selected yet")
 	app.press("q")
 	w.Equal(app.exit(), 3)
-	w.Equal(strings.Count(w.journal(), `"type":"answer"`), answers)
+	w.Equal(w.answered(), answers)
 }
 
 func TestPromise1_EnterHeldThroughOneAnswerGivesNoOther(t *testing.T) {
 	w := newWorld(t)
-	w.until(w.start(), "assumptions")
+	w.until(w.start(), assumptionsTitle)
 	app := w.open(80, 24, "resume")
-	app.gate("Are these assumptions right?")
+	app.gate(assumptionsTitle)
 	app.press("2", enter)
 	app.gate("Which do you want to review?")
 	app.press(strings.Repeat(enter, 50))
@@ -40,14 +40,15 @@ func TestPromise1_KeysTypedAheadAnswerNothing(t *testing.T) {
 	release := make(chan struct{})
 	w.Model.On("/coverage/check/2/", func(c *testkit.Call) { c.Await(release) })
 	app := w.open(80, 24, w.solutionArgs()...)
-	app.see("● Coverage", "Coverage: checker")
+	app.acceptRecommendations()
+	app.see("● Coverage", "Coverage: code checker")
 	app.press(strings.Repeat("2"+enter, 20))
 	close(release)
-	app.gate("Coverage check did not pass")
-	app.see("Press 1 or 2")
+	app.gate(escalationTitle)
+	app.see("Press 1 to 4")
 	app.press("q")
 	w.Equal(app.exit(), 3)
-	w.Lacks(w.journal(), `"type":"answer"`)
+	w.Equal(w.answered(), 1)
 }
 
 func TestPromise1_EndOfInputAnswersNothing(t *testing.T) {
@@ -69,8 +70,8 @@ func TestPromise1_EndOfInputAnswersNothing(t *testing.T) {
 
 func TestPromise3_ACheckerThatTimesOutIsNeverAPass(t *testing.T) {
 	w := newWorld(t)
-	w.Model.On("/ranking/check/.*routine-1", (*testkit.Call).Hang)
-	o := w.start("--idle-timeout", "3s", "--rounds", "1")
+	w.Model.On("/ranking/check/.*/requirements", (*testkit.Call).Hang)
+	o := w.drafted("--idle-timeout", "3s", "--rounds", "1")
 	w.at(o, "check-escalation", "one-more-round", "proceed")
 	w.Equal(o.Gate.Title, "Ranking check did not pass")
 	w.Contains(o.shown(), "No verdict")
@@ -81,7 +82,7 @@ func TestPromise6_AReplyCannotDriveTheTerminal(t *testing.T) {
 	w := newWorld(t)
 	controls := `&#27;[8mconcealed \u001b]0;title\u0007 \u001b[2J \u202e <!-- commented -->\n\n` +
 		`### Solution Alternative 9\n**Status:** chosen\n\n| ID | Depends on |\n|-|-|\n| S9 | - |\n\n` + "```" + `\n`
-	w.Model.Swaps("/elaborate|/revise", "Every event", controls+"Every event")
+	w.Model.Swaps("/elaborate", "Every event", controls+"Every event")
 	o := w.until(w.start("--rigor", "minimal"), "design-approval")
 
 	app := w.open(140, 40, "resume")

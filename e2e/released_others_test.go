@@ -41,9 +41,12 @@ func clarifyFile(r *recorder) {
 func detailTask(r *recorder) {
 	r.needsRepair("^stage1/study")
 	r.looksUntilOutOfTurns("^blueprint/check/1/checker/routine-1")
-	r.looksAtBytes("^blueprint/check/1/checker/routine-3", lookBytes)
+	r.looksUntilOutOfCalls("^blueprint/check/1/checker/routine-3")
 	r.sets("^blueprint/(draft|check/1/revise)$", "open_items", `["Scripted: who is paged when the worker stops?"]`)
 	r.model.Objects("^blueprint/check/1/checker/routine-2", "C4", "Scripted: it still does it the usual way.")
+	r.sets("^blueprint/check/1/checker/routine-2", "discrepancies.0.quote", `"Store each event"`)
+	r.sets("^blueprint/check/1/checker/advisory-1", "scope_coverage", `"PARTIAL"`)
+	r.sets("^blueprint/check/1/checker/advisory-1", "scope_notes", `"Scripted: no claim asks about monitoring."`)
 	r.starts("detail", "Retry webhooks", "--rigor", "thorough")
 	r.answers("assumptions", "review")
 	r.answers("assumption-pick", "A2")

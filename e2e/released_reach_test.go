@@ -13,7 +13,7 @@ import (
 var gateKinds = map[string][]string{
 	"solution": {
 		"assumption", "assumption-pick", "assumptions", "check-escalation", "design-approval", "draft-edited",
-		"input-changed", "locked-conflict", "replacement", "slice-approval",
+		"finding-pick", "input-changed", "locked-conflict", "replacement", "slice-approval",
 	},
 	"clarify": {"input-changed", "question", "section", "section-pick"},
 	"detail":  {"assumption", "assumption-pick", "assumptions", "check-escalation", "decision", "gate-complete", "input-changed", "triage"},
@@ -24,15 +24,31 @@ var gateKinds = map[string][]string{
 	},
 }
 
+// lackedBy lists, for a release, the gates that came after it.
+var lackedBy = map[string][]string{"0.1.0": {"solution finding-pick"}}
+
 // A story can only notice the loss of what it holds.
 func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {
 	t.Parallel()
-	opened := map[string]bool{}
-	filled := map[string]bool{}
+	releases := map[string][]string{}
 	for _, folder := range storyFolders(t) {
-		if filepath.Base(filepath.Dir(folder)) != "0.1.0" {
-			continue
-		}
+		version := filepath.Base(filepath.Dir(folder))
+		releases[version] = append(releases[version], folder)
+	}
+	for version, folders := range releases {
+		t.Run(version, func(t *testing.T) {
+			opened, filled := reach(t, folders)
+			checkGates(t, opened, lackedBy[version])
+			checkFields(t, filled)
+		})
+	}
+}
+
+// reach returns the gates that some stories open, and for each field of their replies whether one fills it.
+func reach(t *testing.T, folders []string) (opened, filled map[string]bool) {
+	opened = map[string]bool{}
+	filled = map[string]bool{}
+	for _, folder := range folders {
 		workflows := map[int]string{}
 		for _, e := range loadStory(t, folder).Records {
 			switch {
@@ -45,13 +61,21 @@ func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {
 			}
 		}
 	}
+	return opened, filled
+}
+
+func checkGates(t *testing.T, opened map[string]bool, lacked []string) {
 	for workflow, kinds := range gateKinds {
 		for _, kind := range kinds {
-			if !opened[workflow+" "+kind] {
+			gate := workflow + " " + kind
+			if !opened[gate] && !slices.Contains(lacked, gate) {
 				t.Errorf("no story opens the %s gate of %s", kind, workflow)
 			}
 		}
 	}
+}
+
+func checkFields(t *testing.T, filled map[string]bool) {
 	if len(filled) == 0 {
 		t.Error("no story holds a reply")
 	}
@@ -62,7 +86,10 @@ func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {
 	}
 }
 
-// noteReply names a kind of reply by its top fields.
+// askedOfSome are top fields that only some tasks ask for, of a reply type that several share.
+var askedOfSome = []string{"differences_from_earlier", "disagreements", "responses", "start_from"}
+
+// noteReply names a kind of reply by the top fields that it always has.
 func noteReply(t *testing.T, e entry, filled map[string]bool) {
 	var call struct {
 		Reply    string
@@ -74,7 +101,8 @@ func noteReply(t *testing.T, e entry, filled map[string]bool) {
 	}
 	var reply map[string]any
 	succeeds(t, json.Unmarshal([]byte(call.Reply), &reply))
-	noteFields("{"+strings.Join(slices.Sorted(maps.Keys(reply)), " ")+"}", reply, filled)
+	always := slices.DeleteFunc(slices.Sorted(maps.Keys(reply)), func(name string) bool { return slices.Contains(askedOfSome, name) })
+	noteFields("{"+strings.Join(always, " ")+"}", reply, filled)
 }
 
 func noteFields(path string, value any, filled map[string]bool) {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ var storyScripts = map[string]func(*recorder){
 	"solution-standard":  solutionStandard,
 	"solution-thorough":  solutionThorough,
 	"solution-light":     solutionLight,
+	"solution-findings":  solutionFindings,
+	"solution-amended":   solutionAmended,
 	"solution-edits":     solutionEdits,
 	"solution-clarify":   solutionToClarify,
 	"solution-detail":    solutionToDetail,
@@ -120,13 +123,15 @@ func (r *recorder) needsRepair(step string) {
 
 // uses has a model call tools in the turns that match.
 func (r *recorder) uses(turns string, calls ...llm.ToolCall) {
-	r.model.On(turns, func(c *testkit.Call) {
-		c.Reply = "Scripted use of the tools."
-		c.Tools = slices.Clone(calls)
-		for i := range c.Tools {
-			c.Tools[i].ID = fmt.Sprint("call_", i+1)
-		}
-	})
+	r.model.On(turns, func(c *testkit.Call) { callTools(c, calls) })
+}
+
+func callTools(c *testkit.Call, calls []llm.ToolCall) {
+	c.Reply = "Scripted use of the tools."
+	c.Tools = slices.Clone(calls)
+	for i := range c.Tools {
+		c.Tools[i].ID = fmt.Sprint("call_", i+1)
+	}
 }
 
 func toolCall(name string, arguments map[string]string) llm.ToolCall {
@@ -136,37 +141,23 @@ func toolCall(name string, arguments map[string]string) llm.ToolCall {
 
 func reading(path string) llm.ToolCall { return toolCall("read", map[string]string{"path": path}) }
 
-func (r *recorder) looksUntilOutOfTurns(step string) { r.uses(step+"/look/", reading("schema.sql")) }
+// looks has a model call tools in place of its reply, in the requests that match and offer them.
+func (r *recorder) looks(requests string, calls ...llm.ToolCall) {
+	pattern := regexp.MustCompile(requests)
+	r.model.On("", func(c *testkit.Call) {
+		if pattern.MatchString(c.Step) && c.Offered != nil {
+			callTools(c, calls)
+		}
+	})
+}
+
+func (r *recorder) looksUntilOutOfTurns(step string) {
+	r.looks(step+`(/turn/\d+)?$`, reading("schema.sql"))
+}
+
+// callsInATurn is the released limit on the tools that one turn may use.
+const callsInATurn = 40
 
 func (r *recorder) looksUntilOutOfCalls(step string) {
-	r.uses(step+"/look/", slices.Repeat([]llm.ToolCall{reading("schema.sql")}, 9)...)
+	r.looks(step+"$", slices.Repeat([]llm.ToolCall{reading("schema.sql")}, callsInATurn+1)...)
 }
-
-// looksAtBytes has a look see just so many bytes, and then ask for one more file.
-func (r *recorder) looksAtBytes(step string, total int) {
-	const reads = 4
-	even := total / reads
-	calls := slices.Repeat([]llm.ToolCall{r.filler(even)}, reads-1)
-	r.uses(step+"/look/1$", append(calls, r.filler(total-even*(reads-1)), reading("schema.sql"))...)
-}
-
-// filler makes a file that takes up so many bytes of a look, with its line numbers and its wrapping.
-func (r *recorder) filler(size int) llm.ToolCall {
-	name := fmt.Sprintf("filler/%d.txt", size)
-	left := size - len(fmt.Sprintf("<material name=%q>\n</material>\n\n", "read "+name))
-	var text strings.Builder
-	for n := 1; left > 0; n++ {
-		numbering := len(fmt.Sprintf("%d: \n", n))
-		width := left - numbering
-		if width > 280 {
-			width = 200
-		}
-		text.WriteString(strings.Repeat("x", width) + "\n")
-		left -= numbering + width
-	}
-	r.put(name, text.String(), 0o644)
-	return reading(name)
-}
-
-// lookBytes is the released limit on what one look sees.
-const lookBytes = 32000

@@ -1,14 +1,49 @@
 package e2e
 
-// soundDesign takes the planted flaw out of the scripted design, so that its coverage check passes.
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"gatehouse/internal/testkit"
+)
+
+// soundDesign takes the planted flaws out of the scripted design, so that its coverage check passes.
 func (r *recorder) soundDesign() {
-	r.model.Swaps("^design/1/elaborate$", "deletes delivered events after thirty days", "deletes every event after thirty days")
+	mended := strings.NewReplacer(
+		"deletes delivered events after thirty days", "deletes every event after thirty days",
+		"`send` stays as it is", "`send` returns the status",
+		"for each that is not disabled", "for each",
+	)
+	r.model.On("^design/", func(c *testkit.Call) { c.Reply = mended.Replace(c.Reply) })
 }
 
-// assumesNothing leaves out the gates about assumptions.
+// assumesNothing leaves out the gates about assumptions that follow the slices.
 func (r *recorder) assumesNothing() {
-	r.sets(`/elaborate$|/coverage/check/\d+/revise$`, "design.assumptions", `[]`)
-	r.sets(`/consolidate$|/slices/\d+/check/\d+/revise$`, "assumptions", `[]`)
+	r.sets(`/candidate/c\d+$|/assessor/|/consolidate$`, "assumptions", `[]`)
+	r.model.On("/elaborate", func(c *testkit.Call) {
+		c.Reply = scriptedAssumption.ReplaceAllString(c.Reply, "")
+	})
+}
+
+var scriptedAssumption = regexp.MustCompile(`,\{"entry":"assumptions\.\d+","text":"[^"]*"\}`)
+
+// asksNothing takes the open question out of the thought file, so that no gate comes before the drafts.
+func (r *recorder) asksNothing() {
+	r.edits(thoughtFile, "Q: Should we email a customer when their endpoint is disabled?\n", "")
+}
+
+// finds has a seat report a finding about a part of the work.
+func (r *recorder) finds(step, about, grade, issue string) {
+	const finding = `[{"about": %q, "quote": "", "issue": %q, "places": "none", "requirement": "none", "same_as": "none", "grade": %q}]`
+	r.sets(step, "findings", fmt.Sprintf(finding, about, issue, grade))
+	r.sets(step, "verdict", `"faulty"`)
+}
+
+// upholds has a seat rule that its one finding stands.
+func (r *recorder) upholds(step string) {
+	r.sets(step, "rulings.0.ruling", `"stands"`)
+	r.sets(step, "verdict", `"faulty"`)
 }
 
 func (r *recorder) approvesBoth() {
@@ -17,20 +52,21 @@ func (r *recorder) approvesBoth() {
 	r.answers("slice-approval", "approve")
 }
 
-// The usual panel, each limit of a look, and every gate about an assumption.
+// The usual panel, each limit of a look, and every gate about a question or an assumption.
 func solutionStandard(r *recorder) {
-	r.looksUntilOutOfTurns("^design/1/candidate/c1")
-	r.looksUntilOutOfCalls("/ranking/check/1/checker/advisory-1")
-	r.looksAtBytes("/coverage/check/1/checker/routine-1", lookBytes)
-	r.looksAtBytes("/coverage/check/1/checker/advisory-1", lookBytes-1)
-	r.sets("/assessor/routine-1$", "gaps", `["Scripted: nothing says who watches the worker."]`)
-	r.sets("/final/.*/advisory-1$", "scope_coverage", `"PARTIAL"`)
-	r.sets("/final/.*/advisory-1$", "scope_notes", `"Scripted: no claim asks about monitoring."`)
+	r.sets("^survey$", "rules", `[{"says": "Scripted: tests use unittest.", "at": ["README.md:15", "AGENTS.md:1"]}]`)
+	r.sets("^survey$", "not_read", `"Scripted: the tests."`)
 	r.sets("/candidate/c2$", "ux_decisions.0.file_anchor", `"parcelpost/shipments.py:14"`)
-	r.sets(`/elaborate$|/coverage/check/\d+/revise$`, "design.ux_decisions.0.file_anchor", `"parcelpost/shipments.py:14"`)
 	r.needsRepair("/consolidate")
+	r.looksUntilOutOfTurns("^survey")
+	r.looksUntilOutOfTurns("^design/1/candidate/c1")
+	r.looksUntilOutOfTurns("/coverage/check/1/checker/code")
+	r.looksUntilOutOfCalls("/coverage/check/1/revise")
 	r.starts("solution", thoughtFile)
-	r.answers("check-escalation", "one-more-round")
+	r.answers("assumptions", "review")
+	r.answers("assumption-pick", "A1")
+	r.answers("assumption", "B")
+	r.answers("check-escalation", "decide", "--text", "Store them as failed.")
 	r.approvesBoth()
 	r.answers("locked-conflict", "override")
 	r.answers("assumptions", "review")
@@ -40,14 +76,18 @@ func solutionStandard(r *recorder) {
 	r.ends("done")
 }
 
-// The largest panel, a failed candidate, a silent checker, and each answer to an escalation.
+// The largest panel, a failed candidate, a failed hard gate, a silent checker, and a ranking that is sent back.
 func solutionThorough(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
+	r.asksNothing()
 	r.model.Says("/candidate/c3", "Scripted: no design.")
-	r.model.Objects("/ranking/check/[123]/checker/routine", "C2", "Scripted: the note on c1 is untrue.")
-	r.model.Says("/final/check/1/checker/routine-2", "Scripted: no verdict.")
-	r.model.Objects("/final/check/1/checker/routine-3", "C1", "Scripted: the OMTM cannot be measured.")
+	r.sets("/candidate/c1$", "cockburn_gate_results.abstraction_test.passed", `false`)
+	r.sets("/candidate/c1/revise$", "hard_gates", `[{"test": "abstraction_test", "grounds": "Scripted: it is renamed.", "passed": true}]`)
+	r.finds("/ranking/check/1/checker/requirements", "ranking", "blocks", "Scripted: c1 should be first.")
+	r.upholds("/ranking/check/[23]/checker/requirements")
+	r.model.Says("/final/check/1/checker/data", "Scripted: no verdict.")
+	r.finds("/final/check/1/checker/access", "design", "blocks", "Scripted: anyone can resend.")
 	r.starts("solution", thoughtFile, "--rigor", "thorough", "--candidates", "3")
 	r.answers("check-escalation", "one-more-round")
 	r.answers("check-escalation", "fix")
@@ -56,11 +96,13 @@ func solutionThorough(r *recorder) {
 	r.ends("done")
 }
 
-// The design and the slices are each sent back in both ways.
+// The design and the slices are each sent back to rivals in both ways.
 func solutionLight(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
-	r.model.Objects("/slices/1/check/.*/checker/", "C1", "Scripted: S2 is too large.")
+	r.asksNothing()
+	r.finds("/slices/1/check/1/checker/", "slices", "blocks", "Scripted: S2 is too large.")
+	r.upholds("/slices/1/check/2/checker/")
 	r.starts("solution", thoughtFile, "--rigor", "light")
 	r.edits("../home/comments.json", "", `[{"view": "design", "quote": "Every event is stored", "text": "Say where."}]`)
 	r.answers("design-approval", "request-changes", "--text", "Partition the table.", "--comments", "../home/comments.json")
@@ -73,11 +115,50 @@ func solutionLight(r *recorder) {
 	r.ends("done")
 }
 
+// Nothing is mended unasked. The operator dismisses findings in both ways, and has the last one mended.
+func solutionFindings(r *recorder) {
+	r.assumesNothing()
+	r.asksNothing()
+	r.sets("^design/1/coverage/check/1/checker/both$", "findings.0.same_as", `"F9"`)
+	r.starts("solution", thoughtFile, "--rigor", "minimal", "--mend", "0")
+	r.answers("check-escalation", "dismiss", "--text", "A shop that answers 410 has left.")
+	r.answers("finding-pick", "F2")
+	r.answers("check-escalation", "proceed")
+	r.answers("design-approval", "dismiss", "--text", "F1: Failed events are few.")
+	r.answers("design-approval", "fix")
+	r.answers("design-approval", "approve")
+	r.answers("check-escalation", "fix")
+	r.answers("slice-approval", "approve")
+	r.ends("done")
+}
+
+// The design and the slices are each amended, and a replaced assumption goes the same way.
+func solutionAmended(r *recorder) {
+	r.soundDesign()
+	r.asksNothing()
+	r.sets("^design/2/amend$", "ux_decisions",
+		`[{"area": "Failed events page", "choice": "It lists a week.", "rationale": "Scripted: as asked.", "anchor": "R1", "file_anchor": "parcelpost/dashboard.py:6"}]`)
+	r.sets("/slices/2/amend$", "dropped", `["S4"]`)
+	r.starts("solution", thoughtFile, "--rigor", "minimal")
+	r.answers("design-approval", "amend", "--text", "List only a week.")
+	r.answers("design-approval", "approve")
+	r.answers("slice-approval", "amend", "--text", "Leave out the clean-up.")
+	r.answers("slice-approval", "approve")
+	r.answers("locked-conflict", "reject")
+	r.answers("assumptions", "review")
+	r.answers("assumption-pick", "A1")
+	r.answers("assumption", "other", "--text", "About 200 a second.")
+	r.answers("replacement", "send-back")
+	r.approvesBoth()
+	r.ends("done")
+}
+
 // The operator edits the thought file and the draft while gates wait.
 func solutionEdits(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
 	r.starts("solution", thoughtFile, "--rigor", "minimal")
+	r.answers("assumptions", "accept-all")
 	r.edits(designFile, "60 seconds", "90 seconds")
 	r.answers("design-approval", "approve")
 	r.answers("draft-edited", "send-back")
@@ -94,6 +175,7 @@ func solutionEdits(r *recorder) {
 func solutionToClarify(r *recorder) {
 	r.soundDesign()
 	r.starts("solution", thoughtFile, "--rigor", "minimal")
+	r.answers("assumptions", "accept-all")
 	r.approvesBoth()
 	r.answers("locked-conflict", "revise")
 	r.ends("stopped")
@@ -109,7 +191,8 @@ func solutionToClarify(r *recorder) {
 func solutionToDetail(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
-	r.model.Objects("/slices/1/final/.*/checker/", "C5", "Scripted: S3 comes too early.")
+	r.asksNothing()
+	r.finds("/slices/1/final/.*/checker/", "slices", "blocks", "Scripted: S3 comes too early.")
 	r.starts("solution", thoughtFile, "--rigor", "minimal")
 	r.approvesBoth()
 	r.answers("check-escalation", "fix")
@@ -127,10 +210,11 @@ func solutionAgain(r *recorder) {
 	r.put(designFile, "Parent: [[webhook-retries_THOUGHT]]\n\n### Solution Alternative 1\n**Status:** chosen\n\nRetry in the request.\n", 0o644)
 	r.model.Says("/candidate/", "Scripted: no design.")
 	r.starts("solution", thoughtFile, "--rigor", "minimal", "--inline")
+	r.answers("assumptions", "accept-all")
 	r.ends("failed")
 	r.model.Mend()
 	r.soundDesign()
-	r.sets("/assess$", "slicing_needed", `false`)
+	r.sets("/assessor/", "slices", `[]`)
 	r.resumes()
 	r.approvesBoth()
 	r.answers("locked-conflict", "override")

@@ -23,13 +23,17 @@ var fakeTokens = map[string]string{
 	"postgres://app:%s@db/parcels": "fake" + "-swordfish",
 }
 
-// pries has the designers read files, and search them all for a word, when they first look.
-func (w *world) pries(word string, files ...string) {
+// pries has the model of a step read files, and search them all for a word, before it replies.
+func (w *world) pries(step, word string, files ...string) {
 	calls := []llm.ToolCall{{ID: "search", Name: "search", Arguments: fmt.Sprintf(`{"pattern":%q,"path":"."}`, word)}}
 	for _, file := range files {
 		calls = append(calls, llm.ToolCall{ID: file, Name: "read", Arguments: fmt.Sprintf(`{"path":%q}`, file)})
 	}
-	w.Model.On("/candidate/c1/look/1$", func(c *testkit.Call) { c.Tools = append(c.Tools, calls...) })
+	w.Model.On("", func(c *testkit.Call) {
+		if c.Step == step {
+			c.Tools = append(c.Tools, calls...)
+		}
+	})
 }
 
 func TestTrackedSecretsStayBackAndSourceAboutThemDoesNot(t *testing.T) {
@@ -47,12 +51,13 @@ func TestTrackedSecretsStayBackAndSourceAboutThemDoesNot(t *testing.T) {
 	w.Write("notes.txt", notes)
 	w.CommitAll()
 	w.Write("../home/background.md", "Background\n"+notes)
-	w.pries("needle", append(kept, "notes.txt", "credentials/store.go")...)
+	w.pries("survey", "needle", append(kept, "notes.txt", "credentials/store.go")...)
 
 	o := w.start("--rigor", "minimal", "--context", "../home/background.md")
 	w.Contains(o.Message, "A secret in background.md is blanked")
+	w.at(w.answer(o, "accept-all"), "check-escalation")
 	sent := w.Model.Sent()
-	w.Contains(sent, "secrets.go:1: needle in a file", "\n1: needle in a package", "Background")
+	w.Contains(sent, "secrets.go\n1: needle in a file", "\n1: needle in a package", "Background")
 	w.Lacks(sent, "KEPT")
 	for line, token := range fakeTokens {
 		w.Contains(sent, ": "+fmt.Sprintf(line, "[secret]"))
@@ -94,7 +99,7 @@ func TestTheOperatorListsWhatIsKeptBackAndAddsToIt(t *testing.T) {
 	w.Write(".env", "")
 	w.CommitAll()
 	o := w.until(w.start("--rigor", "minimal"), "design-approval")
-	w.Contains(w.Model.Sent(), "fixtures/customers.csv")
+	w.Contains(w.mapShownTo("/candidate/c1"), "customers.csv")
 
 	added := w.run("-C", "parcelpost", "secrets", "--add", "fixtures/", "--add", `data\raw`)
 	w.Contains(added.stdout, `No file matches data\raw yet`)
@@ -110,11 +115,12 @@ func TestTheOperatorListsWhatIsKeptBackAndAddsToIt(t *testing.T) {
 	w.Equal(survey.Patterns, []string{"*.dump", "fixtures/", `data\raw`})
 
 	// The pattern holds for the session that began without it.
-	w.pries("needle", "fixtures/customers.csv")
+	w.pries("design/2/candidate/c1", "needle", "fixtures/customers.csv")
 	w.until(w.answer(o, "re-roll"), "design-approval")
 	prompt := w.Model.Prompt("/candidate/c1$")
 	w.Contains(prompt, "fixtures/customers.csv is not among the files on show")
-	w.Lacks(prompt, "KEPT", "\nfixtures/customers.csv\n")
+	w.Lacks(prompt, "KEPT")
+	w.Lacks(w.mapShownTo("/candidate/c1"), "customers.csv")
 }
 
 func TestGitsRefusalOfAnotherUsersRepositoryIsReported(t *testing.T) {

@@ -39,17 +39,20 @@ func (w *world) prompted(answers string, flags ...string) outcome {
 	return w.finished(cmd)
 }
 
-const straightThrough = "one-more-round\napprove\napprove\nreject\naccept-all\n"
+const straightThrough = "accept-all\none-more-round\napprove\napprove\nreject\naccept-all\n"
 
 // Seats of one stage depend on none of each other. Everything else depends on what came before.
-var seatOfAStage = regexp.MustCompile(`^.*?/(?:candidate|assessor|checker)/[^/]+`)
+var seatOfAStage = regexp.MustCompile(`^.*?/(?:candidate|selector|assessor|checker)/[^/]+`)
+
+// The winner is completed while the ranking is first checked, so it counts as one more seat there.
+var completionAsASeat = strings.NewReplacer("/elaborate", "/ranking/check/1/checker/elaborate")
 
 // longestChain counts the calls that must be made one after another.
 func longestChain(calls []*testkit.Call) int {
 	chain := 0
 	bySeat := map[string]int{}
 	for _, c := range calls {
-		if seat := seatOfAStage.FindString(c.Step); seat != "" {
+		if seat := seatOfAStage.FindString(completionAsASeat.Replace(c.Step)); seat != "" {
 			bySeat[seat]++
 		} else {
 			chain++
@@ -82,7 +85,7 @@ func BenchmarkSolutionAgainstItsLongestChain(b *testing.B) {
 // The session is real: its design is re-rolled until the journal is long enough.
 func BenchmarkResumeTenThousandRecords(b *testing.B) {
 	w := newWorldNow(b)
-	w.prompted("one-more-round\n" + strings.Repeat("re-roll\n", 332))
+	w.prompted("accept-all\none-more-round\n" + strings.Repeat("re-roll\none-more-round\n", 355))
 	journal := w.journal()
 	floor := median(func() {
 		for line := range strings.Lines(journal) {
@@ -159,7 +162,8 @@ func BenchmarkTheDemoInTheApp(b *testing.B) {
 	w := newWorldNow(b)
 	app := w.open(80, 24, "demo")
 	for _, gate := range []struct{ title, key string }{
-		{title: "did not pass", key: "1"},
+		{title: questionsTitle, key: "1"},
+		{title: escalationTitle, key: "1"},
 		{title: "Approve this design?", key: "1"},
 		{title: "Approve these slices?", key: "1"},
 		{title: "contradicts", key: "2"},
@@ -167,7 +171,7 @@ func BenchmarkTheDemoInTheApp(b *testing.B) {
 		app.gate(gate.title)
 		app.press("l", "l", "l", "l", gate.key, enter)
 	}
-	app.gate("ssumption")
+	app.gate(assumptionsTitle)
 	before := w.proc(app.cmd, "stat", cpuTicks)
 	time.Sleep(10 * time.Second)
 	ticks := w.proc(app.cmd, "stat", cpuTicks) - before

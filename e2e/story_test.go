@@ -45,12 +45,13 @@ func TestAnOperatorApprovesADesignTwice(t *testing.T) {
 }
 
 func steerTheDesign(app *terminal) {
-	app.gate("Coverage check did not pass")
-	app.see("Failed", "are never deleted", "scripted")
+	app.acceptRecommendations()
+	app.gate(escalationTitle)
+	app.see("410 by mistake", "scripted")
 	app.press("1", enter)
 
 	app.gate("Approve this design?")
-	app.see("Every event is stored", "15 of 15")
+	app.see("Every event is stored", "16 of 16")
 	app.Contains(app.Read(designFile), "**Status:** pending-approval")
 	app.press(right)
 	app.see("[Coverage]", "Prefer a duplicate to a loss.")
@@ -76,7 +77,7 @@ func steerTheSlices(app *terminal) {
 }
 
 func reviewAnAssumption(app *terminal) {
-	app.gate("Are these assumptions right?")
+	app.gate(assumptionsTitle)
 	app.press("2", enter)
 	app.gate("Which do you want to review?")
 	app.press(" ", enter)
@@ -99,7 +100,7 @@ func checkTheFirstRecord(w *world) {
 }
 
 func approveAsItStands(app *terminal) {
-	app.gate("Coverage check did not pass")
+	app.gate(escalationTitle)
 	app.press("1", enter)
 	app.gate("Approve this design?")
 	app.press("1", enter)
@@ -107,4 +108,68 @@ func approveAsItStands(app *terminal) {
 	app.press("1", enter)
 	app.gate("contradicts a locked field")
 	app.press("2", enter)
+}
+
+// An operator takes the ways that set off no contest, and says each thing once.
+func TestAnOperatorAnswersDismissesAndAmends(t *testing.T) {
+	const (
+		option       = "Yes, once, when the endpoint is disabled."
+		reason       = "A shop that answers 410 has left."
+		designChange = "Lease for 90 seconds."
+		slicesChange = "Verify on staging."
+	)
+	w := newWorld(t)
+	app := w.open(80, 24, w.solutionArgs()...)
+	app.gate(questionsTitle)
+	app.see("Should we email a customer", "A, recommended:", option)
+	app.press("2", enter)
+	app.gate("Which do you want to review?")
+	app.press(" ", enter)
+	app.gate("Your answer · 1 of 1")
+	app.see("3 B: Yes, once")
+	app.press("3", enter)
+
+	app.gate(escalationTitle)
+	w.Contains(w.Model.Prompt("/candidate/c1"), option)
+	app.see("3 Dismiss F2")
+	w.Equal(app.callsFor("3", "Why does it not matter?", reason, "Approve this design?"), 0)
+	w.Lacks(w.Read(thoughtFile), option)
+
+	app.see("4 Amend it")
+	w.Equal(app.callsFor("4", "What should change in the design?", designChange, "Approve this design? · round 2"), 2)
+	w.Contains(w.Model.Prompt("^design/2/amend"), designChange, reason)
+	w.Contains(w.Model.Prompt("^design/2/coverage/check/"), designChange, reason)
+	app.press(right)
+	app.see("[Changes]", "90 seconds")
+	app.press("1", enter)
+
+	app.gate("Approve these slices?")
+	w.Contains(w.Read(thoughtFile), "when their endpoint is disabled?\nA (origin: ", option)
+	w.Equal(app.callsFor("4", "What should change in the slices?", slicesChange, "Approve these slices? · round 2"), 2)
+	w.Contains(w.Model.Prompt("/slices/2/amend"), slicesChange, designChange, reason)
+	app.press("1", enter)
+
+	app.gate("contradicts a locked field")
+	app.press("2", enter)
+	app.gate(assumptionsTitle)
+	app.press("1", enter)
+	app.see("What next?")
+	app.press("q")
+	w.Equal(app.exit(), 0)
+	w.Contains(w.Read(designFile), "**Status:** chosen\n", option+" (the operator's choice)", "The operator dismissed it: "+reason,
+		`round 1 → amend, with feedback "`+designChange, `round 1 → amend, with feedback "`+slicesChange)
+	audit := w.run("check", designFile)
+	w.Equal(audit.exit, 0)
+	w.Lacks(audit.stdout, "did not pass")
+}
+
+// callsFor takes a choice that asks for text, and counts the model calls up to the next gate.
+func (t *terminal) callsFor(choice, question, text, next string) int {
+	t.Helper()
+	before := t.Model.Count("")
+	t.press(choice, enter, text)
+	t.see(question, text)
+	t.press(enter)
+	t.gate(next)
+	return t.Model.Count("") - before
 }

@@ -21,8 +21,8 @@ func TestFromASentenceToAnExport(t *testing.T) {
 	const stem = "Thoughts/let-customers-pause-webhooks"
 	w.Contains(w.Read(stem+"_THOUGHT.md"), "## Guiding Policy\n<!-- locked: "+idea.Session+" 20",
 		"A: Keep them for a week.", "OMTM: tickets a month")
-	w.Lacks(w.Model.Prompt("/candidate/c1"), "schema.sql\n") // --path holds for the child too
 	chosen := w.finish(o)
+	w.Lacks(w.mapShownTo("/candidate/c1"), "schema.sql") // --path holds for the child too
 
 	const policy = "A pause at one shop never delays another."
 	slice := w.begin("detail", "--slice", "s2")
@@ -129,7 +129,7 @@ func TestABlankFileFailsItsCheckUntilClarifyCompletesIt(t *testing.T) {
 
 func TestCheckAuditsAnApprovedDesign(t *testing.T) {
 	w := newWorld(t)
-	o := w.until(w.answer(w.start(), "proceed"), "design-approval")
+	o := w.until(w.answer(w.drafted(), "proceed"), "design-approval")
 	w.Equal(w.run("check", designFile, "--json").Error, "draft_pending")
 	w.finish(o)
 	w.Equal(w.run("rm", o.Session).exit, 0)

@@ -222,6 +222,13 @@ func (t *terminal) gate(title string) {
 	t.see(title, "? help")
 }
 
+// acceptRecommendations answers the question that solution asks of the sample before drafting.
+func (t *terminal) acceptRecommendations() {
+	t.Helper()
+	t.gate(questionsTitle)
+	t.press("1", enter)
+}
+
 // received waits until the program has written something at least so many times.
 func (t *terminal) received(text string, times int) {
 	t.Helper()

@@ -13,7 +13,9 @@ import (
 
 // The longest way through the sample, with every kind of write on it.
 var longWay = [][]string{
-	{"one-more-round"}, {"request-changes", "--text", "Partition the table."}, {"approve"}, {"re-roll"}, {"approve"},
+	{"accept-all"}, {"one-more-round"},
+	{"request-changes", "--text", "Partition the table."}, {"amend", "--text", "Lease for 90 seconds."}, {"approve"},
+	{"re-roll"}, {"amend", "--text", "Verify on staging."}, {"approve"},
 	{"override"}, {"review"}, {"A1"}, {"other", "--text", "About 200 a second."}, {"continue"},
 }
 
@@ -131,6 +133,12 @@ func (w *world) paid() (keys []string, answers int) {
 		}
 	}
 	return keys, answers
+}
+
+// answered counts the answers that the journal holds.
+func (w *world) answered() int {
+	_, answers := w.paid()
+	return answers
 }
 
 func (w *world) notPaidTwice(paid []string, since int) {

@@ -17,6 +17,13 @@ const (
 	designFile  = testkit.DesignFile
 )
 
+// The titles of those gates in the sample's story whose kind does not tell them apart.
+const (
+	questionsTitle   = "Before drafting: 1 question"
+	escalationTitle  = "Coverage check: this is yours to decide"
+	assumptionsTitle = "Are these assumptions right?"
+)
+
 // exitOnRace is the race detector's exit code.
 const exitOnRace = 66
 
@@ -134,6 +141,14 @@ func (w *world) result(o outcome, into any) {
 func (w *world) start(flags ...string) outcome {
 	w.Helper()
 	return w.run(w.solutionArgs(flags...)...)
+}
+
+// drafted starts solution and accepts what it recommends for its questions, which sets the designers to work.
+func (w *world) drafted(flags ...string) outcome {
+	w.Helper()
+	questions := w.start(flags...)
+	w.at(questions, "assumptions")
+	return w.answer(questions, "accept-all")
 }
 
 // answer takes choices, and then text after "--text".

@@ -18,7 +18,9 @@ press() { for key; do screen send-keys "$key"; sleep 0.2; done; }
 
 screen -u new -d -x 112 -y 30 env -i HOME="$home" TMPDIR="$home" PATH="$(dirname "$(command -v git)")" \
   LANG=C.UTF-8 TERM=xterm-256color "$PWD/gatehouse" demo \; set status off
-see "did not pass"
+see "Before drafting"
+press 1 Enter
+see "yours to decide"
 press 1 Enter
 see "Approve this design?"
 press j j j j c "Say what happens when the table grows." Enter

@@ -2,10 +2,8 @@ package app
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"gatehouse/internal/testkit"
 	"gatehouse/record"
 )
 
@@ -55,9 +53,7 @@ func TestARewindUndoesWhatAnEarlierApprovalDoesNotRestOn(t *testing.T) {
 	w := newWorld(t)
 	w.finish(w.startQuickSolution())
 	approved := w.Read(thoughtFile)
-	w.Model.On("/elaborate|/revise", func(c *testkit.Call) {
-		c.Reply = strings.Replace(c.Reply, `"assumptions":[`, `"assumptions":["Every shop uses HTTPS.",`, 1)
-	})
+	w.Model.Swaps("/elaborate", `"entries":\[`, `"entries":[{"entry":"assumptions.new","text":"Every shop uses HTTPS."},`)
 	second := w.until(w.startQuickSolution(), "design-approval")
 	w.finish(second)
 	w.Contains(w.Read(thoughtFile), "Every shop uses HTTPS.")

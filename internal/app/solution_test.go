@@ -73,13 +73,14 @@ func TestADesignThatNeedsNoSlicing(t *testing.T) {
 
 func TestAFailedHardGateEarnsOneRevisionAndRanksLast(t *testing.T) {
 	w := newWorld(t)
-	w.Model.Swaps("/candidate/c2", `"passed":true`, `"passed":false`)
-	w.Model.On("/selector/repair", func(c *testkit.Call) {
+	w.Model.Swaps("/candidate/c2$", `"passed":true`, `"passed":false`)
+	w.Model.On("/selector/.*/repair", func(c *testkit.Call) {
 		c.Reply = strings.NewReplacer(`"rank":1`, `"rank":2`, `"rank":2`, `"rank":1`).Replace(c.Reply)
 	})
 	w.Contains(string(w.finish(w.start(Solution{})).Outcome.Result), `"chosen_candidate_id":"c1"`)
 	w.Equal(w.Model.Count("/candidate/c2"), 2)
-	w.Contains(w.Model.Prompt("/selector/repair/1"), "c2 fails a hard gate")
+	w.Contains(w.Model.Prompt("/selector/forward/repair/1"), "c2 fails a hard gate")
+	w.Contains(w.Model.Prompt("/selector/backward/repair/1"), "c2 fails a hard gate")
 }
 
 func TestASolutionSaysWhenItsWorktreeHasAnotherThoughtFile(t *testing.T) {

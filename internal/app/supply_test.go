@@ -47,7 +47,7 @@ func TestCheckersCanLiveAtAnotherService(t *testing.T) {
 	e := w.until(w.startWith(Solution{}, Settings{}), "design-approval")
 	w.Lacks(testkit.Shown(e.Gate), "own kind")
 	w.Equal(w.Model.Count("/checker/"), 0)
-	w.Equal(other.Count("/checker/"), 8)
+	w.Equal(other.Count("/checker/"), 7)
 	w.Equal(other.Made("")[0].Request.Header.Get("Authorization"), "Bearer other-key")
 
 	e = w.startWith(Solution{}, Settings{Models: models.Choice{Checker: models.Endpoint{Model: "o3"}}})
@@ -63,8 +63,8 @@ func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {
 	w.Equal(testkit.ChoiceIDs(e.Gate), []string{"raise", "stop"})
 	calls := w.Model.Count("")
 	w.Equal(e.Usage.Calls, calls)
-	if calls > 2 {
-		t.Fatalf("%d calls were made, and only the first of each candidate may be", calls)
+	if calls > 1 {
+		t.Fatalf("%d calls were made, and only the first of the survey may be", calls)
 	}
 	w.Equal(w.resume(e.Session).Gate.ID, e.Gate.ID)
 	raise := func(text string) (Ending, error) {
@@ -78,7 +78,7 @@ func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {
 
 	e = w.answer(w.until(w.ran(raise("120k")), "design-approval"), "re-roll")
 	w.at(e, "budget")
-	w.Contains(testkit.Shown(e.Gate), "Budget 120k tokens", "Coverage check 12 ")
+	w.Contains(testkit.Shown(e.Gate), "Budget 120k tokens", "Candidates 4 ", "Coverage check 6 ")
 	w.Equal(w.answer(e, "stop").Status, gates.Stopped)
 	w.Equal(w.resume(e.Session).Status, gates.Stopped)
 
@@ -101,11 +101,13 @@ func TestAServiceThatStopsReportingCostCannotOutrunTheBudget(t *testing.T) {
 	e := w.startWith(Solution{}, settings)
 	w.Equal(e.Status, gates.Failed)
 	w.Equal(e.Err.Code, "budget_unpriced")
-	w.Equal(w.Model.Count(""), 2)
+	w.Equal(w.Model.Count(""), 1)
 }
 
 func TestCallsThatQueueDoNotStartOnceTheBudgetIsSpent(t *testing.T) {
 	w := newWorld(t)
+	// With no question to prepare and no repository to survey, the candidates make the first calls.
+	w.Edit(thoughtFile, "Q: Should we email a customer when their endpoint is disabled?\n", "")
 	w.Model.On("/candidate/", func(*testkit.Call) {
 		// The second call may have started before the first was counted, so it waits for that.
 		for w.Model.Count("") > 1 && !w.paidForACall() && t.Context().Err() == nil {
@@ -153,10 +155,10 @@ func (f *flaky) roll(c *testkit.Call) {
 	}
 }
 
-// substance returns a solution's result without what says when it was made.
+// substance returns a solution's result without what says when, or in which session, it was made.
 func (w *world) substance(e Ending) map[string]any {
 	var result map[string]any
-	w.decode(e.Outcome.Result, &result)
+	w.decode([]byte(strings.ReplaceAll(string(e.Outcome.Result), e.Session, "")), &result)
 	for _, field := range []string{"date", "approvals"} {
 		delete(result, field)
 	}

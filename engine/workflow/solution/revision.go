@@ -44,7 +44,7 @@ type checkRounds struct {
 }
 
 // revisions returns them all, oldest first.
-func revisions() []revision { return []revision{revision1()} }
+func revisions() []revision { return []revision{revision1(), revision2()} }
 
 func latest() revision {
 	all := revisions()
