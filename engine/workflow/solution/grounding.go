@@ -49,7 +49,7 @@ func (s *session) realTargets(sl *slice) agent.Faults {
 	var faults agent.Faults
 	targets := []string{}
 	for _, target := range sl.WriteTargets {
-		files, err := s.filesAt(path.Clean(target))
+		files, err := s.filesAt(target)
 		if err != nil {
 			faults.Addf("slice %s has the write target %q, but %v", sl.ID, target, err)
 		}
@@ -63,12 +63,17 @@ func (s *session) realTargets(sl *slice) agent.Faults {
 	return faults
 }
 
-func (s *session) filesAt(target string) ([]string, error) {
+var errFolder = errors.New("that is a folder; name the files in it")
+
+func (s *session) filesAt(given string) ([]string, error) {
 	view := s.caller.Repo
+	target := path.Clean(given)
 	isPattern := strings.ContainsAny(target, "*?")
 	switch {
 	case designfile.BadTarget(target) != "": // the slice's own check says why
 		return []string{target}, nil
+	case strings.HasSuffix(given, "/"):
+		return nil, errFolder
 	case view == nil && isPattern:
 		return nil, errors.New("no repository is on show, so a pattern names no file")
 	case view == nil:
@@ -81,7 +86,7 @@ func (s *session) filesAt(target string) ([]string, error) {
 		return files, err
 	}
 	if info, err := os.Lstat(filepath.Join(view.Root, target)); err == nil && info.IsDir() {
-		return nil, errors.New("that is a folder; name the files in it")
+		return nil, errFolder
 	}
 	return []string{target}, nil
 }
