@@ -155,6 +155,13 @@ func names[T piece[T]](pieces []T) []string {
 	return all
 }
 
+// repeated returns a fault for each name that is given twice.
+func repeated(where string, given []string) agent.Faults {
+	var faults agent.Faults
+	faults.Once(where, slices.Compact(slices.Sorted(slices.Values(given))), given)
+	return faults
+}
+
 // merged returns the pieces without the dropped ones, with each given one in its namesake's place or at the end.
 func merged[T piece[T]](pieces, given []T, dropped []string) []T {
 	all := slices.DeleteFunc(append([]T{}, pieces...), func(p T) bool {

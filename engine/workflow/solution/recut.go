@@ -98,9 +98,7 @@ func (s *session) recut(w recutting) (agent.Result[recut], error) {
 		Asks:         asks,
 		Enums:        enums,
 		Check: func(r *recut) []string {
-			var faults agent.Faults
-			ids := names(r.Slices)
-			faults.Once("slices", slices.Compact(slices.Sorted(slices.Values(ids))), ids)
+			faults := repeated("slices", names(r.Slices))
 			r.Made = new(r.apply(bases[r.StartFrom]))
 			if len(r.Made.Slices) == 0 && w.mayBeWhole {
 				faults.Need("a reply that leaves no slices", "notes", r.Notes)

@@ -41,6 +41,9 @@ const (
 func (r rework) apply(base elaboration) (elaboration, agent.Faults) {
 	d := base.Design
 	faults := d.edit(r.Swaps, r.Entries)
+	// Of two pieces with one name, the later would take the other's place unseen.
+	faults = append(faults, repeated("the reply", names(slices.Concat(r.Architecture, r.UX)))...)
+	faults = append(faults, repeated("sketches", names(r.Sketches))...)
 	for _, name := range r.Dropped {
 		isSketch := slices.ContainsFunc(d.Sketches, func(sk sketch) bool { return strings.EqualFold(sk.Title, name) })
 		if !isSketch && !d.decides(name) {
