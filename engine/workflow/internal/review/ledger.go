@@ -69,6 +69,11 @@ func (f *Finding) close(as state, why string) {
 
 func (f *Finding) note(event string) { f.history = append(f.history, event) }
 
+// stands reports whether what the finding says may still be true of the work.
+func (f *Finding) stands() bool {
+	return f.state == open || f.state == knownLimit || f.state == dismissed
+}
+
 // fails reports whether the finding keeps its check from a pass.
 func (f *Finding) fails() bool {
 	switch f.state {
@@ -214,7 +219,6 @@ func (l *Ledger) Fill(r verify.Report) verify.Report {
 // has dismissed, says already. One that was mended can be found again.
 func (l *Ledger) repeats(issue, sameAs string) bool {
 	return slices.ContainsFunc(l.findings, func(f *Finding) bool {
-		stands := f.state == open || f.state == knownLimit || f.state == dismissed
-		return stands && (f.ID == sameAs || gates.Letters(f.Issue) == gates.Letters(issue))
+		return f.stands() && (f.ID == sameAs || gates.Letters(f.Issue) == gates.Letters(issue))
 	})
 }

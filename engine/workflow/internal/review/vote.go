@@ -135,7 +135,7 @@ func (h *hearing) settleVote(v *vote) []string {
 	upholds := false
 	for _, r := range v.Rulings {
 		faults.Need("the ruling on "+r.Finding, "reason", r.Reason)
-		upholds = upholds || r.Ruling == stands || r.Ruling == string(knownLimit)
+		upholds = upholds || h.upholds(r)
 	}
 	said := gates.Letters(h.subject.Shown + h.subject.Text)
 	for i := range v.Findings {
@@ -150,6 +150,12 @@ func (h *hearing) settleVote(v *vote) []string {
 		faults.Addf("the verdict is %s, but no finding says what is wrong", faulty)
 	}
 	return faults
+}
+
+// upholds reports whether a ruling leaves a finding standing. One on an id that nothing has does not.
+func (h *hearing) upholds(r ruling) bool {
+	f := h.Ledger.findings.get(r.Finding)
+	return f != nil && f.stands() && (r.Ruling == stands || r.Ruling == string(knownLimit))
 }
 
 func (r *report) confirm(caller agent.Caller) {
