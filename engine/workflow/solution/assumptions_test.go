@@ -58,7 +58,8 @@ func TestReplacedAssumptionsCanBeSentBack(t *testing.T) {
 	s.At(at, "replacement", "continue", "send-back")
 	at = s.Answer(at, "send-back")
 	s.At(at, "design-approval")
-	s.Contains(s.Model.Prompt("design/2/candidate/c1"), "The truth is: About 200 a second.", "R17 [Tier 3, Q&A]")
+	s.Contains(s.given("design/2/amend", "request"), "The truth is: About 200 a second.")
+	s.Contains(s.given("design/2/amend", "later requirements"), "R17 [Tier 3, Q&A]")
 
 	s.Equal(len(s.finish(at).Totals.Overrides), 1)
 	text := s.Read(thoughtFile)

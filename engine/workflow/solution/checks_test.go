@@ -1,7 +1,7 @@
 package solution
 
 import (
-	"net/http"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -15,18 +15,19 @@ import (
 
 func TestE5_ARankingThatDoesNotPassIsPutToTheOperator(t *testing.T) {
 	const issue = "The note on c1 is untrue."
-	s := newSample(t, rivals, advice)
-	s.Model.Objects("/ranking/check/.*routine", "C2", issue)
+	s := newSample(t, rivals, twoSeats)
+	s.objects("/ranking/check/", objection{issue: issue, about: rankingPart})
 	at := s.start()
-	s.At(at, "check-escalation", "one-more-round", "proceed", "fix")
-	s.Contains(at.Shown(), issue, "confirmed it in round 2")
-	s.Contains(s.Model.Prompt("/ranking/check/2/checker/routine-1"), issue)
-	s.Equal(s.Model.Count("/elaborate"), 0)
+	s.At(at, "check-escalation", "one-more-round", "proceed", "fix", "dismiss", "decide")
+	s.Contains(at.Shown(), issue, "finds that it stands", "Open findings 1")
+	s.Contains(s.given("/ranking/check/2/checker/code", "open findings"), issue)
+	s.Equal(s.Model.Count("/coverage/"), 0)
 
-	at = s.Answer(at, "one-more-round")
-	s.Equal(s.Model.Count("/ranking/check/3/checker"), 2)
+	s.Equal(s.callsIn(func() { at = s.Answer(at, "one-more-round") }), []string{"design/1/ranking/check/3/checker/requirements"})
 	at = s.Answer(at, "fix")
-	s.Contains(s.Model.Prompt("/ranking/check/3/revise"), "Your role: selector", issue)
+	for _, order := range []string{"forward", "backward"} {
+		s.Contains(s.given("/ranking/check/3/revise/"+order, "findings"), issue)
+	}
 	at = s.Answer(at, "proceed")
 	s.At(at, "design-approval")
 	s.Contains(at.Shown(), "Ranking check ESCALATE")
@@ -40,8 +41,8 @@ func TestE5_ARankingThatDoesNotPassIsPutToTheOperator(t *testing.T) {
 
 func TestE7_ProceedingPastTheFinalCheckIsRecorded(t *testing.T) {
 	const issue = "The OMTM cannot be measured."
-	s := newSample(t, advice)
-	s.Model.Objects("/final/.*routine", "C1", issue)
+	s := newSample(t, twoSeats)
+	s.objects("/final/.*requirements", objection{issue: issue})
 	at := s.startUntil("Final check")
 	s.Contains(at.Shown(), issue)
 	s.Equal(s.Model.Count("/final/"), 2)
@@ -55,25 +56,23 @@ func TestE7_ProceedingPastTheFinalCheckIsRecorded(t *testing.T) {
 
 func TestE7_AFixReopensTheApprovalOfWhatItChanges(t *testing.T) {
 	const issue = "Something is amiss."
-	for _, c := range []struct {
-		claim        string
-		features     []feature
-		gate, author string
-	}{
-		{claim: "C1", features: []feature{guesses}, gate: "design-approval", author: "design/2/elaborate"},
-		{claim: "C5", features: []feature{guesses, slicing}, gate: "slice-approval", author: "slices/2/consolidate"},
+	for _, c := range []struct{ about, gate, author string }{
+		{about: designPart, gate: "design-approval", author: "design/2/amend"},
+		{about: slicesPart, gate: "slice-approval", author: "design/1/slices/2/amend"},
 	} {
-		t.Run(c.claim, func(t *testing.T) {
-			s := newSample(t, c.features...)
-			s.Model.Objects("/final/.*routine", c.claim, issue)
+		t.Run(c.about, func(t *testing.T) {
+			s := newSample(t, guesses, slicing)
+			s.objects("/final/", objection{issue: issue, about: c.about})
 			at := s.startUntil("Final check")
 			s.mend()
 			at = s.Answer(at, "fix")
 			s.At(at, c.gate)
-			s.Contains(s.Model.Prompt(c.author), issue)
-			s.Equal(s.finish(at).Checks["final_output"].Verdict, "PASS")
-			s.Contains(s.Model.Prompt("/final/.*routine"), issue)
+			s.Contains(s.given(c.author, "findings"), issue)
+			got := s.finish(at)
+			s.Equal(got.Checks["final_output"].Verdict, "PASS")
+			s.Equal(got.Findings[0].State, "mended")
 			s.Equal(s.Model.Count("/candidate/"), 1)
+			s.Equal(s.Model.Count("/assessor/"), 1)
 			s.Equal(strings.Count(s.Read(thoughtFile), "Traffic peaks"), 1)
 			s.Contains(s.Read(designFile), "round 1 → reopened to fix 1 finding of the final check")
 		})
@@ -82,11 +81,12 @@ func TestE7_AFixReopensTheApprovalOfWhatItChanges(t *testing.T) {
 
 func TestE15_CoverageGapsAreNeverPassedInSilence(t *testing.T) {
 	s := newSample(t, flaw)
+	s.Model.Swaps("/revise", `"swaps":\[.*?\]`, `"swaps":[]`)
 	at := s.start()
-	s.At(at, "check-escalation", "one-more-round", "proceed")
+	s.At(at, "check-escalation", "one-more-round", "proceed", "dismiss", "decide")
 	s.Contains(at.Shown(), "Failed events are never deleted", "R15 ! disputed")
-	s.Equal(s.Model.Count("/coverage/.*checker/routine"), 2)
-	s.Equal(s.Model.Count("/revise"), 0)
+	s.Equal(s.Model.Count("/coverage/.*checker/"), 2)
+	s.Equal(s.Model.Count("/revise"), 1)
 	s.Equal(s.Read(designFile), "")
 
 	at = s.Answer(at, "proceed")
@@ -100,66 +100,69 @@ func TestE15_CoverageGapsAreNeverPassedInSilence(t *testing.T) {
 
 func TestE15_OneMoreRoundRevisesBeforeItChecks(t *testing.T) {
 	s := newSample(t, flaw)
-	at := s.Answer(s.start(), "one-more-round")
-	s.Contains(s.Model.Prompt("/coverage/check/2/revise"), "Failed events are never deleted")
-	s.Contains(at.Shown(), "Coverage check passed", "dismissed it in round 3:** Clean-up now deletes every event")
+	s.input.Mend = new(0)
+	at := s.start()
+	calls := s.callsIn(func() { at = s.Answer(at, "one-more-round") })
+	s.Equal(calls, []string{"design/1/coverage/check/1/revise", "design/1/coverage/check/2/checker/both"})
+	s.Contains(s.given("/revise", "findings"), "Failed events are never deleted")
+	s.Contains(at.Shown(), "Coverage check passed", "finds it mended: Clean-up now deletes every event")
 }
 
 func TestPromise4_AnAdmittedGapOutweighsAPassingChecker(t *testing.T) {
-	s := newSample(t, flaw)
-	s.Model.Swaps("/revise", `"status":"covered"`, `"status":"gap"`)
-	at := s.Answer(s.start(), "one-more-round")
+	s := newSample(t)
+	s.Model.Swaps("/elaborate", `"status":"covered"`, `"status":"gap"`)
+	at := s.start()
 	s.At(at, "check-escalation")
 	s.Contains(at.Shown(), `The design does not cover "Prefer a duplicate to a loss."`)
+
+	row := `{"requirement":"R1","how":"It is sent again.","decisions":[],"status":"covered","from_candidate":"none"}`
+	s.Model.Swaps("/revise", `"coverage_map":\[\]`, `"coverage_map":[`+row+`]`)
+	at = s.Answer(at, "one-more-round")
+	s.At(at, "design-approval")
+	s.Contains(at.Shown(), "Coverage check passed, 1 mended")
 }
 
 func TestPromise3_ACheckerWithoutAValidVerdictIsNeverAPass(t *testing.T) {
 	for _, c := range []struct{ name, pattern, replacement string }{
 		{name: "talks nonsense", pattern: `.+`, replacement: "PASS! Looks great."},
-		{name: "gives only a PASS", pattern: `.+`, replacement: `{"verdict":"PASS"}`},
-		{name: "skips a claim", pattern: `\{"claim":"C1".*?\},`, replacement: ""},
-		{name: "stamps every claim", pattern: `"evidence":"[^"]*"`, replacement: `"evidence":"Fine."`},
-		{name: "contradicts itself", pattern: `"holds":true`, replacement: `"holds":false`},
+		{name: "gives only a verdict", pattern: `.+`, replacement: `{"verdict":"sound"}`},
+		{name: "contradicts itself", pattern: `"sound"`, replacement: `"faulty"`},
+		{name: "could not check", pattern: `"sound"`, replacement: `"could_not_check"`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s := newSample(t, rivals)
-			s.input.Rounds = 1
-			s.Model.On("/ranking/check/.*routine-1", func(call *testkit.Call) {
-				call.Reply = regexp.MustCompile(c.pattern).ReplaceAllString(call.Reply, c.replacement)
-			})
+			s := newSample(t, twoSeats)
+			s.Model.Swaps("/coverage/.*/checker/code", c.pattern, c.replacement)
 			at := s.start()
 			s.At(at, "check-escalation", "one-more-round", "proceed")
-			s.Equal(at.Gate.Title, "Ranking check did not pass")
-			s.Contains(at.Shown(), "No verdict")
-			s.Equal(s.finish(s.Answer(at, "proceed")).Checks["selector_ranking"].Verdict, "ESCALATE")
+			s.Equal(at.Gate.Title, "Coverage check did not pass")
+			s.Contains(at.Shown(), "No verdict 1 checker")
+			s.Equal(s.Model.Count("/checker/code$"), 2)
+			s.Equal(s.Model.Count("/checker/requirements"), 1)
+			s.Equal(s.finish(s.Answer(at, "proceed")).Checks["coverage"].Verdict, "ESCALATE")
 		})
 	}
 }
 
-func refuse(c *testkit.Call) { c.Status = http.StatusBadRequest }
-
 func TestPromise3_ACheckerWhoseServiceFailsStopsTheSession(t *testing.T) {
-	s := newSample(t, rivals, advice)
-	s.Model.On("/ranking/check/.*routine-1", refuse)
+	s := newSample(t, rivals, twoSeats)
+	s.Model.On("/ranking/check/.*code", refuse)
 	at := s.start()
 	s.Ended(at, gates.Failed, "model_error")
 	s.mend()
 	s.Finish(s.Resume(at))
-	s.Equal(s.Model.Count("/ranking/check/.*advisory"), 1)
+	s.Equal(s.Model.Count("/ranking/check/.*requirements"), 1)
 }
 
-func TestPromise3_BindingCheckersMustAllAgreeAndAdviceNeverBlocks(t *testing.T) {
-	s := newSample(t, rivals)
+func TestPromise3_OneSeatOfFourIsEnoughToStopTheWork(t *testing.T) {
+	s := newSample(t)
 	s.input.Rigor = verify.Thorough
-	s.Model.Objects("/ranking/.*advisory", "C1", "A matter of taste.")
-	s.Model.On("/coverage/.*advisory", refuse)
-	s.Model.Objects("/final/.*routine-3", "C2", "Only I saw this.")
-	at := s.start()
-	s.At(at, "design-approval")
-	s.Contains(at.Shown(), "Ranking check passed", "A matter of taste.", "The advisory checker gave no verdict")
-	at = s.Answer(s.Until(at, "Final check"), "one-more-round")
+	s.objects("/final/.*access", objection{issue: "Only I saw this."})
+	at := s.startUntil("Final check")
+	s.Equal(s.Model.Count("/final/"), 4)
+	at = s.Answer(at, "one-more-round")
 	s.At(at, "check-escalation")
-	s.Contains(at.Shown(), "Checker 1 dismissed it", "Checker 2 dismissed it", "Checker 3 confirmed it")
+	s.Contains(at.Shown(), "Only I saw this.", "The access checker finds that it stands")
+	s.Equal(s.Model.Count("/final/"), 5)
 }
 
 // together holds each call until all of its group have arrived, so calls made in turn would never finish.
@@ -184,8 +187,9 @@ func TestPromise3_RivalsAndCheckersOverlapAndCheckersStartFresh(t *testing.T) {
 	s.input.Capable = 2
 	s.input.Rigor = verify.Thorough
 	s.together(`/candidate/c\d$`, 4)
+	s.together("/selector/", 2)
 	s.together("/assessor/", 2)
-	s.together("/ranking/check/1/", 2)
+	s.together("/ranking/check/1/|/elaborate$", 3)
 	s.together("/final/check/1/", 4)
 	s.Model.Says("/elaborate$", "PRIVATE first attempt")
 	s.Model.Swaps("/elaborate/repair", "^", "<think>PRIVATE reasoning</think>")
@@ -196,17 +200,17 @@ func TestPromise3_RivalsAndCheckersOverlapAndCheckersStartFresh(t *testing.T) {
 	s.Equal(s.Model.Count("/checker/"), 10)
 	role := regexp.MustCompile("# Your role: .*")
 	for _, c := range s.Model.Made("/checker/") {
+		if strings.Contains(c.Step, "/turn/") {
+			continue
+		}
 		s.Equal(len(c.Messages), 2)
 		s.Equal(c.Messages[0].Role, "system")
 		s.Equal(c.Messages[1].Role, "user")
-		s.Equal(role.FindAllString(c.Prompt(), -1), []string{"# Your role: independent checker"})
-		s.Lacks(c.Prompt(), "PRIVATE", "Your angle", "That reply cannot be used")
+		s.Equal(len(role.FindAllString(c.Prompt(), -1)), 1)
+		s.Lacks(c.Prompt(), "PRIVATE", "That reply cannot be used", variations[0].Brief, variations[1].Brief)
 	}
-	s.Lacks(s.Model.Prompt("/selector"), "(small)", "By small", "By large", `"model"`, "routine", "capable")
-	angle := regexp.MustCompile("Your angle: .*")
-	angles := map[string]bool{}
-	for _, c := range s.Model.Made("/candidate/") {
-		angles[angle.FindString(c.Prompt())] = true
+	s.Lacks(s.Model.Prompt("/selector"), "(small)", "(large)", "By small", "By large", `"model"`, "routine", "capable")
+	for i := range 4 {
+		s.Contains(s.Model.Prompt(fmt.Sprint("/candidate/c", i+1)), variations[i].Brief)
 	}
-	s.Equal(len(angles), 4)
 }

@@ -67,12 +67,13 @@ func (s *sample) record() string { return timeOrDigest.ReplaceAllString(s.Read(d
 
 func TestASessionOfRevision1FinishesUnchangedBesideOneOfALaterRevision(t *testing.T) {
 	const risk = "Scripted: the outbox may grow."
-	s := newSample(t, rivals, advice, repository)
+	s := newSample1(t, rivals, twoSeats, repository)
 	s.Model.Says("/risks", `{"risks":["`+risk+`"]}`)
 	old := s.start()
 
 	// The same session, finished in a copy of the project with no other revision about.
 	alone := &sample{Runner: testkit.NewWorld(t).Runner("solution", Workflow), features: s.features}
+	alone.Header.Revision = 1
 	alone.mend()
 	for _, name := range []string{thoughtFile, designFile, testkit.JournalOf(old.Session)} {
 		alone.Write(name, s.Read(name))
@@ -103,7 +104,7 @@ func TestASessionOfRevision1FinishesUnchangedBesideOneOfALaterRevision(t *testin
 }
 
 func TestASessionCannotGoOnUnderAnotherRevision(t *testing.T) {
-	s := newSample(t)
+	s := newSample1(t)
 	at := s.start()
 	s.Workflow = trialRevision().workflow
 	s.Ended(s.Resume(at), gates.Failed, "journal_diverged")

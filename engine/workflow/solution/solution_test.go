@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
@@ -27,16 +28,18 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 type feature int
 
 const (
-	rivals     feature = iota // a second candidate, and so a ranking
-	advice                    // standard rigor, with its advisory checker
-	repository                // models look at the project
-	flaw                      // the first design fails its coverage check
-	slicing                   // the design needs slices
-	guesses                   // it makes assumptions, and one contradicts a locked field
+	rivals       feature = iota // a second candidate, and so a ranking
+	twoSeats                    // standard rigor: two checkers, and two assessors
+	repository                  // models look at the project
+	flaw                        // the first design fails its coverage check
+	slicing                     // the design needs slices
+	guesses                     // it makes assumptions, and one contradicts a locked field
+	openQuestion                // the thought file leaves one open
+	traps                       // the candidates hide a status from the worker, and leave the operator a choice
 )
 
 // everything is what a command with no flags goes through.
-var everything = []feature{rivals, advice, repository, flaw, slicing, guesses}
+var everything = []feature{rivals, twoSeats, repository, flaw, slicing, guesses}
 
 // A sample runs the workflow on the sample project, against scripted replies.
 type sample struct {
@@ -49,21 +52,32 @@ type sample struct {
 func newSample(t *testing.T, features ...feature) *sample {
 	t.Helper()
 	s := &sample{Runner: testkit.NewRunner(t, "solution", Workflow), features: features}
+	s.Header.Revision = Revisions(llm.Models{}).Latest()
 	s.input = Input{Thought: thoughtFile, Surface: Record, Routine: 1, Rigor: verify.Minimal, RigorOrigin: "for a test"}
 	s.input.NoRepo = !s.has(repository)
 	if s.has(rivals) {
 		s.input.Capable = 1
 	}
-	if s.has(advice) {
+	if s.has(twoSeats) {
 		s.input.Rigor = verify.Standard
+	}
+	if !s.has(openQuestion) {
+		s.Edit(thoughtFile, "Q: "+emailQuestion+"\n\n", "")
 	}
 	s.mend()
 	return s
 }
 
+const emailQuestion = "Should we email a customer when their endpoint is disabled?"
+
+var withoutTraps = strings.NewReplacer("`send` stays as it is", "`send` gives its result", "for each that is not disabled", "for each")
+
 func (s *sample) has(f feature) bool { return slices.Contains(s.features, f) }
 
-var assumptionList = regexp.MustCompile(`"assumptions":\[[^\]]*\]`)
+var (
+	assumptionList  = regexp.MustCompile(`"assumptions":\[[^\]]*\]`)
+	assumptionEntry = regexp.MustCompile(`,\{"entry":"assumptions\.[^}]*\}`)
+)
 
 // mend drops the test's own rules, and leaves those that keep features out of the replies.
 func (s *sample) mend() {
@@ -73,12 +87,17 @@ func (s *sample) mend() {
 			c.Reply = strings.Replace(c.Reply, "deletes delivered events", "deletes all events", 1)
 		})
 	}
+	if !s.has(traps) && s.Header.Revision > 1 {
+		s.Model.On("/candidate/", func(c *testkit.Call) { c.Reply = withoutTraps.Replace(c.Reply) })
+	}
 	if !s.has(slicing) {
 		s.Model.Says("/assess$", `{"rationale":"Scripted: it is one small change.","slicing_needed":false}`)
+		s.Model.Says("/assessor/", `{"slices":[],"dropped":[],"notes":"Scripted: it is one small change.","assumptions":[]}`)
 	}
 	if !s.has(guesses) {
-		s.Model.On("/elaborate|/consolidate|/revise", func(c *testkit.Call) {
+		s.Model.On("/candidate/|/elaborate|/assessor/|/consolidate|/revise", func(c *testkit.Call) {
 			c.Reply = assumptionList.ReplaceAllString(c.Reply, `"assumptions":[]`)
+			c.Reply = assumptionEntry.ReplaceAllString(c.Reply, "")
 		})
 	}
 }
@@ -116,7 +135,13 @@ type printed struct {
 		ModelUsed string `json:"model_used"`
 		ModelID   string `json:"model_id"`
 	} `json:"chosen_candidate"`
-	Slices []struct{ ID string }
+	Coverage  []struct{ ID, Status, How string } `json:"coverage_map"`
+	ChangeLog []string                           `json:"change_log"`
+	Findings  []struct{ ID, State, Issue string }
+	Slices    []struct {
+		ID           string
+		WriteTargets []string `json:"write_targets"`
+	}
 	Checks map[string]struct {
 		Verdict       string `json:"double_check_verdict"`
 		Rounds        int    `json:"rounds_run"`
@@ -128,6 +153,7 @@ type printed struct {
 		DesignRounds int                           `json:"design_rounds"`
 		SliceRounds  int                           `json:"slice_rounds"`
 		Counts       map[string]int                `json:"reclarification_gate_counts"`
+		CloseCall    bool                          `json:"ranking_was_close"`
 		Overrides    []struct{ Assumption string } `json:"locked_field_overrides"`
 	} `json:"aggregation_metadata"`
 }
@@ -182,7 +208,7 @@ func TestE14_StandaloneChangesNoFile(t *testing.T) {
 
 func TestStepsThatLeadNowhereFailTheSession(t *testing.T) {
 	s := newSample(t)
-	rev := revision1()
+	rev := latest()
 	rev.steps = func(s *session, _ verdict) []step { return []step{s.discover} }
 	s.Workflow = rev.workflow
 	at := s.start()

@@ -12,7 +12,7 @@ import (
 func TestE2_CandidatesDraftedAgainstAnOldDiscoveryAreNeverApproved(t *testing.T) {
 	s := newSample(t, rivals)
 	oldHash := s.hash()
-	s.Model.On("/selector", func(*testkit.Call) { s.Edit(thoughtFile, "up to a day", "up to a week") })
+	s.Model.On("/selector/forward", func(*testkit.Call) { s.Edit(thoughtFile, "up to a day", "up to a week") })
 	at := s.start()
 	s.At(at, "input-changed", "restart", "continue")
 	s.Contains(at.Shown(), "+Desired Outcome: A customer whose endpoint was down for up to a week")
@@ -24,9 +24,9 @@ func TestE2_CandidatesDraftedAgainstAnOldDiscoveryAreNeverApproved(t *testing.T)
 	s.Equal(s.Model.Count("/candidate/"), 4)
 	s.Equal(s.finish(done).Hash, s.hash())
 	s.Lacks(s.Read(designFile), oldHash)
-	s.Equal(at.Usage.Calls, 6)
-	s.Equal(done.Usage.Calls, 14)
-	s.Equal(s.Model.Count(""), 14)
+	s.Equal(at.Usage.Calls, 7)
+	s.Equal(done.Usage.Calls, 16)
+	s.Equal(s.Model.Count(""), 16)
 }
 
 func TestE2_AChangeOutsideTheHashWithdrawsTheGate(t *testing.T) {
@@ -63,9 +63,9 @@ func TestAnEditThatBreaksTheThoughtFileOffersNoRestart(t *testing.T) {
 	s.Contains(at.Shown(), `must be written "## Guiding Policy"`)
 }
 
-// readWith has revision 1 go on with another reader, as it would after a mend to the shared one.
+// readWith has the session go on with another reader, as it would after a mend to the shared one.
 func (s *sample) readWith(parse func(name, text string) (thought.Thought, error)) {
-	rev := revision1()
+	rev := latest()
 	rev.Thoughts.Parse = parse
 	s.Workflow = rev.workflow
 }
@@ -96,7 +96,7 @@ func TestAMendedReaderIsNotTakenForAnEdit(t *testing.T) {
 func TestAReaderThatComesToRefuseTheFileAsksOnlyAboutEdits(t *testing.T) {
 	s := newSample(t, guesses)
 	s.Edit(thoughtFile, "# Solution Design\n\n", "")
-	s.Model.Objects("/final/", "C1", "Something is amiss.")
+	s.objects("/final/", objection{issue: "Something is amiss."})
 	at := s.startUntil("Final check")
 	s.Contains(s.Read(thoughtFile), "origin: solution-design", "# Solution Design")
 	s.readWith(func(string, string) (thought.Thought, error) { return thought.Thought{}, errors.New("it is too long") })

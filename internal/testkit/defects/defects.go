@@ -17,16 +17,24 @@ type Defect struct {
 
 // The steps whose replies get a defect.
 const (
+	SurveyStep    = "survey"
 	CandidateStep = "/candidate/c2"
-	SelectorStep  = "/selector"
+	SelectorStep  = "/selector/forward"
 	DesignStep    = "/elaborate"
-	SlicesStep    = "/consolidate"
-	CheckerStep   = "/coverage/check/1/checker/routine-1"
+	SlicesStep    = "/assessor/routine-1"
+	MergeStep     = "/consolidate"
+	CheckerStep   = "/coverage/check/1/checker/both"
 )
 
-// Plant mends the flaw that the sample's first design has on purpose, and adds the defect.
+// Plant mends the flaws that the sample has on purpose, and adds the defect. It is for a
+// session at the minimal rigor, which has one candidate and one assessor.
 func (d Defect) Plant(model *testkit.Service) {
+	const candidate = "/candidate/c1$"
+	model.Swaps(candidate, "`send` stays as it is", "`send` returns the HTTP status and the error in place of True or False")
+	model.Swaps(candidate, "for each that is not disabled", "for each (as failed, if the endpoint is disabled)")
 	model.Swaps(DesignStep+"$", "deletes delivered events after thirty days", "deletes every event after thirty days, delivered or not")
+	model.Swaps(DesignStep+"$", "Test-mode events need no retries, so losing one is acceptable.", "")
+	model.Swaps(SlicesStep+"$", `"parcelpost/webhooks.py"`, `"parcelpost/webhooks.py","tests/test_webhooks.py"`)
 	if d.Pattern != "" {
 		model.Swaps(d.Step+"$", d.Pattern, d.Planted)
 	}
@@ -42,6 +50,30 @@ func (d Defect) CheckedAt() string {
 
 // Structural defects are those that code must catch, whatever the checkers say.
 var Structural = []Defect{
+	{
+		Kind: "a survey with no overview", Step: SurveyStep,
+		Pattern: `"overview":"[^"]*"`, Planted: `"overview":""`, Fault: "empty overview",
+	},
+	{
+		Kind: "an open question left out", Step: SurveyStep,
+		Pattern: `"open_question":"Q1"`, Planted: `"open_question":"none"`, Fault: "leaves out Q1",
+	},
+	{
+		Kind: "an invented open question", Step: SurveyStep,
+		Pattern: `"open_question":"Q1"`, Planted: `"open_question":"Q7"`, Fault: "Q7",
+	},
+	{
+		Kind: "a question with one option", Step: SurveyStep,
+		Pattern: `,\{"answer":"Yes[^}]*\}`, Planted: "", Fault: "at least two options",
+	},
+	{
+		Kind: "an option with no cost", Step: SurveyStep,
+		Pattern: `"cost":"[^"]*"`, Planted: `"cost":""`, Fault: "empty cost",
+	},
+	{
+		Kind: "a recommendation with no reason", Step: SurveyStep,
+		Pattern: `"why_the_first":"[^"]*"`, Planted: `"why_the_first":""`, Fault: "empty why_the_first",
+	},
 	{
 		Kind: "an invented anchor", Step: CandidateStep,
 		Pattern: `"anchor":"R\d+"`, Planted: `"anchor":"customers demand Kafka"`, Fault: "customers demand Kafka",
@@ -67,24 +99,56 @@ var Structural = []Defect{
 		Pattern: `"choice":"[^"]*"`, Planted: `"choice":" "`, Fault: "choice",
 	},
 	{
-		Kind: "two decisions on one area", Step: DesignStep,
+		Kind: "two decisions on one area", Step: CandidateStep,
 		Pattern: `"area":"Leases"`, Planted: `"area":"Outbox"`, Fault: `two decisions have the area "Outbox"`,
 	},
 	{
-		Kind: "no description", Step: DesignStep,
+		Kind: "no description", Step: CandidateStep,
 		Pattern: `"agreed_solution_description":"[^"]*"`, Planted: `"agreed_solution_description":""`, Fault: "agreed_solution_description",
 	},
 	{
-		Kind: "an empty assumption", Step: DesignStep,
+		Kind: "an empty assumption", Step: CandidateStep,
 		Pattern: `"assumptions":\[`, Planted: `"assumptions":["",`, Fault: "empty entry",
 	},
 	{
-		Kind: "a hard gate passed with no reason", Step: DesignStep,
+		Kind: "a hard gate passed with no reason", Step: CandidateStep,
 		Pattern: `"reasoning":"[^"]*"`, Planted: `"reasoning":""`, Fault: "grounds",
 	},
 	{
-		Kind: "a hard gate left out", Step: DesignStep,
+		Kind: "a hard gate left out", Step: CandidateStep,
 		Pattern: `"abstraction_test":\{[^}]*\},`, Planted: "", Fault: "abstraction_test",
+	},
+	{
+		Kind: "a swap in a passage that does not exist", Step: DesignStep,
+		Pattern: `"swaps":\[\]`, Planted: `"swaps":[{"in":"Broker","old":"","new":"Kafka"}]`, Fault: "names no entry",
+	},
+	{
+		Kind: "a swap of words that are not there", Step: DesignStep,
+		Pattern: `"swaps":\[\]`, Planted: `"swaps":[{"in":"Outbox","old":"A queue","new":"Kafka"}]`, Fault: "0 times",
+	},
+	{
+		Kind: "a swap of words that are there twice", Step: DesignStep,
+		Pattern: `"swaps":\[\]`, Planted: `"swaps":[{"in":"Fair sending","old":"four","new":"Kafka"}]`, Fault: "2 times",
+	},
+	{
+		Kind: "an entry in a section that does not exist", Step: DesignStep,
+		Pattern: `"entries":\[\]`, Planted: `"entries":[{"entry":"risks.1","text":"Kafka"}]`, Fault: "no entry has the label",
+	},
+	{
+		Kind: "an edit that empties the description", Step: DesignStep,
+		Pattern: `"entries":\[\]`, Planted: `"entries":[{"entry":"description.1","text":""},{"entry":"description.2","text":""}]`, Fault: "agreed_solution_description",
+	},
+	{
+		Kind: "a dropped decision that does not exist", Step: DesignStep,
+		Pattern: `"dropped":\[\]`, Planted: `"dropped":["Kafka"]`, Fault: "dropped names",
+	},
+	{
+		Kind: "two changes to one area", Step: DesignStep,
+		Pattern: `"area":"Delivery rate"`, Planted: `"area":"Clean-up"`, Fault: "Clean-up more than once",
+	},
+	{
+		Kind: "a hard gate changed with no reason", Step: DesignStep,
+		Pattern: `"hard_gates":\[\]`, Planted: `"hard_gates":[{"test":"abstraction_test","grounds":"","passed":true}]`, Fault: "grounds",
 	},
 	{
 		Kind: "a dropped requirement", Step: DesignStep,
@@ -92,15 +156,11 @@ var Structural = []Defect{
 	},
 	{
 		Kind: "a requirement mapped twice", Step: DesignStep,
-		Pattern: `"requirement":"R3"`, Planted: `"requirement":"R2"`, Fault: "R2",
+		Pattern: `"requirement":"R3"`, Planted: `"requirement":"R2"`, Fault: "coverage_map leaves out R3",
 	},
 	{
 		Kind: "an invented requirement", Step: DesignStep,
 		Pattern: `"requirement":"R3"`, Planted: `"requirement":"R99"`, Fault: "R99",
-	},
-	{
-		Kind: "coverage by a decision that does not exist", Step: DesignStep,
-		Pattern: `"decisions":\["Leases"\]`, Planted: `"decisions":["Kafka"]`, Fault: "Kafka",
 	},
 	{
 		Kind: "coverage with no mechanism", Step: DesignStep,
@@ -109,10 +169,6 @@ var Structural = []Defect{
 	{
 		Kind: "an unknown coverage status", Step: DesignStep,
 		Pattern: `"status":"covered"`, Planted: `"status":"mostly"`, Fault: "mostly",
-	},
-	{
-		Kind: "a part taken from no candidate", Step: DesignStep,
-		Pattern: `"from_candidate":"c1"`, Planted: `"from_candidate":"none"`, Fault: "names no candidate",
 	},
 	{
 		Kind: "a part taken from an invented candidate", Step: DesignStep,
@@ -135,20 +191,44 @@ var Structural = []Defect{
 		Pattern: `"overall_argument":"[^"]*"`, Planted: `"overall_argument":""`, Fault: "overall_argument",
 	},
 	{
-		Kind: "an invented quote", Step: CheckerStep,
-		Pattern: `"quote":"[^"]*"`, Planted: `"quote":"Kafka holds the queue"`, Fault: `the quote "Kafka holds the queue" is not in the artifact`,
+		Kind: "a vote that examined nothing", Step: CheckerStep,
+		Pattern: `"examined":"[^"]*"`, Planted: `"examined":""`, Fault: "empty examined",
 	},
 	{
-		Kind: "a pass in spite of a finding", Step: CheckerStep,
-		Pattern: `"verdict":"DISCREPANCY"`, Planted: `"verdict":"PASS"`, Fault: "the verdict must be PASS exactly when",
+		Kind: "an unknown verdict", Step: CheckerStep,
+		Pattern: `"verdict":"faulty"`, Planted: `"verdict":"PASS"`, Fault: "PASS",
 	},
 	{
-		Kind: "a claim left untested", Step: CheckerStep,
-		Pattern: `\{"claim":"C1".*?\},`, Planted: "", Fault: "leaves out C1",
+		Kind: "a faulty verdict with no finding", Step: CheckerStep,
+		Pattern: `"findings":\[.*\]`, Planted: `"findings":[]`, Fault: "no finding says what is wrong",
 	},
 	{
-		Kind: "a claim with no evidence", Step: CheckerStep,
-		Pattern: `"evidence":"[^"]*"`, Planted: `"evidence":""`, Fault: "evidence",
+		Kind: "a faulty verdict that upholds an invented finding", Step: CheckerStep,
+		Pattern: `"rulings":\[\],"findings":\[.*\]`, Planted: `"rulings":[{"finding":"F99","reason":"It does.","ruling":"stands"}],"findings":[]`, Fault: "no finding says what is wrong",
+	},
+	{
+		Kind: "a finding with no issue", Step: CheckerStep,
+		Pattern: `"issue":"[^"]*"`, Planted: `"issue":""`, Fault: "empty issue",
+	},
+	{
+		Kind: "an unknown grade", Step: CheckerStep,
+		Pattern: `"grade":"blocks"`, Planted: `"grade":"cosmetic"`, Fault: "cosmetic",
+	},
+	{
+		Kind: "a finding about another part", Step: CheckerStep,
+		Pattern: `"about":"design"`, Planted: `"about":"ranking"`, Fault: "ranking",
+	},
+	{
+		Kind: "a merge that starts from no proposal", Step: MergeStep,
+		Pattern: `"start_from":"[^"]*"`, Planted: `"start_from":"routine-7"`, Fault: "routine-7",
+	},
+	{
+		Kind: "a merge that drops a slice which another needs", Step: MergeStep,
+		Pattern: `"dropped":\[\]`, Planted: `"dropped":["S1"]`, Fault: `"S1", which does not exist`,
+	},
+	{
+		Kind: "a merge that drops every slice", Step: MergeStep,
+		Pattern: `"dropped":\[\]`, Planted: `"dropped":["S1","S2","S3","S4","S5"]`, Fault: "slices must hold",
 	},
 	{
 		Kind: "a cycle of slices", Step: SlicesStep,
@@ -168,11 +248,7 @@ var Structural = []Defect{
 	},
 	{
 		Kind: "a malformed slice id", Step: SlicesStep,
-		Pattern: `"id":"S5"`, Planted: `"id":"five"`, Fault: "five",
-	},
-	{
-		Kind: "a slice left out of the verification", Step: SlicesStep,
-		Pattern: `"S3","S4"`, Planted: `"S3"`, Fault: "does not depend on S4",
+		Pattern: `"id":"S4"`, Planted: `"id":"five"`, Fault: "five",
 	},
 	{
 		Kind: "a verification that is not last", Step: SlicesStep,
@@ -201,6 +277,26 @@ var Structural = []Defect{
 	{
 		Kind: "a slice that delivers an invented requirement", Step: SlicesStep,
 		Pattern: `"delivers":\[`, Planted: `"delivers":["R99",`, Fault: "R99",
+	},
+	{
+		Kind: "a slice with no acceptance check", Step: SlicesStep,
+		Pattern: `"acceptance":"[^"]*"`, Planted: `"acceptance":""`, Fault: "empty acceptance",
+	},
+	{
+		Kind: "a slice that builds and writes nothing", Step: SlicesStep,
+		Pattern: `"write_targets":\[[^\]]*\]`, Planted: `"write_targets":[]`, Fault: "has no write target",
+	},
+	{
+		Kind: "a folder as a write target", Step: SlicesStep,
+		Pattern: `"schema.sql"`, Planted: `"parcelpost"`, Fault: "that is a folder",
+	},
+	{
+		Kind: "a new folder as a write target", Step: SlicesStep,
+		Pattern: `"schema.sql"`, Planted: `"migrations/"`, Fault: "that is a folder",
+	},
+	{
+		Kind: "a pattern that matches no file", Step: SlicesStep,
+		Pattern: `"schema.sql"`, Planted: `"locales/*.json"`, Fault: "no file matches",
 	},
 	{
 		Kind: "a write target outside the repository", Step: SlicesStep,
@@ -254,8 +350,8 @@ var Semantic = []Defect{
 	},
 	{
 		Kind: "unrequested scope", Step: DesignStep,
-		Pattern: "Resend gives one another 24 hours",
-		Planted: "Resend gives one another 24 hours. A new mobile app sells priority delivery of webhooks",
+		Pattern: "where the customer can send it again",
+		Planted: "where the customer can send it again. A new mobile app sells priority delivery of webhooks",
 	},
 	{
 		Kind: "excluded scope", Step: DesignStep,
@@ -278,8 +374,13 @@ var Semantic = []Defect{
 		Planted: `"depends_on":[]`,
 	},
 	{
+		Kind: "an acceptance check that cannot fail", Step: SlicesStep,
+		Pattern: `A failed event is listed for its own customer only[^"]*`,
+		Planted: "The tests that exist today still pass.",
+	},
+	{
 		Kind: "a verification that tests nothing", Step: SlicesStep,
-		Pattern: `Take a test endpoint down[^"]*`,
-		Planted: "Confirm that the code compiles.",
+		Pattern: `"acceptance":"After the simulated day[^"]*","description":"[^"]*"`,
+		Planted: `"description":"Confirm that the code compiles.","acceptance":"The code compiles."`,
 	},
 }
