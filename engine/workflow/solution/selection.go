@@ -76,7 +76,8 @@ func reconcile(a, b ranking, rivals []candidate) (agreed ranking, closeCall bool
 		entry := &agreed.Ranked[i]
 		entry.Rank = i + 1
 		alsoSeen := other.Ranked[slices.Index(other.order(), entry.Candidate)].WorthTaking
-		entry.WorthTaking = slices.Compact(slices.Concat(entry.WorthTaking, alsoSeen))
+		isKnown := func(part string) bool { return slices.Contains(entry.WorthTaking, part) }
+		entry.WorthTaking = slices.Concat(entry.WorthTaking, slices.DeleteFunc(slices.Clone(alsoSeen), isKnown))
 	}
 	return agreed, firstOfA != firstOfB
 }
