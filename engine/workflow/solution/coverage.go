@@ -165,7 +165,11 @@ func (d draft) ownFaults() []review.Finding {
 	var faults []review.Finding
 	for _, f := range d.admitted(d.list) {
 		r := d.list.get(f.Claim)
-		faults = append(faults, review.Finding{Grade: review.Blocks, Issue: f.Issue, Requirement: r.ID, Required: r.InContext(), By: f.By})
+		fault := review.Finding{Grade: review.Blocks, Issue: f.Issue, Requirement: r.ID, Required: r.InContext(), By: f.By}
+		if f.Claim == hardGatesClaim {
+			fault.Test, _, _ = strings.Cut(f.Issue, ":") // the model's grounds follow
+		}
+		faults = append(faults, fault)
 	}
 	return faults
 }

@@ -51,6 +51,8 @@ type Finding struct {
 	Places      []repo.Passage
 	Unconfirmed string
 	By          string
+	// Test tells apart the faults that code finds in one place, and that break no requirement.
+	Test string
 
 	// seat raised it, and rules on it. It is empty for what code found.
 	seat    string

@@ -102,7 +102,7 @@ func (h *hearing) takeFaults() {
 
 // sameFault goes by where code found a fault, since the words are partly a model's.
 func (f *Finding) sameFault(fault Finding) bool {
-	return f.seat == "" && f.By == fault.By && f.Requirement == fault.Requirement
+	return f.seat == "" && f.By == fault.By && f.Requirement == fault.Requirement && f.Test == fault.Test
 }
 
 // poll asks the seats at once.
