@@ -1,0 +1,45 @@
+package review
+
+import (
+	"strings"
+	"testing"
+
+	"gatehouse/gates"
+)
+
+func TestADismissalClosesTheFindingThatItNames(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		// pick answers the question of which, if that is asked.
+		pick         string
+		open, ruling string
+	}{
+		{name: "by its id", text: "F2: we accept that", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: we accept that`},
+		{name: "in another spelling", text: " f1 — we\naccept that", open: "F2", ruling: "Dismissed F1, \"Fault 1\" Reason: we\naccept that"},
+		{name: "by a pick", text: "we accept that", pick: "F2", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: we accept that`},
+		{name: "an id within the reason names none", text: "unlike F1, it is rare", pick: "F2", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: unlike F1, it is rare`},
+		{name: "an id that nothing has", text: "F12: we accept that", pick: "back", open: "F1 F2"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tr := newTrial(t, Blocks, Blocks)
+			at := tr.AnswerText(tr.Start(nil), "dismiss", c.text)
+			if c.pick != "" {
+				tr.At(at, "finding-pick", "F1", "F2", "back")
+				at = tr.Answer(at, c.pick)
+			}
+			tr.At(at, "check-escalation")
+			tr.Equal(tr.ledger.Open("design").IDs(), strings.Fields(c.open))
+			tr.Equal(strings.Join(tr.ledger.Rulings(), "\n"), c.ruling)
+			tr.Equal(tr.Model.Count(""), 1)
+		})
+	}
+}
+
+func TestTheOnlyFindingNeedsNoName(t *testing.T) {
+	tr := newTrial(t, Blocks)
+	at := tr.AnswerText(tr.Start(nil), "dismiss", "F2: we accept that")
+	tr.At(at, "finding-pick", "F1", "back")
+	at = tr.AnswerText(tr.Answer(at, "back"), "dismiss", "we accept that")
+	tr.Ended(at, gates.Done, "")
+	tr.Equal(tr.passed(), true)
+}
