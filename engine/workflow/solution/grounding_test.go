@@ -105,3 +105,26 @@ func TestPromise4_ACitedLineMustExist(t *testing.T) {
 		})
 	}
 }
+
+func TestAPatternIsReplacedByTheTextFilesThatItMatches(t *testing.T) {
+	s := newSample(t, repository, slicing)
+	s.Write("locales/de.json", "{}")
+	s.Write("locales/en.json", "{}")
+	s.Write("locales/packed.json", "\x00\x01")
+	s.Write("locales/README.md", "One file to a language.")
+	s.Model.Swaps("/assessor/", `"parcelpost/dashboard.py"`, `"locales/*.json","locales/en.json","./parcelpost/dashboard.py"`)
+	got := s.finish(s.start())
+	s.Equal(got.Slices[2].WriteTargets, []string{"locales/de.json", "locales/en.json", "parcelpost/dashboard.py", "tests/test_dashboard.py"})
+	s.Equal(s.Model.Count("/repair/"), 0)
+}
+
+func TestATargetThatAnEarlierSliceCreatesIsNewOnlyOnce(t *testing.T) {
+	s := newSample(t, repository, slicing)
+	rows := s.rows(s.startUntil("slice-approval"), "slices")
+	s.Contains(rows[0], "**Writes new:** `parcelpost/worker.py`")
+	s.Contains(rows[1], "**Writes existing:** `parcelpost/worker.py`", "**Writes new:** `tests/test_worker.py`")
+	plan := strings.Split(s.given("/slices/1/check/", "current plan"), "\n")
+	created := plan[len(plan)-1]
+	s.Equal(strings.Count(created, "parcelpost/worker.py"), 1)
+	s.Lacks(created, "schema.sql")
+}
