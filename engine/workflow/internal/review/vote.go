@@ -61,6 +61,7 @@ type seatBrief struct {
 	Diff, Asked string
 	Open        string
 	Earlier     string
+	Looks       bool
 }
 
 func (h *hearing) task(a assignment) agent.Task[vote] {
@@ -79,6 +80,7 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 	} else if look.Turns > 0 {
 		look = h.Recheck
 	}
+	brief.Looks = look.Turns > 0 && h.caller.Repo != nil
 	parts := slices.Clone(h.Parts)
 	if h.Settled != "" {
 		parts = append(parts, h.Settled)
