@@ -8,7 +8,7 @@ import (
 )
 
 var readSender = []llm.ToolCall{
-	{ID: "look_1", Name: "search", Arguments: `{"pattern":"webhooks\\.send","path":"."}`},
+	{ID: "look_1", Name: "search", Arguments: `{"pattern":"webhooks\\.send","path":".","source_only":false}`},
 	{ID: "look_2", Name: "read", Arguments: `{"path":"parcelpost/shipments.py","from_line":1}`},
 }
 

@@ -75,7 +75,7 @@ func (b budget) terms(callsInATurn int) string {
 	}
 	return fmt.Sprintf(`# Tools
 
-You may look at the repository before you reply. You have %s with the tools, of up to %d calls each, and %s in all; one result holds at most %d KB. Turns are dear and calls are cheap, so ask in one turn for all that you can think of, and read ranges of long files: a line costs about 45 bytes, and a turn that spends everything leaves nothing to follow up with. Do not read again what you have been shown. Reply as soon as you know enough, in this conversation; that may be at once.
+You may look at the repository before you reply. You have %s with the tools, of up to %d calls each, and %s in all; one result holds at most %d KB. Turns are dear and calls are cheap, so ask in one turn for all that you can think of, and read ranges of long files: a line costs about 45 bytes, and a turn that spends everything leaves nothing to follow up with. Do not read again what you have been shown. Reply in this conversation, once you know what your role needs; that may be at once.
 
 `, gates.Count(b.turns, "turn"), callsInATurn, b.amount(), mostOfOneResult/1000)
 }

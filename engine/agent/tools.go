@@ -50,6 +50,7 @@ var ReadingTools = []llm.ToolSpec{
 		Schema: closedSchema(
 			parameter{name: "pattern", kind: "string", description: "RE2 syntax: as in Perl, without lookaround or backreferences"},
 			scopeParameter,
+			parameter{name: "source_only", kind: "boolean", description: "true only names the tests, docs and translations that match, which costs far less"},
 		),
 	},
 	{
@@ -96,6 +97,16 @@ type readingArguments struct {
 	Pattern string     `json:"pattern"`
 	Words   string     `json:"words"`
 	Name    string     `json:"name"`
+
+	SourceOnly toggle `json:"source_only"`
+}
+
+// A toggle may come as true or "true". Anything else is false.
+type toggle bool
+
+func (t *toggle) UnmarshalJSON(data []byte) error {
+	*t = strings.Trim(string(data), `" `) == "true"
+	return nil
 }
 
 // A lineNumber may come as 12, 12.0 or "12". Anything else, such as "end", is 0.
@@ -131,6 +142,9 @@ func (a readingArguments) run(ctx context.Context, view repo.View, tool string, 
 	case "read":
 		return view.ReadRange(ctx, a.Path, int(a.From), int(a.To), limit)
 	case "search":
+		if a.SourceOnly {
+			return view.GrepSource(ctx, a.sought(tool), a.Path, limit)
+		}
 		return view.Grep(ctx, a.sought(tool), a.Path, limit)
 	case "find_files":
 		return view.Rank(ctx, a.sought(tool), a.Path, limit)

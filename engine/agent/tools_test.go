@@ -19,16 +19,21 @@ func TestReadingToolsForgiveAndNameTheirResults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile(filepath.Join(root, "README.md"), []byte("The manual.\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	if err := os.WriteFile(filepath.Join(root, "a.go"), []byte("package a\n\nfunc Retry() {}\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ tool, arguments, title, result string }{
-		{tool: "list", title: "list .", result: "./: a.go\n"},
+		{tool: "list", title: "list .", result: "./: README.md a.go\n"},
 		{tool: "read", arguments: `{"path":"a.go"}`, title: "read a.go", result: "1: package a\n"},
 		{tool: "read", arguments: `{"path":"a.go","from_line":"3","to_line":3.0}`, title: "read a.go:3-3", result: "3: func"},
 		{tool: "read", arguments: `{"path":"a.go","from_line":3,"to_line":"end"}`, title: "read a.go from line 3", result: "3: func"},
 		{tool: "read", arguments: `{"path":"b.go","from_line":null}`, title: "read b.go", result: "[error: b.go is not among"},
 		{tool: "search", arguments: `{"pattern":"ret\\w+"}`, title: `search . for ret\w+`, result: "a.go\n3: func"},
+		{tool: "search", arguments: `{"pattern":"manual","source_only":"true"}`, title: "search . for manual", result: "[also in README.md (1)]"},
+		{tool: "search", arguments: `{"pattern":"manual","source_only":false}`, title: "search . for manual", result: "README.md\n1: "},
 		{tool: "search", arguments: `{}`, title: "search .", result: "[error: the pattern is empty"},
 		{tool: "find_files", arguments: `{"words":"retries","path":""}`, title: "find_files . for retries", result: "a.go (3 lines)"},
 		{tool: "find_symbol", arguments: `{"pattern":"Retry"}`, title: "find_symbol . for Retry", result: "Defined:\na.go\n3: "},

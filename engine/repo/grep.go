@@ -17,6 +17,12 @@ func (v View) Grep(ctx context.Context, pattern, dir string, limit int) (string,
 	return v.grep(ctx, pattern, dir, listing{view: v, limit: limit})
 }
 
+// GrepSource is Grep with the lines of source and settings alone. Other files that match, such
+// as tests and docs, are named with their counts.
+func (v View) GrepSource(ctx context.Context, pattern, dir string, limit int) (string, error) {
+	return v.grep(ctx, pattern, dir, listing{view: v, limit: limit, sourceOnly: true})
+}
+
 // wordEdge matches \< and \>, and \\ so that it is not mistaken for the start of one.
 var wordEdge = regexp.MustCompile(`\\[\\<>]`)
 

@@ -86,6 +86,18 @@ func TestManyFilesShareTheLimitWithSourceFirst(t *testing.T) {
 	}
 }
 
+func TestASearchOfSourceOnlyNamesTheOtherFiles(t *testing.T) {
+	v := project(t, map[string]string{
+		"a.go": "needle in source\n", "config.toml": "needle in settings\n",
+		"a_test.go": "needle elsewhere\nneedle elsewhere\n", "README.md": "needle elsewhere\n",
+	})
+	got := answered(t)(v.GrepSource(t.Context(), "needle", ".", MaxResult))
+	contains(t, got, "a.go\n1: needle in source\n", "config.toml\n1: needle in settings\n", "[also in a_test.go (2), README.md (1)]\n")
+	if strings.Contains(got, "elsewhere") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestToolsLookInsideOtherRepositories(t *testing.T) {
 	const kept = "needle KEPT\n"
 	for _, isSubmodule := range []bool{true, false} {

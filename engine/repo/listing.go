@@ -27,6 +27,8 @@ type listing struct {
 	pattern pattern
 	// pathOnEachLine is the form of Search. Otherwise a path stands above its lines.
 	pathOnEachLine bool
+	// sourceOnly has tests, docs and the later kinds named and counted, with none of their lines.
+	sourceOnly bool
 	// incomplete is set if there may be files with hits that were not read.
 	incomplete bool
 	// remark, if it is set, returns what is to follow a line.
@@ -81,6 +83,9 @@ func (l listing) share(sections []*section, room, perFile int) bool {
 	}
 	for k := range kindCount {
 		wanting := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.kind != k })
+		if l.sourceOnly && k > support && len(wanting) > 0 {
+			return false
+		}
 		for len(wanting) > 0 {
 			for _, s := range wanting {
 				room -= l.nextCost(s, perFile)
