@@ -20,7 +20,7 @@ const (
 // The titles of those gates in the sample's story whose kind does not tell them apart.
 const (
 	questionsTitle   = "Before drafting: 1 question"
-	escalationTitle  = "Coverage check: this is yours to decide"
+	escalationTitle  = "Coverage check: yours to decide"
 	assumptionsTitle = "Are these assumptions right?"
 )
 

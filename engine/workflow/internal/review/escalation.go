@@ -91,7 +91,7 @@ func (h *hearing) escalation() gates.Gate {
 		Views:   append([]gates.View{h.findingsView()}, work...),
 	}
 	if len(stoppers) > 0 && len(stoppers) == len(stoppers.graded(OperatorDecides)) {
-		g.Title = h.Name + " check: this is yours to decide"
+		g.Title = h.Name + " check: yours to decide"
 		g.Why = "The requirements pull two ways, and a model should not choose for you."
 	}
 	// From the second time on, show what has changed in the work's main view.
