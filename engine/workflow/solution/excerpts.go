@@ -9,7 +9,7 @@ import (
 )
 
 // longestExcerpt is the most lines that are shown of one cited range.
-const longestExcerpt = 40
+const longestExcerpt = 70
 
 // excerpts returns as many of each fact's places as fit: every first place, then every second,
 // and so on. A place is shown whole or not at all, since half a function sends a reader back to the file.

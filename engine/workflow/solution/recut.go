@@ -2,6 +2,7 @@ package solution
 
 import (
 	"cmp"
+	"fmt"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/workflow/internal/review"
@@ -16,7 +17,7 @@ type recut struct {
 	StartFrom     string            `json:"start_from,omitempty" jsonschema:"the proposal that needs the least change"`
 	Disagreements []string          `json:"disagreements,omitempty" jsonschema:"each point on which the proposals differed, and which way you went"`
 	Slices        []slice           `json:"slices" jsonschema:"new ones, and changed ones under their id"`
-	Dropped       []string          `json:"dropped" jsonschema:"the ids of slices to take out"`
+	Dropped       []string          `json:"dropped" jsonschema:"the ids of slices, and the labels of the plan's assumptions, to take out"`
 	Notes         string            `json:"notes" jsonschema:"two sentences at most, for the operator, on why you cut or changed it so"`
 	Assumptions   []string          `json:"assumptions" jsonschema:"facts about the operator's world that the slices need and nothing above gives; usually none"`
 	// Made is the result, as code worked it out.
@@ -39,9 +40,12 @@ func (s slice) over(old slice) slice {
 // apply returns base with the changes made, and leaves base as it is. The closing slice
 // comes last, after all the others. A plan with no other slice has none at all.
 func (r recut) apply(base consolidation) consolidation {
-	made := consolidation{
-		Disagreements: slices.Concat(base.Disagreements, r.Disagreements),
-		Assumptions:   slices.DeleteFunc(slices.Concat(base.Assumptions, r.Assumptions), func(a string) bool { return a == "" }),
+	made := consolidation{Disagreements: slices.Concat(base.Disagreements, r.Disagreements)}
+	for i, text := range slices.Concat(base.Assumptions, r.Assumptions) {
+		isDropped := i < len(base.Assumptions) && slices.Contains(r.Dropped, planAssumptionLabel(i))
+		if text != "" && !isDropped {
+			made.Assumptions = append(made.Assumptions, text)
+		}
 	}
 	all := merged(base.Slices, r.Slices, r.Dropped)
 	isClosing := func(s slice) bool { return s.ID == closingID }
@@ -59,6 +63,8 @@ func (r recut) apply(base consolidation) consolidation {
 	made.Slices = append(made.Slices, closing)
 	return made
 }
+
+func planAssumptionLabel(index int) string { return fmt.Sprintf("plan_assumptions.%d", index+1) }
 
 // A recutting is one author's task on the slices.
 type recutting struct {

@@ -74,3 +74,11 @@ func TestWithNoRepositoryOnlyWholeFileNamesAreTargets(t *testing.T) {
 		})
 	}
 }
+
+func TestARecutCanTakeOutAnAssumptionThatItWasShown(t *testing.T) {
+	is := testkit.T{TB: t}
+	base := soundPlan()
+	is.Contains(plan{assessment: assessment{Needed: true}, consolidation: base}.lines(), "[plan_assumptions.1] Load is low.")
+	made := recut{Dropped: []string{"plan_assumptions.1"}, Assumptions: []string{"Load is high."}}.apply(base)
+	is.Equal(made.Assumptions, []string{"Load is high."})
+}

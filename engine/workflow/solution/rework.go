@@ -18,7 +18,7 @@ type rework struct {
 	Architecture []decision        `json:"architecture_decisions" jsonschema:"new ones, and changed ones under their area"`
 	UX           []decision        `json:"ux_decisions"`
 	Sketches     []sketch          `json:"sketches" jsonschema:"new ones, and changed ones under their title"`
-	Dropped      []string          `json:"dropped" jsonschema:"the areas of decisions and titles of sketches to take out"`
+	Dropped      []string          `json:"dropped" jsonschema:"the areas of decisions to take out, and for a sketch 'sketch: ' and its title"`
 	HardGates    []gateEdit        `json:"hard_gates" jsonschema:"only one whose result changes"`
 	Coverage     []mapping         `json:"coverage_map" jsonschema:"only rows that are missing, or no longer true"`
 	ChangeLog    []string          `json:"change_log" jsonschema:"a short line for each change that you make, and where it came from"`
@@ -44,16 +44,11 @@ func (r rework) apply(base elaboration) (elaboration, agent.Faults) {
 	// Of two pieces with one name, the later would take the other's place unseen.
 	faults = append(faults, repeated("the reply", names(slices.Concat(r.Architecture, r.UX)))...)
 	faults = append(faults, repeated("sketches", names(r.Sketches))...)
-	for _, name := range r.Dropped {
-		isSketch := slices.ContainsFunc(d.Sketches, func(sk sketch) bool { return strings.EqualFold(sk.Title, name) })
-		if !isSketch && !d.decides(name) {
-			faults.Addf("dropped names %q, which is neither the area of a decision nor the title of a sketch", name)
-		}
-	}
+	decisions, sketches := r.drops(d, &faults)
 	// A decision that is given in one list leaves the other.
-	d.Architecture = merged(d.Architecture, r.Architecture, slices.Concat(r.Dropped, names(r.UX)))
-	d.UX = merged(d.UX, r.UX, slices.Concat(r.Dropped, names(r.Architecture)))
-	d.Sketches = merged(d.Sketches, r.Sketches, r.Dropped)
+	d.Architecture = merged(d.Architecture, r.Architecture, slices.Concat(decisions, names(r.UX)))
+	d.UX = merged(d.UX, r.UX, slices.Concat(decisions, names(r.Architecture)))
+	d.Sketches = merged(d.Sketches, r.Sketches, sketches)
 	for _, edit := range r.HardGates {
 		if edit.Test == abstractionTest {
 			d.Tests.Abstraction = edit.hardTest
@@ -71,6 +66,22 @@ func (r rework) apply(base elaboration) (elaboration, agent.Faults) {
 		made.Coverage[i].tidy(d)
 	}
 	return made, faults
+}
+
+// drops sorts the names of what is to go. A bare name that both have stands for the decision.
+func (r rework) drops(d design, faults *agent.Faults) (decisions, sketches []string) {
+	for _, name := range r.Dropped {
+		title := strings.TrimSpace(strings.TrimPrefix(name, "sketch:"))
+		switch {
+		case d.decides(name):
+			decisions = append(decisions, name)
+		case slices.ContainsFunc(d.Sketches, func(sk sketch) bool { return strings.EqualFold(sk.Title, title) }):
+			sketches = append(sketches, title)
+		default:
+			faults.Addf("dropped names %q, which is neither the area of a decision nor the title of a sketch", name)
+		}
+	}
+	return decisions, sketches
 }
 
 // tidy drops what a row says that no longer fits. That misleads nobody, so it is no fault.

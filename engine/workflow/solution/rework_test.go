@@ -102,3 +102,19 @@ func TestReworkFaults(t *testing.T) {
 		},
 	})
 }
+
+func TestDroppingANameTakesOutOnlyOnePiece(t *testing.T) {
+	is := testkit.T{TB: t}
+	base := reworkable()
+	base.Design.Sketches[0].Title = "Page"
+
+	made, faults := rework{Dropped: []string{"Page"}}.apply(base)
+	is.Equal(len(faults), 0)
+	is.Equal(len(made.Design.UX), 0)
+	is.Equal(made.Design.Sketches, base.Design.Sketches)
+
+	made, faults = rework{Dropped: []string{"sketch: Page"}}.apply(base)
+	is.Equal(len(faults), 0)
+	is.Equal(made.Design.UX, base.Design.UX)
+	is.Equal(len(made.Design.Sketches), 0)
+}
