@@ -13,7 +13,7 @@ type approvals struct {
 }
 
 func (s *session) approveDesign() (verdict, error) {
-	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, &s.designRounds)
+	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, &s.designRounds, designPart)
 	if err != nil {
 		return goOn, err
 	}
@@ -32,7 +32,7 @@ func (s *session) approveDesign() (verdict, error) {
 		s.amendment = answer.Feedback()
 		return designAmended, nil
 	case review.Fix:
-		s.openFindings().SendBack()
+		s.ledger.Open(designPart).SendBack()
 		return designFaulted, nil
 	default:
 		return goOn, engine.UnknownChoice(answer)
@@ -40,7 +40,7 @@ func (s *session) approveDesign() (verdict, error) {
 }
 
 func (s *session) approveSlices() (verdict, error) {
-	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, &s.sliceRounds)
+	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, &s.sliceRounds, designPart, slicesPart)
 	if err != nil {
 		return goOn, err
 	}
@@ -69,9 +69,9 @@ func (s *session) approveSlices() (verdict, error) {
 	}
 }
 
-// askApproval opens the gate again after each finding that is dismissed there, and returns
-// the first answer of another kind.
-func (s *session) askApproval(key string, gate func() gates.Gate, rounds *history) (gates.Answer, error) {
+// askApproval opens the gate again after each finding about those parts that is dismissed
+// there, and returns the first answer of another kind.
+func (s *session) askApproval(key string, gate func() gates.Gate, rounds *history, parts ...string) (gates.Answer, error) {
 	at := key
 	for n := 2; ; n++ {
 		answer, err := engine.AskAfresh(s.run, at, gate)
@@ -82,7 +82,7 @@ func (s *session) askApproval(key string, gate func() gates.Gate, rounds *histor
 			rounds.noteAnswer(answer)
 			return answer, nil
 		}
-		if err := s.ledger.Dismiss(s.run, at, answer, s.openFindings()); err != nil {
+		if err := s.ledger.Dismiss(s.run, at, answer, s.ledger.Open(parts...)); err != nil {
 			return answer, err
 		}
 		at = fmt.Sprintf("%s/%d", key, n)

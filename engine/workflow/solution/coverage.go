@@ -163,13 +163,12 @@ func (d draft) baseline(asked string) review.Baseline {
 // ownFaults returns what the design itself says is wrong with it.
 func (d draft) ownFaults() []review.Finding {
 	var faults []review.Finding
-	for _, f := range d.admitted(d.list) {
+	for _, f := range d.admittedGaps(d.list) {
 		r := d.list.get(f.Claim)
-		fault := review.Finding{Grade: review.Blocks, Issue: f.Issue, Requirement: r.ID, Required: r.InContext(), By: f.By}
-		if f.Claim == hardGatesClaim {
-			fault.Test, _, _ = strings.Cut(f.Issue, ":") // the model's grounds follow
-		}
-		faults = append(faults, fault)
+		faults = append(faults, review.Finding{Grade: review.Blocks, Issue: f.Issue, Requirement: r.ID, Required: r.InContext(), By: f.By})
+	}
+	for _, t := range d.Design.failedTests() {
+		faults = append(faults, review.Finding{Grade: review.Blocks, Issue: t.issue(), By: "the design's own " + t.name})
 	}
 	return faults
 }
@@ -189,5 +188,6 @@ func (s *session) coverageReview() review.Check {
 	check.Requirements = job("check_design_requirements", s.survey.exists(), review.Look{})
 	check.Requirements.Claims += len(s.checklist())
 	check.Code = job("check_design_code", s.caller.Repo != nil, s.effort().hunt)
+	check.SpareMend = true
 	return check
 }

@@ -63,7 +63,7 @@ func TestMendSaysHowOftenTheAuthorTriesFirst(t *testing.T) {
 
 func TestWhatAMendBrokeIsANewFinding(t *testing.T) {
 	s := newSample(t, flaw)
-	s.objects("/coverage/check/2/", objection{issue: "Pending events are now deleted too."})
+	s.objects("/coverage/check/[23]/", objection{issue: "Pending events are now deleted too."})
 	at := s.start()
 	s.At(at, "check-escalation")
 	s.Contains(s.view(at, "findings"), "F2 · blocks", "Pending events are now deleted too.", "F1 · mended")
@@ -99,7 +99,7 @@ func TestOnlyARealChoiceIsLeftForTheOperator(t *testing.T) {
 	s := newSample(t, traps, twoSeats, repository)
 	at := s.start()
 	s.At(at, "check-escalation")
-	s.Equal(at.Gate.Title, "Coverage check: this is yours to decide")
+	s.Equal(at.Gate.Title, "Coverage check: yours to decide")
 	s.Contains(at.Shown(), "Open findings 1", "Mended already 1", "`parcelpost/webhooks.py:24-26` `except OSError as error:`")
 
 	at = s.AnswerText(at, "decide", decided)

@@ -94,13 +94,18 @@ func (d design) decides(area string) bool {
 }
 
 // failedTests returns the hard gates that the design says it fails, with its reasons.
-func (d design) failedTests() []string {
-	var failed []string
+// A failedTest is a hard gate that a design says it fails.
+type failedTest struct{ name, grounds string }
+
+func (t failedTest) issue() string { return "The " + t.name + " fails: " + t.grounds }
+
+func (d design) failedTests() []failedTest {
+	var failed []failedTest
 	if t := d.Tests.Abstraction; !t.Passed {
-		failed = append(failed, "The abstraction test fails: "+t.Reasoning)
+		failed = append(failed, failedTest{name: "abstraction test", grounds: t.Reasoning})
 	}
 	if t := d.Tests.Responsibility; !t.Passed {
-		failed = append(failed, "The responsibility test fails: "+t.Reasoning)
+		failed = append(failed, failedTest{name: "responsibility test", grounds: t.Reasoning})
 	}
 	return failed
 }

@@ -86,8 +86,8 @@ func (e elaboration) gaps() []mapping {
 	return gaps
 }
 
-// admitted returns what the design itself says is wrong with it.
-func (e elaboration) admitted(list checklist) []verify.Finding {
+// admittedGaps returns the requirements that the design itself says it does not meet.
+func (e elaboration) admittedGaps(list checklist) []verify.Finding {
 	var findings []verify.Finding
 	for _, m := range e.gaps() {
 		findings = append(findings, verify.Finding{
@@ -97,8 +97,14 @@ func (e elaboration) admitted(list checklist) []verify.Finding {
 			By:       "the coverage map",
 		})
 	}
-	for _, issue := range e.Design.failedTests() {
-		findings = append(findings, verify.Finding{Claim: hardGatesClaim, Issue: issue, By: "the design's own tests"})
+	return findings
+}
+
+// admitted returns what the design itself says is wrong with it.
+func (e elaboration) admitted(list checklist) []verify.Finding {
+	findings := e.admittedGaps(list)
+	for _, t := range e.Design.failedTests() {
+		findings = append(findings, verify.Finding{Claim: hardGatesClaim, Issue: t.issue(), By: "the design's own tests"})
 	}
 	return findings
 }

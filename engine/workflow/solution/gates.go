@@ -41,6 +41,7 @@ func (s *session) designGate() gates.Gate {
 	d := s.draft
 	checks := s.checksView(s.checks().ofDesign())
 	checks.Text = s.warningsText() + checks.Text
+	open := s.ledger.Open(designPart)
 	design := d.designView()
 	design.Text += s.openFindingsText()
 	disputes := d.coverage.Open
@@ -56,13 +57,13 @@ func (s *session) designGate() gates.Gate {
 		Approval: true,
 		Tracks:   "design",
 		Title:    gates.Titled("Approve this design?", s.designRounds.count),
-		Why:      s.withOpenFindings("Nothing is sliced or recorded as chosen until you approve."),
-		Facts:    slices.Concat(s.changeWarnings(d.unchanged), d.facts(s.checks().coverage), s.designWarnings()),
+		Why:      withOpenFindings("Nothing is sliced or recorded as chosen until you approve.", open),
+		Facts:    slices.Concat(s.changeWarnings(d.unchanged, open), d.facts(s.checks().coverage), s.designWarnings()),
 		Choices: append([]gates.Choice{
 			{ID: approve, Label: "Approve, and go on to slices", Next: "The design is cut into slices, which you approve next."},
 			changesChoice("What should change in the design?", "New candidates start from this draft and your notes."),
 			{ID: reRoll, Label: "Re-roll with fresh candidates", Next: "New candidates see neither this draft nor your notes."},
-		}, s.cheapChoices("design")...),
+		}, s.cheapChoices("design", open)...),
 		Views: append([]gates.View{
 			design, d.coverageView(disputes), s.traceView(nil), s.changeLogView(), rivals.view(d.list), checks,
 		}, s.surveyViews()...),
@@ -70,7 +71,7 @@ func (s *session) designGate() gates.Gate {
 }
 
 // cheapChoices are those at an approval that set off no contest.
-func (s *session) cheapChoices(work string) []gates.Choice {
+func (s *session) cheapChoices(work string, open review.Findings) []gates.Choice {
 	if !s.rev.hasLedger {
 		return nil
 	}
@@ -79,7 +80,6 @@ func (s *session) cheapChoices(work string) []gates.Choice {
 		Prompt: "What should change in the " + work + "?",
 		Next:   "One author changes what you ask and nothing else, and one checker looks at the change. That takes a few calls.",
 	}}
-	open := s.openFindings()
 	if len(open) == 0 {
 		return choices
 	}
@@ -91,15 +91,19 @@ func (s *session) cheapChoices(work string) []gates.Choice {
 }
 
 // withOpenFindings adds to the reason for an approval what it means for them.
-func (s *session) withOpenFindings(why string) string {
-	if len(s.openFindings()) == 0 {
+func withOpenFindings(why string, open review.Findings) string {
+	grave := strings.Join(open.Grave().IDs(), ", ")
+	switch {
+	case len(open) == 0:
 		return why
+	case grave == "":
+		return why + " If you approve, the open findings are recorded as known limits."
 	}
-	return why + " If you approve, the open findings are recorded as known limits."
+	return why + " If you approve, the final check takes up " + grave + ", and any other open finding is recorded as a known limit."
 }
 
 // changeWarnings say if a request changed nothing, or the checks are not of today's requirements.
-func (s *session) changeWarnings(unchanged string) []gates.Fact {
+func (s *session) changeWarnings(unchanged string, open review.Findings) []gates.Fact {
 	var facts []gates.Fact
 	if unchanged != "" {
 		facts = append(facts, warning("Nothing changed", agent.Shorten(unchanged, 160)))
@@ -107,7 +111,7 @@ func (s *session) changeWarnings(unchanged string) []gates.Fact {
 	if s.checksAreOutdated() {
 		facts = append(facts, warning("Mapped and checked", "against the earlier text, not your edit"))
 	}
-	if open := s.openFindings(); len(open) > 0 {
+	if len(open) > 0 {
 		facts = append(facts, warning("Open findings", strings.Join(open.IDs(), ", ")))
 	}
 	return facts
@@ -180,10 +184,11 @@ func (s *session) sliceGate() gates.Gate {
 			s.draft.designView(), s.checksView(s.checks().beforeFinal()),
 		}
 	}
-	if open := s.openFindings(); len(open) > 0 {
+	open := s.openFindings()
+	if len(open) > 0 {
 		views = append(views, gates.Markdown("findings", "Findings", open.Markdown(2)))
 	}
-	facts := append(s.changeWarnings(p.unchanged), p.facts(s.checks().slicing)...)
+	facts := append(s.changeWarnings(p.unchanged, open), p.facts(s.checks().slicing)...)
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
 			facts = append(facts, c.Fact())
@@ -194,7 +199,7 @@ func (s *session) sliceGate() gates.Gate {
 		Approval: true,
 		Tracks:   "slices",
 		Title:    gates.Titled(title, s.sliceRounds.count),
-		Why:      s.withOpenFindings("The slices set the order in which the design gets built."),
+		Why:      withOpenFindings("The slices set the order in which the design gets built.", open),
 		Facts:    facts,
 		Choices: append([]gates.Choice{
 			{
@@ -203,7 +208,7 @@ func (s *session) sliceGate() gates.Gate {
 			},
 			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
 			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
-		}, s.cheapChoices("slices")...),
+		}, s.cheapChoices("slices", open)...),
 		Views: views,
 	}
 }

@@ -101,12 +101,12 @@ func (s *session) completeBest() (verdict, error) {
 	s.stage(rankingStage)
 	key := s.round.key + "/elaborate"
 	if len(c.distinct()) > 1 {
-		completed, err := s.rankBeside(key)
+		outdated, err := s.rankBeside(key)
 		if err != nil {
 			return goOn, err
 		}
-		if winner := c.winner().ID; winner != completed {
-			key += "/" + winner
+		if outdated {
+			key += "/" + c.winner().ID
 		}
 	} else {
 		someFailed := len(c.candidates) > len(usable(c.candidates))
@@ -124,15 +124,17 @@ func (s *session) completeBest() (verdict, error) {
 	return designChecked, s.reviewDesign(d, s.coverageReview(), baseline)
 }
 
-// rankBeside ranks the candidates and has the ranking checked. The check seldom changes the
-// winner, so that is completed meanwhile, under key. It returns the id of the one that was.
-func (s *session) rankBeside(key string) (completed string, err error) {
+// rankBeside ranks the candidates and has the ranking checked. The check seldom changes
+// anything, so the winner is completed meanwhile, under key. That is outdated if the ranking
+// is made again, or the operator rules on it.
+func (s *session) rankBeside(key string) (outdated bool, err error) {
 	c := &s.round.contest
 	subject, err := s.rankTwice(s.round.key+"/selector", nil)
 	if err != nil {
-		return "", err
+		return false, err
 	}
-	completed = c.winner().ID
+	guidance := func() string { return c.winner().ID + c.remarks() + s.notes() }
+	given := guidance()
 	check := s.rankingReview()
 	jobs := []func() error{
 		func() error { return check.Begin(s.caller, subject) },
@@ -142,12 +144,12 @@ func (s *session) rankBeside(key string) (completed string, err error) {
 		},
 	}
 	if _, err := engine.Parallel(len(jobs), func(i int) (struct{}, error) { return struct{}{}, jobs[i]() }); err != nil {
-		return "", err
+		return false, err
 	}
 	outcome, err := check.Run(s.caller, subject, review.Baseline{}, review.Author{
 		Mend: s.rankTwice,
 		Next: "The selector ranks again with the findings, and a fresh checker looks at the result.",
 	})
 	c.check = outcome.Report
-	return completed, err
+	return guidance() != given, err
 }

@@ -181,7 +181,10 @@ func (s *session) changeSlices(p *plan, key, request string, findings review.Fin
 // reviewSlices returns p once it has been checked and mended.
 func (s *session) reviewSlices(p plan, check review.Check, baseline review.Baseline) (plan, error) {
 	if !p.Needed {
-		s.ledger.Lapse(slicesPart)
+		// A finding about building in one piece is still true of a plan that does so.
+		if s.plan.Needed {
+			s.ledger.Lapse(slicesPart)
+		}
 		p.check = verify.Report{}
 		return p, nil
 	}
@@ -220,7 +223,13 @@ func (p plan) lines() string {
 	for i, sl := range p.Slices {
 		created = append(created, sl.creates(p.existingBefore(i))...)
 	}
-	return sliceLines(p.Slices) + "The program found that these write targets do not exist yet: " + cmp.Or(strings.Join(created, ", "), none) + "\n"
+	var b strings.Builder
+	b.WriteString(sliceLines(p.Slices))
+	for i, text := range p.Assumptions {
+		fmt.Fprintf(&b, "[%s] %s\n", planAssumptionLabel(i), text)
+	}
+	fmt.Fprintf(&b, "The program found that these write targets do not exist yet: %s\n", cmp.Or(strings.Join(created, ", "), none))
+	return b.String()
 }
 
 func sliceLines(all []slice) string {
@@ -247,5 +256,6 @@ func (s *session) slicingReview(key string) review.Check {
 		"; the slices deliver the whole design: each is coherent, has one reason to change, fits one session, has an acceptance check and names the files that it writes, and a verification closes the plan"
 	check.Requirements = job("check_slices_requirements", nil, review.Look{})
 	check.Code = job("check_slices_code", nil, s.effort().probe)
+	check.SpareMend = true
 	return check
 }

@@ -35,6 +35,9 @@ type Check struct {
 
 	// Mends is how many the author makes before the operator is asked.
 	Mends int
+	// SpareMend allows one more for a blocking fault that only the look at the last mend found.
+	// The author has not had its chance at that, and the operator could only send it back.
+	SpareMend bool
 	// Patience says what a finding that should be mended sets off by itself.
 	Patience Patience
 }
@@ -110,6 +113,8 @@ type hearing struct {
 	retried, asked bool
 	// justMended is true if the author has been at work since the last round.
 	justMended bool
+	// givenToAuthor holds the findings of the last mend.
+	givenToAuthor Findings
 }
 
 // A move is what follows a round.
@@ -142,7 +147,8 @@ func (c Check) Run(caller agent.Caller, subject Subject, baseline Baseline, auth
 		case author.Mend == nil:
 			return Outcome{Report: h.outcome().Report, SentBack: true}, nil
 		}
-		h.subject, err = author.Mend(h.roundKey()+"/revise", h.forTheAuthor())
+		h.givenToAuthor = h.forTheAuthor()
+		h.subject, err = author.Mend(h.roundKey()+"/revise", h.givenToAuthor)
 		if err != nil {
 			return h.outcome(), err
 		}
@@ -204,15 +210,22 @@ func (h *hearing) stoppers() Findings {
 	return h.pressing(Blocks, OperatorDecides)
 }
 
+func (h *hearing) mostMends() int {
+	unseen := h.pressing(Blocks).where(func(f *Finding) bool { return !slices.Contains(h.givenToAuthor, f) })
+	if h.SpareMend && h.Mends > 0 && len(unseen) > 0 {
+		return h.Mends + 1
+	}
+	return h.Mends
+}
+
 func (h *hearing) nextMove() (move, error) {
 	toMend := h.forTheAuthor().graded(Blocks, ShouldMend)
-	unasked := !h.asked && h.Mends > 0
 	switch {
-	case unasked && len(toMend) > 0 && h.mends < h.Mends:
+	case !h.asked && len(toMend) > 0 && h.mends < h.mostMends():
 		h.mends++
 		h.caller.Run.Notify(false, "%s check: %s for the author to mend", h.Name, gates.Count(len(toMend), "finding"))
 		return mend, nil
-	case unasked && len(h.silent) > 0 && !h.retried:
+	case !h.asked && len(h.silent) > 0 && !h.retried:
 		h.retried = true
 		return checkAgain, nil
 	}

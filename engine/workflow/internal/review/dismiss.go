@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -24,33 +25,46 @@ func DismissChoice(among Findings) gates.Choice {
 	return choice
 }
 
-// leadingID matches the start of a reason that names its finding.
-var leadingID = regexp.MustCompile(`(?is)^\s*(F\d+)\b[\s:,.–—-]*(\S.*)$`)
+var (
+	// leadingIDs matches a reason that starts by naming its findings, as in "F1, F3 and F4: why".
+	leadingIDs = regexp.MustCompile(`(?is)^(F\d+\b(?:(?:[\s,&]|\band\b)+F\d+\b)*)[\s:,.–—-]*(\S.*)$`)
+	findingID  = regexp.MustCompile(`F\d+`)
+)
 
 const back = "back"
 
-// Dismiss closes the finding that an answer names. If it is unclear which, it asks under key.
+// Dismiss closes the findings that an answer names. If it is unclear which, it asks under key.
 func (l *Ledger) Dismiss(run *engine.Run, key string, answer gates.Answer, among Findings) error {
-	reason := strings.TrimSpace(answer.Text)
-	var f *Finding
-	if named := leadingID.FindStringSubmatch(reason); named != nil {
-		f = among.get(strings.ToUpper(named[1]))
-		if f != nil {
-			reason = named[2]
-		}
-	} else if len(among) == 1 {
-		f = among[0]
-	}
-	if f == nil {
+	meant, reason := among.namedIn(strings.TrimSpace(answer.Text))
+	if len(meant) == 0 {
 		picked, err := engine.Ask(run, key+"/which", whichGate(among, reason))
 		if err != nil || picked.Choice() == back {
 			return err
 		}
-		f = among.get(picked.Choice())
+		meant = Findings{among.get(picked.Choice())}
 	}
-	f.close(dismissed, "The operator dismissed it"+answer.Mark()+": "+reason)
-	l.rulings = append(l.rulings, fmt.Sprintf(`Dismissed %s, "%s" Reason: %s`, f.ID, f.Issue, reason))
+	for _, f := range meant {
+		f.close(dismissed, "The operator dismissed it"+answer.Mark()+": "+reason)
+		l.rulings = append(l.rulings, fmt.Sprintf(`Dismissed %s, "%s" Reason: %s`, f.ID, f.Issue, reason))
+	}
 	return nil
+}
+
+// namedIn returns the findings that a dismissal is about, and its reason. It returns none
+// if the text leaves that open, or names one that is not among them.
+func (all Findings) namedIn(text string) (meant Findings, reason string) {
+	parts := leadingIDs.FindStringSubmatch(text)
+	if parts == nil {
+		if len(all) == 1 {
+			return all, text
+		}
+		return nil, text
+	}
+	ids := findingID.FindAllString(strings.ToUpper(parts[1]), -1)
+	if slices.ContainsFunc(ids, func(id string) bool { return all.get(id) == nil }) {
+		return nil, text
+	}
+	return all.where(func(f *Finding) bool { return slices.Contains(ids, f.ID) }), parts[2]
 }
 
 func whichGate(among Findings, reason string) gates.Gate {

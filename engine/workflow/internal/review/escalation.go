@@ -80,7 +80,6 @@ func (l *Ledger) decide(answer gates.Answer, about Findings) {
 }
 
 func (h *hearing) escalation() gates.Gate {
-	stoppers := h.stoppers()
 	work := h.subject.Views()
 	g := gates.Gate{
 		Kind:    "check-escalation",
@@ -90,7 +89,7 @@ func (h *hearing) escalation() gates.Gate {
 		Choices: h.escalationChoices(),
 		Views:   append([]gates.View{h.findingsView()}, work...),
 	}
-	if len(stoppers) > 0 && len(stoppers) == len(stoppers.graded(OperatorDecides)) {
+	if h.isARealChoice() {
 		g.Title = h.Name + " check: yours to decide"
 		g.Why = "The requirements pull two ways, and a model should not choose for you."
 	}
@@ -99,6 +98,12 @@ func (h *hearing) escalation() gates.Gate {
 		g.Tracks = work[0].ID
 	}
 	return g
+}
+
+// isARealChoice reports whether all that stops the work is the operator's to decide.
+func (h *hearing) isARealChoice() bool {
+	stoppers := h.stoppers()
+	return len(stoppers) > 0 && len(stoppers) == len(stoppers.graded(OperatorDecides))
 }
 
 func (h *hearing) escalationFacts() []gates.Fact {
@@ -129,7 +134,11 @@ func (h *hearing) escalationChoices() []gates.Choice {
 	}
 	choices := []gates.Choice{checkOnceMore, goOn, {ID: Fix, Label: "Send the findings back to be fixed", Next: h.author.Next}}
 	if h.author.Always {
-		choices = []gates.Choice{{ID: oneMoreRound, Label: "Revise, and check again", Next: h.author.Next}, goOn}
+		revise := gates.Choice{ID: oneMoreRound, Label: "Revise, and check again", Next: h.author.Next}
+		if h.isARealChoice() {
+			revise.Label = "Let the author take the safer way"
+		}
+		choices = []gates.Choice{revise, goOn}
 	}
 	return append(choices, DismissChoice(h.open()), gates.Choice{
 		ID: decide, Label: "Say how to settle it", NeedsText: true, Feedback: true,

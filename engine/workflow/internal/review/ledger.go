@@ -51,13 +51,13 @@ type Finding struct {
 	Places      []repo.Passage
 	Unconfirmed string
 	By          string
-	// Test tells apart the faults that code finds in one place, and that break no requirement.
-	Test string
 
 	// seat raised it, and rules on it. It is empty for what code found.
 	seat    string
 	state   state
 	history []string
+	// heardBy names each check that has held a round with it open.
+	heardBy []string
 	// overruled is true once the operator has gone on despite it.
 	overruled bool
 	// unlisted is true for a known limit that the work itself does not mention.
@@ -85,6 +85,12 @@ func (f *Finding) fails() bool {
 		return f.overruled
 	}
 	return false
+}
+
+// countsIn reports whether a check's report lists the finding: the check answers for it, or
+// has heard it and cannot pass for it.
+func (f *Finding) countsIn(check string) bool {
+	return f.state != lapsed && (f.Check == check || (f.fails() && slices.Contains(f.heardBy, check)))
 }
 
 // Findings are in the order in which they were raised.
@@ -144,7 +150,9 @@ func (l *Ledger) Rulings() []string { return l.rulings }
 // Lapse sets aside the findings about parts that are being made afresh. A dismissal holds.
 func (l *Ledger) Lapse(parts ...string) {
 	for _, f := range l.findings {
-		if f.state != dismissed && slices.Contains(parts, f.Part) {
+		// What a design says of itself is about that design alone, unless it names a requirement.
+		isOfThatWork := f.seat == "" && f.Requirement == ""
+		if (f.state != dismissed || isOfThatWork) && slices.Contains(parts, f.Part) {
 			f.state = lapsed
 		}
 	}
@@ -153,12 +161,17 @@ func (l *Ledger) Lapse(parts ...string) {
 // Accept records the open findings about approved parts as known limits. It leaves open
 // one that blocks, unless the operator has already gone on despite it.
 func (l *Ledger) Accept(parts ...string) {
-	for _, f := range l.Open(parts...) {
-		if f.overruled || f.Grade == ShouldMend {
-			f.unlisted = true
-			f.close(knownLimit, "The operator approved the work with it open.")
-		}
+	for _, f := range l.Open(parts...).where((*Finding).isAcceptable) {
+		f.unlisted = true
+		f.close(knownLimit, "The operator approved the work with it open.")
 	}
+}
+
+func (f *Finding) isAcceptable() bool { return f.overruled || f.Grade == ShouldMend }
+
+// Grave returns those that an approval leaves open.
+func (all Findings) Grave() Findings {
+	return all.where(func(f *Finding) bool { return !f.isAcceptable() })
 }
 
 // Limits returns a line for each known limit of those parts that the work itself does not list.
@@ -200,10 +213,7 @@ func (l *Ledger) Hear(responses []Response) {
 
 // Fill returns a check's report with its findings as they stand now.
 func (l *Ledger) Fill(r verify.Report) verify.Report {
-	for _, f := range l.findings {
-		if f.Check != r.Name || f.state == lapsed {
-			continue
-		}
+	for _, f := range l.of(r.Name) {
 		entry := verify.Finding{ID: f.ID, Claim: f.Requirement, Quote: f.Quote, Issue: f.Issue, Citation: f.citation(), By: f.By}
 		switch {
 		case f.fails():
@@ -217,10 +227,12 @@ func (l *Ledger) Fill(r verify.Report) verify.Report {
 	return r
 }
 
-// repeats reports whether a new finding says what one that stands, or that the operator
-// has dismissed, says already. One that was mended can be found again.
-func (l *Ledger) repeats(issue, sameAs string) bool {
+// repeats reports whether a new finding adds nothing to one that stands. The operator's
+// dismissal covers any part and grade. One that was mended can be found again.
+func (l *Ledger) repeats(found report) bool {
 	return slices.ContainsFunc(l.findings, func(f *Finding) bool {
-		return f.stands() && (f.ID == sameAs || gates.Letters(f.Issue) == gates.Letters(issue))
+		isSame := f.ID == found.SameAs || gates.Letters(f.Issue) == gates.Letters(found.Issue)
+		isGraver := f.Grade == ShouldMend && found.Grade != ShouldMend
+		return isSame && (f.state == dismissed || (f.stands() && f.Part == found.About && !isGraver))
 	})
 }

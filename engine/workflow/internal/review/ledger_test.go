@@ -90,15 +90,27 @@ func TestOnlyADismissalOutlivesTheWorkThatItWasAbout(t *testing.T) {
 	}
 }
 
+func TestOnlyADismissalCoversAGraverFindingOrAnotherPart(t *testing.T) {
+	is := testkit.T{TB: t}
+	for st, want := range map[state]bool{open: false, knownLimit: false, dismissed: true} {
+		l, _ := ledgerOf(ShouldMend, st)
+		is.Equal(l.repeats(report{About: "design", Grade: Blocks, SameAs: "F1"}), want)
+		is.Equal(l.repeats(report{About: "slices", Grade: ShouldMend, SameAs: "F1"}), want)
+	}
+}
+
 func TestARepeatIsDroppedOnlyWhileTheFindingStands(t *testing.T) {
 	for st, want := range map[state]bool{open: true, knownLimit: true, dismissed: true, mended: false, mistaken: false, lapsed: false} {
 		t.Run(string(st), func(t *testing.T) {
 			is := testkit.T{TB: t}
 			l, _ := ledgerOf(Blocks, st)
-			is.Equal(l.repeats("the page shows  another shops events", none), want)
-			is.Equal(l.repeats("Events leak.", "F1"), want)
-			is.Equal(l.repeats("Events leak.", none), false)
-			is.Equal(l.repeats("Events leak.", "F9"), false)
+			repeats := func(issue, sameAs string) bool {
+				return l.repeats(report{About: "design", Grade: Blocks, Issue: issue, SameAs: sameAs})
+			}
+			is.Equal(repeats("the page shows  another shops events", none), want)
+			is.Equal(repeats("Events leak.", "F1"), want)
+			is.Equal(repeats("Events leak.", none), false)
+			is.Equal(repeats("Events leak.", "F9"), false)
 		})
 	}
 }

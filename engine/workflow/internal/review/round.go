@@ -63,6 +63,9 @@ func (h *hearing) placeOf(seatName string) int {
 func (h *hearing) holdRound() error {
 	h.round++
 	h.takeFaults()
+	for _, f := range h.open() {
+		f.heardBy = append(f.heardBy, h.Name)
+	}
 	work := h.assignments()
 	ballots, err := h.poll(work)
 	if err != nil {
@@ -82,9 +85,10 @@ func (h *hearing) holdRound() error {
 
 // takeFaults closes what code no longer finds, and adds what it finds for the first time.
 func (h *hearing) takeFaults() {
-	for _, f := range h.open() {
+	for _, f := range h.Ledger.findings {
+		isOwn := f.seat == "" && f.Check == h.Name
 		remains := slices.ContainsFunc(h.subject.Faults, f.sameFault)
-		if f.seat == "" && !remains {
+		if isOwn && f.stands() && !remains {
 			f.close(mended, "The program no longer finds it.")
 		}
 	}
@@ -102,7 +106,7 @@ func (h *hearing) takeFaults() {
 
 // sameFault goes by where code found a fault, since the words are partly a model's.
 func (f *Finding) sameFault(fault Finding) bool {
-	return f.seat == "" && f.By == fault.By && f.Requirement == fault.Requirement && f.Test == fault.Test
+	return f.seat == "" && f.By == fault.By && f.Requirement == fault.Requirement
 }
 
 // poll asks the seats at once.
@@ -174,7 +178,7 @@ func (f *Finding) rule(r ruling, by string) {
 }
 
 func (h *hearing) raise(seatName string, found report) {
-	if h.Ledger.repeats(found.Issue, found.SameAs) {
+	if h.Ledger.repeats(found) {
 		return
 	}
 	f := Finding{

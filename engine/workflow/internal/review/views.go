@@ -131,7 +131,7 @@ func writeSilences(p *markdown.Page, reasons []string) {
 }
 
 func (l *Ledger) of(check string) Findings {
-	return l.findings.where(func(f *Finding) bool { return f.Check == check && f.state != lapsed })
+	return l.findings.where(func(f *Finding) bool { return f.countsIn(check) })
 }
 
 // Standing says in a few words how a check came out. The report is one that Fill returned.

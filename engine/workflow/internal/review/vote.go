@@ -2,6 +2,7 @@ package review
 
 import (
 	"embed"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -122,8 +123,9 @@ func (h *hearing) earlier(own Findings) string {
 	var b strings.Builder
 	for _, f := range h.Ledger.findings {
 		isSettled := f.state == open || f.state == knownLimit || f.state == mistaken
-		if isSettled && !slices.Contains(own, f) {
-			b.WriteString(f.ID + " (" + string(f.state) + "): " + f.Issue + "\n")
+		isAboutTheWork := slices.Contains(h.Parts, f.Part) || f.Part == h.Settled
+		if isSettled && isAboutTheWork && !slices.Contains(own, f) {
+			fmt.Fprintf(&b, "%s (%s, %s): %s\n", f.ID, f.state, f.Grade, f.Issue)
 		}
 	}
 	return b.String()
