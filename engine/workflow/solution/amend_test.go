@@ -6,13 +6,14 @@ import (
 
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 )
 
 const (
 	longerLease = "Lease for 90 seconds."
 	// noChange is an author's reply that leaves the design as it is.
-	noChange = `{"swaps":[],"entries":[],"architecture_decisions":[],"ux_decisions":[],"sketches":[],"dropped":[],` +
+	noChange = `{"contradicts":"none","swaps":[],"entries":[],"architecture_decisions":[],"ux_decisions":[],"sketches":[],"dropped":[],` +
 		`"hard_gates":[],"coverage_map":[],"change_log":["Leases: as you asked."]}`
 )
 
@@ -161,4 +162,45 @@ func TestASessionKeepsToItsCallsWhenModelsUseEveryTurn(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
+	const request = "Use Kafka, and lengthen the lease."
+	conflict := func(t *testing.T) (*sample, testkit.Stop) {
+		t.Helper()
+		s := newSample(t)
+		s.Model.Swaps("design/2/amend$", `"contradicts":"none"`, `"contradicts":"R2"`)
+		s.changes("design/2/amend$", swap{In: "description.1", New: "Kafka holds them."})
+		s.changes("design/2/amend/within$", swap{In: "description.1", New: "The lease is longer."})
+		at := s.AnswerText(s.start(), "amend", request)
+		s.At(at, "locked-conflict", "revise", "reject", "override")
+		s.Contains(s.view(at, "conflict"), "You asked", request, "add no message broker")
+		s.Lacks(s.Read(designFile), "Kafka")
+		return s, at
+	}
+	t.Run("override", func(t *testing.T) {
+		s, at := conflict(t)
+		calls := s.callsIn(func() { at = s.Answer(at, "override") })
+		s.Equal(calls, []string{"design/2/coverage/check/1/checker/both"})
+		s.Contains(s.view(at, "design"), "Kafka holds them.")
+		got := s.finish(at)
+		s.Contains(s.given("/final/", "rulings"), "The request", "overrides the Guiding Policy")
+		s.Equal(got.Totals.Overrides[0].Assumption, request)
+		s.Equal(got.Totals.Counts["category_iii"], 0)
+		s.Contains(s.Read(designFile), `The request "`+request+`" overrides the Guiding Policy`)
+	})
+	t.Run("reject", func(t *testing.T) {
+		s, at := conflict(t)
+		at = s.Answer(at, "reject")
+		s.Contains(s.given("/amend/within", "rulings"), "only where it contradicts a locked field")
+		s.Contains(s.view(at, "design"), "The lease is longer.")
+		s.Lacks(s.view(at, "design"), "Kafka holds")
+		s.Equal(len(s.finish(at).Totals.Overrides), 0)
+	})
+	t.Run("revise", func(t *testing.T) {
+		s, at := conflict(t)
+		at = s.Answer(at, "revise")
+		s.Ended(at, gates.Stopped, "")
+		s.Contains(at.Outcome.Handoff.Text, request)
+	})
 }

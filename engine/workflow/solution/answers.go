@@ -2,10 +2,11 @@ package solution
 
 import (
 	"context"
+	"strings"
+
 	"gatehouse/engine"
 	"gatehouse/gates"
 	"gatehouse/store/format/thought"
-	"strings"
 )
 
 // A reply is an answer that goes under one of the thought file's own open questions.

@@ -2,6 +2,7 @@ package solution
 
 import (
 	"fmt"
+
 	"gatehouse/engine"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"

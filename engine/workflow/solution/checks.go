@@ -1,10 +1,11 @@
 package solution
 
 import (
+	"strings"
+
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
-	"strings"
 )
 
 // The parts of the work that a finding can be about.

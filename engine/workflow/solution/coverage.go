@@ -3,12 +3,13 @@ package solution
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
-	"slices"
-	"strings"
 )
 
 // A completionBrief is what the elaborator gets besides the sources.
@@ -78,55 +79,6 @@ func (c contest) remarks() string {
 	return b.String()
 }
 
-// amendDesign is a round with no contest: one author changes the draft, and one seat checks the change.
-func (s *session) amendDesign() (verdict, error) {
-	request := s.takeAmendment()
-	if s.plan.design != "" {
-		s.carried.plan = s.plan
-	}
-	s.beginDesignRound()
-	s.stage(coverageStage)
-	d := s.draft
-	var findings review.Findings
-	if request == "" {
-		findings = s.ledger.Open(designPart)
-	} else {
-		d.requests = append(slices.Clip(d.requests), request)
-	}
-	if err := s.change(&d, s.round.key+"/amend", request, findings); err != nil {
-		return goOn, err
-	}
-	check := s.ofAmendment(s.coverageReview())
-	return designChecked, s.reviewDesign(d.unlessSameAs(s.draft), check, s.draft.baseline(request))
-}
-
-func (s *session) takeAmendment() string {
-	request := s.amendment
-	s.amendment = ""
-	return request
-}
-
-// change has one author carry out a request or mend findings, in d.
-func (s *session) change(d *draft, key, request string, findings review.Findings) error {
-	d.list = s.checklist()
-	role := "Mending the design"
-	if request != "" {
-		role = "Amending the design"
-	}
-	brief := designerBrief{Notes: s.notes(), Work: d.work(d.list), Request: request, Findings: findings.Brief()}
-	reply, err := s.rework(reworking{
-		key: key, role: role, purpose: role, tier: llm.Capable,
-		prompt: prompt("mender", brief), base: d.elaboration, responds: len(findings) > 0,
-	})
-	if err != nil {
-		return err
-	}
-	s.ledger.Hear(reply.Value.Responses)
-	d.elaboration = *reply.Value.Made
-	d.model = reply.Model
-	return nil
-}
-
 // reviewDesign has d checked and mended, and makes it the session's draft.
 func (s *session) reviewDesign(d draft, check review.Check, baseline review.Baseline) error {
 	subject := func() review.Subject {
@@ -143,7 +95,7 @@ func (s *session) reviewDesign(d draft, check review.Check, baseline review.Base
 		Next:   "The design is mended, and a fresh checker looks at the change.",
 		Mend: func(key string, findings review.Findings) (review.Subject, error) {
 			d.unchanged = ""
-			err := s.change(&d, key, "", findings)
+			_, err := s.change(&d, errand{key: key, findings: findings})
 			return subject(), err
 		},
 	})

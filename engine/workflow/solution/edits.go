@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"gatehouse/engine/agent"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gatehouse/engine/agent"
 )
 
 // A swap changes some words of one passage, which saves retyping the rest of it.

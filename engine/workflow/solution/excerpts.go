@@ -3,9 +3,10 @@ package solution
 import (
 	"cmp"
 	"fmt"
-	"gatehouse/engine/repo"
 	"slices"
 	"strings"
+
+	"gatehouse/engine/repo"
 )
 
 // longestExcerpt is the most lines that are shown of one cited range.

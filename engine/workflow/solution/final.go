@@ -2,10 +2,11 @@ package solution
 
 import (
 	"fmt"
+	"strings"
+
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
-	"strings"
 )
 
 // reviewWhole tests the design and its slices as a whole. Both are approved by now, so a

@@ -235,6 +235,11 @@ func (p plan) facts(check checkResult) []gates.Fact {
 	return slices.Concat(facts, p.check.KinFacts())
 }
 
+var reviseChoice = gates.Choice{
+	ID: revise, Label: "Stop, and revise the locked field",
+	Next: "The session ends, and its draft is taken out of the design file.",
+}
+
 func (s *session) conflictGate(r ruling) gates.Gate {
 	nth := s.rulings.count(lockedConflict) + 1
 	return gates.Gate{
@@ -243,10 +248,7 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, s.rev.maxConflicts)}},
 		Choices: []gates.Choice{
-			{
-				ID: revise, Label: "Stop, and revise the locked field",
-				Next: "The session ends, and its draft is taken out of the design file.",
-			},
+			reviseChoice,
 			{
 				ID: reject, Label: "Reject the assumption",
 				Next: "The locked field stands. The final check looks for anything that still relies on the assumption.",

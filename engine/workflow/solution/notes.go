@@ -1,10 +1,11 @@
 package solution
 
 import (
-	"gatehouse/engine/agent"
-	"gatehouse/store/format/thought"
 	"slices"
 	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/store/format/thought"
 )
 
 // notes returns all that the operator has said in this session, as every later prompt has it.

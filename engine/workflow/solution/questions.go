@@ -3,11 +3,12 @@ package solution
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
+
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
-	"path"
-	"slices"
 )
 
 // mostOwnQuestions is how many the surveyor may add to those of the thought file.

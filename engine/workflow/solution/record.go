@@ -72,13 +72,14 @@ func (s *session) knownLimits() []string {
 	return append(slices.Clip(s.draft.Design.Limits), s.ledger.Limits(designPart, slicesPart)...)
 }
 
-// recordedRulings are the answers from before drafting, and what the operator said of findings.
+// recordedRulings are the answers from before drafting, and what the operator said of
+// findings and of locked fields that their requests were against.
 func (s *session) recordedRulings() []string {
 	var lines []string
 	for _, r := range s.answers {
 		lines = append(lines, r.answerLine())
 	}
-	return append(lines, s.ledger.Rulings()...)
+	return slices.Concat(lines, s.rulings.of(requestedChange).lines(), s.ledger.Rulings())
 }
 
 func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {

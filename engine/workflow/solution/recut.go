@@ -3,12 +3,13 @@ package solution
 import (
 	"cmp"
 	"fmt"
-	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/review"
 	"maps"
 	"slices"
 	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/review"
 )
 
 // A recut is a slice plan, or a change to one. Its author gives only the slices that differ.

@@ -1,9 +1,10 @@
 package solution
 
 import (
-	"gatehouse/engine/agent"
 	"maps"
 	"slices"
+
+	"gatehouse/engine/agent"
 )
 
 // A designBrief is what a designer gets besides the requirements.

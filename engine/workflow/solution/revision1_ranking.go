@@ -2,6 +2,7 @@ package solution
 
 import (
 	"cmp"
+
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"

@@ -1,10 +1,11 @@
 package solution
 
 import (
+	"slices"
+
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"slices"
 )
 
 // A sliceBrief is what each model of a slicing round is given.

@@ -1,10 +1,11 @@
 package solution
 
 import (
+	"slices"
+
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/engine/workflow/internal/review"
-	"slices"
 )
 
 // steps2 returns the steps that follow a verdict in revision 2.

@@ -2,17 +2,19 @@ package solution
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/workflow/internal/review"
-	"slices"
-	"strings"
 )
 
 // A rework is a change to a design. Its author gives only what differs, and code keeps the
 // rest word for word.
 type rework struct {
 	Responses    []review.Response `json:"responses,omitempty" jsonschema:"one for each finding"`
+	Contradicts  string            `json:"contradicts,omitempty" jsonschema:"the id of a locked requirement that the request goes against, or none"`
 	Swaps        []swap            `json:"swaps"`
 	Entries      []entryEdit       `json:"entries"`
 	Architecture []decision        `json:"architecture_decisions" jsonschema:"new ones, and changed ones under their area"`
@@ -102,6 +104,8 @@ type reworking struct {
 	rivals []candidate
 	// responds is true if it is given findings, and unmapped if the design needs no coverage map yet.
 	responds, unmapped bool
+	// mayContradict is true if it is to say which locked requirement it goes against.
+	mayContradict bool
 }
 
 // rework has the task done, and returns the reply with what it makes.
@@ -114,6 +118,9 @@ func (s *session) rework(w reworking) (agent.Result[rework], error) {
 	var asks []string
 	if w.responds {
 		asks = append(asks, "responses")
+	}
+	if w.mayContradict {
+		asks = append(asks, "contradicts")
 	}
 	hasEarlier := s.topic.Earlier != ""
 	if hasEarlier && !w.unmapped {
@@ -135,6 +142,7 @@ func (s *session) rework(w reworking) (agent.Result[rework], error) {
 		Asks:         asks,
 		Enums: agent.Enums{
 			"anchor":         list.anchors(),
+			"contradicts":    append(list.locked(), none),
 			"file_anchor":    s.citable(),
 			"requirement":    list.ids(),
 			"status":         {covered, pulled, added, gap},

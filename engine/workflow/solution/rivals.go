@@ -2,8 +2,9 @@ package solution
 
 import (
 	"fmt"
-	"gatehouse/engine/agent"
 	"strings"
+
+	"gatehouse/engine/agent"
 )
 
 // A designerBrief is what a designer gets besides the sources.
@@ -14,6 +15,8 @@ type designerBrief struct {
 	Earlier string
 	// Work is the design to be reworked, with the Request and the Findings that it is reworked for.
 	Work, Request, Findings string
+	// MayContradict has the Request carried out even against a locked field.
+	MayContradict bool
 }
 
 // draftRivals begins a round whose designers start from the requirements and the survey.

@@ -15,7 +15,7 @@ const (
 	overridden = "overridden"
 )
 
-// A ruling is the operator's word on one assumption.
+// A ruling is the operator's word on one assumption, or on a request of theirs that a locked field is against.
 type ruling struct {
 	assumption
 	outcome string
@@ -30,6 +30,9 @@ func (r ruling) line() string {
 	case replaced:
 		line += ` by "` + r.answer.Text + `"`
 	case rejected:
+		if r.Category == requestedChange {
+			line += " only where it contradicts a locked field"
+		}
 		line += fmt.Sprintf(`; the %s stands: "%s"`, r.locked.Source, r.locked.Text)
 	case overridden:
 		line = fmt.Sprintf(`"%s" overrides the %s: "%s"`, r.Text, r.locked.Source, r.locked.Text)
@@ -60,15 +63,17 @@ func (all rulings) with(outcome string) rulings {
 	return some
 }
 
-func (all rulings) count(category string) int {
-	n := 0
+func (all rulings) of(category string) rulings {
+	var some rulings
 	for _, r := range all {
 		if r.Category == category {
-			n++
+			some = append(some, r)
 		}
 	}
-	return n
+	return some
 }
+
+func (all rulings) count(category string) int { return len(all.of(category)) }
 
 // words returns what stands as the answer to the ruling's question.
 func (r ruling) words() string {
@@ -81,7 +86,11 @@ func (r ruling) words() string {
 func (all rulings) lines() []string {
 	var lines []string
 	for _, r := range all {
-		lines = append(lines, "The assumption "+r.line())
+		subject := "The assumption "
+		if r.Category == requestedChange {
+			subject = "The request "
+		}
+		lines = append(lines, subject+r.line())
 	}
 	return lines
 }

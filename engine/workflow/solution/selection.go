@@ -1,13 +1,14 @@
 package solution
 
 import (
+	"slices"
+
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
-	"slices"
 )
 
 // A selectionBrief has the earlier Ranking only to go with Findings about it.

@@ -3,14 +3,15 @@ package solution
 import (
 	"cmp"
 	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
-	"reflect"
-	"slices"
-	"strings"
 )
 
 // A slicerBrief is what each model of a slicing round is given besides the sources.

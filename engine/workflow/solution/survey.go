@@ -2,6 +2,9 @@ package solution
 
 import (
 	"context"
+	"slices"
+	"strings"
+
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
@@ -9,8 +12,6 @@ import (
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
-	"slices"
-	"strings"
 )
 
 // A survey is what one deep reading of the project leaves for every later role.

@@ -35,6 +35,9 @@ const (
 	lockedConflict  = "locked_conflict"
 )
 
+// requestedChange is the category of a ruling that is about the operator's own request.
+const requestedChange = "requested_change"
+
 func assumptionID(index int) string { return fmt.Sprintf("A%d", index+1) }
 
 func assumptionIDs(texts []string) []string {

@@ -388,8 +388,12 @@ func assumptionsView(all ...assumption) gates.View {
 }
 
 func (r ruling) conflictText() string {
-	return fmt.Sprintf("### The design assumes\n\n%s\n\n### The %s says\n\n%s\n\n%s\n\n",
-		quote(r.Text), markdown.Inline(r.locked.Section()), quote(r.locked.InContext()), markdown.Inline(r.Reason))
+	heading := "The design assumes"
+	if r.Category == requestedChange {
+		heading = "You asked"
+	}
+	return fmt.Sprintf("### %s\n\n%s\n\n### The %s says\n\n%s\n\n%s\n\n",
+		heading, quote(r.Text), markdown.Inline(r.locked.Section()), quote(r.locked.InContext()), markdown.Inline(r.Reason))
 }
 
 func replacementsView(changed rulings) gates.View {

@@ -1,0 +1,127 @@
+package solution
+
+import (
+	"slices"
+
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/gates"
+)
+
+// An errand is what one author is to do to a draft: carry out a request, or mend findings.
+type errand struct {
+	key      string
+	request  string
+	findings review.Findings
+	// mayContradict has the request carried out even against a locked field, which the author then names.
+	mayContradict bool
+}
+
+// amendDesign is a round with no contest: one author changes the draft, and one seat checks the change.
+func (s *session) amendDesign() (verdict, error) {
+	request := s.takeAmendment()
+	if s.plan.design != "" {
+		s.carried.plan = s.plan
+	}
+	s.beginDesignRound()
+	s.stage(coverageStage)
+	e := errand{key: s.round.key + "/amend", request: request, mayContradict: request != ""}
+	if request == "" {
+		e.findings = s.ledger.Open(designPart)
+	}
+	d, next, err := s.amended(e)
+	if err != nil || next != goOn {
+		return next, err
+	}
+	if request != "" {
+		d.requests = append(slices.Clip(d.requests), request)
+	}
+	check := s.ofAmendment(s.coverageReview())
+	return designChecked, s.reviewDesign(d.unlessSameAs(s.draft), check, s.draft.baseline(request))
+}
+
+func (s *session) takeAmendment() string {
+	request := s.amendment
+	s.amendment = ""
+	return request
+}
+
+// amended returns the draft as the errand leaves it. If that is against a locked field, the
+// operator says which gives way, so that their request is neither dropped nor slipped in.
+func (s *session) amended(e errand) (draft, verdict, error) {
+	d := s.draft
+	contradicts, err := s.change(&d, e)
+	locked := s.checklist().get(contradicts)
+	if err != nil || !isLocked(locked) {
+		return d, goOn, err
+	}
+	r := ruling{assumption: assumption{Category: requestedChange, Text: e.request}, locked: locked}
+	r.answer, err = engine.Ask(s.run, e.key+"/conflict", requestConflictGate(r, d))
+	if err != nil {
+		return d, goOn, err
+	}
+	switch r.answer.Choice() {
+	case revise:
+		s.ending = s.reviseEnding(r)
+		return d, fieldsNeedWork, nil
+	case override:
+		r.outcome = overridden
+		s.rulings = append(s.rulings, r)
+		return d, goOn, nil
+	case reject:
+		r.outcome = rejected
+		s.rulings = append(s.rulings, r)
+		d = s.draft
+		_, err = s.change(&d, errand{key: e.key + "/within", request: e.request})
+		return d, goOn, err
+	}
+	return d, goOn, engine.UnknownChoice(r.answer)
+}
+
+func requestConflictGate(r ruling, amended draft) gates.Gate {
+	return gates.Gate{
+		Kind:  "locked-conflict",
+		Title: "Your change contradicts a locked field",
+		Why:   "Both cannot hold, and only you can say which gives way.",
+		Choices: []gates.Choice{
+			reviseChoice,
+			{
+				ID: reject, Label: "Keep to the locked field",
+				Next: "The author starts again, and does only what the field allows of your request.",
+			},
+			{
+				ID: override, Label: "Make my change all the same",
+				Next: "It overrides the field for this design, and the record says so. The field is not edited.",
+			},
+		},
+		Views: []gates.View{gates.Markdown("conflict", "Conflict", r.conflictText()), amended.designView()},
+	}
+}
+
+// change has one author do the errand, in d. It returns the id of a locked requirement that
+// the result contradicts, if the errand allows that.
+func (s *session) change(d *draft, e errand) (contradicts string, err error) {
+	d.list = s.checklist()
+	role := "Mending the design"
+	if e.request != "" {
+		role = "Amending the design"
+	}
+	brief := designerBrief{
+		Notes: s.notes(), Work: d.work(d.list), Request: e.request, Findings: e.findings.Brief(), MayContradict: e.mayContradict,
+	}
+	reply, err := s.rework(reworking{
+		key: e.key, role: role, purpose: role, tier: llm.Capable, prompt: prompt("mender", brief),
+		base: d.elaboration, responds: len(e.findings) > 0, mayContradict: e.mayContradict,
+	})
+	if err != nil {
+		return "", err
+	}
+	s.ledger.Hear(reply.Value.Responses)
+	d.elaboration = *reply.Value.Made
+	d.model = reply.Model
+	if !e.mayContradict {
+		return "", nil
+	}
+	return reply.Value.Contradicts, nil
+}
