@@ -33,10 +33,10 @@ func (r *recorder) asksNothing() {
 	r.edits(thoughtFile, "Q: Should we email a customer when their endpoint is disabled?\n", "")
 }
 
-// finds has a seat report a finding about a part of the work.
-func (r *recorder) finds(step, about, grade, issue string) {
-	const finding = `[{"about": %q, "quote": "", "issue": %q, "places": "none", "requirement": "none", "same_as": "none", "grade": %q}]`
-	r.sets(step, "findings", fmt.Sprintf(finding, about, issue, grade))
+// finds has a seat report a finding that blocks a part of the work.
+func (r *recorder) finds(step, about, issue string) {
+	const finding = `[{"about": %q, "quote": "", "issue": %q, "places": "none", "requirement": "none", "same_as": "none", "grade": "blocks"}]`
+	r.sets(step, "findings", fmt.Sprintf(finding, about, issue))
 	r.sets(step, "verdict", `"faulty"`)
 }
 
@@ -84,10 +84,10 @@ func solutionThorough(r *recorder) {
 	r.model.Says("/candidate/c3", "Scripted: no design.")
 	r.sets("/candidate/c1$", "cockburn_gate_results.abstraction_test.passed", `false`)
 	r.sets("/candidate/c1/revise$", "hard_gates", `[{"test": "abstraction_test", "grounds": "Scripted: it is renamed.", "passed": true}]`)
-	r.finds("/ranking/check/1/checker/requirements", "ranking", "blocks", "Scripted: c1 should be first.")
+	r.finds("/ranking/check/1/checker/requirements", "ranking", "Scripted: c1 should be first.")
 	r.upholds("/ranking/check/[23]/checker/requirements")
 	r.model.Says("/final/check/1/checker/data", "Scripted: no verdict.")
-	r.finds("/final/check/1/checker/access", "design", "blocks", "Scripted: anyone can resend.")
+	r.finds("/final/check/1/checker/access", "design", "Scripted: anyone can resend.")
 	r.starts("solution", thoughtFile, "--rigor", "thorough", "--candidates", "3")
 	r.answers("check-escalation", "one-more-round")
 	r.answers("check-escalation", "fix")
@@ -101,7 +101,7 @@ func solutionLight(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
 	r.asksNothing()
-	r.finds("/slices/1/check/1/checker/", "slices", "blocks", "Scripted: S2 is too large.")
+	r.finds("/slices/1/check/1/checker/", "slices", "Scripted: S2 is too large.")
 	r.upholds("/slices/1/check/2/checker/")
 	r.starts("solution", thoughtFile, "--rigor", "light")
 	r.edits("../home/comments.json", "", `[{"view": "design", "quote": "Every event is stored", "text": "Say where."}]`)
@@ -192,7 +192,7 @@ func solutionToDetail(r *recorder) {
 	r.soundDesign()
 	r.assumesNothing()
 	r.asksNothing()
-	r.finds("/slices/1/final/.*/checker/", "slices", "blocks", "Scripted: S3 comes too early.")
+	r.finds("/slices/1/final/.*/checker/", "slices", "Scripted: S3 comes too early.")
 	r.starts("solution", thoughtFile, "--rigor", "minimal")
 	r.approvesBoth()
 	r.answers("check-escalation", "fix")

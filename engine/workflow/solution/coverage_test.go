@@ -107,7 +107,7 @@ func TestOnlyARealChoiceIsLeftForTheOperator(t *testing.T) {
 	s.Contains(s.given("/coverage/check/2/revise", "findings"), decided)
 	s.Finish(at)
 	s.Contains(s.given("/final/.*/checker/", "rulings"), decided)
-	s.Contains(s.Read(designFile), "Decided: "+decided)
+	s.Contains(s.Read(designFile), "Decided F1: "+decided)
 }
 
 func TestASeatThatAnswersWhenAskedAgainLetsTheWorkPass(t *testing.T) {

@@ -119,20 +119,22 @@ func TestASilentSeatIsAskedAgainWhereNoMendIsDue(t *testing.T) {
 	s.Equal(s.Model.Count("/final/check/2/"), 1)
 }
 
-func TestOnlyANewBlockingFaultEarnsTheSpareMend(t *testing.T) {
+func TestOnlyANewAndGraveFaultEarnsTheSpareMend(t *testing.T) {
 	for name, c := range map[string]struct {
 		rounds string
 		grade  review.Grade
+		breaks string
 		mends  int
 		gate   string
 	}{
-		"it is mended":      {rounds: "2", grade: review.Blocks, mends: 2, gate: "design-approval"},
-		"it stands":         {rounds: "[23]", grade: review.Blocks, mends: 2, gate: "check-escalation"},
-		"it does not block": {rounds: "2", grade: review.ShouldMend, mends: 1, gate: "design-approval"},
+		"it is mended":            {rounds: "2", grade: review.Blocks, mends: 2, gate: "design-approval"},
+		"it stands":               {rounds: "[23]", grade: review.Blocks, mends: 2, gate: "check-escalation"},
+		"it breaks a requirement": {rounds: "2", grade: review.ShouldMend, breaks: "R2", mends: 2, gate: "design-approval"},
+		"it does not block":       {rounds: "2", grade: review.ShouldMend, mends: 1, gate: "design-approval"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSample(t, flaw)
-			s.objects("/coverage/check/"+c.rounds+"/", objection{issue: "Pending events are deleted too.", grade: c.grade})
+			s.objects("/coverage/check/"+c.rounds+"/", objection{issue: "Pending events are deleted too.", grade: c.grade, requirement: c.breaks})
 			s.objects("/coverage/check/3/", objection{issue: "Resent events are slow.", grade: review.ShouldMend})
 			s.At(s.start(), c.gate)
 			s.Equal(s.Model.Count("/revise"), c.mends)

@@ -42,8 +42,8 @@ func (s *sample) callsIn(do func()) []string {
 
 // An objection is a finding that a test has a checker make. It blocks the design, unless it says otherwise.
 type objection struct {
-	issue, about, sameAs string
-	grade                review.Grade
+	issue, about, sameAs, requirement string
+	grade                             review.Grade
 }
 
 // objects has the checkers at those steps report the finding, and uphold it when they rule on it.
@@ -81,7 +81,7 @@ func (s *sample) objects(step string, o objection) {
 func (o objection) reported() map[string]string {
 	return map[string]string{
 		"about": cmp.Or(o.about, designPart), "grade": string(cmp.Or(o.grade, review.Blocks)), "issue": o.issue,
-		"same_as": cmp.Or(o.sameAs, none), "quote": "", "places": none, "requirement": none,
+		"same_as": cmp.Or(o.sameAs, none), "quote": "", "places": none, "requirement": cmp.Or(o.requirement, none),
 	}
 }
 

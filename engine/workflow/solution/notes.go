@@ -36,7 +36,7 @@ func (s *session) remarks() string {
 	said := struct{ Design, Slices, Comments, Rulings []string }{
 		Design:  s.requests,
 		Slices:  s.sliceRequests,
-		Rulings: slices.Concat(s.rulings.lines(), s.ledger.Rulings()),
+		Rulings: slices.Concat(s.rulings.lines(), s.ledger.RulingsInFull()),
 	}
 	elsewhere := strings.Join(slices.Concat(said.Design, said.Slices, said.Rulings), "\n")
 	for _, comment := range agent.Lines(s.run.Comments()) {

@@ -52,7 +52,7 @@ func TestAFindingThatIsDismissedAtAnApprovalIsNoKnownLimit(t *testing.T) {
 	s.At(at, "design-approval")
 	s.Contains(at.Shown(), "Open findings F1\n")
 	s.Equal(s.finish(at).Totals.DesignRounds, 1)
-	s.Contains(s.Read(designFile), "Found in review (F1)", `Dismissed F2, "The job is slow." Reason: nobody minds`)
+	s.Contains(s.Read(designFile), "Found in review (F1)", "Dismissed F2: nobody minds")
 	s.Lacks(s.Read(designFile), "Found in review (F2)")
 }
 

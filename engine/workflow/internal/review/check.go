@@ -35,8 +35,8 @@ type Check struct {
 
 	// Mends is how many the author makes before the operator is asked.
 	Mends int
-	// SpareMend allows one more for a blocking fault that only the look at the last mend found.
-	// The author has not had its chance at that, and the operator could only send it back.
+	// SpareMend allows one more for a fault that only the look at the last mend found, if it
+	// blocks or breaks a requirement. The operator could only send that back.
 	SpareMend bool
 	// Patience says what a finding that should be mended sets off by itself.
 	Patience Patience
@@ -211,7 +211,10 @@ func (h *hearing) stoppers() Findings {
 }
 
 func (h *hearing) mostMends() int {
-	unseen := h.pressing(Blocks).where(func(f *Finding) bool { return !slices.Contains(h.givenToAuthor, f) })
+	unseen := h.pressing(Blocks, ShouldMend).where(func(f *Finding) bool {
+		isGrave := f.Grade == Blocks || f.Requirement != ""
+		return isGrave && !slices.Contains(h.givenToAuthor, f)
+	})
 	if h.SpareMend && h.Mends > 0 && len(unseen) > 0 {
 		return h.Mends + 1
 	}

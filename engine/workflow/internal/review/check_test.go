@@ -106,5 +106,5 @@ func TestOnceTheOperatorIsAskedEachMendIsTheirs(t *testing.T) {
 	at = tr.AnswerText(at, "decide", "Keep both.")
 	tr.At(at, "check-escalation")
 	tr.Equal(tr.mends, 2)
-	tr.Contains(strings.Join(tr.ledger.Rulings(), "\n"), "Decided: Keep both.", "Fault 1", "Fault 2")
+	tr.Contains(strings.Join(tr.ledger.RulingsInFull(), "\n"), "Decided F1, F2: Keep both.", "Fault 1", "Fault 2")
 }

@@ -45,8 +45,8 @@ func (l *Ledger) Dismiss(run *engine.Run, key string, answer gates.Answer, among
 	}
 	for _, f := range meant {
 		f.close(dismissed, "The operator dismissed it"+answer.Mark()+": "+reason)
-		l.rulings = append(l.rulings, fmt.Sprintf(`Dismissed %s, "%s" Reason: %s`, f.ID, f.Issue, reason))
 	}
+	l.rulings = append(l.rulings, operatorRuling{verb: "Dismissed", about: meant, words: reason})
 	return nil
 }
 

@@ -14,10 +14,10 @@ func TestADismissalClosesTheFindingThatItNames(t *testing.T) {
 		pick         string
 		open, ruling string
 	}{
-		{name: "by its id", text: "F2: we accept that", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: we accept that`},
-		{name: "in another spelling", text: " f1 — we\naccept that", open: "F2", ruling: "Dismissed F1, \"Fault 1\" Reason: we\naccept that"},
-		{name: "by a pick", text: "we accept that", pick: "F2", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: we accept that`},
-		{name: "an id within the reason names none", text: "unlike F1, it is rare", pick: "F2", open: "F1", ruling: `Dismissed F2, "Fault 2" Reason: unlike F1, it is rare`},
+		{name: "by its id", text: "F2: we accept that", open: "F1", ruling: `Dismissed F2: we accept that`},
+		{name: "in another spelling", text: " f1 — we\naccept that", open: "F2", ruling: "Dismissed F1: we\naccept that"},
+		{name: "by a pick", text: "we accept that", pick: "F2", open: "F1", ruling: `Dismissed F2: we accept that`},
+		{name: "an id within the reason names none", text: "unlike F1, it is rare", pick: "F2", open: "F1", ruling: `Dismissed F2: unlike F1, it is rare`},
 		{name: "one of its ids is unknown", text: "F1, F12: we accept that", pick: "back", open: "F1 F2"},
 		{name: "an id that nothing has", text: "F12: we accept that", pick: "back", open: "F1 F2"},
 	} {
@@ -49,8 +49,6 @@ func TestOneReasonDismissesSeveralFindings(t *testing.T) {
 	tr := newTrial(t, Blocks, Blocks, Blocks)
 	tr.At(tr.AnswerText(tr.Start(nil), "dismiss", "F1, and f3: we accept that"), "check-escalation")
 	tr.Equal(tr.ledger.Open("design").IDs(), []string{"F2"})
-	tr.Equal(tr.ledger.Rulings(), []string{
-		`Dismissed F1, "Fault 1" Reason: we accept that`,
-		`Dismissed F3, "Fault 3" Reason: we accept that`,
-	})
+	tr.Equal(tr.ledger.Rulings(), []string{"Dismissed F1, F3: we accept that"})
+	tr.Equal(tr.ledger.RulingsInFull(), []string{`Dismissed F1, F3: we accept that (F1: "Fault 1") (F3: "Fault 3")`})
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -41,11 +40,7 @@ func (h *hearing) escalate() (move, error) {
 func (h *hearing) follow(answer gates.Answer) (move, error) {
 	switch answer.Choice() {
 	case proceed:
-		for _, f := range h.stoppers() {
-			f.overruled = true
-			f.note("The operator went on despite it" + answer.Mark() + ".")
-			h.Ledger.rulings = append(h.Ledger.rulings, fmt.Sprintf("Went on despite %s: %s", f.ID, f.Issue))
-		}
+		h.Ledger.overrule(answer, h.stoppers())
 		return finish, nil
 	case oneMoreRound:
 		if h.author.Always && len(h.open()) > 0 {
@@ -70,13 +65,21 @@ func (all Findings) SendBack() {
 	}
 }
 
+func (l *Ledger) overrule(answer gates.Answer, about Findings) {
+	for _, f := range about {
+		f.overruled = true
+		f.note("The operator went on despite it" + answer.Mark() + ".")
+	}
+	if len(about) > 0 {
+		l.rulings = append(l.rulings, operatorRuling{verb: "Went on despite", about: about})
+	}
+}
+
 func (l *Ledger) decide(answer gates.Answer, about Findings) {
-	var issues []string
 	for _, f := range about {
 		f.note("The operator decided" + answer.Mark() + ": " + answer.Feedback())
-		issues = append(issues, fmt.Sprintf(`%s, "%s"`, f.ID, f.Issue))
 	}
-	l.rulings = append(l.rulings, fmt.Sprintf("Decided: %s (In answer to %s.)", answer.Feedback(), strings.Join(issues, "; ")))
+	l.rulings = append(l.rulings, operatorRuling{verb: "Decided", about: about, words: answer.Feedback()})
 }
 
 func (h *hearing) escalation() gates.Gate {

@@ -7,6 +7,7 @@ package review
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
@@ -130,7 +131,22 @@ func (all Findings) get(id string) *Finding {
 // rebuilds it. The zero value is empty.
 type Ledger struct {
 	findings Findings
-	rulings  []string
+	rulings  []operatorRuling
+}
+
+// An operatorRuling is the operator's word on some findings.
+type operatorRuling struct {
+	// verb is what they did, and words are their own, if they gave any.
+	verb, words string
+	about       Findings
+}
+
+func (r operatorRuling) line() string {
+	line := r.verb + " " + strings.Join(r.about.IDs(), ", ")
+	if r.words == "" {
+		return line + "."
+	}
+	return line + ": " + r.words
 }
 
 func (l *Ledger) add(f Finding) {
@@ -144,8 +160,26 @@ func (l *Ledger) Open(parts ...string) Findings {
 	return l.findings.where(func(f *Finding) bool { return f.state == open && slices.Contains(parts, f.Part) })
 }
 
-// Rulings returns what the operator has said of findings, oldest first.
-func (l *Ledger) Rulings() []string { return l.rulings }
+// Rulings returns what the operator has said of findings, oldest first. It names those by
+// id, for a reader who has the ledger.
+func (l *Ledger) Rulings() []string {
+	var lines []string
+	for _, r := range l.rulings {
+		lines = append(lines, r.line())
+	}
+	return lines
+}
+
+// RulingsInFull is Rulings with what each finding said.
+func (l *Ledger) RulingsInFull() []string {
+	lines := l.Rulings()
+	for i, r := range l.rulings {
+		for _, f := range r.about {
+			lines[i] += fmt.Sprintf(` (%s: "%s")`, f.ID, f.Issue)
+		}
+	}
+	return lines
+}
 
 // Lapse sets aside the findings about parts that are being made afresh. A dismissal holds.
 func (l *Ledger) Lapse(parts ...string) {

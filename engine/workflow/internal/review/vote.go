@@ -106,11 +106,14 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 	}
 }
 
-// Changes returns the lines that were taken out and put in. It has none around them, since
-// a line is a whole passage, and its reader is shown the new version too.
+// bySentence starts a line after each sentence, and after each text of a JSON object.
+var bySentence = strings.NewReplacer(". ", ".\n", `", "`, "\",\n\"")
+
+// Changes returns the sentences that were taken out and put in, since a small change is hard
+// to find in a long passage. It has none around them: its reader is shown the new version too.
 func Changes(was, now string) string {
 	var b strings.Builder
-	for line := range strings.Lines(engine.Diff(was, now)) {
+	for line := range strings.Lines(engine.Diff(bySentence.Replace(was), bySentence.Replace(now))) {
 		if !strings.HasPrefix(line, " ") {
 			b.WriteString(line)
 		}

@@ -63,3 +63,12 @@ func TestChangesHoldsOnlyTheLinesThatDiffer(t *testing.T) {
 	is.Lacks(diff, "first", "third")
 	is.Equal(Changes("same\n", "same\n"), "")
 }
+
+func TestAChangeIsShownSentenceBySentence(t *testing.T) {
+	is := testkit.T{TB: t}
+	was := "It stays. It waits 30 days. So does this.\n" + `{"id": "S1", "name": "Old", "type": "kept"}`
+	now := "It stays. It waits 60 days. So does this.\n" + `{"id": "S1", "name": "New", "type": "kept"}`
+	got := Changes(was, now)
+	is.Contains(got, "-It waits 30 days.", "+It waits 60 days.", `-"name": "Old",`, `+"name": "New",`)
+	is.Lacks(got, "stays", "kept")
+}
