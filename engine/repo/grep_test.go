@@ -92,8 +92,8 @@ func TestASearchOfSourceOnlyNamesTheOtherFiles(t *testing.T) {
 		"a_test.go": "needle elsewhere\nneedle elsewhere\n", "README.md": "needle elsewhere\n",
 	})
 	got := answered(t)(v.GrepSource(t.Context(), "needle", ".", MaxResult))
-	contains(t, got, "a.go\n1: needle in source\n", "config.toml\n1: needle in settings\n", "[also in a_test.go (2), README.md (1)]\n")
-	if strings.Contains(got, "elsewhere") {
+	contains(t, got, "a.go\n1: needle in source\n", "config.toml\n1: needle in settings\n", "[also in a_test.go (2), README.md (1)]\n", allOfTheSource)
+	if strings.Contains(got, "elsewhere") || strings.Contains(got, "[cut") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -10,6 +10,8 @@ import (
 const (
 	maxExcerptLen = 200
 	forTheRest    = "[cut: for the rest, search one file or folder, or read from the line given]\n"
+	// allOfTheSource takes the place of forTheRest, and is no longer.
+	allOfTheSource = "[every match in source and settings is shown]\n"
 	// leftOutSummary is room for the heading of the files that are left out, and for their last line.
 	leftOutSummary = 160
 )
@@ -72,6 +74,10 @@ func (l listing) render(found []hits) string {
 		l.share(sections, room-len(names)-leftOutSummary, notice)
 	}
 	lines := l.lines(sections)
+	isCut := func(s *section) bool { return s.kind <= support && s.taken < len(s.numbers) }
+	if l.sourceOnly && !l.incomplete && !slices.ContainsFunc(sections, isCut) {
+		ending = allOfTheSource
+	}
 	return lines + l.leftOut(sections, room-len(lines)) + ending
 }
 

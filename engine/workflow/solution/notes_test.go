@@ -34,7 +34,7 @@ func TestPromise8_ADismissalHoldsThroughLaterRounds(t *testing.T) {
 	s.Equal(len(got.Findings), 1)
 	s.Equal(got.Findings[0].State, "dismissed")
 	s.Equal(got.Checks["coverage"].Verdict, "PASS")
-	s.Contains(s.Read(designFile), "Reason: "+reason)
+	s.Contains(s.Read(designFile), "Dismissed F1: "+reason)
 
 	for _, step := range []string{"design/2/candidate/", "design/2/coverage/", "design/3/coverage/", "/assessor/", "/slices/1/check/", "/final/"} {
 		s.Contains(s.given(step, "rulings"), issue, reason)
