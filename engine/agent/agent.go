@@ -34,6 +34,8 @@ type Task[T any] struct {
 	Tier          llm.Tier
 	// Shared goes before Prompt. Other tasks start with it too, so services can cache it.
 	Shared, Prompt string
+	// Lean, if it is set, returns a shorter Shared, for a prompt that would not fit the window.
+	Lean func() string
 	// Looks lets the model use the repository first. Turns and BytesInATurn, unless they
 	// are 0, take the place of the policy's Reading.Turns and Reading.Bytes.
 	Looks               bool
@@ -74,7 +76,7 @@ func Unusable(err error) bool {
 // policy allows; after that Do fails, and never fills in what is missing.
 func Do[T any](c Caller, t Task[T]) (Result[T], error) {
 	if c.policy().readsAndReplies() {
-		return t.consult(c)
+		return t.fitted(c).consult(c)
 	}
 	return t.lookThenReply(c)
 }

@@ -53,6 +53,15 @@ func (t Task[T]) Room(c Caller) int {
 	return room
 }
 
+// fitted returns the task with its lean start, if the whole one leaves no room for the reply.
+func (t Task[T]) fitted(c Caller) Task[T] {
+	const schemaAndTerms = 6_000 // at most, in bytes
+	if t.Lean != nil && len(systemPrompt)+len(t.Shared)+len(t.Prompt)+schemaAndTerms > c.Room() {
+		t.Shared = t.Lean()
+	}
+	return t
+}
+
 // crowdsItsLook reports whether the task's prompt leaves too little of the window to read in.
 func (t Task[T]) crowdsItsLook(c Caller) bool {
 	if !t.looks(c) || !c.policy().readsAndReplies() {

@@ -32,6 +32,9 @@ func (s *session) newReview(key, name string, class verify.Class, parts ...strin
 		Required: s.checklist().words(),
 		Mends:    s.input.mends(),
 	}
+	if s.survey.exists() {
+		check.Lean = s.leanSources
+	}
 	if check.Mends == 0 {
 		check.Patience = review.MendThenAsk
 	}

@@ -145,12 +145,23 @@ var prompt = agent.PromptsIn(promptFiles).Fill
 
 // sources is what every prompt starts with.
 func (s *session) sources() string {
-	return prompt("sources", cmp.Or(s.opening, &s.thought)) + s.grounding.Background() + s.surveyText()
+	return prompt("sources", cmp.Or(s.opening, &s.thought)) + s.grounding.Background() + s.surveyText(s.shownExcerpts())
+}
+
+// leanSources leaves out the list of files and the cited lines, which a model can do without or read.
+func (s *session) leanSources() string {
+	grounding := s.grounding
+	grounding.Files = ""
+	return prompt("sources", cmp.Or(s.opening, &s.thought)) + grounding.Background() +
+		"\n\nThe list of the repository's files is left out, to fit your window." + s.surveyText(nil)
 }
 
 // judge has a model do a task on the session's sources.
 func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {
 	t.Shared = s.sources()
+	if s.survey.exists() {
+		t.Lean = s.leanSources
+	}
 	return agent.Do(s.caller, t)
 }
 

@@ -178,14 +178,14 @@ func (s *session) shownExcerpts() []repo.Passage {
 }
 
 // surveyText is the survey as every later prompt starts with it.
-func (s *session) surveyText() string {
+func (s *session) surveyText(shown []repo.Passage) string {
 	if !s.survey.exists() {
 		return ""
 	}
 	brief := struct {
 		Claims, Excerpts string
 		Longest          int
-	}{Claims: s.survey.markdown(), Excerpts: excerptText(s.shownExcerpts()), Longest: longestExcerpt}
+	}{Claims: s.survey.markdown(), Excerpts: excerptText(shown), Longest: longestExcerpt}
 	return "\n\n" + prompt("survey", brief)
 }
 

@@ -2,6 +2,9 @@ package solution
 
 import (
 	"testing"
+
+	"gatehouse/engine"
+	"gatehouse/engine/llm"
 )
 
 func TestTheSurveysCitationsAreConfirmedOrMarked(t *testing.T) {
@@ -43,4 +46,16 @@ func TestWithNoRepositoryTheSurveyorsClaimsAreDropped(t *testing.T) {
 	s.Lacks(at.Shown(), "No table holds events.", "A carrier's scan calls")
 	s.Answer(at, "accept-all")
 	s.Equal(s.given("/candidate/c1", "survey"), "")
+}
+
+func TestAPromptThatWouldNotFitTheWindowDropsTheCitedLinesAndTheList(t *testing.T) {
+	s := newSample(t, rivals, repository)
+	s.Workflow = func(models llm.Models) engine.Workflow {
+		models.Window = 12_000
+		return Workflow(models)
+	}
+	s.At(s.start(), "design-approval")
+	s.Contains(s.Model.Prompt("/candidate/c1"), `name="cited lines"`, `name="repository"`)
+	s.Lacks(s.Model.Prompt("/elaborate"), `name="cited lines"`, `name="repository"`)
+	s.Contains(s.Model.Prompt("/elaborate"), `name="survey"`, "left out, to fit your window", "None of the lines that it cites")
 }

@@ -24,8 +24,10 @@ type Check struct {
 	Parts          []string
 	Settled, Later string
 
-	// Shared starts every prompt. Notes returns all that the operator has said by now.
+	// Shared starts every prompt, and Lean is as in agent.Task. Notes returns all that the
+	// operator has said by now.
 	Shared string
+	Lean   func() string
 	Notes  func() string
 	// Requirements and Code are the two jobs. Recheck is for a look at a change.
 	Requirements, Code Job

@@ -92,6 +92,7 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 		Purpose:      verify.Purpose(h.Name),
 		Tier:         a.seat.Tier,
 		Shared:       h.Shared,
+		Lean:         h.Lean,
 		Prompt:       prompts.Fill("seat", brief),
 		Looks:        look.Turns > 0,
 		Turns:        look.Turns,
