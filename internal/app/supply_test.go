@@ -47,7 +47,7 @@ func TestCheckersCanLiveAtAnotherService(t *testing.T) {
 	e := w.until(w.startWith(Solution{}, Settings{}), "design-approval")
 	w.Lacks(testkit.Shown(e.Gate), "own kind")
 	w.Equal(w.Model.Count("/checker/"), 0)
-	w.Equal(other.Count("/checker/"), 7)
+	w.Equal(other.Count("/checker/"), 6)
 	w.Equal(other.Made("")[0].Request.Header.Get("Authorization"), "Bearer other-key")
 
 	e = w.startWith(Solution{}, Settings{Models: models.Choice{Checker: models.Endpoint{Model: "o3"}}})
@@ -78,7 +78,7 @@ func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {
 
 	e = w.answer(w.until(w.ran(raise("120k")), "design-approval"), "re-roll")
 	w.at(e, "budget")
-	w.Contains(testkit.Shown(e.Gate), "Budget 120k tokens", "Candidates 4 ", "Coverage check 6 ")
+	w.Contains(testkit.Shown(e.Gate), "Budget 120k tokens", "Candidates 4 ", "Coverage check 5 ")
 	w.Equal(w.answer(e, "stop").Status, gates.Stopped)
 	w.Equal(w.resume(e.Session).Status, gates.Stopped)
 

@@ -68,6 +68,7 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 	case override:
 		r.outcome = overridden
 		s.rulings = append(s.rulings, r)
+		d.Coverage = withOverride(d.Coverage, r)
 		return d, goOn, nil
 	case reject:
 		r.outcome = rejected
@@ -77,6 +78,19 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 		return d, goOn, err
 	}
 	return d, goOn, engine.UnknownChoice(r.answer)
+}
+
+// withOverride has the map say why the design does not keep to the requirement, whatever its author wrote there.
+func withOverride(rows []mapping, r ruling) []mapping {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		if rows[i].Requirement == r.locked.ID {
+			rows[i].Status = covered
+			rows[i].From = none
+			rows[i].How = "The operator overrode it: " + oneLine(r.Text)
+		}
+	}
+	return rows
 }
 
 func requestConflictGate(r ruling, amended draft) gates.Gate {

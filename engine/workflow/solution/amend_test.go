@@ -183,6 +183,8 @@ func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
 		calls := s.callsIn(func() { at = s.Answer(at, "override") })
 		s.Equal(calls, []string{"design/2/coverage/check/1/checker/both"})
 		s.Contains(s.view(at, "design"), "Kafka holds them.")
+		s.Contains(at.Shown(), "Overridden R2 of the Guiding Policy")
+		s.Contains(s.view(at, "coverage"), "The operator overrode it: "+request)
 		got := s.finish(at)
 		s.Contains(s.given("/final/", "rulings"), "The request", "overrides the Guiding Policy")
 		s.Equal(got.Totals.Overrides[0].Assumption, request)

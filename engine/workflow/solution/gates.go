@@ -102,7 +102,7 @@ func withOpenFindings(why string, open review.Findings) string {
 	return why + " If you approve, the final check takes up " + grave + ", and any other open finding is recorded as a known limit."
 }
 
-// changeWarnings say if a request changed nothing, or the checks are not of today's requirements.
+// changeWarnings say if a request changed nothing or overrode a locked field, or the checks are not of today's requirements.
 func (s *session) changeWarnings(unchanged string, open review.Findings) []gates.Fact {
 	var facts []gates.Fact
 	if unchanged != "" {
@@ -110,6 +110,9 @@ func (s *session) changeWarnings(unchanged string, open review.Findings) []gates
 	}
 	if s.checksAreOutdated() {
 		facts = append(facts, warning("Mapped and checked", "against the earlier text, not your edit"))
+	}
+	for _, r := range s.rulings.of(requestedChange).with(overridden) {
+		facts = append(facts, warning("Overridden", r.locked.ID+" of the "+r.locked.Section()))
 	}
 	if len(open) > 0 {
 		facts = append(facts, warning("Open findings", strings.Join(open.IDs(), ", ")))

@@ -27,7 +27,7 @@ func DismissChoice(among Findings) gates.Choice {
 
 var (
 	// leadingIDs matches a reason that starts by naming its findings, as in "F1, F3 and F4: why".
-	leadingIDs = regexp.MustCompile(`(?is)^(F\d+\b(?:(?:[\s,&]|\band\b)+F\d+\b)*)[\s:,.–—-]*(\S.*)$`)
+	leadingIDs = regexp.MustCompile(`(?is)^(F\d+\b(?:(?:[\s,&]|\band\b)+F\d+\b)*)[\s:,.–—-]*(.*)$`)
 	findingID  = regexp.MustCompile(`F\d+`)
 )
 
@@ -35,9 +35,18 @@ const back = "back"
 
 // Dismiss closes the findings that an answer names. If it is unclear which, it asks under key.
 func (l *Ledger) Dismiss(run *engine.Run, key string, answer gates.Answer, among Findings) error {
-	meant, reason := among.namedIn(strings.TrimSpace(answer.Text))
-	if len(meant) == 0 {
-		picked, err := engine.Ask(run, key+"/which", whichGate(among, reason))
+	ids, reason := splitReason(answer.Text)
+	if reason == "" {
+		run.Notify(true, "Nothing was dismissed. Give a reason, so that later checkers know what is settled.")
+		return nil
+	}
+	meant := among.where(func(f *Finding) bool { return slices.Contains(ids, f.ID) })
+	if len(ids) == 0 && len(among) == 1 {
+		meant = among
+	}
+	unknown := slices.DeleteFunc(ids, func(id string) bool { return among.get(id) != nil })
+	if len(meant) == 0 || len(unknown) > 0 {
+		picked, err := engine.Ask(run, key+"/which", whichGate(among, reason, unknown))
 		if err != nil || picked.Choice() == back {
 			return err
 		}
@@ -50,24 +59,21 @@ func (l *Ledger) Dismiss(run *engine.Run, key string, answer gates.Answer, among
 	return nil
 }
 
-// namedIn returns the findings that a dismissal is about, and its reason. It returns none
-// if the text leaves that open, or names one that is not among them.
-func (all Findings) namedIn(text string) (meant Findings, reason string) {
+// splitReason returns the ids that a dismissal starts with, and the rest of it.
+func splitReason(text string) (ids []string, reason string) {
+	text = strings.TrimSpace(text)
 	parts := leadingIDs.FindStringSubmatch(text)
 	if parts == nil {
-		if len(all) == 1 {
-			return all, text
-		}
 		return nil, text
 	}
-	ids := findingID.FindAllString(strings.ToUpper(parts[1]), -1)
-	if slices.ContainsFunc(ids, func(id string) bool { return all.get(id) == nil }) {
-		return nil, text
-	}
-	return all.where(func(f *Finding) bool { return slices.Contains(ids, f.ID) }), parts[2]
+	return findingID.FindAllString(strings.ToUpper(parts[1]), -1), parts[2]
 }
 
-func whichGate(among Findings, reason string) gates.Gate {
+func whichGate(among Findings, reason string, unknown []string) gates.Gate {
+	why := "Your reason: " + agent.Shorten(reason, 200)
+	if len(unknown) > 0 {
+		why = "No open finding here is called " + strings.Join(unknown, " or ") + ". " + why
+	}
 	var choices []gates.Choice
 	for _, f := range among {
 		choices = append(choices, gates.Choice{ID: f.ID, Label: f.ID + " " + agent.Shorten(f.Issue, 70), Next: "It is closed with your reason."})
@@ -75,7 +81,7 @@ func whichGate(among Findings, reason string) gates.Gate {
 	return gates.Gate{
 		Kind:    "finding-pick",
 		Title:   "Which finding do you dismiss?",
-		Why:     "Your reason: " + agent.Shorten(reason, 200),
+		Why:     why,
 		Choices: append(choices, gates.Choice{ID: back, Label: "None of them", Next: "Every finding stays open."}),
 		Views:   []gates.View{gates.Markdown("findings", "Findings", among.Markdown(2))},
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -51,4 +52,23 @@ func TestOneReasonDismissesSeveralFindings(t *testing.T) {
 	tr.Equal(tr.ledger.Open("design").IDs(), []string{"F2"})
 	tr.Equal(tr.ledger.Rulings(), []string{"Dismissed F1, F3: we accept that"})
 	tr.Equal(tr.ledger.RulingsInFull(), []string{`Dismissed F1, F3: we accept that (F1: "Fault 1") (F3: "Fault 3")`})
+}
+
+func TestADismissalNeedsAReason(t *testing.T) {
+	tr := newTrial(t, Blocks, Blocks)
+	at := tr.Start(nil)
+	for _, text := range []string{"F1", "F1:", "F1, F2 — "} {
+		at = tr.AnswerText(at, "dismiss", text)
+		tr.At(at, "check-escalation")
+		tr.Contains(fmt.Sprint(at.Notices), "Nothing was dismissed")
+		tr.Equal(tr.ledger.Open("design").IDs(), []string{"F1", "F2"})
+	}
+}
+
+func TestAnUnknownIDIsNamed(t *testing.T) {
+	tr := newTrial(t, Blocks)
+	at := tr.AnswerText(tr.Start(nil), "dismiss", "F9: it is rare")
+	tr.Contains(at.Gate.Why, "No open finding here is called F9.")
+	tr.Answer(at, "F1")
+	tr.Equal(tr.ledger.Rulings(), []string{"Dismissed F1: it is rare"})
 }
