@@ -112,7 +112,7 @@ func TestTheHeadlessObjectHasItsFields(t *testing.T) {
 		"error", "files", "gate", "message", "next", "parent", "project", "result", "session", "status", "summary", "usage", "workflow",
 	})
 	w.Contains(o.stdout, `"result": null`, `"files": []`, `"error": null`, `"cost_usd": null`)
-	w.Contains(o.stdout, `"multiple": false`, `"needs_text": false`, `"calls": 15`)
+	w.Contains(o.stdout, `"multiple": false`, `"needs_text": false`, `"calls": 14`)
 	w.Equal(o.stderr, "")
 
 	done := w.finish(o)

@@ -50,7 +50,7 @@ var ReadingTools = []llm.ToolSpec{
 		Schema: closedSchema(
 			parameter{name: "pattern", kind: "string", description: "RE2 syntax: as in Perl, without lookaround or backreferences"},
 			scopeParameter,
-			parameter{name: "source_only", kind: "boolean", description: "true only names the tests, docs and translations that match, which costs far less"},
+			parameter{name: "source_only", kind: "boolean", description: "true shows only lines of source and settings, and just counts the matches in tests and docs; that costs far less"},
 		),
 	},
 	{

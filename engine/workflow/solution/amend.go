@@ -14,7 +14,7 @@ type errand struct {
 	key      string
 	request  string
 	findings review.Findings
-	// mayContradict has the request carried out even against a locked field, which the author then names.
+	// mayContradict has the request carried out even against a requirement, which the author then names.
 	mayContradict bool
 }
 
@@ -49,14 +49,18 @@ func (s *session) takeAmendment() string {
 
 // amended returns the draft as the errand leaves it. If that is against a locked field, the
 // operator says which gives way, so that their request is neither dropped nor slipped in.
+// Any other requirement gives way unasked.
 func (s *session) amended(e errand) (draft, verdict, error) {
 	d := s.draft
 	contradicts, err := s.change(&d, e)
-	locked := s.checklist().get(contradicts)
-	if err != nil || !isLocked(locked) {
+	required := s.checklist().get(contradicts)
+	if err != nil || required.ID == "" {
 		return d, goOn, err
 	}
-	r := ruling{assumption: assumption{Category: requestedChange, Text: e.request}, locked: locked}
+	r := ruling{assumption: assumption{Category: requestedChange, Text: e.request}, locked: required}
+	if !isLocked(required) {
+		return s.overriding(d, r), goOn, nil
+	}
 	r.answer, err = engine.Ask(s.run, e.key+"/conflict", requestConflictGate(r, d))
 	if err != nil {
 		return d, goOn, err
@@ -66,10 +70,7 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 		s.ending = s.reviseEnding(r)
 		return d, fieldsNeedWork, nil
 	case override:
-		r.outcome = overridden
-		s.rulings = append(s.rulings, r)
-		d.Coverage = withOverride(d.Coverage, r)
-		return d, goOn, nil
+		return s.overriding(d, r), goOn, nil
 	case reject:
 		r.outcome = rejected
 		s.rulings = append(s.rulings, r)
@@ -80,17 +81,19 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 	return d, goOn, engine.UnknownChoice(r.answer)
 }
 
-// withOverride has the map say why the design does not keep to the requirement, whatever its author wrote there.
-func withOverride(rows []mapping, r ruling) []mapping {
-	rows = slices.Clone(rows)
-	for i := range rows {
-		if rows[i].Requirement == r.locked.ID {
-			rows[i].Status = covered
-			rows[i].From = none
-			rows[i].How = "The operator overrode it: " + oneLine(r.Text)
+// overriding records that a request beats a requirement. The map then says so, whatever its author wrote there.
+func (s *session) overriding(d draft, r ruling) draft {
+	r.outcome = overridden
+	s.rulings = append(s.rulings, r)
+	d.Coverage = slices.Clone(d.Coverage)
+	for i := range d.Coverage {
+		if row := &d.Coverage[i]; row.Requirement == r.locked.ID {
+			row.Status = covered
+			row.From = none
+			row.How = "The operator overrode it: " + oneLine(r.Text)
 		}
 	}
-	return rows
+	return d
 }
 
 func requestConflictGate(r ruling, amended draft) gates.Gate {
@@ -113,7 +116,7 @@ func requestConflictGate(r ruling, amended draft) gates.Gate {
 	}
 }
 
-// change has one author do the errand, in d. It returns the id of a locked requirement that
+// change has one author do the errand, in d. It returns the id of a requirement that
 // the result contradicts, if the errand allows that.
 func (s *session) change(d *draft, e errand) (contradicts string, err error) {
 	d.list = s.checklist()

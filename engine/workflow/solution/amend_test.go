@@ -206,3 +206,14 @@ func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
 		s.Contains(at.Outcome.Handoff.Text, request)
 	})
 }
+
+func TestAnAmendmentBeatsAnyOtherRequirementAndTheRecordSaysSo(t *testing.T) {
+	const request = "Keep payloads for ninety days."
+	s := newSample(t)
+	s.Model.Swaps("design/2/amend$", `"contradicts":"none"`, `"contradicts":"R15"`)
+	at := s.AnswerText(s.start(), "amend", request)
+	s.At(at, "design-approval")
+	s.Contains(at.Shown(), "Overridden R15 of the Q&A")
+	s.Equal(len(s.finish(at).Totals.Overrides), 0)
+	s.Contains(s.Read(designFile), "The operator overrode it: "+request, `The request "`+request+`" overrides the Q&A`)
+}

@@ -141,3 +141,16 @@ func TestOnlyANewAndGraveFaultEarnsTheSpareMend(t *testing.T) {
 		})
 	}
 }
+
+func TestAFindingThatTheAuthorLeavesToTheOperatorIsPutToThem(t *testing.T) {
+	s := newSample(t)
+	s.objects("/coverage/", objection{issue: "Quiet pushes raise a notice.", grade: review.ShouldMend})
+	s.objects("/coverage/check/2/", objection{issue: "The mend loses rows."})
+	s.Model.Swaps("/coverage/check/1/revise", `"action":"disputed"`, `"action":"for_the_operator"`)
+	s.changes("/coverage/check/1/revise", swap{In: "description.1", New: "It says so."})
+	at := s.start()
+	s.Equal(at.Gate.Title, "Coverage check: yours to decide")
+	s.Contains(s.view(at, "findings"), "F1 · yours to decide")
+	s.Contains(s.given("/coverage/check/2/revise", "findings"), "The mend loses rows.")
+	s.Lacks(s.given("/coverage/check/2/revise", "findings"), "Quiet pushes")
+}

@@ -102,7 +102,7 @@ func withOpenFindings(why string, open review.Findings) string {
 	return why + " If you approve, the final check takes up " + grave + ", and any other open finding is recorded as a known limit."
 }
 
-// changeWarnings say if a request changed nothing or overrode a locked field, or the checks are not of today's requirements.
+// changeWarnings say if a request changed nothing or overrode a requirement, or the checks are not of today's requirements.
 func (s *session) changeWarnings(unchanged string, open review.Findings) []gates.Fact {
 	var facts []gates.Fact
 	if unchanged != "" {

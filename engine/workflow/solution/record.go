@@ -73,7 +73,7 @@ func (s *session) knownLimits() []string {
 }
 
 // recordedRulings are the answers from before drafting, and what the operator said of
-// findings and of locked fields that their requests were against.
+// findings and of requirements that their requests were against.
 func (s *session) recordedRulings() []string {
 	var lines []string
 	for _, r := range s.answers {

@@ -301,6 +301,9 @@ func (c contest) excluded() []resultExcluded {
 func (all rulings) overrides() []resultOverride {
 	overrides := []resultOverride{}
 	for _, r := range all.with(overridden) {
+		if !isLocked(r.locked) {
+			continue
+		}
 		overrides = append(overrides, resultOverride{
 			Assumption:   r.Text,
 			resultAnchor: resultAnchor{Field: r.locked.Field, Excerpt: r.locked.Text},

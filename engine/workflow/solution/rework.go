@@ -14,7 +14,7 @@ import (
 // rest word for word.
 type rework struct {
 	Responses    []review.Response `json:"responses,omitempty" jsonschema:"one for each finding"`
-	Contradicts  string            `json:"contradicts,omitempty" jsonschema:"the id of a locked requirement that the request goes against, or none"`
+	Contradicts  string            `json:"contradicts,omitempty" jsonschema:"the id of a requirement that the request goes against, a locked one first; or none"`
 	Swaps        []swap            `json:"swaps"`
 	Entries      []entryEdit       `json:"entries"`
 	Architecture []decision        `json:"architecture_decisions" jsonschema:"new ones, and changed ones under their area"`
@@ -104,7 +104,7 @@ type reworking struct {
 	rivals []candidate
 	// responds is true if it is given findings, and unmapped if the design needs no coverage map yet.
 	responds, unmapped bool
-	// mayContradict is true if it is to say which locked requirement it goes against.
+	// mayContradict is true if it is to say which requirement it goes against.
 	mayContradict bool
 }
 
@@ -142,7 +142,7 @@ func (s *session) rework(w reworking) (agent.Result[rework], error) {
 		Asks:         asks,
 		Enums: agent.Enums{
 			"anchor":         list.anchors(),
-			"contradicts":    append(list.locked(), none),
+			"contradicts":    append(list.ids(), none),
 			"file_anchor":    s.citable(),
 			"requirement":    list.ids(),
 			"status":         {covered, pulled, added, gap},

@@ -15,7 +15,7 @@ const (
 	overridden = "overridden"
 )
 
-// A ruling is the operator's word on one assumption, or on a request of theirs that a locked field is against.
+// A ruling is the operator's word on one assumption, or on a request of theirs that a requirement is against.
 type ruling struct {
 	assumption
 	outcome string

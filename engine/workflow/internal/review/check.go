@@ -193,7 +193,8 @@ func (h *hearing) pressing(grades ...Grade) Findings {
 }
 
 // forTheAuthor returns the findings to mend. Unless the operator has asked for it, an author
-// leaves alone what they went on from, and under Show whatever does not block.
+// leaves alone what they went on from or it has left to them, and under Show whatever does
+// not block.
 func (h *hearing) forTheAuthor() Findings {
 	switch {
 	case h.asked:
@@ -201,7 +202,7 @@ func (h *hearing) forTheAuthor() Findings {
 	case h.Patience == Show:
 		return h.pressing(Blocks)
 	}
-	return h.pressing(Blocks, ShouldMend, OperatorDecides)
+	return h.pressing(Blocks, ShouldMend, OperatorDecides).where(func(f *Finding) bool { return !f.leftToOperator })
 }
 
 // stoppers returns the findings that the work cannot go on with unless the operator says so.

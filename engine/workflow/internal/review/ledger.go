@@ -59,6 +59,8 @@ type Finding struct {
 	history []string
 	// heardBy names each check that has held a round with it open.
 	heardBy []string
+	// leftToOperator is true if its author's last word was that no mend avoids a cost.
+	leftToOperator bool
 	// overruled is true once the operator has gone on despite it.
 	overruled bool
 	// unlisted is true for a known limit that the work itself does not mention.
@@ -226,14 +228,16 @@ type Response struct {
 	Note    string `json:"note" jsonschema:"one sentence: what you changed, or the evidence for leaving it"`
 }
 
+const forTheOperator = "for_the_operator"
+
 // Actions returns the values of Response.Action.
-func Actions() []string { return []string{"mended", "disputed", "known_limit", "for_the_operator"} }
+func Actions() []string { return []string{"mended", "disputed", "known_limit", forTheOperator} }
 
 var actionWords = map[string]string{
-	"mended":           "The author changed the work: ",
-	"disputed":         "The author disputes it: ",
-	"known_limit":      "The author would keep it as a known limit: ",
-	"for_the_operator": "The author leaves it to the operator: ",
+	"mended":       "The author changed the work: ",
+	"disputed":     "The author disputes it: ",
+	"known_limit":  "The author would keep it as a known limit: ",
+	forTheOperator: "The author leaves it to the operator: ",
 }
 
 // Hear notes an author's responses. Only a checker or the operator closes a finding.
@@ -241,6 +245,7 @@ func (l *Ledger) Hear(responses []Response) {
 	for _, r := range responses {
 		if f := l.findings.get(r.Finding); f != nil && f.state == open {
 			f.note(actionWords[r.Action] + r.Note)
+			f.leftToOperator = r.Action == forTheOperator
 		}
 	}
 }

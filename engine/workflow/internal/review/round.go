@@ -160,7 +160,7 @@ func (h *hearing) noteModel(seatName, model string) {
 }
 
 // rule applies a seat's ruling. Only the operator can make a known limit of a finding that
-// blocks, or that is theirs to decide.
+// blocks, or that is theirs to decide. One that stands and that its author has left to them is theirs.
 func (f *Finding) rule(r ruling, by string) {
 	said := func(what string) string { return fmt.Sprintf("The %s %s: %s", by, what, r.Reason) }
 	switch {
@@ -174,6 +174,9 @@ func (f *Finding) rule(r ruling, by string) {
 		f.note(said("would accept it as a known limit, if you do"))
 	default:
 		f.note(said("finds that it stands"))
+	}
+	if f.state == open && f.leftToOperator {
+		f.Grade = OperatorDecides
 	}
 }
 
