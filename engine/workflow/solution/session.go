@@ -31,6 +31,8 @@ type session struct {
 	// opening is the thought as prompts start with it. Requirements that are added after drafting
 	// go with the notes, since a change at the start would empty the caches. Revision 1 has none.
 	opening *thought.Thought
+	// shared is the start of every prompt from then on.
+	shared string
 	// answers are those given before drafting, and unwritten is true until the file has them.
 	answers   rulings
 	unwritten bool
@@ -145,7 +147,14 @@ var prompt = agent.PromptsIn(promptFiles).Fill
 
 // sources is what every prompt starts with.
 func (s *session) sources() string {
-	return prompt("sources", cmp.Or(s.opening, &s.thought)) + s.grounding.Background() + s.surveyText(s.shownExcerpts())
+	if s.shared != "" {
+		return s.shared
+	}
+	return s.sourcesOf(&s.thought)
+}
+
+func (s *session) sourcesOf(t *thought.Thought) string {
+	return prompt("sources", t) + s.grounding.Background() + s.surveyText(s.shownExcerpts())
 }
 
 // leanSources leaves out the list of files and the cited lines, which a model can do without or read.

@@ -122,12 +122,14 @@ func (s *session) startSurvey(ctx context.Context) (surveyStart, error) {
 	start.Likely, _ = view.Rank(ctx, s.thought.Brief, ".", share/3)
 	names, _ := view.Rules(ctx)
 	const shown, named = 2, 30
-	for i, name := range names[:min(len(names), named)] {
-		if i >= shown {
+	for _, name := range names[:min(len(names), named)] {
+		if len(start.Rules) == shown {
 			start.MoreRules = append(start.MoreRules, name)
 			continue
 		}
-		if text, err := view.ReadRange(ctx, name, 1, 0, share/shown); err == nil {
+		text, err := view.ReadRange(ctx, name, 1, 0, share/shown)
+		isCopy := slices.ContainsFunc(start.Rules, func(d repo.Document) bool { return d.Text == text })
+		if err == nil && !isCopy {
 			start.Rules = append(start.Rules, repo.Document{Name: name, Text: text})
 		}
 	}

@@ -28,8 +28,12 @@ func TestTheSurveysCitationsAreConfirmedOrMarked(t *testing.T) {
 func TestTheSurveyorIsGivenTheProjectsRules(t *testing.T) {
 	s := newSample(t, repository)
 	s.Write("AGENTS.md", "Every table needs a migration.\n")
+	s.Write("CLAUDE.md", "Every table needs a migration.\n")
+	s.Write("CONTRIBUTING.md", "Every change needs a test.\n")
 	s.start()
 	s.Contains(s.given("^survey$", "rules in AGENTS.md"), "Every table needs a migration.")
+	s.Contains(s.given("^survey$", "rules in CONTRIBUTING.md"), "Every change needs a test.")
+	s.Equal(s.given("^survey$", "rules in CLAUDE.md"), "")
 }
 
 func TestTheSurveyIsMadeOnceForAllRounds(t *testing.T) {

@@ -176,7 +176,8 @@ func disarm(line string) string {
 	if !strings.ContainsAny(line, "#:") { // each pattern needs one
 		return line
 	}
-	for recordHeading.MatchString(line) || recordField.MatchString(line) {
+	isMarked := strings.ContainsAny(line, "#*_") // as a heading or a field is
+	for isMarked && (recordHeading.MatchString(line) || recordField.MatchString(line)) {
 		line = recordHeading.ReplaceAllString(line, "$1")
 		line = recordField.ReplaceAllString(line, "$1:")
 	}
@@ -190,12 +191,16 @@ func disarm(line string) string {
 // would not show.
 func escapeSpans(s string) string {
 	var b strings.Builder
-	for s != "" {
-		escaped, size := escapeStart(s)
+	for {
+		at := strings.IndexAny(s, "\\`<!]") // escapeStart leaves every other byte as it is
+		if at < 0 {
+			return b.String() + s
+		}
+		escaped, size := escapeStart(s[at:])
+		b.WriteString(s[:at])
 		b.WriteString(escaped)
-		s = s[size:]
+		s = s[at+size:]
 	}
-	return b.String()
 }
 
 // escapeStart returns what to write for the first size bytes of s.

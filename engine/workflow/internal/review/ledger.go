@@ -270,8 +270,11 @@ func (l *Ledger) Fill(r verify.Report) verify.Report {
 // dismissal covers any part and grade. One that was mended can be found again.
 func (l *Ledger) repeats(found report) bool {
 	return slices.ContainsFunc(l.findings, func(f *Finding) bool {
+		if !f.stands() {
+			return false
+		}
 		isSame := f.ID == found.SameAs || gates.Letters(f.Issue) == gates.Letters(found.Issue)
 		isGraver := f.Grade == ShouldMend && found.Grade != ShouldMend
-		return isSame && (f.state == dismissed || (f.stands() && f.Part == found.About && !isGraver))
+		return isSame && (f.state == dismissed || (f.Part == found.About && !isGraver))
 	})
 }
