@@ -135,7 +135,7 @@ func TestAnOperatorAnswersDismissesAndAmends(t *testing.T) {
 	w.Equal(app.callsFor("3", "Why does it not matter?", reason, "Approve this design?"), 0)
 	w.Lacks(w.Read(thoughtFile), option)
 
-	app.see("4 Amend: one small change")
+	app.see("4 Amend a detail")
 	w.Equal(app.callsFor("4", "What should change in the design?", designChange, "Approve this design? · round 2"), 2)
 	w.Contains(w.Model.Prompt("^design/2/amend"), designChange, reason)
 	w.Contains(w.Model.Prompt("^design/2/coverage/check/"), designChange, reason)

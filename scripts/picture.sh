@@ -3,7 +3,8 @@
 set -euo pipefail
 home=$(mktemp -d)
 screen() { tmux -S "$home/tmux" -f /dev/null "$@"; }
-trap 'screen kill-server; rm -rf "$home"' EXIT
+# The app saves its session as its terminal goes, so it gets a moment before its folder does.
+trap 'screen kill-server; sleep 1; rm -rf "$home"' EXIT
 
 see() {
   for _ in $(seq 600); do

@@ -76,7 +76,7 @@ func (s *session) cheapChoices(work string, open review.Findings) []gates.Choice
 		return nil
 	}
 	choices := []gates.Choice{{
-		ID: amend, Label: "Amend: one small change", NeedsText: true, Feedback: true,
+		ID: amend, Label: "Amend a detail", NeedsText: true, Feedback: true,
 		Prompt: "What should change in the " + work + "?",
 		Next:   "One author changes what you ask and nothing else, and one checker looks at the change. That takes a few calls.",
 	}}
