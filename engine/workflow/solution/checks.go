@@ -27,13 +27,11 @@ func (s *session) newReview(key, name string, class verify.Class, parts ...strin
 		Ledger:   &s.ledger,
 		Parts:    parts,
 		Shared:   s.sources(),
+		Lean:     s.lean(),
 		Notes:    s.notes,
 		Recheck:  s.effort().recheck,
 		Required: s.checklist().words(),
 		Mends:    s.input.mends(),
-	}
-	if s.survey.exists() {
-		check.Lean = s.leanSources
 	}
 	if check.Mends == 0 {
 		check.Patience = review.MendThenAsk

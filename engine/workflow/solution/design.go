@@ -93,12 +93,12 @@ func (d design) decides(area string) bool {
 	return slices.ContainsFunc(d.decisions(), func(dec decision) bool { return strings.EqualFold(dec.Area, area) })
 }
 
-// failedTests returns the hard gates that the design says it fails, with its reasons.
 // A failedTest is a hard gate that a design says it fails.
 type failedTest struct{ name, grounds string }
 
 func (t failedTest) issue() string { return "The " + t.name + " fails: " + t.grounds }
 
+// failedTests returns the hard gates that the design says it fails, with its reasons.
 func (d design) failedTests() []failedTest {
 	var failed []failedTest
 	if t := d.Tests.Abstraction; !t.Passed {

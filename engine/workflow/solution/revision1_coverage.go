@@ -134,3 +134,15 @@ func (s *session) coverageCheck(d draft) verify.Check {
 	}
 	return check
 }
+
+// admitted returns what the design itself says is wrong with it.
+func (e elaboration) admitted(list checklist) []verify.Finding {
+	findings := e.admittedGaps(list)
+	for _, t := range e.Design.failedTests() {
+		findings = append(findings, verify.Finding{Claim: hardGatesClaim, Issue: t.issue(), By: "the design's own tests"})
+	}
+	return findings
+}
+
+// hardGatesClaim is the id of the claim that both hard gates pass. Code's own findings name it too.
+const hardGatesClaim = "C3"

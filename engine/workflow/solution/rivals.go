@@ -29,7 +29,7 @@ func (s *session) draftFromNothing(reRolled bool) error {
 	s.ledger.Lapse(rankingPart, designPart, slicesPart)
 	s.carried = carried{}
 	s.opening = new(s.thought)
-	s.shared = s.sourcesOf(s.opening)
+	s.shared = s.sourcesWith(s.grounding.Background(), s.shownExcerpts())
 	brief := designerBrief{Notes: s.notesUnless(reRolled)}
 	if !s.input.Fresh {
 		brief.Earlier = s.topic.Earlier

@@ -53,24 +53,22 @@ func (all rulings) on(text string) (ruling, bool) {
 	return ruling{}, false
 }
 
-func (all rulings) with(outcome string) rulings {
+func (all rulings) where(wanted func(ruling) bool) rulings {
 	var some rulings
 	for _, r := range all {
-		if r.outcome == outcome {
+		if wanted(r) {
 			some = append(some, r)
 		}
 	}
 	return some
 }
 
+func (all rulings) with(outcome string) rulings {
+	return all.where(func(r ruling) bool { return r.outcome == outcome })
+}
+
 func (all rulings) of(category string) rulings {
-	var some rulings
-	for _, r := range all {
-		if r.Category == category {
-			some = append(some, r)
-		}
-	}
-	return some
+	return all.where(func(r ruling) bool { return r.Category == category })
 }
 
 func (all rulings) count(category string) int { return len(all.of(category)) }

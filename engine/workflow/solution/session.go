@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
+	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
@@ -150,27 +151,31 @@ func (s *session) sources() string {
 	if s.shared != "" {
 		return s.shared
 	}
-	return s.sourcesOf(&s.thought)
+	return s.sourcesWith(s.grounding.Background(), s.shownExcerpts())
 }
 
-func (s *session) sourcesOf(t *thought.Thought) string {
-	return prompt("sources", t) + s.grounding.Background() + s.surveyText(s.shownExcerpts())
+func (s *session) sourcesWith(background string, cited []repo.Passage) string {
+	return prompt("sources", cmp.Or(s.opening, &s.thought)) + background + s.surveyText(cited)
 }
 
-// leanSources leaves out the list of files and the cited lines, which a model can do without or read.
-func (s *session) leanSources() string {
-	grounding := s.grounding
-	grounding.Files = ""
-	return prompt("sources", cmp.Or(s.opening, &s.thought)) + grounding.Background() +
-		"\n\nThe list of the repository's files is left out, to fit your window." + s.surveyText(nil)
+// lean returns what makes the sources without the list of files and the cited lines, which
+// a model can do without or read. It is nil with no survey to stand in for them.
+func (s *session) lean() func() string {
+	if !s.survey.exists() {
+		return nil
+	}
+	return func() string {
+		const leftOut = "\n\nThe list of the repository's files is left out, to fit your window."
+		grounding := s.grounding
+		grounding.Files = ""
+		return s.sourcesWith(grounding.Background()+leftOut, nil)
+	}
 }
 
 // judge has a model do a task on the session's sources.
 func judge[T any](s *session, t agent.Task[T]) (agent.Result[T], error) {
 	t.Shared = s.sources()
-	if s.survey.exists() {
-		t.Lean = s.leanSources
-	}
+	t.Lean = s.lean()
 	return agent.Do(s.caller, t)
 }
 

@@ -215,8 +215,8 @@ func (h *hearing) stoppers() Findings {
 
 func (h *hearing) mostMends() int {
 	unseen := h.pressing(Blocks, ShouldMend).where(func(f *Finding) bool {
-		isGrave := f.Grade == Blocks || f.Requirement != ""
-		return isGrave && !slices.Contains(h.givenToAuthor, f)
+		earnsIt := f.Grade == Blocks || f.Requirement != ""
+		return earnsIt && !slices.Contains(h.givenToAuthor, f)
 	})
 	if h.SpareMend && h.Mends > 0 && len(unseen) > 0 {
 		return h.Mends + 1
