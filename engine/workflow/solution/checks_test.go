@@ -88,7 +88,12 @@ func TestE15_CoverageGapsAreNeverPassedInSilence(t *testing.T) {
 	s.Equal(s.Model.Count("/coverage/.*checker/"), 2)
 	s.Equal(s.Model.Count("/revise"), 1)
 	s.Equal(s.Read(designFile), "")
+	s.proceedsWithTheGapOnRecord(at)
+}
 
+// proceedsWithTheGapOnRecord goes on from an escalation about the sample's flaw, which must show to the end.
+func (s *sample) proceedsWithTheGapOnRecord(at testkit.Stop) {
+	s.Helper()
 	at = s.Answer(at, "proceed")
 	s.Contains(at.Shown(), "Coverage check ESCALATE, 1 open finding", "! disputed")
 	s.Contains(s.Read(designFile), "#### Unresolved Findings")
@@ -199,16 +204,22 @@ func TestPromise3_RivalsAndCheckersOverlapAndCheckersStartFresh(t *testing.T) {
 	s.Contains(s.Model.Prompt("/elaborate/repair"), "PRIVATE first attempt")
 	s.Equal(s.Model.Count("/checker/"), 10)
 	role := regexp.MustCompile("# Your role: .*")
-	for _, c := range s.Model.Made("/checker/") {
+	openings := 0
+	for _, c := range s.Model.Made("") { // only this pattern also gives the calls in which a model looks
+		if !strings.Contains(c.Step, "/checker/") {
+			continue
+		}
+		s.Equal(role.FindAllString(c.Prompt(), -1), []string{"# Your role: independent checker"})
+		s.Lacks(c.Prompt(), "PRIVATE", "Your angle", "That reply cannot be used", variations[0].Brief, variations[1].Brief)
 		if strings.Contains(c.Step, "/turn/") {
 			continue
 		}
+		openings++
 		s.Equal(len(c.Messages), 2)
 		s.Equal(c.Messages[0].Role, "system")
 		s.Equal(c.Messages[1].Role, "user")
-		s.Equal(len(role.FindAllString(c.Prompt(), -1)), 1)
-		s.Lacks(c.Prompt(), "PRIVATE", "That reply cannot be used", variations[0].Brief, variations[1].Brief)
 	}
+	s.Equal(openings, 10)
 	s.Lacks(s.Model.Prompt("/selector"), "(small)", "(large)", "By small", "By large", `"model"`, "routine", "capable")
 	for i := range 4 {
 		s.Contains(s.Model.Prompt(fmt.Sprint("/candidate/c", i+1)), variations[i].Brief)

@@ -122,14 +122,7 @@ func TestRevision1_CoverageGapsAreNeverPassedInSilence(t *testing.T) {
 	s.Equal(s.Model.Count("/coverage/.*checker/routine"), 2)
 	s.Equal(s.Model.Count("/revise"), 0)
 	s.Equal(s.Read(designFile), "")
-
-	at = s.Answer(at, "proceed")
-	s.Contains(at.Shown(), "Coverage check ESCALATE, 1 open finding", "! disputed")
-	s.Contains(s.Read(designFile), "#### Unresolved Findings")
-	check := s.finish(at).Checks["coverage"]
-	s.Equal(check.Verdict, "ESCALATE")
-	s.Equal(check.Gaps, 1)
-	s.Contains(s.Read(designFile), "ESCALATE, 1 gap", "Unresolved: Payloads must be deleted")
+	s.proceedsWithTheGapOnRecord(at)
 }
 
 func TestRevision1_OneMoreRoundRevisesBeforeItChecks(t *testing.T) {
