@@ -43,6 +43,8 @@ type Alternative struct {
 	TestPlan             []string
 	// Rulings are what the operator decided.
 	Rulings []string
+	// HandEdits are what the operator wrote themselves.
+	HandEdits []HandEdit
 
 	Assumptions []string
 	Coverage    []Coverage
@@ -63,6 +65,16 @@ type Alternative struct {
 }
 
 func (a Alternative) extended() bool { return a.Format >= extendedFormat }
+
+// A HandEdit is one change that the operator made in their own words.
+type HandEdit struct {
+	// Of is "design" or "slices", and Where names the passage, as in "D2 · Retry delay" or "S2".
+	Of    string `json:"of"`
+	Where string `json:"where"`
+	// Was is empty for an addition, and Now for a removal.
+	Was string `json:"was"`
+	Now string `json:"now"`
+}
 
 // A Candidate is one of the rival designs. Rank is 1 for the one that was taken forward.
 type Candidate struct {
