@@ -40,6 +40,9 @@ type Task[T any] struct {
 	// are 0, take the place of the policy's Reading.Turns and Reading.Bytes.
 	Looks               bool
 	Turns, BytesInATurn int
+	// MostCalls, unless it is 0, bounds the looks and the repairs together. It counts
+	// only under a policy that has Reading.
+	MostCalls int
 	// Cites names the property that cites the repository. Its enum holds only until
 	// the model has looked, so that one which has read nothing cannot guess a line.
 	Cites string

@@ -84,6 +84,9 @@ func (talk *consultation[T]) after(last turn, e Exchange) (turn, error) {
 	talk.requests++
 	key := talk.task.turnKey(talk.requests + 1)
 	switch {
+	case talk.requests == talk.task.MostCalls:
+		talk.caller.Run.Spoil(talk.task.Key)
+		return turn{}, talk.task.unusable(e, talk.requests)
 	case e.Overflowed:
 		kept := len(talk.seen) / 2
 		talk.dropped += len(talk.seen) - kept
@@ -115,6 +118,9 @@ func (talk *consultation[T]) look(key string, last turn, e Exchange) (turn, erro
 		messages = append(messages, result)
 	}
 	talk.left.turns--
+	if talk.requests+1 == talk.task.MostCalls { // the last call must be a reply, and fit the schema
+		return talk.strict(key)
+	}
 	// Some services take no user's message straight after a tool's.
 	messages[len(messages)-1].Content += "\n\n" + talk.left.standing()
 	next := talk.following(key, last, messages, llm.Message{Role: llm.User, Content: talk.left.standing()})

@@ -42,6 +42,19 @@ type Check struct {
 	SpareMend bool
 	// Patience says what a finding that should be mended sets off by itself.
 	Patience Patience
+
+	// byHand is true if the change is the operator's own.
+	byHand bool
+}
+
+// OfHandEdit narrows a check to one seat's look at a change that the operator wrote. That look
+// costs two calls at most, and nothing is mended or checked again unless they ask for it.
+func (c Check) OfHandEdit(rigor verify.Rigor) Check {
+	c.Panel = OneSeat(rigor)
+	c.Mends = 0
+	c.Patience = Show
+	c.byHand = true
+	return c
 }
 
 // Patience says what comes of findings that do not block.
@@ -231,7 +244,7 @@ func (h *hearing) nextMove() (move, error) {
 		h.mends++
 		h.caller.Run.Notify(false, "%s check: %s for the author to mend", h.Name, gates.Count(len(toMend), "finding"))
 		return mend, nil
-	case !h.asked && len(h.silent) > 0 && !h.retried:
+	case !h.asked && len(h.silent) > 0 && !h.retried && !h.byHand:
 		h.retried = true
 		return checkAgain, nil
 	}

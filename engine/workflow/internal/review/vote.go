@@ -43,7 +43,7 @@ type ruling struct {
 // A report is a finding as a seat gives it.
 type report struct {
 	About       string `json:"about"`
-	Quote       string `json:"quote" jsonschema:"a few exact words of the work; empty for an omission"`
+	Quote       string `json:"quote" jsonschema:"a few exact words, in one piece, of the passage that it is about; for an omission, of the passage that should have said it; empty if there is none"`
 	Issue       string `json:"issue" jsonschema:"one to three sentences: what happens, and why that is wrong"`
 	Places      string `json:"places" jsonschema:"path:line of the code that shows it, several with commas; or none"`
 	Requirement string `json:"requirement" jsonschema:"the id of one that it breaks, or none"`
@@ -63,7 +63,12 @@ type seatBrief struct {
 	Open        string
 	Earlier     string
 	Looks       bool
+	// ByHand is true if the operator wrote all of Diff.
+	ByHand bool
 }
+
+// callsOnAHandEdit are one turn with the tools, and the reply.
+const callsOnAHandEdit = 2
 
 func (h *hearing) task(a assignment) agent.Task[vote] {
 	brief := seatBrief{Notes: h.Notes(), Work: h.subject.Shown, Open: a.findings.Brief(), Earlier: h.earlier(a.findings)}
@@ -73,6 +78,7 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 		brief.Diff = Changes(a.was, h.subject.Text)
 		if a.was == h.baseline.Text {
 			brief.Asked = h.baseline.Asked
+			brief.ByHand = h.byHand && !h.justMended
 		}
 	}
 	// Seats that share a first look at a change keep their jobs, so that they do not do the same.
@@ -80,6 +86,11 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 		brief.Job = job.Brief
 	} else if look.Turns > 0 {
 		look = h.Recheck
+	}
+	mostCalls := 0
+	if h.byHand && !h.asked {
+		mostCalls = callsOnAHandEdit
+		look.Turns = min(look.Turns, callsOnAHandEdit-1)
 	}
 	brief.Looks = look.Turns > 0 && h.caller.Repo != nil
 	parts := slices.Clone(h.Parts)
@@ -97,6 +108,7 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 		Looks:        look.Turns > 0,
 		Turns:        look.Turns,
 		BytesInATurn: look.Bytes,
+		MostCalls:    mostCalls,
 		Enums: agent.Enums{
 			"about":   parts,
 			"grade":   {string(Blocks), string(ShouldMend), string(OperatorDecides)},
