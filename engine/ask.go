@@ -145,11 +145,15 @@ func (r *Run) accept(key string, answer gates.Answer) (gates.Answer, error) {
 	// Text that was typed for another choice stays in the session's folder.
 	left := s.unsent(key)
 	left.Comments = nil
-	if answer.Text != "" {
+	recorded, _ := s.gate(key)
+	switch {
+	case isEdit(recorded.Gate, answer):
+		left.Edit = ""
+		left.Passage = nil
+	case answer.Text != "":
 		left.Choice = ""
 		left.Text = ""
 	}
-	recorded, _ := s.gate(key)
 	return *recorded.answer, s.keepUnsent(key, left)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"gatehouse/gates"
 )
@@ -17,6 +18,8 @@ type Live struct {
 	answers chan gates.Answer
 	done    chan struct{}
 	final   gates.State
+	// editCheck is nil unless the workflow is at a gate that can be edited.
+	editCheck atomic.Pointer[editCheckAt]
 
 	mu     sync.Mutex
 	ready  *sync.Cond
@@ -59,6 +62,9 @@ func (l *Live) Events() []gates.Event {
 // it takes one, so the gate may yet be withdrawn; the next events tell.
 func (l *Live) Answer(a gates.Answer) error {
 	if repeat, err := l.session.Vet(a); err != nil || repeat {
+		return err
+	}
+	if err := l.vetEdit(a); err != nil {
 		return err
 	}
 	select {

@@ -113,7 +113,7 @@ func (s *Session) Rewind(ctx context.Context, dir, gate string) ([]string, error
 	}
 	s.workIn(dir, nil)
 	// What was typed there comes back, for the operator to change.
-	if err := s.keepUnsent(to.key, typedFor(*to.answer)); err != nil {
+	if err := s.keepUnsent(to.key, typedFor(to.Gate, *to.answer)); err != nil {
 		return nil, err
 	}
 	if err := s.append(voidRecord, "", voidData{From: to.seq, Rewind: true}); err != nil {

@@ -47,15 +47,26 @@ func encodeUnsent(u gates.Unsent) ([]byte, error) {
 	return json.Marshal(u)
 }
 
-// keepTyped keeps what was typed for an answer that is not taken.
+// keepTyped keeps what was typed for an answer that is not taken, beside whatever else is unsent.
 func (s *Session) keepTyped(key string, a gates.Answer) error {
-	typed := typedFor(a)
+	open, _ := s.gate(key)
+	typed := typedFor(open.Gate, a)
 	if typed.Empty() {
 		return nil
+	}
+	unsent := s.unsent(key)
+	if typed.Edit == "" {
+		typed.Edit = unsent.Edit
+	} else {
+		typed.Choice = unsent.Choice
+		typed.Text = unsent.Text
 	}
 	return s.keepUnsent(key, typed)
 }
 
-func typedFor(a gates.Answer) gates.Unsent {
+func typedFor(g gates.Gate, a gates.Answer) gates.Unsent {
+	if isEdit(g, a) {
+		return gates.Unsent{Edit: a.Text, Comments: a.Comments}
+	}
 	return gates.Unsent{Choice: a.Choice(), Text: a.Text, Comments: a.Comments}
 }

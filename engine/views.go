@@ -36,7 +36,7 @@ func (r *Run) withChanges(key string, g gates.Gate) gates.Gate {
 	was := last.Gate.Views[viewAt(last.Gate, g.Tracks)]
 	now := cleanView(g.Views[at])
 	changes := Changes("Changes", was.Words(), now.Words())
-	if last.answer.Text != "" {
+	if last.answer.Text != "" && !isEdit(last.Gate, *last.answer) {
 		changes.Comments = []gates.Comment{{Text: last.answer.Text}}
 	}
 	changes.Comments = append(changes.Comments, last.answer.Comments...)
@@ -107,6 +107,9 @@ func cleanView(v gates.View) gates.View {
 	v.Columns = each(v.Columns, safetext.Line)
 	v.Rows = each(v.Rows, func(row gates.Row) gates.Row {
 		return gates.Row{Cells: each(row.Cells, cell), Detail: safetext.Clean(row.Detail), Links: row.Links}
+	})
+	v.Pins = each(v.Pins, func(p gates.Pin) gates.Pin {
+		return gates.Pin{Label: safetext.Line(p.Label), Text: safetext.Clean(p.Text), Quote: safetext.Clean(p.Quote)}
 	})
 	v.Nodes = each(v.Nodes, func(n gates.Node) gates.Node {
 		return gates.Node{

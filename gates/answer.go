@@ -97,10 +97,23 @@ type Unsent struct {
 	// Draft is a comment that is half typed, or a question if Asking is set.
 	Draft  *Comment `json:"draft,omitempty"`
 	Asking bool     `json:"asking,omitempty"`
+	// Edit is the text of the gate's Editing choice as the operator has changed it so far,
+	// and Passage a part of that which is half typed.
+	Edit    string   `json:"edit,omitempty"`
+	Passage *Passage `json:"passage,omitempty"`
+}
+
+// A Passage is words that are to take the place of the bytes from Start up to End.
+type Passage struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
 }
 
 // Empty reports whether there is nothing to keep.
-func (u Unsent) Empty() bool { return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil }
+func (u Unsent) Empty() bool {
+	return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil && u.Edit == "" && u.Passage == nil
+}
 
 // A Closed gate has its answer.
 type Closed struct {

@@ -48,6 +48,10 @@ type Choice struct {
 	Feedback bool `json:"feedback,omitempty"`
 	// Selected starts a choice ticked, where several may be picked.
 	Selected bool `json:"selected,omitempty"`
+	// Edits names the view that Text is the source of, when the choice is to edit it by hand.
+	Edits string `json:"edits,omitempty"`
+	// Estimate is about what the choice spends, up to the next gate. It is nil if it spends nothing.
+	Estimate *Estimate `json:"estimate,omitempty"`
 }
 
 // Count returns "1 slice" or "3 slices".
@@ -75,6 +79,16 @@ const Other = "other"
 // SomethingElse returns that choice.
 func SomethingElse(prompt, next string) Choice {
 	return Choice{ID: Other, Label: "Something else", NeedsText: true, Prompt: prompt, Next: next}
+}
+
+// Editing returns the choice that edits a view by hand, if the gate has one.
+func (g Gate) Editing() (Choice, bool) {
+	for _, c := range g.Choices {
+		if c.Edits != "" {
+			return c, true
+		}
+	}
+	return Choice{}, false
 }
 
 // The choices at a gate that opens because something changed on disk.

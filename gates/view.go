@@ -33,8 +33,18 @@ type View struct {
 	Columns []string `json:"columns,omitempty"`
 	Rows    []Row    `json:"rows,omitempty"`
 	// At is the row that a table starts at.
-	At    int  `json:"at,omitempty"`
-	Nodes Plan `json:"nodes,omitempty"`
+	At    int   `json:"at,omitempty"`
+	Nodes Plan  `json:"nodes,omitempty"`
+	Pins  []Pin `json:"pins,omitempty"`
+}
+
+// A Pin is a note, such as a checker's finding, that is shown beside the passage which it is about.
+type Pin struct {
+	// Label heads the note, and Text is markdown.
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	// Quote is words of the passage. A pin whose words are in no passage is about the whole view.
+	Quote string `json:"quote,omitempty"`
 }
 
 // A Row is one line of a table. Detail is markdown that holds the whole row.

@@ -100,8 +100,10 @@ func (s *Session) windUp(ctx context.Context, why string) (Discarded, error) {
 	if err := s.held.WindUp(why); err != nil {
 		return Discarded{}, coded("write_failed", err)
 	}
-	e := s.advanceAlone(ctx)
+	e, err := s.advanceAlone(ctx)
 	switch {
+	case err != nil:
+		return Discarded{}, err
 	case e.Status == gates.Waiting:
 		return Discarded{Waiting: s.id}, nil
 	case !e.Over && e.Err != nil:

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -70,7 +71,7 @@ func (s *Session) advance(ctx context.Context) (Ending, error) {
 	s.held.Operator = func() string { return project.Operator(s.dir, s.app.caller.Env) }
 	person := s.app.caller.Person
 	if person == nil {
-		return s.advanceAlone(ctx), nil
+		return s.advanceAlone(ctx)
 	}
 	if state := s.State(); state.Over {
 		return s.ending(state), nil
@@ -83,24 +84,27 @@ func (s *Session) advance(ctx context.Context) (Ending, error) {
 	return s.ending(state), nil
 }
 
-func (s *Session) advanceAlone(ctx context.Context) Ending {
+func (s *Session) advanceAlone(ctx context.Context) (Ending, error) {
 	live := s.Run(ctx)
-	taken := toNextGate(live, s.answer)
+	taken, refusal := toNextGate(live, s.answer)
 	e := s.ending(live.Stop())
+	if refusal != nil {
+		return Ending{}, s.refuse(fmt.Errorf("%w\nThe gate is still open, and your text is kept with it", refusal))
+	}
 	if s.answer == nil || taken || e.Status != gates.Waiting {
-		return e
+		return e, nil
 	}
 	// An answer that is repeated was taken by an earlier run.
 	if onRecord, _ := s.held.Vet(*s.answer); !onRecord {
 		e.Err = &gates.Error{Code: "answer_not_taken"}
 		e.Note = "The answer was not taken, because the files changed after its gate opened."
 	}
-	return e
+	return e, nil
 }
 
 // toNextGate gives no answer but the one that it was handed. It reports whether the next gate
 // followed from that answer, which the journal cannot always tell: a restart voids it.
-func toNextGate(live *engine.Live, answer *gates.Answer) (taken bool) {
+func toNextGate(live *engine.Live, answer *gates.Answer) (taken bool, refusal error) {
 	given := false
 	for events := live.Events(); events != nil; events = live.Events() {
 		for _, event := range events {
@@ -109,17 +113,17 @@ func toNextGate(live *engine.Live, answer *gates.Answer) (taken bool) {
 			case !ok:
 				continue
 			case given:
-				return !opened.Untaken
+				return !opened.Untaken, nil
 			case answer == nil || answer.Gate != opened.Gate.ID:
-				return false
+				return false, nil
 			}
 			if err := live.Answer(*answer); err != nil {
-				return false
+				return false, err
 			}
 			given = true
 		}
 	}
-	return false
+	return false, nil
 }
 
 // conclude tells the person how the session came out, and returns its hand-off or nil.

@@ -40,36 +40,6 @@ func (s *session) approveDesign() (verdict, error) {
 	}
 }
 
-func (s *session) approveSlices() (verdict, error) {
-	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, &s.sliceRounds, designPart, slicesPart)
-	if err != nil {
-		return goOn, err
-	}
-	asked := s.round.steer.asked
-	switch answer.Choice() {
-	case approve:
-		s.approvals.slices = answer
-		s.ledger.Accept(designPart, slicesPart)
-		return goOn, nil
-	case requestChanges:
-		s.sliceRequests = append(s.sliceRequests, answer.Feedback())
-		s.round.steer = sliceSteer{Current: s.plan.text(), asked: append(asked, answer.Feedback())}
-		return slicesSentBack, nil
-	case reRoll:
-		s.round.steer = sliceSteer{asked: asked, reRolled: true}
-		return slicesSentBack, nil
-	case amend:
-		s.sliceRequests = append(s.sliceRequests, answer.Feedback())
-		s.amendment = answer.Feedback()
-		return slicesAmended, nil
-	case review.Fix:
-		s.openFindings().SendBack()
-		return s.faulted(), nil
-	default:
-		return goOn, engine.UnknownChoice(answer)
-	}
-}
-
 // askApproval opens the gate again after each finding about those parts that is dismissed
 // there, and returns the first answer of another kind.
 func (s *session) askApproval(key string, gate func() gates.Gate, rounds *history, parts ...string) (gates.Answer, error) {

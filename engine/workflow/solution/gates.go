@@ -20,6 +20,8 @@ const (
 	requestChanges = "request-changes"
 	reRoll         = "re-roll"
 	amend          = "amend"
+	edit           = "edit"
+	runnerUp       = "runner-up"
 
 	// At a conflict with a locked field.
 	revise   = "revise"
@@ -174,68 +176,6 @@ func (s *session) designWarnings() []gates.Fact {
 		facts = append(facts, warning("Blanked", gates.Count(n, "secret")+"; see Checks"))
 	}
 	return facts
-}
-
-func (s *session) sliceGate() gates.Gate {
-	p := s.plan
-	title := "Build it in one piece?"
-	views := []gates.View{p.view(), s.draft.designView()}
-	if p.Needed {
-		title = "Approve these slices?"
-		views = []gates.View{
-			p.view(), gates.Graph(order(p.Slices)), s.traceView(p.recorded()), p.reasoningView(),
-			s.draft.designView(), s.checksView(s.checks().beforeFinal()),
-		}
-	}
-	open := s.openFindings()
-	if len(open) > 0 {
-		views = append(views, gates.Markdown("findings", "Findings", open.Markdown(2)))
-	}
-	facts := append(s.changeWarnings(p.unchanged, open), p.facts(s.checks().slicing)...)
-	for _, c := range s.checks().ofDesign() {
-		if c.escalated() {
-			facts = append(facts, c.Fact())
-		}
-	}
-	return gates.Gate{
-		Kind:     "slice-approval",
-		Approval: true,
-		Tracks:   "slices",
-		Title:    gates.Titled(title, s.sliceRounds.count),
-		Why:      withOpenFindings("The slices set the order in which the design gets built.", open),
-		Facts:    facts,
-		Choices: append([]gates.Choice{
-			{
-				ID: approve, Label: "Approve the slices",
-				Next: "Any assumptions are settled, then a final check runs and the design is recorded.",
-			},
-			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
-			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
-		}, s.cheapChoices("slices", open)...),
-		Views: views,
-	}
-}
-
-func (p plan) facts(check checkResult) []gates.Fact {
-	if !p.Needed {
-		return []gates.Fact{{Label: "Slices", Value: "none needed"}}
-	}
-	capable := 0
-	for _, sl := range p.Slices {
-		if sl.Agent == moreCapable {
-			capable++
-		}
-	}
-	facts := []gates.Fact{
-		{Label: "Slices", Value: fmt.Sprint(len(p.Slices))},
-		check.fact(),
-		{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")},
-		{Label: "Confidence", Value: p.confidence(check)},
-	}
-	if n := len(order(p.Slices).Clashes()); n > 0 {
-		facts = append(facts, warning("Written in no order", gates.Count(n, "file")+"; see Graph"))
-	}
-	return slices.Concat(facts, p.check.KinFacts())
 }
 
 var reviseChoice = gates.Choice{

@@ -1,7 +1,6 @@
 package solution
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -296,75 +295,6 @@ func (s *session) checksView(checks []checkResult) gates.View {
 		}
 	}
 	return gates.Markdown("checks", "Checks", p.String())
-}
-
-func (p plan) view() gates.View {
-	if !p.Needed {
-		return gates.Markdown("slices", "Slices", "## No slicing is needed\n\n"+markdown.Inline(p.Rationale))
-	}
-	v := gates.View{
-		ID:      "slices",
-		Title:   "Slices",
-		Kind:    gates.TableView,
-		Columns: []string{"ID", "Name", "Depends on", "Model", "Type", "Slicing idea"},
-	}
-	for i, s := range p.Slices {
-		v.Rows = append(v.Rows, s.row(p.existingBefore(i)))
-	}
-	return v
-}
-
-// row tells the write targets that exist from those that the slice creates.
-func (s slice) row(existing []string) gates.Row {
-	after := cmp.Or(strings.Join(s.DependsOn, ", "), "—")
-	kind := "build"
-	if s.verifies() {
-		kind = "verify"
-	}
-	var edits, creates []string
-	for _, target := range s.WriteTargets {
-		if slices.Contains(existing, target) {
-			edits = append(edits, markdown.Code(target))
-		} else {
-			creates = append(creates, markdown.Code(target))
-		}
-	}
-	var detail markdown.Page
-	detail.Paragraph(s.Description)
-	detail.Labelled("Acceptance:", s.Acceptance)
-	detail.Labelled("Delivers:", strings.Join(s.Delivers, ", "))
-	detail.Labelled("Writes existing:", strings.Join(edits, ", "))
-	detail.Labelled("Writes new:", strings.Join(creates, ", "))
-	detail.Labelled("Needs the more capable model:", s.Justification)
-	detail.Labelled("Belongs together:", s.Cohesion)
-	detail.Labelled("Changes when:", s.Reason)
-	detail.Labelled("Size:", s.Fit)
-	detail.Raw(designfile.List(designfile.Entries([]string{
-		"Name: " + s.Name, "Depends on: " + after, "Model: " + words(s.Agent), "Type: " + kind, "Slicing idea: " + words(s.Idea),
-	})))
-	return gates.Row{
-		Cells:  []string{s.ID, s.Name, after, words(s.Agent), kind, words(s.Idea)},
-		Detail: detail.String(),
-		Links:  []gates.Link{{View: "trace", Row: s.ID}},
-	}
-}
-
-func (p plan) reasoningView() gates.View {
-	var out markdown.Page
-	out.Heading(2, "Why it is sliced")
-	out.Paragraph(p.Rationale)
-	for i, a := range p.assessors {
-		if a.failed() {
-			out.Heading(2, fmt.Sprintf("Plan %d was left out", i+1))
-			out.Paragraph(a.Failure)
-			continue
-		}
-		out.Heading(2, fmt.Sprintf("Plan %d · %s · by %s", i+1, gates.Count(len(a.Value.Slices), "slice"), a.Model))
-		out.Paragraph(a.Value.Notes)
-	}
-	out.List(2, "Where the plans differed", p.Disagreements)
-	out.List(2, "Assumptions", p.Assumptions)
-	return gates.Markdown("reasoning", "Reasoning", out.String())
 }
 
 func assumptionsView(all ...assumption) gates.View {
