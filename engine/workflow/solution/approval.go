@@ -14,7 +14,7 @@ type approvals struct {
 }
 
 func (s *session) approveDesign() (verdict, error) {
-	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, &s.designRounds, designPart)
+	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, nil, &s.designRounds, designPart)
 	if err != nil {
 		return goOn, err
 	}
@@ -42,10 +42,10 @@ func (s *session) approveDesign() (verdict, error) {
 
 // askApproval opens the gate again after each finding about those parts that is dismissed
 // there, and returns the first answer of another kind.
-func (s *session) askApproval(key string, gate func() gates.Gate, rounds *history, parts ...string) (gates.Answer, error) {
+func (s *session) askApproval(key string, gate func() gates.Gate, check engine.EditCheck, rounds *history, parts ...string) (gates.Answer, error) {
 	at := key
 	for n := 2; ; n++ {
-		answer, err := engine.AskAfresh(s.run, at, gate)
+		answer, err := engine.AskWithEdit(s.run, at, gate, check)
 		if err != nil {
 			return answer, err
 		}
@@ -73,7 +73,7 @@ func (s *session) faulted() verdict {
 
 func (h *history) noteAnswer(answer gates.Answer) {
 	event := answer.Choice() + answer.Mark()
-	if answer.Text != "" {
+	if answer.Text != "" && answer.Choice() != edit {
 		event += `, with feedback "` + answer.Text + `"`
 	}
 	h.note(event)

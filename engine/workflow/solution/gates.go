@@ -72,16 +72,17 @@ func (s *session) designGate() gates.Gate {
 	}
 }
 
-// cheapChoices are those at an approval that set off no contest.
-func (s *session) cheapChoices(work string, open review.Findings) []gates.Choice {
+// cheapChoices are those at an approval that set off no contest. The gate's own follow the amendment.
+func (s *session) cheapChoices(work string, open review.Findings, own ...gates.Choice) []gates.Choice {
 	if !s.rev.hasLedger {
 		return nil
 	}
 	choices := []gates.Choice{{
 		ID: amend, Label: "Amend a detail", NeedsText: true, Feedback: true,
 		Prompt: "What should change in the " + work + "?",
-		Next:   "One author changes what you ask and nothing else, and one checker looks at the change. That takes a few calls.",
+		Next:   "One author changes what you ask and nothing else, and one checker looks at the change.",
 	}}
+	choices = append(choices, own...)
 	if len(open) == 0 {
 		return choices
 	}

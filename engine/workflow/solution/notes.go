@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/thought"
 )
 
@@ -33,10 +34,14 @@ func (s *session) laterRequirements() string {
 }
 
 func (s *session) remarks() string {
-	said := struct{ Design, Slices, Comments, Rulings []string }{
-		Design:  s.requests,
-		Slices:  s.sliceRequests,
-		Rulings: slices.Concat(s.rulings.lines(), s.ledger.RulingsInFull()),
+	said := struct {
+		Design, Slices, Comments, Rulings []string
+		HandEdits                         []designfile.HandEdit
+	}{
+		HandEdits: s.handEdits,
+		Design:    s.requests,
+		Slices:    s.sliceRequests,
+		Rulings:   slices.Concat(s.rulings.lines(), s.ledger.RulingsInFull()),
 	}
 	elsewhere := strings.Join(slices.Concat(said.Design, said.Slices, said.Rulings), "\n")
 	for _, comment := range agent.Lines(s.run.Comments()) {
@@ -44,7 +49,7 @@ func (s *session) remarks() string {
 			said.Comments = append(said.Comments, comment)
 		}
 	}
-	if elsewhere == "" && len(said.Comments) == 0 {
+	if elsewhere == "" && len(said.Comments)+len(said.HandEdits) == 0 {
 		return ""
 	}
 	return prompt("notes", said)

@@ -36,6 +36,7 @@ func (s *session) alternative(date string) designfile.Alternative {
 		KnownLimits:          s.knownLimits(),
 		TestPlan:             d.Design.TestPlan,
 		Rulings:              s.recordedRulings(),
+		HandEdits:            s.handEdits,
 	}
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {

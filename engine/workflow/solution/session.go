@@ -12,6 +12,7 @@ import (
 	"gatehouse/engine/verify"
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/thought"
 )
 
@@ -54,6 +55,8 @@ type session struct {
 	// amendment is the request that the next step is to carry out. If it is empty, that
 	// step mends the open findings.
 	amendment string
+	// handEdits are all that the operator has written themselves, in the design and in its slices.
+	handEdits []designfile.HandEdit
 	ledger    review.Ledger
 	// carried is what outlives an amendment of the design.
 	carried carried

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *session) approveSlices() (verdict, error) {
-	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, &s.sliceRounds, designPart, slicesPart)
+	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, nil, &s.sliceRounds, designPart, slicesPart)
 	if err != nil {
 		return goOn, err
 	}
