@@ -2,8 +2,8 @@
 //
 // The root model, app, hands each message to one of two screens: workScreen while the
 // models work, and gateScreen while a gate waits. A gate's screen is a pane to read in,
-// a form to answer in, and a desk for comments and questions. Home, Pick and Show are
-// small programs of their own, made of the same parts.
+// a form to answer in, and a desk for comments and questions. Home, Pick, Show, Forms
+// and Closing are screens made of the same parts, and a Window runs them one after another.
 package tui
 
 import (
@@ -46,19 +46,11 @@ type Session struct {
 type Terminal struct {
 	In  io.Reader
 	Out io.Writer
+	// Window, if it is set, holds the screens. Otherwise each takes the terminal and gives it back.
+	Window *Window
 }
 
-func (t Terminal) run(m tea.Model) error {
-	program := tea.NewProgram(m,
-		tea.WithInput(t.In),
-		tea.WithOutput(t.Out),
-		// The caller owns signals: they stop the session, and the app follows.
-		tea.WithoutSignalHandler(),
-		tea.WithFPS(30),
-	)
-	_, err := program.Run()
-	return err
-}
+func (t Terminal) run(m tea.Model) error { return showScreen(t, t.Window, m) }
 
 // Run shows the session until it ends or the operator quits. It returns the theme
 // that suits the terminal too, for what is printed afterwards.
