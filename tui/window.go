@@ -71,7 +71,7 @@ func (w *Window) show(screen tea.Model) error {
 
 func (w *Window) open(first *visit) {
 	h := &host{visit: first, interrupt: w.interrupt}
-	program := tea.NewProgram(h,
+	program := tea.NewProgram(&surface{model: h},
 		tea.WithInput(w.terminal.In),
 		tea.WithOutput(w.terminal.Out),
 		// The caller owns signals: they stop the session, and the app follows.
