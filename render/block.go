@@ -15,6 +15,9 @@ import (
 type Block struct {
 	// Quote is its words, to search, copy or comment on.
 	Quote string
+	// Start and End are its place in the text of a markdown view or a source file, in bytes:
+	// whole lines, with any list marker or fence marks, and without the last line end.
+	Start, End int
 	// Level and Title are set for a heading.
 	Level int
 	Title string

@@ -11,6 +11,8 @@ import (
 	styles "charm.land/glamour/v2/ansi"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"gatehouse/safetext"
 )
 
 const maxNesting = 6
@@ -41,11 +43,12 @@ type Pen struct {
 func (t Theme) Pen() Pen { return Pen{Theme: t, byWidth: map[int]*glamour.TermRenderer{}} }
 
 func markdownBlocks(text string) []Block {
-	sources := splitBlocks(text)
+	s := split(text)
+	sources := s.blocks
 	blocks := make([]Block, len(sources))
 	for i, source := range sources {
-		blocks[i] = Block{Quote: source, Gap: i > 0 && apart(sources[i-1], source, 0), draw: func(p Pen, width int) []string {
-			return p.block(printable(source), width, 0)
+		blocks[i] = Block{Quote: source, Start: s.starts[i], End: s.ends[i], Gap: i > 0 && apart(sources[i-1], source, 0), draw: func(p Pen, width int) []string {
+			return p.block(printable(safetext.Clean(source)), width, 0)
 		}}
 		if level := headingLevel(source); level > 0 {
 			blocks[i] = blocks[i].headed(level, source[level+1:])
@@ -90,7 +93,9 @@ const maxBlockLines = 40
 
 // splitBlocks cuts before each heading, each list item and each line that starts
 // at the margin after a blank one.
-func splitBlocks(text string) []string {
+func splitBlocks(text string) []string { return split(text).blocks }
+
+func split(text string) splitter {
 	s := splitter{text: text}
 	for line := range strings.Lines(text) {
 		if s.fence == "" {
@@ -102,12 +107,13 @@ func splitBlocks(text string) []string {
 		s.count++
 	}
 	s.cut("", "")
-	return s.blocks
+	return s
 }
 
 type splitter struct {
-	text   string
-	blocks []string
+	text         string
+	blocks       []string
+	starts, ends []int
 	// The block in hand runs from start to at, and has count lines.
 	start, at, count int
 	// fence holds the marks of an open fence. reopen is what the rest of a table or a
@@ -120,6 +126,9 @@ type splitter struct {
 func (s *splitter) cut(closing, reopen string) {
 	if block := strings.Trim(s.text[s.start:s.at], "\n"); strings.TrimSpace(block) != "" {
 		s.blocks = append(s.blocks, s.reopen+block+closing)
+		start := s.start + strings.Index(s.text[s.start:s.at], block)
+		s.starts = append(s.starts, start)
+		s.ends = append(s.ends, start+len(block))
 	}
 	s.start = s.at
 	s.count = 0

@@ -8,8 +8,6 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
-
-	"gatehouse/safetext"
 )
 
 // A Theme is the palette for a dark or a light terminal. Body text keeps the
@@ -25,6 +23,9 @@ func (t Theme) pick(dark, light string) string {
 
 func (t Theme) accent() string { return t.pick("111", "26") }
 func (t Theme) muted() string  { return t.pick("246", "242") }
+func (t Theme) code() string   { return t.pick("180", "94") }
+func (t Theme) green() string  { return t.pick("114", "28") }
+func (t Theme) red() string    { return t.pick("210", "160") }
 
 func fg(color string) lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Color(color)) }
 
@@ -35,54 +36,15 @@ func (t Theme) Accent() lipgloss.Style { return fg(t.accent()).Bold(true) }
 func (t Theme) Muted() lipgloss.Style { return fg(t.muted()) }
 
 // Good is for what has passed.
-func (t Theme) Good() lipgloss.Style { return fg(t.pick("114", "28")) }
+func (t Theme) Good() lipgloss.Style { return fg(t.green()) }
 
 // Warning is for what needs a look.
 func (t Theme) Warning() lipgloss.Style { return fg(t.pick("215", "130")) }
 
-func (t Theme) bad() lipgloss.Style  { return fg(t.pick("210", "160")) }
+func (t Theme) bad() lipgloss.Style  { return fg(t.red()) }
 func (t Theme) rule() lipgloss.Style { return fg(t.pick("240", "249")) }
 
 var bold = lipgloss.NewStyle().Bold(true)
-
-// Wrap breaks plain text into styled lines.
-func Wrap(text string, width int, style lipgloss.Style) []string {
-	var lines []string
-	for line := range strings.SplitSeq(printable(text), "\n") {
-		for _, part := range fold(line, width) {
-			lines = append(lines, style.Render(part))
-		}
-	}
-	return lines
-}
-
-// printable makes text safe, and gives its tabs a known width.
-func printable(text string) string { return strings.ReplaceAll(safetext.Clean(text), "\t", "    ") }
-
-// fold breaks a styled line at spaces where it can, and anywhere where it must.
-func fold(line string, width int) []string {
-	width = max(width, 2)
-	if ansi.StringWidth(line) <= width {
-		return []string{line}
-	}
-	var lines []string
-	for part := range strings.SplitSeq(wrapAtSpaces(line, width), "\n") {
-		part = ansi.Hardwrap(trimRight(part), width, true)
-		lines = append(lines, strings.Split(part, "\n")...)
-	}
-	return lines
-}
-
-// wrapAtSpaces hides hyphens from the wrapper. It would break after any, which splits
-// flags, paths and names.
-func wrapAtSpaces(line string, width int) string {
-	const standIn = "\uE000"
-	if strings.Contains(line, standIn) {
-		return lipgloss.Wrap(line, width, "")
-	}
-	wrapped := lipgloss.Wrap(strings.ReplaceAll(line, "-", standIn), width, "")
-	return strings.ReplaceAll(wrapped, standIn, "-")
-}
 
 // trimRight removes trailing spaces, styled or not.
 func trimRight(line string) string {

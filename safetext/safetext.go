@@ -34,11 +34,20 @@ func Unsafe(r rune) bool {
 // Clean makes every unsafe character visible, whether it is raw or written as
 // an entity, and turns all line ends into "\n".
 func Clean(s string) string {
-	if !strings.Contains(s, "&#") && !strings.ContainsFunc(s, suspect) {
+	s = Visible(s)
+	if !strings.Contains(s, "&#") {
+		return s
+	}
+	return numericEntity.ReplaceAllStringFunc(s, cleanEntity)
+}
+
+// Visible is Clean for text that goes straight to a terminal. Nothing decodes an
+// entity there, so each stays as it was written.
+func Visible(s string) string {
+	if !strings.ContainsFunc(s, suspect) {
 		return s
 	}
 	s = lineEnds.Replace(strings.ToValidUTF8(s, "\uFFFD"))
-	s = numericEntity.ReplaceAllStringFunc(s, cleanEntity)
 	if !strings.ContainsFunc(s, Unsafe) {
 		return s
 	}
