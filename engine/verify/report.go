@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gatehouse/engine/llm"
@@ -34,18 +33,11 @@ func (r Report) Found() string {
 func (r Report) Fact() gates.Fact {
 	f := gates.Fact{Label: r.Name + " check", Value: r.standing(), Warning: !r.Passed()}
 	if !r.Passed() {
-		f.Value = "ESCALATE, " + f.Value
+		f.Value = "not passed, " + f.Value
 	} else if len(r.Advisory) > 0 {
-		f.Value += fmt.Sprintf(", %d advisory", len(r.Advisory))
+		f.Value += ", " + gates.Count(len(r.Advisory), "minor finding")
 	}
 	return f
-}
-
-func (r Report) kinship() string {
-	if r.OwnKind {
-		return " (a model checked its own kind)"
-	}
-	return ""
 }
 
 // KinFacts says so when checker and author may share their blind spots.
@@ -53,36 +45,50 @@ func (r Report) KinFacts() []gates.Fact {
 	if !r.OwnKind {
 		return nil
 	}
-	return []gates.Fact{{Label: "Checked by", Value: "its own kind of model"}}
+	return []gates.Fact{{Label: "Checker", Value: "same model family as the author"}}
 }
 
-// Checkers says who sat on the panel.
-func (r Report) Checkers() string {
-	groups := []string{r.seats(true, "binding"), r.seats(false, "advisory")}
-	groups = slices.DeleteFunc(groups, func(group string) bool { return group == "" })
-	return strings.Join(groups, " and ") + r.kinship()
-}
-
-// seats describes the binding seats or the advisory ones, which share a tier and so a model.
-func (r Report) seats(binding bool, kind string) string {
-	var count int
-	var tier llm.Tier
-	var model string
-	for i, seat := range r.Panel {
-		if seat.Binding == binding {
-			count++
-			tier = seat.Tier
-			model = cmp.Or(r.Models[i], model) // a seat that gave no verdict has none
-		}
-	}
-	if count == 0 {
+// Caveat says what follows from that, and how to avoid it. It is empty if nothing does.
+func (r Report) Caveat() string {
+	if !r.OwnKind {
 		return ""
 	}
-	text := gates.Count(count, fmt.Sprintf("%s %s checker", kind, tier))
-	if model != "" {
-		text += " (" + model + ")"
+	return "Checker and author are of the same model family, so they may miss the same things. --checker-model names another."
+}
+
+// Who says who sat on the panel.
+func (r Report) Who() string {
+	who := r.group(true).called("checker")
+	if advisers := r.group(false); advisers.count > 0 {
+		who += ", with " + advisers.called("second opinion") + " that cannot stop the work"
 	}
-	return text
+	return who
+}
+
+// A group is the seats that can block, or those that cannot. They share a tier, and so a model.
+type group struct {
+	count int
+	tier  llm.Tier
+	model string
+}
+
+func (r Report) group(binding bool) group {
+	var g group
+	for i, seat := range r.Panel {
+		if seat.Binding == binding {
+			g.count++
+			g.tier = seat.Tier
+			g.model = cmp.Or(r.Models[i], g.model) // a seat that gave no verdict has none
+		}
+	}
+	return g
+}
+
+func (g group) called(noun string) string {
+	if g.model == "" {
+		return gates.Count(g.count, noun)
+	}
+	return gates.Count(g.count, noun) + " (" + g.model + ")"
 }
 
 // Flags returns the panel in the flags that other tools record it by.
@@ -131,14 +137,16 @@ func (f Finding) Line() string {
 func (r Report) Markdown() string {
 	verdict := "✓ " + r.Name + " check passed"
 	if !r.Passed() {
-		verdict = "! " + r.Name + " check: ESCALATE"
+		verdict = "! " + r.Name + " check did not pass"
 	}
 	return "## " + verdict + "\n\n" + r.footnote() + r.findingsText() + r.remarksText()
 }
 
 func (r Report) footnote() string {
-	text := fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "claim"), gates.Count(r.Rounds, "round"), r.Checkers())
-	return markdown.Inline(text) + "\n\n"
+	var p markdown.Page
+	p.Paragraph(fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "point"), gates.Count(r.Rounds, "round"), r.Who()))
+	p.Paragraph(r.Caveat())
+	return p.String()
 }
 
 func (r Report) findingsText() string {
@@ -155,7 +163,7 @@ func (r Report) findingsText() string {
 func (r Report) remarksText() string {
 	var b strings.Builder
 	for _, f := range r.Advisory {
-		f.write(&b, "Advisory")
+		f.write(&b, "Minor")
 	}
 	for _, f := range r.Dismissed {
 		f.write(&b, "Closed")
@@ -166,10 +174,12 @@ func (r Report) remarksText() string {
 	return b.String()
 }
 
+func (f Finding) heading(state string) string { return strings.TrimSpace(state + " finding " + f.ID) }
+
 func (f Finding) write(b *strings.Builder, state string) {
-	fmt.Fprintf(b, "### %s\n\n%s\n\n", strings.TrimSpace(state+" finding "+f.ID), markdown.Inline(f.Issue))
+	fmt.Fprintf(b, "### %s\n\n%s\n\n", f.heading(state), markdown.Inline(f.Issue))
 	if f.Quote != "" {
-		b.WriteString(markdown.Quote(markdown.Inline("**Under review:** “"+f.Quote+"”")) + "\n\n")
+		b.WriteString(markdown.Quote(markdown.Inline("**About:** “"+f.Quote+"”")) + "\n\n")
 	}
 	if f.Cited != "" {
 		b.WriteString(markdown.Quote(markdown.Inline("**Required:** “"+f.Cited+"”")) + "\n\n")

@@ -1,6 +1,10 @@
 package verify
 
-import "gatehouse/engine/llm"
+import (
+	"strings"
+
+	"gatehouse/engine/llm"
+)
 
 // Panel returns the checkers for a class of check in revision 1 of the workflows in
 // 0.1.0. Stored sessions hold a vote for each of these seats, so another panel belongs
@@ -18,3 +22,19 @@ func (r Rigor) Panel(class Class) []Seat {
 	}
 	return []Seat{routine("routine-1"), advisory}
 }
+
+// Checkers says who sat on the panel, as the files of revision 1 have it. A screen takes Who.
+func (r Report) Checkers() string {
+	var groups []string
+	if g := r.group(true); g.count > 0 {
+		groups = append(groups, g.called("binding "+string(g.tier)+" checker"))
+	}
+	if g := r.group(false); g.count > 0 {
+		groups = append(groups, g.called("advisory "+string(g.tier)+" checker"))
+	}
+	if r.OwnKind {
+		return strings.Join(groups, " and ") + " (a model checked its own kind)"
+	}
+	return strings.Join(groups, " and ")
+}
+

@@ -57,7 +57,7 @@ type Seat struct {
 func seatLabel(panel []Seat, i int) string {
 	switch {
 	case !panel[i].Binding:
-		return "Advisory checker"
+		return "Second opinion"
 	case len(panel) > 2:
 		return fmt.Sprintf("Checker %d", i+1)
 	}

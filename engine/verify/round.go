@@ -101,7 +101,7 @@ func (r *Report) addSilence(seat int, why string) {
 	if r.Panel[seat].Binding {
 		r.Silent = append(r.Silent, why)
 	} else {
-		r.Notes = append(r.Notes, "The advisory checker gave no verdict: "+why)
+		r.Notes = append(r.Notes, "No second opinion came back: "+why)
 	}
 }
 
@@ -124,7 +124,7 @@ func (r *Report) addRulings(seat int, rulings []voteRuling, upheld map[string]bo
 
 func (r *Report) addScopeNote(seat int, v vote) {
 	if v.ScopeCoverage != covers && v.ScopeNotes != "" {
-		r.Notes = append(r.Notes, seatLabel(r.Panel, seat)+", beyond the claims: "+v.ScopeNotes)
+		r.Notes = append(r.Notes, seatLabel(r.Panel, seat)+", beyond what it was asked: "+v.ScopeNotes)
 	}
 }
 

@@ -160,7 +160,7 @@ func (c Check) untilFix(caller agent.Caller, subject Subject, p Producer, r *Rep
 		if err := c.holdRounds(caller, subject, rounds, r); err != nil {
 			return nil, err
 		}
-		caller.Run.Notify(!r.Passed(), "%s check: %s", c.Name, r.standing()+r.kinship())
+		caller.Run.Notify(!r.Passed(), "%s check: %s", c.Name, r.standing())
 		if r.Passed() {
 			return nil, nil
 		}

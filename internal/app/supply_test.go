@@ -45,13 +45,13 @@ func TestCheckersCanLiveAtAnotherService(t *testing.T) {
 	w.Write(userConfig, "base_url = '"+w.Model.URL+"'\nmodel = 'gpt-5'\n"+
 		"[checker]\nbase_url = '"+other.URL+"'\napi_key_env = 'OTHER_KEY'\nmodel = 'claude'\n")
 	e := w.until(w.startWith(Solution{}, Settings{}), "design-approval")
-	w.Lacks(testkit.Shown(e.Gate), "own kind")
+	w.Lacks(testkit.Shown(e.Gate), "same model family")
 	w.Equal(w.Model.Count("/checker/"), 0)
 	w.Equal(other.Count("/checker/"), 6)
 	w.Equal(other.Made("")[0].Request.Header.Get("Authorization"), "Bearer other-key")
 
 	e = w.startWith(Solution{}, Settings{Models: models.Choice{Checker: models.Endpoint{Model: "o3"}}})
-	w.Contains(testkit.Shown(w.until(e, "design-approval").Gate), "Checked by its own kind of model")
+	w.Contains(testkit.Shown(w.until(e, "design-approval").Gate), "Checker same model family as the author")
 }
 
 func TestTheTokenBudgetCoversResumesAndReRolls(t *testing.T) {

@@ -39,7 +39,7 @@ func (c *checkup) models(ctx context.Context, sources models.Sources) {
 	}
 	checker := cmp.Or(clients.Checker, clients.Routine)
 	if c.OK && llm.SameFamily(checker.Model, clients.Capable.Model) {
-		c.note("Checkers", "a model will check its own kind, and may share its blind spots; to avoid that, name another maker's with --checker-model or in the config's [checker] table")
+		c.note("Checkers", "checker and author are of the same model family, so they may miss the same things; to avoid that, name another maker's with --checker-model or in the config's [checker] table")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gatehouse/engine"
+	"gatehouse/engine/verify"
 	"gatehouse/gates"
 )
 
@@ -83,7 +84,7 @@ func (l *Ledger) decide(answer gates.Answer, about Findings) {
 }
 
 func (h *hearing) escalation() gates.Gate {
-	work := h.subject.Views()
+	work := h.open().pinnedTo(h.subject.Views())
 	g := gates.Gate{
 		Kind:    "check-escalation",
 		Title:   h.Name + " check did not pass",
@@ -110,17 +111,9 @@ func (h *hearing) isARealChoice() bool {
 }
 
 func (h *hearing) escalationFacts() []gates.Fact {
-	facts := []gates.Fact{
-		{Label: "Open findings", Value: fmt.Sprint(len(h.open())), Warning: len(h.open()) > 0},
-		{Label: "Rounds", Value: fmt.Sprint(h.report.Rounds)},
-	}
-	if n := len(h.closed().where(func(f *Finding) bool { return f.state == mended })); n > 0 {
-		facts = append(facts, gates.Fact{Label: "Mended already", Value: fmt.Sprint(n)})
-	}
-	if len(h.silent) > 0 {
-		facts = append(facts, gates.Fact{Label: "No verdict", Value: gates.Count(len(h.silent), "checker"), Warning: true})
-	}
-	return append(facts, h.report.KinFacts()...)
+	mendedSoFar := h.closed().where(func(f *Finding) bool { return f.state == mended })
+	standing := verify.Standstill{Open: len(h.open()), Mended: len(mendedSoFar), Silent: len(h.silent), Rounds: h.report.Rounds}
+	return append(standing.Facts(), h.report.KinFacts()...)
 }
 
 func (h *hearing) escalationChoices() []gates.Choice {
@@ -130,7 +123,7 @@ func (h *hearing) escalationChoices() []gates.Choice {
 	}
 	goOn := gates.Choice{
 		ID: proceed, Label: "Proceed without a pass",
-		Next: "The work goes on as it is. The record says ESCALATE and lists what is unresolved.",
+		Next: "The work goes on as it is. The record says that this check did not pass, and lists what is unresolved.",
 	}
 	if len(h.open()) == 0 { // there is nothing to mend
 		return []gates.Choice{checkOnceMore, goOn}

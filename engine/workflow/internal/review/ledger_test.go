@@ -36,7 +36,7 @@ func TestWhatKeepsACheckFromAPass(t *testing.T) {
 		{grade: ShouldMend, state: knownLimit, passes: true, standing: "passed, 1 accepted"},
 		{grade: Blocks, state: knownLimit, overruled: true, standing: "1 accepted"},
 		{grade: Blocks, state: mended, overruled: true, passes: true, standing: "passed, 1 mended"},
-		{grade: Blocks, state: mistaken, passes: true, standing: "passed, 1 mistaken"},
+		{grade: Blocks, state: mistaken, passes: true, standing: "passed, 1 withdrawn"},
 		{grade: Blocks, state: dismissed, passes: true, standing: "passed, 1 dismissed"},
 		{grade: Blocks, state: lapsed, passes: true, standing: "passed"},
 	} {

@@ -12,10 +12,10 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-var gradeWords = map[Grade]string{Blocks: "blocks", ShouldMend: "should be mended", OperatorDecides: "yours to decide"}
+var gradeWords = map[Grade]string{Blocks: "must be mended", ShouldMend: "should be mended", OperatorDecides: "yours to decide"}
 
 var stateWords = map[state]string{
-	mended: "mended", mistaken: "mistaken", knownLimit: "a known limit", dismissed: "dismissed",
+	mended: "mended", mistaken: "withdrawn as mistaken", knownLimit: "a known limit", dismissed: "dismissed",
 	lapsed: "about work that was replaced",
 }
 
@@ -74,7 +74,7 @@ func (all Findings) Markdown(level int) string {
 		p.Heading(level, f.ID+" · "+f.standing())
 		p.Paragraph(f.Issue)
 		if f.Quote != "" {
-			p.Raw(markdown.Quote(markdown.Inline("**Under review:** “" + f.Quote + "”")))
+			p.Raw(markdown.Quote(markdown.Inline("**About:** “" + f.Quote + "”")))
 		}
 		if f.Required != "" {
 			p.Raw(markdown.Quote(markdown.Inline("**Required:** “" + f.Required + "”")))
@@ -158,7 +158,7 @@ func (l *Ledger) Tally(r verify.Report) string {
 	return cmp.Or(strings.Join(words, ", "), "no findings")
 }
 
-var tallyWords = map[state]string{mended: "mended", mistaken: "mistaken", dismissed: "dismissed", knownLimit: "accepted", open: "open"}
+var tallyWords = map[state]string{mended: "mended", mistaken: "withdrawn", dismissed: "dismissed", knownLimit: "accepted", open: "open"}
 
 // Markdown returns a check's whole report for the operator, with the open findings first.
 func (l *Ledger) Markdown(r verify.Report) string {
@@ -166,9 +166,10 @@ func (l *Ledger) Markdown(r verify.Report) string {
 	if r.Passed() {
 		p.Heading(2, "✓ "+r.Name+" check passed")
 	} else {
-		p.Heading(2, "! "+r.Name+" check: ESCALATE")
+		p.Heading(2, "! "+r.Name+" check did not pass")
 	}
-	p.Paragraph(fmt.Sprintf("%s in %s by %s.", r.Found(), gates.Count(r.Rounds, "round"), Checkers(r)))
+	p.Paragraph(fmt.Sprintf("%s in %s by %s.", r.Found(), gates.Count(r.Rounds, "round"), seatsOf(r)))
+	p.Paragraph(r.Caveat())
 	writeSilences(&p, r.Silent)
 	p.Raw(l.of(r.Name).where(func(f *Finding) bool { return f.state == open }).Markdown(3))
 	p.Raw(l.of(r.Name).where(func(f *Finding) bool { return f.state != open }).Markdown(3))
@@ -177,15 +178,18 @@ func (l *Ledger) Markdown(r verify.Report) string {
 
 // Checkers says who sat on a report's panel.
 func Checkers(r verify.Report) string {
+	if r.OwnKind {
+		return seatsOf(r) + ", of the same model family as the author"
+	}
+	return seatsOf(r)
+}
+
+func seatsOf(r verify.Report) string {
 	var seats []string
 	for i, s := range r.Panel {
 		seats = append(seats, fmt.Sprintf("the %s (%s)", seatLabels[s.Name], cmp.Or(r.Models[i], "no verdict")))
 	}
-	text := strings.Join(seats, " and ")
-	if r.OwnKind {
-		text += " (a model checked its own kind)"
-	}
-	return text
+	return strings.Join(seats, " and ")
 }
 
 // Entries returns the findings about the work that stands, as a design file records them.

@@ -10,7 +10,6 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
-	"gatehouse/gates"
 )
 
 //go:embed prompts
@@ -157,13 +156,10 @@ func (h *hearing) settleVote(v *vote) []string {
 		faults.Need("the ruling on "+r.Finding, "reason", r.Reason)
 		upholds = upholds || h.upholds(r)
 	}
-	said := gates.Letters(h.subject.Shown + h.subject.Text)
 	for i := range v.Findings {
 		found := &v.Findings[i]
 		faults.Need("a finding", "issue", found.Issue)
-		if !strings.Contains(said, gates.Letters(found.Quote)) {
-			found.Quote = ""
-		}
+		found.Quote = truePiece(found.Quote, h.subject.Shown+h.subject.Text)
 		found.confirm(h.caller)
 	}
 	if v.Verdict == faulty && len(v.Findings) == 0 && !upholds {
