@@ -70,6 +70,7 @@ func (a *app) arrivalOf(o gates.Opened) arrival {
 func (a *app) open(o gates.Opened, how arrival) tea.Cmd {
 	screen, cmd := newGateScreen(o, how)
 	screen.env = a.session.Env
+	screen.equipHand(a.live, o.Unsent)
 	screen.desk.ask = func(question gates.Comment) tea.Cmd { return a.ask(o.Gate.ID, question) }
 	if a.notice != "" {
 		screen.form.problem = a.notice

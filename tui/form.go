@@ -30,6 +30,8 @@ type form struct {
 	textFor string
 
 	comments []gates.Comment
+	// unsentEdit is true while the Editing choice has an edit to send.
+	unsentEdit bool
 	// problem is shown in place of the note, until the next key.
 	problem string
 }
@@ -118,7 +120,7 @@ func (f *form) confirm(warned bool) *gates.Answer {
 		return nil
 	}
 	choice, _ := f.selected()
-	wantsText := choice.NeedsText && !f.gate.Multiple
+	wantsText := choice.NeedsText && choice.Edits == "" && !f.gate.Multiple
 	commentsWillDo := choice.Feedback && len(f.comments) > 0
 	answer := f.answer()
 	switch {
@@ -166,6 +168,9 @@ func (f *form) field(room canvas, listHeight int) []string {
 // label says what would go with a choice.
 func (f *form) label(choice gates.Choice) string {
 	label := safetext.Line(choice.Label)
+	if choice.Edits != "" && f.unsentEdit {
+		return "Send my edit to be checked"
+	}
 	if choice.Feedback && len(f.comments) > 0 {
 		label += " (" + gates.Count(len(f.comments), "comment") + ")"
 	}

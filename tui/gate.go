@@ -19,6 +19,8 @@ type gateScreen struct {
 	pane *pane
 	form *form
 	desk desk
+	// hand is nil if the gate cannot be edited.
+	hand *hand
 	// help, while it is open, covers both.
 	help     *pane
 	keyboard keyboard
@@ -64,6 +66,7 @@ func newGateScreen(o gates.Opened, how arrival) (*gateScreen, tea.Cmd) {
 		gate:     o.Gate,
 		form:     newForm(o),
 		desk:     desk{asides: o.Asides},
+		hand:     newHand(o),
 		keyboard: keyboard{lastKey: time.Now()},
 	}
 	g.reading = o.Gate.Approval && !g.form.typing
@@ -98,7 +101,7 @@ func (g *gateScreen) refuse(err error) {
 	g.form.problem = err.Error()
 }
 
-func (g *gateScreen) unsent() gates.Unsent { return g.desk.addTo(g.form.unsent()) }
+func (g *gateScreen) unsent() gates.Unsent { return g.hand.addTo(g.desk.addTo(g.form.unsent())) }
 
 // annotate shows the pane and the form what is on the desk.
 func (g *gateScreen) annotate() {
@@ -128,7 +131,12 @@ func (g *gateScreen) update(msg tea.Msg, c canvas) (*gates.Answer, tea.Cmd) {
 		return nil, tea.Quit
 	}
 	before := g.unsent()
-	r := g.react(msg)
+	var r reaction
+	if g.hand.busy() {
+		r = g.updateBench(msg, c)
+	} else {
+		r = g.react(msg)
+	}
 	if r.answer != nil {
 		g.sent = true
 	}
@@ -218,6 +226,7 @@ func (g *gateScreen) edited(msg editedMsg) {
 		return
 	}
 	msg.editor.set(msg.text)
+	g.takeWhole(msg.editor)
 }
 
 func (g *gateScreen) replied(msg repliedMsg) {

@@ -11,7 +11,7 @@ func (g *gateScreen) quits(msg tea.Msg) bool {
 	if !ok || !key.Matches(press, keys.quit) {
 		return false
 	}
-	return g.editor() == nil && !g.pane.busy() && !g.help.busy()
+	return g.editor() == nil && !g.hand.busy() && !g.pane.busy() && !g.help.busy()
 }
 
 // press hands a key to whatever has the focus.
@@ -62,13 +62,16 @@ func (g *gateScreen) pressInEditor(msg tea.KeyPressMsg, e *editor) reaction {
 		g.switchFocus()
 		return reaction{}
 	}
-	return reaction{answer: g.form.press(msg)}
+	return g.withEdit(g.form.press(msg))
 }
 
 // command handles a key that is not being typed into anything.
 func (g *gateScreen) command(msg tea.KeyPressMsg) reaction {
 	if g.pane != nil {
 		g.pane.status = ""
+	}
+	if r, handled := g.pressByHand(msg); handled {
+		return r
 	}
 	switch {
 	case key.Matches(msg, keys.help):
@@ -85,7 +88,7 @@ func (g *gateScreen) command(msg tea.KeyPressMsg) reaction {
 		g.reading = false
 		answer := g.form.press(msg)
 		g.showSelectedRow()
-		return reaction{answer: answer}
+		return g.withEdit(answer)
 	default:
 		entersPane := key.Matches(msg, keys.back, keys.search, keys.outline, keys.trace)
 		g.reading = g.pane != nil && (g.reading || entersPane)

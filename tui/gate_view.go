@@ -10,6 +10,9 @@ import (
 )
 
 func (g *gateScreen) view(c canvas) []string {
+	if g.hand.busy() {
+		return g.hand.bench.view(c)
+	}
 	l := g.arrange(c)
 	return append(g.boxes(l), g.footer(c, l.shape))
 }
@@ -93,6 +96,9 @@ func typingHints(enterDoes string, more ...hint) []hint {
 
 func (g *gateScreen) readingHints() []hint {
 	hints := append([]hint{{key: "tab", does: "answer"}}, g.pane.movingHints()...)
+	if g.hand != nil {
+		hints = append(hints, hint{key: "e", does: "edit"})
+	}
 	if g.takesRemarks() {
 		hints = append(hints, hint{key: "c", does: "comment"}, hint{key: "a", does: "ask"})
 	}

@@ -10,6 +10,7 @@ func bind(label, does string, names ...string) key.Binding {
 var keys = struct {
 	up, down, left, right, pageUp, pageDown, top, bottom key.Binding
 	search, next, previous, outline, trace, retrace      key.Binding
+	edit, undo, redo                                     key.Binding
 	comment, ask, copy, copyAll                          key.Binding
 	focus, number, toggle, enter, newLine, editor, back  key.Binding
 	rewind, pause, help, suspend, quit, interrupt        key.Binding
@@ -30,6 +31,9 @@ var keys = struct {
 	retrace:   bind("backspace", "back to where you jumped from", "backspace"),
 	comment:   bind("c", "comment on this passage or row; empty a comment to delete it", "c"),
 	ask:       bind("a", "ask a model about this passage or row", "a"),
+	edit:      bind("e", "edit this passage of the design, or the slices", "e"),
+	undo:      bind("u", "undo an edit that you have not sent", "u"),
+	redo:      bind("U", "bring back what you undid", "U"),
 	copy:      bind("y", "copy this passage or row", "y"),
 	copyAll:   bind("Y", "copy the whole view", "Y"),
 	focus:     bind("tab", "between reading and answering", "tab", "shift+tab"),
@@ -37,7 +41,7 @@ var keys = struct {
 	toggle:    bind("space x", "tick a choice, where several may be picked", "space", "x"),
 	enter:     bind("enter", "confirm the selected choice, or send your text", "enter"),
 	newLine:   bind("ctrl+j", "new line in your text", "ctrl+j", "alt+enter", "shift+enter"),
-	editor:    bind("ctrl+o", "open your text in $EDITOR", "ctrl+o"),
+	editor:    bind("ctrl+o", "open your text, or the whole of what you can edit, in $EDITOR", "ctrl+o"),
 	back:      bind("esc", "back; your text is kept", "esc"),
 	rewind:    bind("R", "rewind to an earlier gate", "R"),
 	pause:     bind("p", "while models work: pause at the next point where you can steer", "p"),
@@ -58,6 +62,7 @@ func readingKeys() []key.Binding {
 func answeringKeys() []key.Binding {
 	return []key.Binding{
 		keys.focus, keys.number, keys.toggle, keys.enter, keys.comment, keys.ask,
+		keys.edit, keys.undo, keys.redo,
 		keys.newLine, keys.editor, keys.back, keys.rewind, keys.pause, keys.quit, keys.interrupt,
 	}
 }

@@ -1,0 +1,82 @@
+package tui
+
+import (
+	"cmp"
+	"strings"
+
+	"gatehouse/gates"
+)
+
+// A hand holds the operator's own edit of a view, until it is sent as the gate's Editing choice.
+// hand_screen.go has its part in the gate's screen.
+type hand struct {
+	choice gates.Choice
+	// text is the working copy. undone and redone hold its earlier and its later versions.
+	text           string
+	undone, redone []string
+	// whole takes the working copy to $EDITOR and back.
+	whole editor
+	// bench is nil unless something is being edited.
+	bench bench
+
+	// check asks the workflow what is wrong with a text, and fault is its word on the working copy.
+	check func(text string) error
+	fault error
+}
+
+// newHand returns nil for a gate that cannot be edited.
+func newHand(o gates.Opened) *hand {
+	choice, editable := o.Gate.Editing()
+	if !editable {
+		return nil
+	}
+	h := &hand{choice: choice, text: choice.Text, check: func(string) error { return nil }}
+	h.set(cmp.Or(o.Unsent.Edit, choice.Text))
+	return h
+}
+
+// changed reports whether there is anything to send.
+func (h *hand) changed() bool { return h != nil && !sameText(h.text, h.choice.Text) }
+
+func (h *hand) busy() bool { return h != nil && h.bench != nil }
+
+func sameText(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// set makes a new version of the working copy.
+func (h *hand) set(text string) {
+	if sameText(text, h.text) {
+		return
+	}
+	h.undone = append(h.undone, h.text)
+	h.redone = nil
+	h.text = text
+}
+
+// undo reports whether there was an earlier version.
+func (h *hand) undo() bool { return h.shift(&h.undone, &h.redone) }
+
+// redo reports whether there was a later version.
+func (h *hand) redo() bool { return h.shift(&h.redone, &h.undone) }
+
+// shift takes the working copy from the end of one list, and leaves the present one on the other.
+func (h *hand) shift(from, to *[]string) bool {
+	last := len(*from) - 1
+	if last < 0 {
+		return false
+	}
+	*to = append(*to, h.text)
+	h.text = (*from)[last]
+	*from = (*from)[:last]
+	return true
+}
+
+// addTo adds the working copy, and whatever is on the bench, to what is unsent.
+func (h *hand) addTo(u gates.Unsent) gates.Unsent {
+	if h.changed() {
+		u.Edit = h.text
+	}
+	if h.busy() {
+		return h.bench.addTo(u)
+	}
+	return u
+}

@@ -1,0 +1,147 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
+	"gatehouse/gates"
+	"gatehouse/render"
+)
+
+// tabAsTyped is what a text field makes of a tab.
+const tabAsTyped = "    "
+
+// A passageBench edits one block of a document where it stands, between its neighbours.
+type passageBench struct {
+	// document is the working copy, in which the passage is the bytes from start up to end.
+	document   string
+	start, end int
+	editor     editor
+	// offset is how far down the box the passage was when the operator began.
+	offset int
+	env    []string
+
+	// above and below are the text around the passage, as drawn for a box.
+	above, below []string
+	drawnFor     canvas
+	// editorLines is fixed for a box, because a field that is resized loses its caret.
+	editorLines int
+}
+
+func openPassage(document string, doc *document, env []string) *passageBench {
+	block := doc.blocks[doc.cursor]
+	b := resumePassage(document, gates.Passage{Start: block.Start, End: block.End, Text: document[block.Start:block.End]}, env)
+	b.offset = max(doc.offset(doc.cursor), 0)
+	return b
+}
+
+func resumePassage(document string, p gates.Passage, env []string) *passageBench {
+	end := clamp(p.End, 0, len(document))
+	b := &passageBench{document: document, start: clamp(p.Start, 0, end), end: end, offset: scrollLines, env: env}
+	b.editor.set(p.Text)
+	return b
+}
+
+func (b *passageBench) original() string { return b.document[b.start:b.end] }
+
+func (b *passageBench) text() string {
+	typed := strings.Trim(withTabsOf(b.original(), b.editor.text), "\n")
+	before := b.document[:b.start]
+	after := b.document[b.end:]
+	if b.editor.blank() { // the passage goes, and so does the gap after it
+		return before + strings.TrimLeft(after, "\n")
+	}
+	return before + typed + after
+}
+
+// withTabsOf gives back the tabs that the text field has made spaces of. A line that is
+// otherwise unchanged gets all of its own, and any other those that indent it.
+func withTabsOf(original, typed string) string {
+	if !strings.Contains(original, "\t") {
+		return typed
+	}
+	known := map[string]string{}
+	for line := range strings.SplitSeq(original, "\n") {
+		known[strings.ReplaceAll(line, "\t", tabAsTyped)] = line
+	}
+	indentsByTab := strings.Contains(original, "\n\t")
+	lines := strings.Split(typed, "\n")
+	for i, line := range lines {
+		words := strings.TrimLeft(line, " ")
+		if same, unchanged := known[line]; unchanged {
+			lines[i] = same
+		} else if indentsByTab {
+			lines[i] = strings.ReplaceAll(strings.TrimSuffix(line, words), tabAsTyped, "\t") + words
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (b *passageBench) addTo(u gates.Unsent) gates.Unsent {
+	u.Passage = &gates.Passage{Start: b.start, End: b.end, Text: b.editor.text}
+	return u
+}
+
+// update never throws text away: Esc keeps the edit as Enter does, and it can then be undone.
+func (b *passageBench) update(msg tea.Msg, _ canvas) (benchMove, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.PasteMsg:
+		b.editor.update(msg)
+	case tea.KeyPressMsg:
+		if key.Matches(msg, keys.enter, keys.back) {
+			return leaveBench, nil
+		}
+		if key.Matches(msg, keys.editor) {
+			return stayOnBench, b.editor.external(b.env)
+		}
+		b.editor.update(msg)
+	}
+	return stayOnBench, nil
+}
+
+func (b *passageBench) view(c canvas) []string {
+	box := c.less(1) // the footer
+	room := box.inside()
+	room.width = min(room.width, readingWidth)
+	b.fit(room)
+	field := b.editor.view(canvas{width: room.width, height: 2 * b.editorLines, theme: room.theme}, b.editorLines)
+	lead := clamp(min(b.offset, len(b.above)), 0, room.height-len(field))
+	lines := slices.Concat(b.above[len(b.above)-lead:], field, b.below)
+	drawn := c.theme.Box(render.Box{
+		Title:   c.theme.Title("Edit this passage"),
+		Lines:   atMost(lines, room.height),
+		Marked:  [2]int{lead, lead + len(field)},
+		Width:   box.width,
+		Height:  box.height,
+		Focused: true,
+	})
+	return append(drawn, footer(c, typingHints("keep")...))
+}
+
+// fit sizes the field, and draws as much of the text around it as could be seen.
+func (b *passageBench) fit(room canvas) {
+	if room == b.drawnFor {
+		return
+	}
+	b.drawnFor = room
+	const spareLines = 2
+	b.editorLines = clamp(len(render.Wrap(b.editor.text, room.width, lipgloss.NewStyle()))+spareLines, 1, room.height)
+
+	pen := room.theme.Pen()
+	b.above = []string{""}
+	for _, block := range slices.Backward(render.Blocks(gates.Markdown("", "", b.document[:b.start]), room.width)) {
+		if len(b.above) < room.height {
+			b.above = append(drawBlock(pen, block, nil, room.width), b.above...)
+		}
+	}
+	b.below = []string{""}
+	for _, block := range render.Blocks(gates.Markdown("", "", b.document[b.end:]), room.width) {
+		if len(b.below) < room.height {
+			b.below = append(b.below, drawBlock(pen, block, nil, room.width)...)
+		}
+	}
+}
