@@ -12,11 +12,13 @@ type Gate struct {
 	Title string `json:"title"`
 	Why   string `json:"why"`
 	// Approval marks a gate that is to be read before it is answered.
-	Approval bool     `json:"approval"`
-	Multiple bool     `json:"multiple"`
-	Facts    []Fact   `json:"facts"`
-	Choices  []Choice `json:"choices"`
-	Views    []View   `json:"views"`
+	Approval bool `json:"approval"`
+	Multiple bool `json:"multiple"`
+	// Back marks a gate that the last answer led straight to. Leaving it reopens the gate before.
+	Back    bool     `json:"back,omitempty"`
+	Facts   []Fact   `json:"facts"`
+	Choices []Choice `json:"choices"`
+	Views   []View   `json:"views"`
 	// Tracks names a view. If an earlier gate of this kind showed it too, the engine
 	// adds a view of what has changed since.
 	Tracks string `json:"-"`

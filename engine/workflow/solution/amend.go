@@ -21,11 +21,7 @@ type errand struct {
 // amendDesign is a round with no contest: one author changes the draft, and one seat checks the change.
 func (s *session) amendDesign() (verdict, error) {
 	request := s.takeAmendment()
-	if s.plan.design != "" {
-		s.carried.plan = s.plan
-	}
-	s.beginDesignRound()
-	s.stage(coverageStage)
+	s.beginSmallRound()
 	e := errand{key: s.round.key + "/amend", request: request, mayContradict: request != ""}
 	if request == "" {
 		e.findings = s.ledger.Open(designPart)
@@ -39,6 +35,15 @@ func (s *session) amendDesign() (verdict, error) {
 	}
 	check := s.ofAmendment(s.coverageReview())
 	return designChecked, s.reviewDesign(d.unlessSameAs(s.draft), check, s.draft.baseline(request))
+}
+
+// beginSmallRound begins a design round that leaves the slices to be brought up to date.
+func (s *session) beginSmallRound() {
+	if s.plan.design != "" {
+		s.carried.plan = s.plan
+	}
+	s.beginDesignRound()
+	s.stage(coverageStage)
 }
 
 func (s *session) takeAmendment() string {
@@ -99,17 +104,17 @@ func (s *session) overriding(d draft, r ruling) draft {
 func requestConflictGate(r ruling, amended draft) gates.Gate {
 	return gates.Gate{
 		Kind:  "locked-conflict",
-		Title: "Your change contradicts a locked field",
+		Title: "Your change contradicts your " + r.locked.Section(),
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Choices: []gates.Choice{
 			reviseChoice,
 			{
-				ID: reject, Label: "Keep to the locked field",
-				Next: "The author starts again, and does only what the field allows of your request.",
+				ID: reject, Label: "Keep to the requirement",
+				Next: "The author starts again, and does only what the requirement allows of your request.",
 			},
 			{
 				ID: override, Label: "Make my change all the same",
-				Next: "It overrides the field for this design, and the record says so. The field is not edited.",
+				Next: "It overrides the requirement for this design, and the record says so. The thought file is not edited.",
 			},
 		},
 		Views: []gates.View{gates.Markdown("conflict", "Conflict", r.conflictText()), amended.designView()},

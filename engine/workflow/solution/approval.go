@@ -13,33 +13,6 @@ type approvals struct {
 	design, slices gates.Answer
 }
 
-func (s *session) approveDesign() (verdict, error) {
-	answer, err := s.askApproval(s.round.key+"/approval", s.designGate, nil, &s.designRounds, designPart)
-	if err != nil {
-		return goOn, err
-	}
-	switch answer.Choice() {
-	case approve:
-		s.approvals.design = answer
-		s.ledger.Accept(rankingPart, designPart)
-		return designApproved, nil
-	case requestChanges:
-		s.requests = append(s.requests, answer.Feedback())
-		return changesRequested, nil
-	case reRoll:
-		return reRolled, nil
-	case amend:
-		s.requests = append(s.requests, answer.Feedback())
-		s.amendment = answer.Feedback()
-		return designAmended, nil
-	case review.Fix:
-		s.ledger.Open(designPart).SendBack()
-		return designFaulted, nil
-	default:
-		return goOn, engine.UnknownChoice(answer)
-	}
-}
-
 // askApproval opens the gate again after each finding about those parts that is dismissed
 // there, and returns the first answer of another kind.
 func (s *session) askApproval(key string, gate func() gates.Gate, check engine.EditCheck, rounds *history, parts ...string) (gates.Answer, error) {

@@ -19,7 +19,7 @@ func TestE5_ARankingThatDoesNotPassIsPutToTheOperator(t *testing.T) {
 	s.objects("/ranking/check/", objection{issue: issue, about: rankingPart})
 	at := s.start()
 	s.At(at, "check-escalation", "one-more-round", "proceed", "fix", "dismiss", "decide")
-	s.Contains(at.Shown(), issue, "finds that it stands", "Open findings 1")
+	s.Contains(at.Shown(), issue, "finds that it stands", "Findings 1 open")
 	s.Contains(s.given("/ranking/check/2/checker/code", "open findings"), issue)
 	s.Equal(s.Model.Count("/coverage/"), 0)
 
@@ -30,7 +30,7 @@ func TestE5_ARankingThatDoesNotPassIsPutToTheOperator(t *testing.T) {
 	}
 	at = s.Answer(at, "proceed")
 	s.At(at, "design-approval")
-	s.Contains(at.Shown(), "Ranking check ESCALATE")
+	s.Contains(at.Shown(), "Ranking check not passed")
 
 	check := s.finish(at).Checks["selector_ranking"]
 	s.Equal(check.Verdict, "ESCALATE")
@@ -95,7 +95,7 @@ func TestE15_CoverageGapsAreNeverPassedInSilence(t *testing.T) {
 func (s *sample) proceedsWithTheGapOnRecord(at testkit.Stop) {
 	s.Helper()
 	at = s.Answer(at, "proceed")
-	s.Contains(at.Shown(), "Coverage check ESCALATE, 1 open finding", "! disputed")
+	s.Contains(at.Shown(), "Coverage check not passed, 1 open finding", "! disputed")
 	s.Contains(s.Read(designFile), "#### Unresolved Findings")
 	check := s.finish(at).Checks["coverage"]
 	s.Equal(check.Verdict, "ESCALATE")
@@ -140,7 +140,7 @@ func TestPromise3_ACheckerWithoutAValidVerdictIsNeverAPass(t *testing.T) {
 			at := s.start()
 			s.At(at, "check-escalation", "one-more-round", "proceed")
 			s.Equal(at.Gate.Title, "Coverage check did not pass")
-			s.Contains(at.Shown(), "No verdict 1 checker")
+			s.Contains(at.Shown(), "No verdict from 1 checker")
 			s.Equal(s.Model.Count("/checker/code$"), 2)
 			s.Equal(s.Model.Count("/checker/requirements"), 1)
 			s.Equal(s.finish(s.Answer(at, "proceed")).Checks["coverage"].Verdict, "ESCALATE")

@@ -19,7 +19,9 @@ type completionBrief struct {
 	// Coverage is the winner's map so far, and Remarks is what the selector made of each rival.
 	Coverage, Remarks string
 	HasRivals         bool
-	Earlier           string
+	// Picked is true if the operator chose the winner.
+	Picked  bool
+	Earlier string
 }
 
 // complete makes a draft of the round's winner, with the best parts of its rivals.
@@ -41,6 +43,7 @@ func (s *session) complete(key string) (draft, error) {
 		Coverage:  d.labelledCoverage(d.list),
 		Remarks:   c.remarks(),
 		HasRivals: c.ranked(),
+		Picked:    c.pick != "",
 		Earlier:   s.topic.Earlier,
 	}
 	reply, err := s.rework(reworking{
@@ -100,6 +103,7 @@ func (s *session) reviewDesign(d draft, check review.Check, baseline review.Base
 		},
 	})
 	d.coverage = outcome.Report
+	d.rewritten = rewrittenIn(s.draft.Design, d.Design, s.handEdits)
 	// Even if an edit that was sent back cut the check short, the next round starts from d.
 	s.draft = d
 	return err
@@ -136,7 +140,7 @@ func (s *session) disputes() []verify.Finding {
 
 func (s *session) coverageReview() review.Check {
 	check := s.newReview(s.round.key+"/coverage", "Coverage", verify.CheckClass, designPart)
-	check.Against = "every Tier 1, 2 and 3 requirement is met, the Guiding Policy is kept, each anchor supports its decision, both hard gates pass, and the design works in this code"
+	check.Against = "every requirement is met, the Guiding Policy is kept, what each decision cites supports it, each part has a clear name and one job, and the design works in this code"
 	check.Requirements = job("check_design_requirements", s.survey.exists(), review.Look{})
 	check.Requirements.Claims += len(s.checklist())
 	check.Code = job("check_design_code", s.caller.Repo != nil, s.effort().hunt)

@@ -66,7 +66,7 @@ func TestWhatAMendBrokeIsANewFinding(t *testing.T) {
 	s.objects("/coverage/check/[23]/", objection{issue: "Pending events are now deleted too."})
 	at := s.start()
 	s.At(at, "check-escalation")
-	s.Contains(s.view(at, "findings"), "F2 · blocks", "Pending events are now deleted too.", "F1 · mended")
+	s.Contains(s.view(at, "findings"), "F2 · must be mended", "Pending events are now deleted too.", "F1 · mended")
 }
 
 func TestALesserFindingThatStandsBecomesAKnownLimitOnApproval(t *testing.T) {
@@ -100,7 +100,7 @@ func TestOnlyARealChoiceIsLeftForTheOperator(t *testing.T) {
 	at := s.start()
 	s.At(at, "check-escalation")
 	s.Equal(at.Gate.Title, "Coverage check: yours to decide")
-	s.Contains(at.Shown(), "Open findings 1", "Mended already 1", "`parcelpost/webhooks.py:24-26` `except OSError as error:`")
+	s.Contains(at.Shown(), "Findings 1 open, 1 mended", "`parcelpost/webhooks.py:24-26` `except OSError as error:`")
 
 	at = s.AnswerText(at, "decide", decided)
 	s.At(at, "design-approval")
@@ -133,5 +133,5 @@ func TestEachFailedHardGateIsAFindingOfItsOwn(t *testing.T) {
 	s.Model.Swaps("/candidate/c1$", `"passed":true`, `"passed":false`)
 	at := s.AnswerText(s.start(), "dismiss", "F1: the names are ours")
 	s.At(at, "check-escalation")
-	s.Contains(s.view(at, "findings"), "F2 · blocks", "The responsibility test fails")
+	s.Contains(s.view(at, "findings"), "F2 · must be mended", "The responsibility test fails")
 }

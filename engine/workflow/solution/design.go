@@ -53,6 +53,8 @@ type decision struct {
 	Rationale string `json:"rationale" jsonschema:"one to three sentences"`
 	Anchor    string `json:"anchor" jsonschema:"the id of the requirement that calls for this decision, or none"`
 	File      string `json:"file_anchor" jsonschema:"path:line of existing code that settles it, if you read one; otherwise none"`
+	// ByHand is true for one that rests on the operator's own word.
+	ByHand bool `json:"by_hand,omitempty"`
 }
 
 // none is what a model gives in place of an id or a citation.
@@ -66,7 +68,7 @@ func (d decision) file() string {
 	return d.File
 }
 
-func (d decision) assumed() bool { return d.Anchor == none && d.file() == "" }
+func (d decision) assumed() bool { return d.Anchor == none && d.file() == "" && !d.ByHand }
 
 type designTests struct {
 	Abstraction    hardTest `json:"abstraction_test"`
@@ -112,7 +114,7 @@ func (d design) failedTests() []failedTest {
 
 func (d design) passesHardGates() bool { return len(d.failedTests()) == 0 }
 
-// anchored counts the decisions that cite a requirement or a file.
+// anchored counts the decisions that are no assumption.
 func (d design) anchored() int {
 	n := 0
 	for _, dec := range d.decisions() {

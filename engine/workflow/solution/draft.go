@@ -16,6 +16,8 @@ type draft struct {
 	coverage verify.Report
 	// unchanged is what the author said on leaving the design as it was, when asked to change it.
 	unchanged string
+	// rewritten names the passages in which a model has just changed what the operator wrote.
+	rewritten []string
 	// date is empty until the draft goes into the design file.
 	date string
 }

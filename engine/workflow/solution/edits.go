@@ -135,6 +135,7 @@ func (m mapping) key() string  { return m.Requirement }
 func (d decision) over(old decision) decision {
 	d.Choice = cmp.Or(d.Choice, old.Choice)
 	d.Rationale = cmp.Or(d.Rationale, old.Rationale)
+	d.ByHand = old.ByHand && d.Choice == old.Choice
 	return d
 }
 

@@ -28,7 +28,7 @@ func TestAKnownLimitDoesNotHideAGraverFinding(t *testing.T) {
 	s := newSample(t)
 	s.objects("/coverage/", objection{issue: "The log is noisy.", grade: review.ShouldMend})
 	s.objects("/final/", objection{issue: "The log holds signing secrets.", sameAs: "F1"})
-	s.Contains(s.view(s.startUntil("check-escalation"), "findings"), "F2 · blocks", "The log holds signing secrets.")
+	s.Contains(s.view(s.startUntil("check-escalation"), "findings"), "F2 · must be mended", "The log holds signing secrets.")
 }
 
 func TestAFindingAboutTheRankingDoesNotHideOneAboutTheDesign(t *testing.T) {
@@ -58,7 +58,7 @@ func TestEachFailedHardGateOfEachDesignIsAFinding(t *testing.T) {
 	s.At(at, "design-approval")
 	at = s.Answer(at, "re-roll")
 	s.At(at, "check-escalation")
-	s.Contains(s.view(at, "findings"), "F3 · blocks", "The abstraction test fails")
+	s.Contains(s.view(at, "findings"), "F3 · must be mended", "The abstraction test fails")
 }
 
 func TestADecisionAboutTheRankingReachesTheDesignsAuthor(t *testing.T) {
@@ -76,7 +76,7 @@ func TestACheckThatUpholdsALateFindingIsNotShownAsPassed(t *testing.T) {
 	s.Equal(at.Gate.Title, "Coverage check did not pass")
 	at = s.Answer(at, "proceed")
 	s.At(at, "design-approval")
-	s.Contains(s.view(at, "checks"), "Coverage check: ESCALATE", "Rows are lost.")
+	s.Contains(s.view(at, "checks"), "Coverage check did not pass", "Rows are lost.")
 	s.Lacks(at.Shown(), "Coverage check passed")
 }
 

@@ -3,7 +3,6 @@ package solution
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -22,6 +21,7 @@ const (
 	amend          = "amend"
 	edit           = "edit"
 	runnerUp       = "runner-up"
+	otherCandidate = "other-candidate"
 
 	// At a conflict with a locked field.
 	revise   = "revise"
@@ -38,39 +38,6 @@ const (
 	setAside = "set-aside"
 	restore  = "restore"
 )
-
-func (s *session) designGate() gates.Gate {
-	d := s.draft
-	checks := s.checksView(s.checks().ofDesign())
-	checks.Text = s.warningsText() + checks.Text
-	open := s.ledger.Open(designPart)
-	design := d.designView()
-	design.Text += s.openFindingsText()
-	disputes := d.coverage.Open
-	if s.rev.hasLedger {
-		disputes = s.disputes()
-	}
-	rivals := d.contest
-	if !rivals.ranked() && d.origin.ranked() {
-		rivals = d.origin
-	}
-	return gates.Gate{
-		Kind:     "design-approval",
-		Approval: true,
-		Tracks:   "design",
-		Title:    gates.Titled("Approve this design?", s.designRounds.count),
-		Why:      withOpenFindings("Nothing is sliced or recorded as chosen until you approve.", open),
-		Facts:    slices.Concat(s.changeWarnings(d.unchanged, open), d.facts(s.checks().coverage), s.designWarnings()),
-		Choices: append([]gates.Choice{
-			{ID: approve, Label: "Approve, and go on to slices", Next: "The design is cut into slices, which you approve next."},
-			changesChoice("What should change in the design?", "New candidates start from this draft and your notes."),
-			{ID: reRoll, Label: "Re-roll with fresh candidates", Next: "New candidates see neither this draft nor your notes."},
-		}, s.cheapChoices("design", open)...),
-		Views: append([]gates.View{
-			design, d.coverageView(disputes), s.traceView(nil), s.changeLogView(), rivals.view(d.list), checks,
-		}, s.surveyViews()...),
-	}
-}
 
 // cheapChoices are those at an approval that set off no contest. The gate's own follow the amendment.
 func (s *session) cheapChoices(work string, open review.Findings, own ...gates.Choice) []gates.Choice {
@@ -112,7 +79,7 @@ func (s *session) changeWarnings(unchanged string, open review.Findings) []gates
 		facts = append(facts, warning("Nothing changed", agent.Shorten(unchanged, 160)))
 	}
 	if s.checksAreOutdated() {
-		facts = append(facts, warning("Mapped and checked", "against the earlier text, not your edit"))
+		facts = append(facts, warning("Checked", "against the earlier text, not your edit"))
 	}
 	for _, r := range s.rulings.of(requestedChange).with(overridden) {
 		facts = append(facts, warning("Overridden", r.locked.ID+" of the "+r.locked.Section()))
@@ -134,53 +101,8 @@ func warning(label, value string) gates.Fact {
 	return gates.Fact{Label: label, Value: value, Warning: true}
 }
 
-func (d draft) facts(coverage checkResult) []gates.Fact {
-	hardGates := gates.Fact{Label: "Hard gates", Value: "both pass"}
-	if n := len(d.Design.failedTests()); n > 0 {
-		hardGates = warning("Hard gates", fmt.Sprintf("%d of 2 fail", n))
-	}
-	gaps := len(d.gaps())
-	facts := []gates.Fact{
-		{Label: "Mapped", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-gaps, len(d.list)), Warning: gaps > 0},
-		coverage.fact(),
-		hardGates,
-		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
-		{Label: "Confidence", Value: d.Design.confidence()},
-	}
-	return append(facts, d.coverage.KinFacts()...)
-}
-
-// designWarnings says what went amiss on the way to the draft.
-func (s *session) designWarnings() []gates.Fact {
-	var facts []gates.Fact
-	if s.grounding.Off != "" {
-		facts = append(facts, warning("Repository", "not seen"))
-	}
-	if n := len(s.caller.Blinded()); n > 0 {
-		facts = append(facts, warning("Refused the tools", gates.Count(n, "role")+"; see Checks"))
-	}
-	c := s.draft.contest
-	if c.closeCall {
-		facts = append(facts, gates.Fact{Label: "Ranking", Value: "a close call"})
-	}
-	if ranking := s.checks().ranking; ranking.escalated() {
-		facts = append(facts, ranking.Fact())
-	}
-	if failed := len(c.candidates) - len(usable(c.candidates)); failed > 0 {
-		facts = append(facts, warning("Candidates", fmt.Sprintf("%d of %d failed", failed, len(c.candidates))))
-	}
-	unread, blanked := s.thoughtWarnings()
-	if n := len(unread); n > 0 {
-		facts = append(facts, warning("Not read", gates.Count(n, "section")+"; see Checks"))
-	}
-	if n := len(blanked); n > 0 {
-		facts = append(facts, warning("Blanked", gates.Count(n, "secret")+"; see Checks"))
-	}
-	return facts
-}
-
 var reviseChoice = gates.Choice{
-	ID: revise, Label: "Stop, and revise the locked field",
+	ID: revise, Label: "Stop, and revise the requirement",
 	Next: "The session ends, and its draft is taken out of the design file.",
 }
 
@@ -188,18 +110,18 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 	nth := s.rulings.count(lockedConflict) + 1
 	return gates.Gate{
 		Kind:  "locked-conflict",
-		Title: "An assumption contradicts a locked field",
+		Title: "An assumption contradicts your " + r.locked.Section(),
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, s.rev.maxConflicts)}},
 		Choices: []gates.Choice{
 			reviseChoice,
 			{
 				ID: reject, Label: "Reject the assumption",
-				Next: "The locked field stands. The final check looks for anything that still relies on the assumption.",
+				Next: "Your requirement stands. The final check looks for anything that still relies on the assumption.",
 			},
 			{
-				ID: override, Label: "Override the locked field",
-				Next: "The assumption stands for this design, and the record says so. The field is not edited.",
+				ID: override, Label: "Override the requirement",
+				Next: "The assumption stands for this design, and the record says so. The thought file is not edited.",
 			},
 		},
 		Views: []gates.View{gates.Markdown("conflict", "Conflict", r.conflictText()), s.draft.designView()},
@@ -238,6 +160,7 @@ func pickGate(open []assumption) gates.Gate {
 	return gates.Gate{
 		Kind:     "assumption-pick",
 		Multiple: true,
+		Back:     true,
 		Title:    "Which do you want to review?",
 		Why:      why,
 		Choices:  choices,
@@ -251,6 +174,7 @@ func assumptionGate(a assumption, n, of int) gates.Gate {
 	}
 	return gates.Gate{
 		Kind:  "assumption",
+		Back:  true,
 		Title: fmt.Sprintf("Keep this assumption? · %d of %d", n, of),
 		Why:   "You picked it for review.",
 		Choices: []gates.Choice{

@@ -149,6 +149,7 @@ func questionGate(a assumption, n, of int) gates.Gate {
 	}
 	return gates.Gate{
 		Kind:    "assumption",
+		Back:    true,
 		Title:   fmt.Sprintf("Your answer · %d of %d", n, of),
 		Why:     agent.Shorten(a.Question, 200),
 		Choices: choices,

@@ -47,6 +47,8 @@ type contest struct {
 	// closeCall is true if the order in which the selector read them changed the winner.
 	closeCall bool
 	check     verify.Report
+	// pick is the id of the candidate that the operator took, if they took one.
+	pick string
 }
 
 func (c contest) ranked() bool { return len(c.ranking.Ranked) > 0 }
@@ -55,7 +57,15 @@ func (c contest) candidate(id string) candidate {
 	return c.candidates[slices.IndexFunc(c.candidates, func(c candidate) bool { return c.ID == id })]
 }
 
+// winner returns the candidate that goes forward.
 func (c contest) winner() candidate {
+	if c.pick != "" {
+		return c.candidate(c.pick)
+	}
+	return c.first()
+}
+
+func (c contest) first() candidate {
 	if !c.ranked() {
 		return usable(c.candidates)[0]
 	}
@@ -78,7 +88,7 @@ func (c contest) summary() string {
 	return order + ". " + oneLine(c.ranking.Argument)
 }
 
-const closeCallWords = "A close call: the selector chose otherwise when it read them in the other order."
+const closeCallWords = "A close call: the other came first when they were read in the other order."
 
 // settle puts the ranking in order, and returns what keeps it from being one.
 func (r *ranking) settle(rivals []candidate) agent.Faults {

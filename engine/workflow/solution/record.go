@@ -36,7 +36,7 @@ func (s *session) alternative(date string) designfile.Alternative {
 		KnownLimits:          s.knownLimits(),
 		TestPlan:             d.Design.TestPlan,
 		Rulings:              s.recordedRulings(),
-		HandEdits:            s.handEdits,
+		HandEdits:            s.handEdits[s.discardedEdits:],
 	}
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
@@ -80,7 +80,7 @@ func (s *session) recordedRulings() []string {
 	for _, r := range s.answers {
 		lines = append(lines, r.answerLine())
 	}
-	return slices.Concat(lines, s.rulings.of(requestedChange).lines(), s.ledger.Rulings())
+	return slices.Concat(lines, s.picks, s.rulings.of(requestedChange).lines(), s.ledger.Rulings())
 }
 
 func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {
@@ -291,6 +291,9 @@ func (s *session) selectionEntry() designfile.Entry {
 		selected = "Taken forward: the first of the identical candidates,"
 	} else if !d.contest.ranked() {
 		selected = "Taken forward: the only candidate,"
+	}
+	if d.contest.overruled() {
+		selected = "Taken by the operator in place of the rank-1 candidate:"
 	}
 	return designfile.Entry{Text: fmt.Sprintf("%s %s, completed by %s; coverage rounds: %d; design approved at round %d",
 		selected, d.contest.winner().ID, d.model, d.coverage.Rounds, s.designRounds.count)}

@@ -271,10 +271,11 @@ func (s *session) aggregation() aggregation {
 		Excluded:       c.excluded(),
 		DesignRounds:   s.designRounds.count,
 		SliceRounds:    s.sliceRounds.count,
-		Selected:       c.winner().ID,
+		Selected:       c.first().ID,
 		CoverageRounds: s.draft.coverage.Rounds,
 		Approved:       true,
 		Pick:           c.winner().ID,
+		OverrideOfRank: c.overruled() || s.draft.origin.overruled(),
 		Counts: resultCounts{
 			NewInformation:   s.rulings.count(newInformation),
 			ScopeRefinements: s.rulings.count(scopeRefinement),

@@ -63,7 +63,7 @@ func TestRevision1_ARankingThatDoesNotPassIsPutToTheOperator(t *testing.T) {
 	s.Contains(s.Model.Prompt("/ranking/check/3/revise"), "Your role: selector", issue)
 	at = s.Answer(at, "proceed")
 	s.At(at, "design-approval")
-	s.Contains(at.Shown(), "Ranking check ESCALATE")
+	s.Contains(at.Shown(), "Ranking check not passed")
 
 	check := s.finish(at).Checks["selector_ranking"]
 	s.Equal(check.Verdict, "ESCALATE")
@@ -171,7 +171,7 @@ func TestRevision1_BindingCheckersMustAllAgreeAndAdviceNeverBlocks(t *testing.T)
 	s.Model.Objects("/final/.*routine-3", "C2", "Only I saw this.")
 	at := s.start()
 	s.At(at, "design-approval")
-	s.Contains(at.Shown(), "Ranking check passed", "A matter of taste.", "The advisory checker gave no verdict")
+	s.Contains(at.Shown(), "Ranking check passed", "A matter of taste.", "No second opinion came back")
 	at = s.Answer(s.Until(at, "Final check"), "one-more-round")
 	s.At(at, "check-escalation")
 	s.Contains(at.Shown(), "Checker 1 dismissed it", "Checker 2 dismissed it", "Checker 3 confirmed it")

@@ -20,6 +20,10 @@ func steps2(s *session, last verdict) []step {
 		return []step{s.reworkRivals, s.completeBest}
 	case designAmended, assumptionsReplaced, designFaulted:
 		return []step{s.amendDesign}
+	case designEdited:
+		return []step{s.editDesign}
+	case runnerUpTaken:
+		return []step{s.takeRunnerUp}
 	case designChecked:
 		return []step{s.writeDraft, s.approveDesign}
 	case designApproved:

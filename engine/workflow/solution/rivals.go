@@ -27,7 +27,7 @@ func (s *session) reRollRivals() (verdict, error) { return goOn, s.draftFromNoth
 
 func (s *session) draftFromNothing(reRolled bool) error {
 	s.ledger.Lapse(rankingPart, designPart, slicesPart)
-	s.carried = carried{}
+	s.startAfresh()
 	s.opening = new(s.thought)
 	s.shared = s.sourcesWith(s.grounding.Background(), s.shownExcerpts())
 	brief := designerBrief{Notes: s.notesUnless(reRolled)}

@@ -35,7 +35,7 @@ func (s *session) rankTwice(key string, findings review.Findings) (review.Subjec
 		}
 		return judge(s, agent.Task[ranking]{
 			Key:     key + "/" + orders[i].name,
-			Role:    "Selector, reading " + orders[i].name,
+			Role:    "Ranking, read " + orders[i].name,
 			Purpose: "Ranking",
 			Tier:    llm.Capable,
 			Prompt:  prompt("selector", brief),
@@ -87,7 +87,7 @@ func reconcile(a, b ranking, rivals []candidate) (agreed ranking, closeCall bool
 func (s *session) rankingReview() review.Check {
 	check := s.newReview(s.round.key+"/ranking", "Ranking", verify.CheckClass, rankingPart)
 	check.Against = s.input.against(s.thought.Outcome +
-		"; ranked first by the hard gates, then by whether a design would work in this code, then by fit to Discovery, then by anchored decisions")
+		"; ranked first by clear names and one job for each part, then by whether a design would work in this code, then by fit to the requirements, then by how many decisions rest on a requirement or on code")
 	check.Requirements = job("check_ranking_requirements", s.input.Against, review.Look{})
 	check.Code = job("check_ranking_code", nil, review.Look{})
 	check.Mends = s.input.mendsInRounds(s.rev.rounds.ranking)
@@ -149,7 +149,7 @@ func (s *session) rankBeside(key string) (outdated bool, err error) {
 	}
 	outcome, err := check.Run(s.caller, subject, review.Baseline{}, review.Author{
 		Mend: s.rankTwice,
-		Next: "The selector ranks again with the findings, and a fresh checker looks at the result.",
+		Next: "The candidates are ranked again with the findings, and a fresh checker looks at the result.",
 	})
 	c.check = outcome.Report
 	return guidance() != given, err

@@ -57,7 +57,14 @@ type session struct {
 	amendment string
 	// handEdits are all that the operator has written themselves, in the design and in its slices.
 	handEdits []designfile.HandEdit
-	ledger    review.Ledger
+	// discardedEdits counts the first of those, which were made to drafts that are gone.
+	discardedEdits int
+	// edited is the design that the next step is to take from the operator, and picked the candidate.
+	edited design
+	picked string
+	// picks say which candidates they have taken in place of a draft.
+	picks  []string
+	ledger review.Ledger
 	// carried is what outlives an amendment of the design.
 	carried carried
 	// unfixed are findings of a final check that was sent back, in revision 1.
@@ -105,6 +112,12 @@ func (s *session) beginDesignRound() {
 	// These were made for another design.
 	s.plan = plan{}
 	s.final = verify.Report{}
+}
+
+// startAfresh lets go of what belongs to the present draft, since the next is not made from it.
+func (s *session) startAfresh() {
+	s.carried = carried{}
+	s.discardedEdits = len(s.handEdits)
 }
 
 // A history counts the rounds of the design or of its slices, and says for the audit

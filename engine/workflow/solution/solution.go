@@ -34,6 +34,9 @@ const (
 	// designAmended and slicesAmended mean that one author is to make the session's amendment.
 	designAmended verdict = "design amended"
 	slicesAmended verdict = "slices amended"
+	// designEdited and runnerUpTaken mean that the operator has written the next draft, or picked its candidate.
+	designEdited  verdict = "design edited"
+	runnerUpTaken verdict = "runner-up taken"
 	// designFaulted means that the operator wants findings fixed in the design.
 	designFaulted       verdict = "design faulted"
 	assumptionsReplaced verdict = "assumptions replaced"

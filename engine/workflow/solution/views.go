@@ -2,7 +2,6 @@ package solution
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,77 +20,24 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // words turns a value of the formats into words for a screen.
 func words(value string) string { return strings.ReplaceAll(value, "_", " ") }
 
-// markdown is the design as both the operator and the checkers see it.
+// forReading is the layout of the design at a gate.
+var forReading = layout{level: 2, numbered: true}
+
+// markdown is the design as a checker sees it, with its designer's tests.
 func (d design) markdown(list checklist, level int) string {
+	return d.document(list, layout{level: level}) + d.Tests.markdown(level)
+}
+
+func (t designTests) markdown(level int) string {
 	var p markdown.Page
-	p.Body(d.Description)
-	if len(d.Architecture) > 0 {
-		p.Heading(level, "Architecture decisions")
-		d.writeDecisions(&p, d.Architecture, list, level+1)
-	}
-	if len(d.UX) > 0 {
-		p.Heading(level, "What users see")
-		d.writeDecisions(&p, d.UX, list, level+1)
-	}
-	d.writeNotes(&p, level)
-	p.List(level, "Assumptions", d.Assumptions)
 	p.Heading(level, "The designer's own tests")
-	d.Tests.write(&p)
-	return p.String()
-}
-
-func (n buildNotes) writeNotes(p *markdown.Page, level int) {
-	if len(n.Sketches) > 0 {
-		p.Heading(level, "Data and interfaces")
-	}
-	for _, sk := range n.Sketches {
-		p.Heading(level+1, sk.Title)
-		p.Fence(fenceLanguage.FindString(sk.Language), sk.Code)
-	}
-	p.List(level, "What changes in the existing code", n.Changes)
-	p.List(level, "Failure and rollback", n.Failure)
-	p.List(level, "Rejected alternatives", n.Rejected)
-	p.List(level, "Known limits", n.Limits)
-	p.List(level, "Test plan", n.TestPlan)
-}
-
-// fenceLanguage matches as much of a model's word as is safe after a fence.
-var fenceLanguage = regexp.MustCompile(`^[\w+#-]*`)
-
-// openFindingsText ends the design at its approval, since that makes known limits of them.
-func (s *session) openFindingsText() string {
-	var p markdown.Page
-	if open := s.ledger.Open(designPart); len(open) > 0 {
-		p.Heading(2, "! Open findings")
-		p.Raw(open.Markdown(3))
-	}
-	p.List(2, "Findings that you have accepted as known limits", s.ledger.Limits(designPart))
-	return p.String()
-}
-
-func (d design) writeDecisions(p *markdown.Page, decisions []decision, list checklist, level int) {
-	for _, dec := range decisions {
-		p.Heading(level, dec.Area)
-		p.Raw(markdown.Inline(dec.Choice) + " *Why:* " + markdown.Inline(dec.Rationale))
-		if r := list.get(dec.Anchor); r.ID != "" {
-			p.Raw(quote(fmt.Sprintf("“%s” — %s, %s", r.InContext(), r.Section(), r.ID)))
-		}
-		if dec.file() != "" {
-			p.Raw(quote(markdown.Code(d.Lines[dec.File]) + " — " + dec.File))
-		}
-		if dec.assumed() {
-			p.Raw("> Assumption: no requirement calls for this.")
-		}
-	}
-}
-
-func (t designTests) write(p *markdown.Page) {
-	p.Labelled("Clear names, a hard gate, "+t.Abstraction.standing()+":", t.Abstraction.Reasoning)
-	p.Labelled("Aligned responsibilities, a hard gate, "+t.Responsibility.standing()+":", t.Responsibility.Reasoning)
+	p.Labelled("Must pass: each name says what its part does. It "+t.Abstraction.standing()+".", t.Abstraction.Reasoning)
+	p.Labelled("Must pass: each part has one job. It "+t.Responsibility.standing()+".", t.Responsibility.Reasoning)
 	p.Labelled("Likely changes:", t.Evolution.Notes)
 	p.Labelled("Communication:", t.Communications.Notes)
 	p.Labelled("Access to data:", t.Connectedness.Notes)
 	p.Labelled("Odd data:", t.Variations.Notes)
+	return p.String()
 }
 
 func (t hardTest) standing() string {
@@ -103,7 +49,9 @@ func (t hardTest) standing() string {
 
 func (d draft) text() string { return d.Design.markdown(d.list, 2) }
 
-func (d draft) designView() gates.View { return gates.Markdown("design", "Design", d.text()) }
+func (d draft) designView() gates.View {
+	return gates.Markdown("design", "Design", strings.TrimSpace(d.Design.document(d.list, forReading)))
+}
 
 // status is for the table's cell.
 func (m mapping) status() string {
@@ -160,7 +108,7 @@ func (m mapping) row(r thought.Requirement, disputes []string) gates.Row {
 	}
 	detail.Labelled(m.lead(), m.How)
 	detail.Labelled("Decisions:", strings.Join(m.Decisions, ", "))
-	detail.Labelled("Source:", fmt.Sprintf("%s (tier %d)", r.Section(), r.Tier))
+	detail.Labelled("Source:", r.Section())
 	return gates.Row{
 		Cells:  []string{r.ID, status, r.InContext(), r.Section()},
 		Detail: detail.String(),
@@ -194,72 +142,6 @@ func (s *session) changeLogView() gates.View {
 		p.Paragraph(d.source().name() + " covered every requirement as it was drafted, so nothing was changed.")
 	}
 	return gates.Markdown("change-log", "Additions", p.String())
-}
-
-func (d design) tally() string {
-	hardGates := "passes both hard gates"
-	if !d.passesHardGates() {
-		hardGates = "fails a hard gate"
-	}
-	assumptions := gates.Count(len(d.assumptions()), "assumption")
-	return fmt.Sprintf("%s, %d of %d decisions anchored, %s.", hardGates, d.anchored(), len(d.decisions()), assumptions)
-}
-
-// view sets the candidates side by side, best first.
-func (c contest) view(list checklist) gates.View {
-	v := gates.SideBySide("candidates", "Candidates")
-	v.Text = c.overview()
-	var standings, notes, designs gates.Row
-	for i, r := range c.recorded() {
-		cand := c.candidate(r.ID)
-		v.Columns = append(v.Columns, fmt.Sprintf("Rank %d · %s (%s) · %s", r.Rank, cand.name(), cand.ID, cand.Variation))
-
-		var standing markdown.Page
-		standing.Paragraph("By " + cand.Model + ". It " + cand.Value.tally())
-		standing.Labelled("Strongest on:", r.Strongest)
-		standing.Labelled("Gives up:", r.GivesUp)
-		standings.Cells = append(standings.Cells, standing.String())
-
-		note := ""
-		if c.ranked() {
-			note = c.ranking.Ranked[i].Notes.markdown()
-		}
-		notes.Cells = append(notes.Cells, note)
-
-		designs.Cells = append(designs.Cells, cand.Value.markdown(list, 3))
-	}
-	v.Rows = []gates.Row{standings, notes, designs}
-	return v
-}
-
-func (c contest) overview() string {
-	var p markdown.Page
-	if c.closeCall {
-		p.Paragraph(closeCallWords)
-	}
-	p.Labelled("Ranking:", c.ranking.Argument)
-	if !c.ranked() && !c.identical() {
-		p.Paragraph("There was one candidate, so nothing was ranked.")
-	}
-	for _, cand := range c.candidates {
-		if cand.twin != "" {
-			p.Paragraph(cand.name() + " was identical to " + cand.twin + ", so it was not ranked.")
-		}
-		if cand.failed() {
-			p.Labelled("! "+cand.name()+" was left out:", cand.Failure)
-		}
-	}
-	return p.String()
-}
-
-func (n rankNotes) markdown() string {
-	var p markdown.Page
-	items := []string{"Hard gates: " + n.HardGates}
-	if n.Works != "" {
-		items = append(items, "In this code: "+n.Works)
-	}
-	p.Items(append(items, "Anchors: "+n.Anchors, "Assumptions: "+n.Parsimony, "Fit: "+n.Fit))
-	return p.String()
 }
 
 // traceView follows each requirement to its decisions, and to any slices that deliver it.

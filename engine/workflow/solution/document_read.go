@@ -1,0 +1,205 @@
+package solution
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gatehouse/store/format/markdown"
+)
+
+// A documentReader makes a design of a document that the operator has edited. Each word goes
+// into the design as it was typed, or else is the subject of a fault.
+type documentReader struct {
+	list checklist
+	// cite returns the code at a citation.
+	cite func(citation string) (string, error)
+
+	design design
+	faults []error
+}
+
+// readDocument returns a design that has no tests yet, and every fault with its line and its cure.
+func readDocument(text string, list checklist, cite func(string) (string, error)) (design, error) {
+	r := documentReader{list: list, cite: cite, design: design{Lines: map[string]string{}}}
+	sections := under(splitChunks(text), func(c chunk) bool { return c.level > 0 && (c.level <= 2 || isKnownHeading(c.text)) })
+	for _, sec := range sections {
+		r.readSection(sec)
+	}
+	if r.design.Description == "" {
+		r.faultf(1, "the design has no description. Begin with a paragraph that says what it does")
+	}
+	if len(r.design.decisions()) == 0 {
+		r.faultf(1, "the design has no decision. Keep at least one, as a ### heading under “## %s”", architectureHeading)
+	}
+	const mostFaults = 5
+	return r.design, errors.Join(r.faults[:min(len(r.faults), mostFaults)]...)
+}
+
+func (r *documentReader) faultf(line int, format string, args ...any) {
+	r.faults = append(r.faults, fmt.Errorf("line %d: %s", line, fmt.Sprintf(format, args...)))
+}
+
+func isKnownHeading(title string) bool {
+	isTitle := func(heading string) bool { return strings.EqualFold(heading, title) }
+	return slices.ContainsFunc([]string{architectureHeading, uxHeading, sketchesHeading}, isTitle)
+}
+
+func (r *documentReader) readSection(sec headed) {
+	d := &r.design
+	title := strings.TrimSuffix(sec.heading.text, ":")
+	for _, c := range sec.chunks {
+		if c.unclosed {
+			r.faultf(c.line, "this code fence is never closed. End the code with a line of the same marks")
+			return
+		}
+	}
+	lists := d.lists()
+	listed := slices.IndexFunc(lists, func(l titledList) bool { return strings.EqualFold(l.heading, title) })
+	switch {
+	case strings.EqualFold(title, architectureHeading):
+		r.readDecisions(sec, &d.Architecture)
+	case strings.EqualFold(title, uxHeading):
+		r.readDecisions(sec, &d.UX)
+	case strings.EqualFold(title, sketchesHeading):
+		r.readSketches(sec)
+	case listed >= 0:
+		r.readList(sec, lists[listed].entries)
+	default:
+		r.describe(sec)
+	}
+}
+
+// describe adds the opening of the document to the description, or a section of the operator's own.
+func (r *documentReader) describe(sec headed) {
+	for _, c := range append([]chunk{sec.heading}, sec.chunks...) {
+		if c.text != "" {
+			r.design.Description = paragraphs(r.design.Description, c.asProse())
+		}
+	}
+}
+
+func paragraphs(first, second string) string { return strings.Trim(first+"\n\n"+second, "\n") }
+
+var (
+	decisionNumber   = regexp.MustCompile(`^D\d+\s*(?:[·:.–—-]\s*|$)`)
+	whyMark          = regexp.MustCompile(`(?i)^[*_]*why(?::[*_]*|[*_]*:)\s*`)
+	citesRequirement = regexp.MustCompile(`^>\s*(?:(“.*”) — .*, )?(R\d+)$`)
+	citesCode        = regexp.MustCompile("^>\\s*(?:(`.*`) — (.+)|(\\S+:\\d[\\d,-]*))$")
+)
+
+func (r *documentReader) readDecisions(sec headed, into *[]decision) {
+	for _, part := range under(sec.chunks, chunk.isHeading) {
+		area := decisionNumber.ReplaceAllString(part.heading.text, "")
+		switch {
+		case area == "":
+			r.faultf(part.line(), "this belongs to no decision. Put a heading such as “### Retry delay” above it")
+		case r.design.decides(area):
+			r.faultf(part.line(), "two decisions are called “%s”. Rename one, or join them", area)
+		default:
+			*into = append(*into, r.readDecision(area, part))
+		}
+	}
+}
+
+func (r *documentReader) readDecision(area string, part headed) decision {
+	dec := decision{Area: area, Anchor: none, File: none}
+	field := &dec.Choice
+	for _, c := range part.chunks {
+		switch {
+		case c.isCode:
+			r.addSketch(area, c)
+		case r.readGrounds(c, &dec):
+		case whyMark.MatchString(c.text) && (dec.Choice != "" || len(part.chunks) == 1):
+			field = &dec.Rationale
+			*field = paragraphs(*field, whyMark.ReplaceAllString(c.text, ""))
+		default:
+			*field = paragraphs(*field, unescaped(c.text))
+		}
+	}
+	if dec.Choice == "" {
+		r.faultf(part.line(), "the decision “%s” does not say what is decided. Write that under it, or delete its heading too", area)
+	}
+	return dec
+}
+
+// readGrounds takes a line that says what a decision rests on, and reports whether the chunk
+// was one. What such a line quotes is not the design's to change.
+func (r *documentReader) readGrounds(c chunk, dec *decision) bool {
+	line := oneLine(c.text)
+	if m := citesRequirement.FindStringSubmatch(line); m != nil {
+		r.readRequirement(c, m[2], m[1] != "", dec)
+		return true
+	}
+	if m := citesCode.FindStringSubmatch(line); m != nil {
+		r.readCode(c, m[2]+m[3], m[1] != "", dec)
+		return true
+	}
+	return line == assumedLine || line == operatorLine
+}
+
+func (r *documentReader) readRequirement(c chunk, id string, quotes bool, dec *decision) {
+	required := r.list.get(id)
+	switch {
+	case required.ID == "" || !required.Anchors():
+		r.faultf(c.line, "%s is no requirement that a decision can rest on. Coverage lists them; or delete this line", id)
+	case quotes && oneLine(c.text) != requirementLine(required):
+		r.faultf(c.line, "this quotes %s, which says “%s”. A requirement is changed in the thought file. Here, put just “> %s”, or delete the line",
+			id, required.InContext(), id)
+	case dec.Anchor != none:
+		r.faultf(c.line, "“%s” rests on %s already. Keep one requirement, and name any other in its reason", dec.Area, dec.Anchor)
+	default:
+		dec.Anchor = id
+	}
+}
+
+func (r *documentReader) readCode(c chunk, citation string, quotes bool, dec *decision) {
+	code, err := r.cite(citation)
+	switch {
+	case err != nil:
+		r.faultf(c.line, "%s cannot be cited: %v. Give a path and a line that exist, or delete this line", citation, err)
+	case quotes && oneLine(c.text) != codeLine(citation, code):
+		r.faultf(c.line, "this quotes %s, which says %s. Put just “> %s”, or delete the line", citation, markdown.Code(code), citation)
+	case dec.file() != "":
+		r.faultf(c.line, "“%s” cites %s already. Keep one place, and name any other in its reason", dec.Area, dec.File)
+	default:
+		dec.File = citation
+		r.design.Lines[citation] = code
+	}
+}
+
+func (r *documentReader) readSketches(sec headed) {
+	for _, part := range under(sec.chunks, chunk.isHeading) {
+		if len(part.chunks) == 0 {
+			continue // the title of a sketch whose code was deleted
+		}
+		for _, c := range part.chunks {
+			if !c.isCode || part.heading.text == "" {
+				r.faultf(c.line, "“%s” holds only code, each in a fence under a ### title. Move other words into a decision or a list", sketchesHeading)
+				continue
+			}
+			r.addSketch(part.heading.text, c)
+		}
+	}
+}
+
+// addSketch numbers a title that is taken, since models name a sketch by its title.
+func (r *documentReader) addSketch(title string, c chunk) {
+	sk := sketch{Title: title, Language: c.language(), Code: c.code()}
+	for n := 2; slices.Contains(names(r.design.Sketches), sk.Title); n++ {
+		sk.Title = fmt.Sprintf("%s (%d)", title, n)
+	}
+	r.design.Sketches = append(r.design.Sketches, sk)
+}
+
+func (r *documentReader) readList(sec headed, entries *[]string) {
+	for _, c := range sec.chunks {
+		if c.isCode {
+			r.addSketch(sec.heading.text, c)
+			continue
+		}
+		*entries = append(*entries, c.entries()...)
+	}
+}

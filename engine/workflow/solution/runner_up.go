@@ -1,0 +1,91 @@
+package solution
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/gates"
+)
+
+// shownContest is the latest in which candidates were ranked.
+func (d draft) shownContest() contest {
+	if !d.contest.ranked() && d.origin.ranked() {
+		return d.origin
+	}
+	return d.contest
+}
+
+// runnerUp returns the best ranked candidate that has not gone forward.
+func (c contest) runnerUp() candidate {
+	order := c.ranking.order()
+	if order[0] == c.winner().ID {
+		return c.candidate(order[1])
+	}
+	return c.candidate(order[0])
+}
+
+// overruled reports whether the operator has taken another candidate than the first.
+func (c contest) overruled() bool { return c.ranked() && c.winner().ID != c.first().ID }
+
+// runnerUpChoices offers the runner-up, and any other candidate if there are more.
+func (d draft) runnerUpChoices() []gates.Choice {
+	c := d.shownContest()
+	if !c.ranked() {
+		return nil
+	}
+	const follows = " is completed with what you have said so far, and checked. It takes the place of this draft."
+	next := c.runnerUp()
+	label := "Take the runner-up"
+	if c.overruled() {
+		label = "Take the first-ranked after all"
+	}
+	choices := []gates.Choice{{ID: runnerUp, Label: label, Next: fmt.Sprintf("%s (%s)%s", next.name(), next.Variation, follows)}}
+	if count := len(c.ranking.Ranked); count > 2 {
+		choices = append(choices, gates.Choice{
+			ID: otherCandidate, Label: "Take another candidate", NeedsText: true, Most: count,
+			Prompt: fmt.Sprintf("Its rank in Candidates, from 1 to %d", count),
+			Next:   "The one that you name" + follows,
+		})
+	}
+	return choices
+}
+
+// pickedBy returns the id of the candidate that an answer takes.
+func (c contest) pickedBy(answer gates.Answer) string {
+	rank, err := strconv.Atoi(answer.Text)
+	if err != nil {
+		return c.runnerUp().ID
+	}
+	return c.ranking.order()[rank-1]
+}
+
+// takeRunnerUp is a round with no new contest: the candidate that the operator picked is completed and checked.
+func (s *session) takeRunnerUp() (verdict, error) {
+	c := s.draft.shownContest()
+	if s.picked == c.winner().ID {
+		s.beginSmallRound()
+		s.draft.unchanged = "This draft was made from " + c.winner().name() + " already."
+		return designChecked, nil
+	}
+	c.pick = s.picked
+	s.picks = append(s.picks, c.pickRuling())
+	s.ledger.Lapse(designPart, slicesPart)
+	s.startAfresh()
+	s.beginDesignRound()
+	s.round.contest = c
+	s.stage(coverageStage)
+	d, err := s.complete(s.round.key + "/elaborate")
+	if err != nil {
+		return goOn, err
+	}
+	d.requests = s.draft.requests
+	return designChecked, s.reviewDesign(d, s.coverageReview(), review.Baseline{})
+}
+
+func (c contest) pickRuling() string {
+	taken := c.winner()
+	rank := slices.Index(c.ranking.order(), taken.ID) + 1
+	return fmt.Sprintf("Took %s (%s), which was ranked %d of %d.", taken.name(), taken.Variation, rank, len(c.ranking.Ranked))
+}
