@@ -150,6 +150,7 @@ func (r *Run) accept(key string, answer gates.Answer) (gates.Answer, error) {
 	case isEdit(recorded.Gate, answer):
 		left.Edit = ""
 		left.Passage = nil
+		left.Sheet = nil
 	case answer.Text != "":
 		left.Choice = ""
 		left.Text = ""

@@ -111,6 +111,11 @@ func cleanView(v gates.View) gates.View {
 	v.Pins = each(v.Pins, func(p gates.Pin) gates.Pin {
 		return gates.Pin{Label: safetext.Line(p.Label), Text: safetext.Clean(p.Text), Quote: safetext.Clean(p.Quote)}
 	})
+	if v.Sheet != nil {
+		v.Sheet = &gates.Sheet{Requirements: each(v.Sheet.Requirements, func(r gates.Requirement) gates.Requirement {
+			return gates.Requirement{ID: safetext.Line(r.ID), Text: safetext.Line(r.Text), Owed: r.Owed}
+		})}
+	}
 	v.Nodes = each(v.Nodes, func(n gates.Node) gates.Node {
 		return gates.Node{
 			ID:     safetext.Line(n.ID),

@@ -101,6 +101,8 @@ type Unsent struct {
 	// and Passage a part of that which is half typed.
 	Edit    string   `json:"edit,omitempty"`
 	Passage *Passage `json:"passage,omitempty"`
+	// Sheet goes with Edit, if that is a plan of slices.
+	Sheet *SheetWork `json:"sheet,omitempty"`
 }
 
 // A Passage is words that are to take the place of the bytes from Start up to End.
@@ -112,7 +114,7 @@ type Passage struct {
 
 // Empty reports whether there is nothing to keep.
 func (u Unsent) Empty() bool {
-	return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil && u.Edit == "" && u.Passage == nil
+	return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil && u.Edit == "" && u.Passage == nil && u.Sheet == nil
 }
 
 // A Closed gate has its answer.

@@ -51,11 +51,15 @@ func (p Plan) Faults() []string {
 			}
 		}
 	}
-	if cycle := p.walk().cycle; cycle != nil {
+	if cycle := p.Cycle(); cycle != nil {
 		faults = append(faults, "the dependencies form a cycle: "+strings.Join(cycle, " → "))
 	}
 	return faults
 }
+
+// Cycle returns the ids on one cycle, each depending on the next and the first repeated at
+// the end. It is nil if there is none.
+func (p Plan) Cycle() []string { return p.walk().cycle }
 
 // A walk follows every dependency of a plan once.
 type walk struct {

@@ -36,6 +36,8 @@ type View struct {
 	At    int   `json:"at,omitempty"`
 	Nodes Plan  `json:"nodes,omitempty"`
 	Pins  []Pin `json:"pins,omitempty"`
+	// Sheet is nil unless the view is of slices that can be edited.
+	Sheet *Sheet `json:"sheet,omitempty"`
 }
 
 // A Pin is a note, such as a checker's finding, that is shown beside the passage which it is about.

@@ -1,0 +1,38 @@
+package gates
+
+// A Sheet marks a view as a plan of slices that the operator can edit as a table. The plan
+// itself is the Text of the gate's Editing choice.
+type Sheet struct {
+	Requirements []Requirement `json:"requirements"`
+}
+
+// A Requirement is something that a slice can deliver.
+type Requirement struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Owed is true if the plan delivers it, or did before it was edited. Others, such as
+	// a statement of the problem, may need no slice.
+	Owed bool `json:"owed,omitempty"`
+}
+
+// SheetWork is what an edit of a Sheet keeps besides its text.
+type SheetWork struct {
+	// Undo holds the earlier versions, oldest first.
+	Undo []Version `json:"undo,omitempty"`
+	// Typing is nil unless a field is half typed.
+	Typing *Typing `json:"typing,omitempty"`
+}
+
+// A Version is a text as it was before something was done to it.
+type Version struct {
+	Text string `json:"text"`
+	// Before says what was done.
+	Before string `json:"before"`
+}
+
+// Typing is words for a field of a slice, which are not yet in the plan.
+type Typing struct {
+	Slice string `json:"slice"`
+	Field string `json:"field"`
+	Text  string `json:"text"`
+}
