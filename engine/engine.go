@@ -31,6 +31,8 @@ type Run struct {
 	OnLive func() error
 	OnWait func()
 	awake  sync.Once
+	// Estimator, if it is set, puts on each choice of a gate what it would spend.
+	Estimator Estimator
 	// OnStep, if it is set, is called once before the first new step. A run that only
 	// shows a gate again never calls it.
 	OnStep  func(context.Context) error

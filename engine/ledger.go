@@ -64,6 +64,9 @@ type ledger struct {
 	spending Spending
 	budget   gates.Budget
 	files    []string
+	// latestCalls and callsSinceAnswer are for estimates. A budget gate's answer does not count as one.
+	latestCalls      []PaidCall
+	callsSinceAnswer int
 	// parts holds each part as the session last left it.
 	parts map[partID]string
 }
@@ -166,6 +169,8 @@ func (l *ledger) addAnswer(r store.Record) error {
 	open.answer = &answer
 	if open.Watch == budgetWatch {
 		l.answerBudget(r.Seq, open.Found, answer)
+	} else {
+		l.callsSinceAnswer = 0
 	}
 	return nil
 }
@@ -178,6 +183,9 @@ func (l *ledger) addAside(r store.Record, d asideData) {
 func (l *ledger) addStep(r store.Record, d stepData) {
 	l.steps[r.Key] = stepEntry{seq: r.Seq, value: d.Value}
 	l.spend(d.Usage)
+	if d.Usage != nil && d.Usage.Calls > 0 {
+		l.rememberCall(PaidCall{Key: r.Key, Usage: d.Usage.Usage, Result: d.Value})
+	}
 	if r.Key == windUpKey {
 		l.askWindUp(r.Seq, d.Value)
 	}

@@ -1,6 +1,10 @@
 package gates
 
-import "strings"
+import (
+	"fmt"
+	"math"
+	"strings"
+)
 
 // An Estimate is about what some work will spend.
 type Estimate struct {
@@ -11,11 +15,51 @@ type Estimate struct {
 	Seconds int      `json:"seconds"`
 }
 
+// String returns a line such as "about 2 calls · 14k tokens · $0.04 · 1 minute".
 func (e Estimate) String() string {
-	parts := []string{Count(e.Calls, "call"), Tokens(e.Tokens) + " tokens"}
+	cost := "cost unknown"
 	if e.CostUSD != nil {
-		parts = append(parts, Dollars(*e.CostUSD))
+		cost = roughDollars(*e.CostUSD)
 	}
-	minutes := max((e.Seconds+30)/60, 1)
-	return "about " + strings.Join(append(parts, Count(minutes, "minute")), " · ")
+	parts := []string{Count(e.Calls, "call"), Tokens(twoFigures(e.Tokens)) + " tokens", cost, roughTime(e.Seconds)}
+	return "about " + strings.Join(parts, " · ")
+}
+
+// Brief is for the end of a choice's own line, such as "~2 calls, $0.04". It leaves out
+// a cost that is not known.
+func (e Estimate) Brief() string {
+	calls := "~" + Count(e.Calls, "call")
+	if e.CostUSD == nil {
+		return calls
+	}
+	return calls + ", " + roughDollars(*e.CostUSD)
+}
+
+// twoFigures rounds a count, so that it claims no more than an estimate knows.
+func twoFigures(n int) int {
+	unit := 1
+	for n/unit >= 100 {
+		unit *= 10
+	}
+	return (n + unit/2) / unit * unit
+}
+
+func roughDollars(usd float64) string {
+	switch {
+	case usd > 0 && usd < 0.01:
+		return "<$0.01"
+	case usd >= 10:
+		return fmt.Sprintf("$%d", twoFigures(int(math.Round(usd))))
+	case usd >= 1:
+		return Dollars(math.Round(usd*10) / 10)
+	}
+	return Dollars(usd)
+}
+
+func roughTime(seconds int) string {
+	const step = 5
+	if seconds < 48 {
+		return Count(max((seconds+step/2)/step*step, step), "second")
+	}
+	return Count((seconds+30)/60, "minute")
 }

@@ -32,6 +32,26 @@ func Quote(m Model, input, output int) (usd float64, known bool) {
 	return client.Price.of(counted{input: input, output: output}, client.Protocol), true
 }
 
+// QuoteCached is Quote for requests that a cache serves in part, and whose rest it stores.
+func QuoteCached(m Model, u gates.Usage) (usd float64, known bool) {
+	client, ok := m.(*Client)
+	if !ok || client.Price == nil {
+		return 0, false
+	}
+	fresh := u.InputTokens - u.CachedTokens
+	n := counted{input: u.InputTokens, output: u.OutputTokens, cacheRead: u.CachedTokens, cacheWrite: fresh}
+	return client.Price.of(n, client.dialect().protocol), true
+}
+
+// CallsAtOnce returns how many calls a model's service is sent at a time, or 0 if there is no limit.
+func CallsAtOnce(m Model) int {
+	client, ok := m.(*Client)
+	if !ok {
+		return 0
+	}
+	return client.Service.maxCalls()
+}
+
 func (p *Price) of(n counted, protocol string) float64 {
 	cacheRead := p.Input
 	cacheWrite := p.Input

@@ -34,6 +34,8 @@ func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run 
 
 func (r revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
-		return r.steps(&session{rev: r, run: run, caller: r.Caller(run, models)})
+		s := &session{rev: r, run: run, caller: r.Caller(run, models)}
+		s.costs().Register(run)
+		return r.steps(s)
 	}
 }

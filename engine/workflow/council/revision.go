@@ -69,6 +69,8 @@ func (r revision) workflow(models llm.Models) engine.Workflow {
 		if err := run.Input(&stored); err != nil {
 			return gates.Outcome{}, err
 		}
-		return r.steps(&session{run: run, revision: r, caller: r.Caller(run, models), input: stored.Input})
+		s := &session{run: run, revision: r, caller: r.Caller(run, models), input: stored.Input}
+		s.costs().Register(run)
+		return r.steps(s)
 	}
 }

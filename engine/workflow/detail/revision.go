@@ -46,6 +46,7 @@ func (r revision) workflow(models llm.Models) engine.Workflow {
 			return gates.Outcome{}, err
 		}
 		s.caller = r.At(s.input.Rigor).Caller(run, models)
+		s.costs().Register(run)
 		return r.steps(s)
 	}
 }

@@ -66,6 +66,7 @@ func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run 
 func (rev revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
 		s := &session{rev: rev, run: run, caller: rev.Caller(run, models)}
+		s.costs().Register(run)
 		return s.conduct()
 	}
 }

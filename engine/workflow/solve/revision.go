@@ -48,6 +48,8 @@ func Workflow(means Means) engine.Workflow { return Revisions(means).Run }
 
 func (r revision) workflow(means Means) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
-		return r.steps(&session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}})
+		s := &session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}}
+		s.costs().Register(run)
+		return r.steps(s)
 	}
 }

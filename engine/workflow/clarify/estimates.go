@@ -1,0 +1,54 @@
+package clarify
+
+import (
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/forecast"
+	"gatehouse/gates"
+)
+
+// Estimate returns about what a new session spends from start to finish, if no section is drafted again.
+func Estimate(in Input, models llm.Models) gates.Estimate {
+	rev := revision2()
+	s := &session{rev: rev, input: in, caller: rev.Caller(nil, models)}
+	basis := s.costBasis()
+	basis.Blind = in.NoRepo
+	return *basis.Estimate(forecast.InTurn{openingWork(), drafting.By(llm.Capable)})
+}
+
+func (s *session) costs() forecast.Table {
+	return forecast.Table{Basis: s.costBasis, Opening: openingWork, SetOff: setOff}
+}
+
+func openingWork() forecast.Work { return interviewing.By(llm.Capable) }
+
+// setOff says what each choice sets off, up to the next gate.
+func setOff(at forecast.Place) forecast.Choices {
+	switch at.Kind {
+	case "question":
+		return forecast.Choices{forecast.AnyOther: forecast.If(at.EndsItsSeries(), drafting.By(llm.Capable))}
+	case "section":
+		return forecast.Choices{requestChanges: redrafting.By(llm.Capable)}
+	case "input-changed":
+		return forecast.Choices{gates.Restart: openingWork()}
+	}
+	return nil
+}
+
+const (
+	interviewing forecast.Job = `^interview$`
+	drafting     forecast.Job = `^drafts$`
+	redrafting   forecast.Job = `/redraft$`
+)
+
+// costBasis has guesses, from the nearest jobs of a solution.
+func (s *session) costBasis() forecast.Basis {
+	draftTurns := 0
+	if s.rev.drafterLooks {
+		draftTurns = forecast.AllTurns
+	}
+	return forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: map[forecast.Job]forecast.Usual{
+		interviewing: {Turns: forecast.AllTurns, Uses: 0.7, Input: 30_000, Output: 2500},
+		drafting:     {Turns: draftTurns, Uses: 0.25, Input: 15_000, Output: 2000},
+		redrafting:   {Turns: s.rev.redraftTurns, Uses: 0.2, Input: 12_000, Output: 600},
+	}}
+}

@@ -1,0 +1,133 @@
+package solve
+
+import (
+	"slices"
+	"strings"
+
+	"gatehouse/engine/llm"
+	"gatehouse/engine/workflow/internal/forecast"
+	"gatehouse/gates"
+)
+
+// Estimate returns about what a new session spends from start to finish, if its first plan works.
+func Estimate(in Input, models llm.Models) gates.Estimate {
+	rev := revision2()
+	s := &session{rev: rev, input: in, caller: rev.Caller(nil, models)}
+	basis := s.costBasis()
+	basis.Blind = in.NoRepo
+	return *basis.Estimate(forecast.InTurn{surveying.By(llm.Capable), planningSteps.By(llm.Capable), s.stepsWork(usualSteps)})
+}
+
+func (s *session) costs() forecast.Table {
+	return forecast.Table{Basis: s.costBasis, Opening: s.openingWork, SetOff: s.setOff}
+}
+
+func (s *session) openingWork() forecast.Work {
+	return forecast.InTurn{surveying.By(llm.Capable), s.planWork()}
+}
+
+// setOff says what each choice sets off, up to the next gate that is sure to come. One that
+// asks about a command or a risky edit may come sooner.
+func (s *session) setOff(at forecast.Place) forecast.Choices {
+	switch at.Kind {
+	case "plan-approval":
+		return forecast.Choices{approvePlan: s.stepsWork(len(at.Views[0].Rows)), requestChanges: planningSteps.By(llm.Capable)}
+	case "criterion":
+		return forecast.Choices{abort: nil, forecast.AnyOther: s.newStart()}
+	case "solve-escalation":
+		return forecast.Choices{changeRedLines: s.planWork(), newDirection: s.planWork(), retry: s.planWork()}
+	case "input-changed":
+		return forecast.Choices{gates.Restart: s.openingWork(), gates.Continue: s.workAhead(at)}
+	case "paused", "needs-approval", "command-approval", "tree-changed":
+		return forecast.Choices{stop: nil, abort: nil, forecast.AnyOther: s.workAhead(at)}
+	}
+	return nil
+}
+
+// workAhead is the rest of the work that a gate has held up.
+func (s *session) workAhead(at forecast.Place) forecast.Work {
+	if s.ending != goOn {
+		return nil
+	}
+	if len(s.plans) == 0 || s.plans[len(s.plans)-1].failure != "" {
+		return s.newStart()
+	}
+	var ahead forecast.InTurn
+	for _, st := range s.plans[len(s.plans)-1].steps {
+		isBeingChecked := strings.HasPrefix(at.Key, st.key()+"/") && slices.ContainsFunc(s.attemptsAt(st), (*attempt).isBeingChecked)
+		switch {
+		case st.over():
+		case isBeingChecked:
+			ahead = append(ahead, s.judgingWork())
+		default:
+			ahead = append(ahead, s.stepWork())
+		}
+	}
+	return ahead
+}
+
+func (a *attempt) isBeingChecked() bool { return a.underWay() && a.tree != "" }
+
+// newStart has the survey first if the session has yet to make it.
+func (s *session) newStart() forecast.Work {
+	if s.lineCount == 0 {
+		return s.openingWork()
+	}
+	return s.planWork()
+}
+
+// usualSteps is how many a plan has.
+const usualSteps = 2
+
+func (s *session) planWork() forecast.Work {
+	steps := usualSteps
+	if len(s.plans) > 0 {
+		steps = max(len(s.plans[len(s.plans)-1].steps), 1)
+	}
+	return forecast.InTurn{planningSteps.By(llm.Capable), forecast.If(!s.input.Confirm, s.stepsWork(steps))}
+}
+
+func (s *session) stepsWork(steps int) forecast.Work {
+	research := forecast.InTurn{forecast.If(s.input.Web, searching.By(llm.Routine)), findingWays.By(llm.Capable)}
+	attempts := forecast.Repeated{Work: s.stepWork(), Times: float64(steps)}
+	return forecast.InTurn{forecast.Several(steps, research), forecast.If(!s.input.DryRun, attempts)}
+}
+
+// stepWork is the attempts at one step. Each that fails is learned from, and followed by another.
+func (s *session) stepWork() forecast.Work {
+	const usualFailures = 0.3
+	attempt := forecast.InTurn{attempting.By(llm.Capable), s.judgingWork()}
+	return forecast.InTurn{attempt, forecast.AsNeeded{
+		Work:    forecast.InTurn{learning.By(llm.Routine), attempt},
+		Usually: usualFailures, Check: attempting, Mend: learning, Most: 1,
+	}}
+}
+
+// judgingWork is for the red lines that no command can check. Most projects have one.
+func (s *session) judgingWork() forecast.Work {
+	isDue := s.lineCount == 0 || slices.ContainsFunc(s.redLines, (*redLine).judged)
+	return forecast.If(isDue, forecast.Judgment{Job: judgingLines, Tier: llm.Capable, Checks: true})
+}
+
+const (
+	surveying     forecast.Job = `^setup/survey$`
+	planningSteps forecast.Job = `^plan/\d+/draft/\d+$`
+	searching     forecast.Job = `/queries$`
+	findingWays   forecast.Job = `/research$`
+	attempting    forecast.Job = `/attempt/\d+$`
+	judgingLines  forecast.Job = `/judge$`
+	learning      forecast.Job = `/lesson$`
+)
+
+// costBasis has guesses, for a bug in a small project.
+func (s *session) costBasis() forecast.Basis {
+	return forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: map[forecast.Job]forecast.Usual{
+		surveying:     {Turns: forecast.AllTurns, Uses: 0.25, Input: 12_000, Output: 800},
+		planningSteps: {Turns: forecast.AllTurns, Uses: 0.4, Input: 14_000, Output: 900},
+		searching:     {Input: 8000, Output: 100},
+		findingWays:   {Turns: forecast.AllTurns, Uses: 0.3, Input: 14_000, Output: 1200},
+		attempting:    {Acts: 4, Input: 14_000, Output: 1200},
+		judgingLines:  {Turns: s.rev.glanceTurns, Uses: 0.2, Input: 10_000, Output: 300},
+		learning:      {Turns: s.rev.glanceTurns, Uses: 0.2, Input: 12_000, Output: 400},
+	}}
+}

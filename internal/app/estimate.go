@@ -1,0 +1,62 @@
+package app
+
+import (
+	"gatehouse/engine/llm"
+	"gatehouse/engine/verify"
+	"gatehouse/engine/workflow/clarify"
+	"gatehouse/engine/workflow/council"
+	"gatehouse/engine/workflow/design"
+	"gatehouse/engine/workflow/detail"
+	"gatehouse/engine/workflow/solution"
+	"gatehouse/engine/workflow/solve"
+	"gatehouse/gates"
+	"gatehouse/internal/app/config"
+	"gatehouse/internal/app/models"
+)
+
+// Estimate returns about what a new session of a workflow spends from start to finish, on the
+// models that it would get. An empty rigor is the project's, and only solution and detail heed it.
+// It calls no service. If no model has been chosen yet, the cost is unknown.
+func (a *App) Estimate(workflow, rigor string) (gates.Estimate, error) {
+	w, err := a.workflow(workflow)
+	if err != nil {
+		return gates.Estimate{}, err
+	}
+	local, err := config.LoadProject(a.Project().Top)
+	if err != nil {
+		return gates.Estimate{}, err
+	}
+	chosenRigor, _, err := config.ChooseRigor(rigor, a.caller.Env, local)
+	if err != nil {
+		return gates.Estimate{}, err
+	}
+	chosen, err := a.provide(supply{}, Settings{}, false)
+	if models.Missing(err) {
+		chosen = chosen.lacking(err)
+	} else if err != nil {
+		return gates.Estimate{}, err
+	}
+	return estimators[w.Name](prospect{rigor: chosenRigor, project: local, models: chosen.models}), nil
+}
+
+// A prospect is what is known of a session before its task is.
+type prospect struct {
+	rigor   verify.Rigor
+	project config.Project
+	models  llm.Models
+}
+
+// estimators has an entry for each workflow.
+var estimators = map[string]func(prospect) gates.Estimate{
+	Clarify{}.workflow(): func(p prospect) gates.Estimate { return clarify.Estimate(clarify.Input{}, p.models) },
+	Design{}.workflow():  func(p prospect) gates.Estimate { return design.Estimate(design.Input{}, p.models) },
+	Solve{}.workflow():   func(p prospect) gates.Estimate { return solve.Estimate(solve.Input{}, p.models) },
+	Detail{}.workflow():  func(p prospect) gates.Estimate { return detail.Estimate(detail.Input{Rigor: p.rigor}, p.models) },
+	Solution{}.workflow(): func(p prospect) gates.Estimate {
+		routine, capable := Tuning{}.candidates(p.rigor)
+		return solution.Estimate(solution.Input{Rigor: p.rigor, Routine: routine, Capable: capable}, p.models)
+	},
+	Council{}.workflow(): func(p prospect) gates.Estimate {
+		return council.Estimate(council.Input{Lenses: council.Lenses(p.project.Lenses), Rounds: DefaultRounds}, p.models)
+	},
+}
