@@ -94,6 +94,8 @@ type Unsent struct {
 	Choice   string    `json:"choice"`
 	Text     string    `json:"text"`
 	Comments []Comment `json:"comments,omitempty"`
+	// Ticked are the choices that have a tick, where several may be picked.
+	Ticked []string `json:"ticked,omitempty"`
 	// Draft is a comment that is half typed, or a question if Asking is set.
 	Draft  *Comment `json:"draft,omitempty"`
 	Asking bool     `json:"asking,omitempty"`
@@ -114,7 +116,8 @@ type Passage struct {
 
 // Empty reports whether there is nothing to keep.
 func (u Unsent) Empty() bool {
-	return u.Text == "" && len(u.Comments) == 0 && u.Draft == nil && u.Edit == "" && u.Passage == nil && u.Sheet == nil
+	said := u.Text != "" || len(u.Comments) > 0 || u.Draft != nil || len(u.Ticked) > 0
+	return !said && u.Edit == "" && u.Passage == nil && u.Sheet == nil
 }
 
 // A Closed gate has its answer.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -76,6 +77,11 @@ func sideBySide(left, right []string) []string {
 
 // atMost returns the first n lines, or all of them if there are fewer.
 func atMost(lines []string, n int) []string { return lines[:min(len(lines), n)] }
+
+// atLeast returns the lines, with blank ones after them if there are fewer than n.
+func atLeast(lines []string, n int) []string {
+	return slices.Concat(lines, make([]string, max(n-len(lines), 0)))
+}
 
 // clamp keeps n from low to high. Where those two cross, low wins.
 func clamp(n, low, high int) int { return max(min(n, high), low) }

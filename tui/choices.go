@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -18,7 +17,10 @@ const (
 	// nothing is the cursor before the operator has selected a choice.
 	nothing = -1
 	// A longer list has no numbers, because typing 12 would select the second choice.
+	// A list of ticks, where each digit shows what it did, has them on its first rows.
 	mostNumbered = 9
+
+	choiceRow part = "choice"
 )
 
 // A choiceList is the Huh field that holds a gate's choices. Huh's own lists will not do:
@@ -28,6 +30,8 @@ type choiceList struct {
 	// adds a last row that stands for none of them.
 	labels   []string
 	multiple bool
+	// estimates has what each choice spends, by its row.
+	estimates map[int]gates.Estimate
 
 	cursor int
 	// ticked holds the rows that have a tick.
@@ -35,6 +39,8 @@ type choiceList struct {
 	// unreviewed is true while the ticks are only those that the gate came with.
 	unreviewed bool
 
+	// top is the first line on show.
+	top           int
 	width, height int
 	styles        *huh.FieldStyles
 }
@@ -42,12 +48,15 @@ type choiceList struct {
 var _ huh.Field = (*choiceList)(nil)
 
 func newChoiceList(gate gates.Gate) *choiceList {
-	l := &choiceList{multiple: gate.Multiple, cursor: nothing, ticked: map[int]bool{}}
+	l := &choiceList{multiple: gate.Multiple, cursor: nothing, ticked: map[int]bool{}, estimates: map[int]gates.Estimate{}}
 	if l.multiple {
 		l.cursor = 0
 	}
 	for i, choice := range gate.Choices {
 		l.labels = append(l.labels, safetext.Line(choice.Label))
+		if choice.Estimate != nil {
+			l.estimates[i] = *choice.Estimate
+		}
 		if choice.Selected {
 			l.ticked[i] = true
 			l.unreviewed = true
@@ -56,7 +65,7 @@ func newChoiceList(gate gates.Gate) *choiceList {
 	return l
 }
 
-func (l *choiceList) numbered() bool { return len(l.labels) <= mostNumbered }
+func (l *choiceList) numbered() bool { return l.multiple || len(l.labels) <= mostNumbered }
 
 // noneRow is the row "None of these".
 func (l *choiceList) noneRow() int { return len(l.labels) }
@@ -84,13 +93,23 @@ func (l *choiceList) chosen() []int {
 
 // Update moves the cursor and the ticks.
 func (l *choiceList) Update(msg tea.Msg) (huh.Model, tea.Cmd) {
-	press, ok := msg.(tea.KeyPressMsg)
-	if !ok {
-		return l, nil
+	if press, ok := msg.(tea.KeyPressMsg); ok {
+		l.press(press)
 	}
+	return l, nil
+}
+
+// click selects or ticks a row. It does not go through the form, which would deliver it twice.
+func (l *choiceList) click(msg clickMsg) {
+	if msg.part == choiceRow {
+		l.pick(msg.index)
+	}
+}
+
+func (l *choiceList) press(press tea.KeyPressMsg) {
 	switch {
-	case key.Matches(press, keys.number):
-		l.pick(slices.Index(keys.number.Keys(), press.String()))
+	case key.Matches(press, keys.number) && l.numbered():
+		l.pick(digitOf(press) - 1)
 	case key.Matches(press, keys.toggle) && l.multiple:
 		l.toggle()
 	case key.Matches(press, keys.up):
@@ -98,11 +117,10 @@ func (l *choiceList) Update(msg tea.Msg) (huh.Model, tea.Cmd) {
 	case key.Matches(press, keys.down):
 		l.move(1)
 	}
-	return l, nil
 }
 
 func (l *choiceList) pick(row int) {
-	if !l.numbered() || row >= l.rows() {
+	if row >= l.rows() {
 		return
 	}
 	l.cursor = row
@@ -147,7 +165,7 @@ func (u unready) Error() string { return string(u) }
 func (l *choiceList) Error() error {
 	switch {
 	case l.multiple && len(l.ticked) == 0:
-		return unready("Tick with space first, or tick None of these.")
+		return unready("Tick with space or a digit first, or tick None of these.")
 	case l.unreviewed:
 		return unready("Look through the ticks with ↑↓ first, then press enter.")
 	case l.cursor == nothing:

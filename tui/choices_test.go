@@ -32,8 +32,8 @@ func TestTheListIsDrawnAroundItsCursor(t *testing.T) {
 			want: []string{"› 1 A label that", "    is too long", "  2 Choice 02"},
 		},
 		{
-			name: "a long tick is cut", gate: longTick, keys: "2", height: 5,
-			want: []string{"  [ ] A label that …", "› [x] Choice 02", "  [ ] None of these"},
+			name: "a long tick wraps", gate: longTick, keys: "2", height: 6,
+			want: []string{"  1 [ ] A label", "        that is", "        too long", "› 2 [x] Choice 02", "  3 [ ] None of", "        these"},
 		},
 		{
 			name: "more below", gate: listOf(10), height: 3,

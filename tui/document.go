@@ -28,6 +28,9 @@ type document struct {
 	height int
 }
 
+// leastBodyLines is a blank line and two of text.
+const leastBodyLines = 3
+
 // A holding is where on the screen the cursor's block is kept.
 type holding int
 
@@ -120,8 +123,18 @@ func (d *document) reveal() {
 		d.skip = 0
 	default:
 		// Far enough to show its end, but not so far as to hide its start.
-		d.scroll(clamp(start+overhang, 0, start))
+		d.scroll(clamp(start+overhang+d.bodyLines(), 0, start))
 	}
+}
+
+// bodyLines returns how many lines are to be shown after a heading under the cursor:
+// those of its first passage, up to half of the screen.
+func (d *document) bodyLines() int {
+	lines := 0
+	for i := d.cursor; i < d.last() && isHeading(d.blocks[i]) && lines < d.height; i++ {
+		lines += d.heightOf(i + 1)
+	}
+	return min(lines, max(d.height/2, leastBodyLines))
 }
 
 // holdOnNotes keeps the cursor in view, and the notes under its block if it has any.
@@ -203,6 +216,8 @@ func (d *document) fit(size paper, height int) tea.Cmd {
 // An excerpt is the part of a document that is on screen.
 type excerpt struct {
 	lines []string
+	// blocks has the block that each line is of.
+	blocks []int
 	// The cursor's block is the lines from cursorStart up to cursorEnd.
 	cursorStart, cursorEnd int
 	// percent is how much of the whole is on screen or above it.
@@ -219,12 +234,15 @@ func (d *document) view() excerpt {
 			start++
 		}
 		lines = append(lines, d.lines(next)...)
+		e.blocks = append(e.blocks, slices.Repeat([]int{next}, d.heightOf(next))...)
 		if next == d.cursor {
 			e.cursorStart = max(start, 0)
 			e.cursorEnd = len(lines) - d.skip
 		}
 	}
-	lines = lines[min(d.skip, len(lines)):]
+	above := min(d.skip, len(lines))
+	lines = lines[above:]
+	e.blocks = e.blocks[above:]
 	e.lines = atMost(lines, d.height)
 	e.percent = d.percentShown(next, len(lines)-len(e.lines))
 	return e

@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -136,7 +138,7 @@ func (p *pane) links() []gates.Link {
 	}
 	for _, other := range p.tabs {
 		for _, row := range other.Rows {
-			if len(row.Links) > 0 && gates.Letters(rowTitle(row)) == gates.Letters(heading) {
+			if len(row.Links) > 0 && standsFor(row, heading) {
 				return row.Links
 			}
 		}
@@ -144,16 +146,42 @@ func (p *pane) links() []gates.Link {
 	return nil
 }
 
-// targets returns the rows that a link leads to.
+// standsFor reports whether a row has a heading's words, or the id that the heading starts with.
+func standsFor(row gates.Row, heading string) bool {
+	return gates.Letters(rowTitle(row)) == gates.Letters(heading) || startsWithName(heading, rowName(row))
+}
+
+// startsWithName is true of "D2 · Area" for D2, and not of "D21 · Area".
+func startsWithName(heading, name string) bool {
+	rest, found := strings.CutPrefix(heading, name)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return found && name != "" && !unicode.IsLetter(next) && !unicode.IsDigit(next)
+}
+
+// named returns the row whose first cell is a name, or the heading that starts with it, or -1.
+func (p *pane) named(t *tab, name string) int {
+	if t.isTable() {
+		return t.rowNamed(name)
+	}
+	p.open(t)
+	return slices.IndexFunc(t.doc.blocks, func(b render.Block) bool { return isHeading(b) && startsWithName(b.Title, name) })
+}
+
+// targets returns the rows and headings that a link leads to.
 func (p *pane) targets(link gates.Link) []menuItem {
 	var items []menuItem
 	for i, t := range p.tabs {
 		if t.ID != link.View {
 			continue
 		}
-		if at := t.rowNamed(link.Row); at >= 0 {
-			label := link.Row + " " + safetext.Line(rowTitle(t.Rows[at]))
-			items = append(items, menuItem{label: label, to: spot{tab: i, at: at}})
+		at := p.named(t, link.Row)
+		to := spot{tab: i, at: at}
+		switch {
+		case at < 0:
+		case t.isTable():
+			items = append(items, menuItem{label: link.Row + " " + safetext.Line(rowTitle(t.Rows[at])), to: to})
+		default:
+			items = append(items, menuItem{label: safetext.Line(t.Title + ": " + t.doc.blocks[at].Title), to: to})
 		}
 	}
 	return items

@@ -83,3 +83,14 @@ func TestFindingAPlace(t *testing.T) {
 		})
 	}
 }
+
+func TestALinkLeadsToTheHeadingThatStartsWithItsName(t *testing.T) {
+	alone(t, func(s *stage) {
+		trace := gates.Table("trace", "Trace", "ID", "What")
+		trace.Rows = []gates.Row{{Cells: []string{"D2", "Storage"}, Links: []gates.Link{{View: "design", Row: "D2"}}}}
+		design := gates.Markdown("design", "Design", "### D21 · Other\n\nD2 is below.\n\n### D2 · Storage\n\nOn disk.")
+		p := s.startViewer(trace, design)
+		s.press("t")
+		s.Equal(p.here(), spot{tab: 1, at: 2})
+	})
+}

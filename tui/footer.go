@@ -60,8 +60,7 @@ func shortened(hints []hint) []hint {
 func prompt(c canvas, label, text, help string) string {
 	room := c.width - len(label) - 4
 	text = ansi.TruncateLeft(text, ansi.StringWidth(text)-room, "…")
-	accent := c.theme.Accent()
-	return " " + accent.Render(label) + text + accent.Render("▏") + "  " + c.theme.Muted().Render(help)
+	return " " + c.theme.Accent().Render(label) + text + caret(0) + "   " + c.theme.Muted().Render(help)
 }
 
 // typeInto edits the text of a prompt with a key.

@@ -7,6 +7,7 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"gatehouse/gates"
 	"gatehouse/render"
@@ -45,6 +46,9 @@ func newForm(o gates.Opened) *form {
 			f.typeFor(i)
 		}
 	}
+	if len(o.Unsent.Ticked) > 0 {
+		f.restoreTicks(o.Unsent.Ticked)
+	}
 	if onlyAsksForText(o.Gate) {
 		f.typeFor(0)
 	}
@@ -52,6 +56,17 @@ func newForm(o gates.Opened) *form {
 		f.problem = "Your last answer was not taken, because the files changed first."
 	}
 	return f
+}
+
+// restoreTicks brings ticks back. Like those that a gate comes with, they have to be looked at.
+func (f *form) restoreTicks(ids []string) {
+	clear(f.list.ticked)
+	for i, choice := range f.gate.Choices {
+		if slices.Contains(ids, choice.ID) {
+			f.list.ticked[i] = true
+		}
+	}
+	f.list.unreviewed = true
 }
 
 // onlyAsksForText reports whether there is nothing to choose, only something to say.
@@ -87,14 +102,27 @@ func (f *form) typed() bool {
 }
 
 func (f *form) unsent() gates.Unsent {
+	if f.gate.Multiple {
+		return gates.Unsent{Ticked: f.answer().Choices}
+	}
 	if !f.typed() {
 		return gates.Unsent{}
 	}
 	return gates.Unsent{Choice: f.textFor, Text: f.text.text}
 }
 
-// needsFreshEnter reports whether the next Enter would overrule a warning, which a held key must not do.
-func (f *form) needsFreshEnter() bool { return f.problem == unsentWarning || f.list.unreviewed }
+// needsFreshEnter reports whether the next Enter could answer, which a held key must not do.
+func (f *form) needsFreshEnter() bool { return len(f.list.chosen()) > 0 || len(f.list.ticked) > 0 }
+
+// click selects a choice, or moves the caret.
+func (f *form) click(msg clickMsg) {
+	f.problem = ""
+	if f.typing {
+		f.text.update(msg)
+	} else {
+		f.list.click(msg)
+	}
+}
 
 // press handles a key, and returns an answer if the key gave one.
 func (f *form) press(msg tea.KeyPressMsg) *gates.Answer {
@@ -148,6 +176,9 @@ func (f *form) answer() gates.Answer {
 	if f.typing && !f.gate.Multiple {
 		answer.Text = strings.TrimSpace(f.text.text)
 	}
+	if choice, _ := f.selected(); choice.Above != nil || choice.Most > 0 {
+		answer.Text = halfWidth(answer.Text) // it is a number
+	}
 	return answer
 }
 
@@ -162,7 +193,7 @@ func (f *form) field(room canvas, listHeight int) []string {
 	room.width = max(room.width, minFieldWidth)
 	room.height = clamp(len(f.list.layOut(room.width)), 1, listHeight)
 	f.listInset.fit(room)
-	return f.listInset.lines()
+	return f.list.marked(f.listInset.lines())
 }
 
 // label says what would go with a choice.
@@ -180,16 +211,36 @@ func (f *form) label(choice gates.Choice) string {
 	return label
 }
 
-// note says what the selected choice leads to, or what is wrong.
+// note says what the selected choice spends and leads to, or what is wrong.
 func (f *form) note(width int, theme render.Theme) []string {
 	if f.problem != "" {
 		return render.Wrap("! "+f.problem, width, theme.Warning())
 	}
-	return render.Wrap(f.guidance(), width, theme.Muted())
+	choice, onChoice := f.selected()
+	return f.noteOn(choice, onChoice, canvas{width: width, theme: theme})
 }
 
-func (f *form) guidance() string {
-	choice, onChoice := f.selected()
+func (f *form) noteOn(choice gates.Choice, onChoice bool, room canvas) []string {
+	guidance := render.Wrap(f.guidance(choice, onChoice), room.width, room.theme.Muted())
+	if choice.Estimate == nil {
+		return guidance
+	}
+	return append(render.Wrap("Costs "+choice.Estimate.String(), room.width, lipgloss.NewStyle()), guidance...)
+}
+
+// tallestNote returns the most lines that the note of any choice takes.
+func (f *form) tallestNote(room canvas) int {
+	tallest := 1
+	for _, choice := range f.gate.Choices {
+		tallest = max(tallest, len(f.noteOn(choice, true, room)))
+	}
+	if f.gate.Multiple {
+		return min(tallest, shortNoteLines)
+	}
+	return tallest
+}
+
+func (f *form) guidance(choice gates.Choice, onChoice bool) string {
 	comments := gates.Count(len(f.comments), "comment")
 	switch {
 	case f.gate.Multiple && onChoice:

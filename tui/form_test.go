@@ -13,6 +13,7 @@ import (
 
 func TestKeysThatAnswerAGate(t *testing.T) {
 	onlyText := gates.Gate{ID: "say", Choices: []gates.Choice{{ID: "say", NeedsText: true}}}
+	amount := gates.Gate{ID: "more", Choices: []gates.Choice{{ID: "more", NeedsText: true, Above: new(1.0)}}}
 	cases := []struct {
 		name string
 		gate gates.Gate
@@ -26,6 +27,11 @@ func TestKeysThatAnswerAGate(t *testing.T) {
 		{name: "up starts at the first", gate: listOf(3), keys: "up enter", want: "c1"},
 		{name: "up goes round", gate: listOf(3), keys: "1 k enter", want: "c3"},
 		{name: "down goes round", gate: listOf(3), keys: "3 j enter", want: "c1"},
+		{name: "a full-width digit", gate: listOf(3), keys: "２ enter", want: "c2"},
+		{name: "a full-width letter", gate: listOf(3), keys: "１ ｊ enter", want: "c2"},
+		{name: "a full-width amount", gate: amount, keys: "１ ２ ． ５ enter", want: "more: 12.5"},
+		{name: "full-width words stay", gate: onlyText, keys: "１ ｊ enter", want: "say: １ｊ"},
+		{name: "a long list of ticks has digits", gate: ticks(12), keys: "9 down space enter", want: "c9+c10"},
 		{name: "only once", gate: listOf(3), keys: "1 enter … 2 enter", want: "c1"},
 
 		{name: "ticks come in the gate's order", gate: ticks(3), keys: "3 1 enter", want: "c1+c3"},
@@ -71,10 +77,12 @@ func TestKeysThatDoNotAnswerAGate(t *testing.T) {
 		{name: "nine choices", gate: listOf(9), keys: "space enter", shows: "! Nothing is selected yet. Press 1 to 9, then enter."},
 		{name: "a long list has no digits", gate: listOf(10), keys: "1 enter", shows: "! Nothing is selected yet. Choose with ↑↓"},
 		{name: "enter after reading", gate: approval(), keys: "enter … enter … enter", shows: "! Nothing is selected yet."},
-		{name: "no ticks", gate: ticks(3), keys: "down enter", shows: "! Tick with space first, or tick None of these."},
+		{name: "no ticks", gate: ticks(3), keys: "down enter", shows: "! Tick with space or a digit first, or tick None of these."},
 		{name: "given ticks", gate: ticks(3, 0), keys: "enter … enter", shows: "! Look through the ticks with ↑↓ first"},
 		{name: "blank text", gate: question(), keys: "2 enter space enter", shows: "! Write something first, or press esc."},
 		{name: "a held enter on given text", gate: question(), keys: "3 enter enter enter", shows: "as it was"},
+		{name: "a held enter is told of", gate: question(), keys: "3 enter enter", shows: "! That enter came too soon"},
+		{name: "a held enter from the pane", gate: approval(), keys: "1 esc enter enter", shows: "! That enter came too soon"},
 		{name: "a held enter on a warning", gate: question(), keys: "2 enter x esc 1 enter enter", shows: warning},
 		{name: "a key after a warning", gate: question(), keys: "2 enter x esc 1 enter 1 … enter", shows: warning},
 	}
@@ -132,6 +140,13 @@ func TestTypedTextIsSavedAndComesBack(t *testing.T) {
 		run.saveErr = errors.New("disk full")
 		s.press("2 enter h …")
 		s.Contains(s.screen(), "! Your text is not saved yet: disk full")
+	})
+	onStage(t, "ticks", func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: ticks(3, 0), Unsent: gates.Unsent{Ticked: []string{"c2"}}})
+		s.press("enter")
+		s.Equal(len(run.answers), 0)
+		s.press("3 …")
+		s.Equal(run.unsent.Ticked, []string{"c2", "c3"})
 	})
 	onStage(t, "restored", func(s *stage) {
 		run := s.openGate(gates.Opened{Gate: question(), Unsent: saved})

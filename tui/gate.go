@@ -166,6 +166,8 @@ func (g *gateScreen) react(msg tea.Msg) reaction {
 		return g.press(msg)
 	case tea.PasteMsg:
 		g.paste(msg)
+	case clickMsg:
+		return g.click(msg)
 	case quietMsg:
 		if msg.screen == g {
 			return reaction{cmd: g.listenIfQuiet()}

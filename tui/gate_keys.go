@@ -26,6 +26,7 @@ func (g *gateScreen) press(msg tea.KeyPressMsg) reaction {
 	case g.pane.busy():
 		return reaction{forPane: true}
 	case held && (editor != nil || g.form.needsFreshEnter()):
+		g.keyboard.tooSoon = true
 		return reaction{}
 	case editor != nil:
 		return g.pressInEditor(msg, editor)
@@ -87,7 +88,7 @@ func (g *gateScreen) command(msg tea.KeyPressMsg) reaction {
 	case g.isForForm(msg):
 		g.reading = false
 		answer := g.form.press(msg)
-		g.showSelectedRow()
+		g.showSelected()
 		return g.withEdit(answer)
 	default:
 		entersPane := key.Matches(msg, keys.back, keys.search, keys.outline, keys.trace)
@@ -129,14 +130,14 @@ func (g *gateScreen) isForForm(msg tea.KeyPressMsg) bool {
 	return key.Matches(msg, keys.enter) || key.Matches(msg, g.form.list.KeyBinds()...)
 }
 
-// showSelectedRow shows the row of a table that the selected choice stands for.
-func (g *gateScreen) showSelectedRow() {
+// showSelected shows the row or the section that the selected choice stands for, in a list of ticks.
+func (g *gateScreen) showSelected() {
 	choice, onChoice := g.form.selected()
 	if g.pane == nil || !g.gate.Multiple || !onChoice {
 		return
 	}
 	t := g.pane.tab()
-	if row := t.rowNamed(choice.ID); row >= 0 {
-		t.selectRow(row)
+	if at := g.pane.named(t, choice.ID); at >= 0 {
+		t.jump(at)
 	}
 }

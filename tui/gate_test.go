@@ -84,7 +84,7 @@ func TestTheFooterFollowsTheFocus(t *testing.T) {
 		{name: "help", keys: "?", want: "esc close · ↑↓ scroll · q save and quit"},
 		{name: "help takes digits", keys: "? 1 esc", want: reading},
 		{name: "esc ends a search in help first", keys: "? / esc", want: "esc close · ↑↓ scroll · q save and quit"},
-		{name: "a search takes digits", keys: "tab / 1", want: "/1▏  enter search · esc cancel"},
+		{name: "a search takes digits", keys: "tab / 1", want: "/1   enter search · esc cancel"},
 		{name: "a search moves the focus", keys: "tab / esc", want: reading},
 	}
 	for _, c := range cases {

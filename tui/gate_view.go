@@ -40,13 +40,14 @@ func (g *gateScreen) formBox(l layout) []string {
 		title = "Question" // the form spells it out
 	}
 	theme := l.form.theme
-	return theme.Box(render.Box{
+	box := theme.Box(render.Box{
 		Title:   theme.Title(title),
 		Lines:   l.formLines,
 		Width:   l.form.width,
 		Height:  l.form.height,
 		Focused: g.formHasFocus(),
 	})
+	return allClickable(box, target{part: formArea})
 }
 
 func (g *gateScreen) title() string {
@@ -61,8 +62,8 @@ func (g *gateScreen) title() string {
 }
 
 func (g *gateScreen) footer(c canvas, s shape) string {
-	if g.keyboard.deaf {
-		return c.theme.Muted().Render(" One moment: keys count once the keyboard is still.")
+	if notice := g.keyboard.notice(c); notice != "" {
+		return notice
 	}
 	shown := cmp.Or(g.help, g.pane)
 	if own := shown.footer(c); own != "" && g.editor() == nil {

@@ -27,7 +27,11 @@ func writeQuestion(b *strings.Builder, g gates.Gate) {
 	}
 	b.WriteString("\n## Choices\n\n")
 	for i, choice := range g.Choices {
-		fmt.Fprintf(b, "%d. **%s.** %s\n", i+1, strings.TrimRight(choice.Label, "."), choice.Next)
+		fmt.Fprintf(b, "%d. **%s.** %s", i+1, strings.TrimRight(choice.Label, "."), choice.Next)
+		if choice.Estimate != nil {
+			fmt.Fprintf(b, " It costs %s.", choice.Estimate)
+		}
+		b.WriteString("\n")
 	}
 }
 

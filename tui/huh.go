@@ -24,14 +24,13 @@ type inset struct {
 }
 
 func newInset(field huh.Field, room canvas) *inset {
-	keyMap := &huh.KeyMap{Text: huh.TextKeyMap{NewLine: keys.newLine}}
 	form := huh.NewForm(huh.NewGroup(field)).
 		WithTheme(insetTheme(room.theme)).
-		WithKeyMap(keyMap).
+		WithKeyMap(&huh.KeyMap{}).
 		WithShowHelp(false).
 		WithShowErrors(false)
-	// Init focuses the field. Its command is dropped, as those of Update are: they would
-	// blink the cursor and read the clipboard, and nothing may run while a gate waits.
+	// Init focuses the field. Its command is dropped, as those of Update are, because
+	// nothing may run while a gate waits.
 	form.Init()
 	in := &inset{form: form, room: room}
 	in.fit(room)
@@ -65,8 +64,7 @@ func insetTheme(theme render.Theme) huh.Theme {
 	field.UnselectedPrefix = plain.SetString("[ ] ")
 	field.PrevIndicator = theme.Muted().SetString("↑")
 	field.NextIndicator = theme.Muted().SetString("↓")
-	field.TextInput.Cursor = plain.Background(theme.Accent().GetForeground())
-	field.TextInput.Placeholder = theme.Muted()
+	field.Description = theme.Muted()
 	styles.Blurred = styles.Focused
 	return huh.ThemeFunc(func(bool) *huh.Styles { return styles })
 }

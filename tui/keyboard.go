@@ -22,19 +22,43 @@ type keyboard struct {
 	lastKey time.Time
 	// lastEnter is zero once another key has followed it.
 	lastEnter time.Time
+	// tooSoon is true from an Enter that was dropped as held until the next key.
+	tooSoon bool
 }
 
 // record notes a key, and reports whether it may be an Enter that is held down.
 func (k *keyboard) record(msg tea.KeyPressMsg) (held bool) {
-	k.lastKey = time.Now()
 	if !key.Matches(msg, keys.enter) {
-		k.lastEnter = time.Time{}
+		k.recordOther()
 		return false
 	}
+	k.lastKey = time.Now()
 	sinceEnter := k.lastKey.Sub(k.lastEnter)
 	k.lastEnter = k.lastKey
+	k.tooSoon = false
 	return msg.IsRepeat || sinceEnter < repeatTime
+}
+
+// recordOther notes a click, or a key that is not Enter.
+func (k *keyboard) recordOther() {
+	k.lastKey = time.Now()
+	k.lastEnter = time.Time{}
+	k.tooSoon = false
 }
 
 // untilQuiet returns how much longer the keyboard must be left alone.
 func (k *keyboard) untilQuiet() time.Duration { return quietTime - time.Since(k.lastKey) }
+
+// notice returns a footer that says why keys do not count, or "" if they do.
+func (k *keyboard) notice(c canvas) string {
+	const tooSoon = " ! That enter came too soon after the last one. Pause, then press it again."
+	switch {
+	case k.deaf:
+		return c.theme.Muted().Render(" One moment: keys count once the keyboard is still.")
+	case k.tooSoon && c.width >= len(tooSoon):
+		return c.theme.Warning().Render(tooSoon)
+	case k.tooSoon:
+		return c.theme.Warning().Render(" ! Too soon. Pause, then enter again.")
+	}
+	return ""
+}

@@ -1,10 +1,35 @@
 package tui
 
-import "charm.land/bubbles/v2/key"
+import (
+	"slices"
+	"strconv"
 
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+	"golang.org/x/text/width"
+)
+
+// bind also takes the full-width form of each key, which is what an input method sends.
 func bind(label, does string, names ...string) key.Binding {
-	return key.NewBinding(key.WithKeys(names...), key.WithHelp(label, does))
+	all := slices.Clone(names)
+	for _, name := range names {
+		switch {
+		case name == "space":
+			all = append(all, width.Widen.String(" "))
+		case len(name) == 1:
+			all = append(all, width.Widen.String(name))
+		}
+	}
+	return key.NewBinding(key.WithKeys(all...), key.WithHelp(label, does))
 }
+
+// digitOf returns the number of a key that matches keys.number.
+func digitOf(msg tea.KeyPressMsg) int {
+	n, _ := strconv.Atoi(halfWidth(msg.String()))
+	return n
+}
+
+func halfWidth(text string) string { return width.Narrow.String(text) }
 
 // keys is the one list that the handlers, the footer and the help all read.
 var keys = struct {

@@ -18,6 +18,10 @@ const (
 	stackedHeight = 16
 	// A form below the views spares a blank line for an approval once it may be this high.
 	roomyHeight = 14
+	// The views above a form are never lower than this.
+	leastPaneHeight = 5
+	// Where the list has to scroll, it leaves the note so many lines.
+	shortNoteLines = 2
 )
 
 // A shape is how the pane and the form share the screen.
@@ -49,13 +53,30 @@ func (g *gateScreen) arrange(c canvas) layout {
 		l.pane.width -= l.form.width
 		l.formLines = g.formLines(l.form, beside)
 	case stacked:
-		// The form may take a little over half, and gives back what it does not need.
-		l.form.height = c.height * 11 / 20
+		l.form.height = g.stackedShare(c) // it gives back what it does not need
 		l.formLines = g.formLines(l.form, stacked)
 		l.form.height = len(l.formLines) + borderLines
 		l.pane.height -= l.form.height
 	}
 	return l
+}
+
+// stackedShare returns the most that a form below the views may take. That is a little over half,
+// or more while one choice is being made from a list that needs it.
+func (g *gateScreen) stackedShare(c canvas) int {
+	share := c.height * 11 / 20
+	switch {
+	case !g.formHasFocus() || g.editor() != nil:
+		return share
+	case g.gate.Multiple:
+		return share + 1
+	}
+	p := g.formParts(c.inside())
+	needed := len(p.warnings) + len(p.field) + max(len(p.note), g.form.tallestNote(c.inside()))
+	if g.gate.Approval {
+		needed += len(p.flowed) - len(p.warnings)
+	}
+	return max(share, min(needed+borderLines, c.height-leastPaneHeight))
 }
 
 func (g *gateScreen) shapeIn(c canvas) shape {
@@ -76,7 +97,14 @@ func (g *gateScreen) formLines(box canvas, s shape) []string {
 	if g.desk.composing {
 		return g.desk.lines(room)
 	}
+	g.form.text.blurred = g.reading || g.pane.busy()
 	p := g.formParts(room)
+	if s == stacked && g.reading && !g.form.typing {
+		return atMost(g.foldedForm(p, room), room.height)
+	}
+	if s == stacked && !g.form.typing { // so that the choices stay still as the selection moves
+		p.steadyNote = atLeast(p.note, g.form.tallestNote(room))
+	}
 	// Warnings are the last thing to be left out.
 	versions := append(g.versions(p, s, room.height),
 		slices.Concat(p.warnings, p.field, p.note),
@@ -87,7 +115,21 @@ func (g *gateScreen) formLines(box canvas, s shape) []string {
 			return lines
 		}
 	}
-	return slices.Concat(g.form.field(room, room.height-1), atMost(p.note, 1))
+	note := atMost(p.note, clamp(room.height/2-1, 1, shortNoteLines+1))
+	return slices.Concat(g.form.field(room, room.height-len(note)), note)
+}
+
+// foldedForm leaves the screen to the views while they are read. Its facts give way to its warnings.
+func (g *gateScreen) foldedForm(p formParts, room canvas) []string {
+	facts := p.flowed
+	if len(facts) > mostFoldedLines {
+		facts = p.warnings
+	}
+	lines := slices.Concat(facts, g.form.folded(room))
+	if g.form.problem != "" {
+		lines = append(lines, p.note...)
+	}
+	return lines
 }
 
 // formParts are the lines that the versions of a form are put together from.
@@ -97,7 +139,8 @@ type formParts struct {
 	facts, flowed []string
 	warnings      []string
 	field         []string
-	note          []string
+	// steadyNote, if it is set, is the note with room for that of any other choice.
+	note, steadyNote []string
 }
 
 func (g *gateScreen) formParts(room canvas) formParts {
@@ -113,8 +156,8 @@ func (g *gateScreen) formParts(room canvas) formParts {
 	}
 	listHeight := room.height - 1
 	if g.gate.Multiple { // a long list gives way to the words around it
-		p.note = atMost(p.note, 2)
-		listHeight = room.height - len(p.note) - min(room.height/3, 6)
+		p.note = atMost(p.note, shortNoteLines)
+		listHeight = room.height - g.form.tallestNote(room) - min(len(p.why)+len(p.warnings), room.height/8)
 	}
 	p.field = g.form.field(room, listHeight)
 	if title := g.title(); lipgloss.Width(title) > room.width { // too long for the border
@@ -140,21 +183,21 @@ func (g *gateScreen) versions(p formParts, s shape, height int) [][]string {
 
 // stackedVersions leave the views above the form all the room that they can.
 func (g *gateScreen) stackedVersions(p formParts, height int) [][]string {
-	question := slices.Concat(p.field, p.note)
+	question := slices.Concat(p.field, p.steadyNote)
 	switch {
 	case g.form.typing:
-		return [][]string{question}
+		return [][]string{slices.Concat(p.field, p.note)}
 	case g.gate.Approval && height >= roomyHeight:
-		return [][]string{spaced(p.flowed, question)}
-	case g.reading:
-		return [][]string{slices.Concat(p.flowed, p.field)}
+		return [][]string{spaced(p.flowed, question), slices.Concat(p.flowed, question)}
 	case g.gate.Approval:
-		return [][]string{slices.Concat(p.flowed, question)}
+		return [][]string{slices.Concat(p.flowed, question), slices.Concat(p.warnings, question)}
 	}
 	return [][]string{
 		spaced(slices.Concat(p.why, p.flowed), question),
 		slices.Concat(p.why, p.flowed, question),
 		slices.Concat(p.why, p.warnings, question),
+		slices.Concat(p.why, p.warnings, p.field, p.note),
+		slices.Concat(p.warnings, question),
 	}
 }
 

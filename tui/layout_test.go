@@ -114,3 +114,74 @@ func fills(lines []string, c canvas) bool {
 	}
 	return len(lines) == c.height
 }
+
+// crowdedApproval has as many choices as any approval, and most of them spend.
+func crowdedApproval() gates.Gate {
+	g := approval()
+	g.Views = []gates.View{gates.Markdown("design", "Design", numbered("- P%02d\n", 50))}
+	g.Choices = nil
+	labels := []string{
+		"Approve the design", "Request changes", "Start again with new designs", "Amend the requirements",
+		"Edit it yourself", "Take the runner-up", "Fix the open findings", "Dismiss a finding",
+	}
+	for i, label := range labels {
+		choice := gates.Choice{ID: fmt.Sprint("c", i+1), Label: label, Next: strings.Repeat("More follows. ", i+1)}
+		if i < len(labels)-1 {
+			choice.Estimate = &gates.Estimate{Calls: i + 2, Tokens: 30000, CostUSD: new(0.25 * float64(i+1)), Seconds: 120}
+		}
+		g.Choices = append(g.Choices, choice)
+	}
+	return g
+}
+
+func TestAFormFoldsWhileTheDesignIsRead(t *testing.T) {
+	alone(t, func(s *stage) {
+		gate := crowdedApproval()
+		s.openGate(gates.Opened{Gate: gate})
+		s.Contains(s.screen(), "P14", "15 of 15", "1 Approve the design   2 Request changes", "+3 more")
+
+		s.press("tab")
+		first := s.cell("1 Approve")
+		for _, choice := range gate.Choices {
+			s.press("down")
+			s.Contains(s.screen(), "P01", "15 of 15", "8 Dismiss a finding", "More follows.")
+			s.Contains(s.screen(), choice.Label)
+			s.Equal(s.cell("1 Approve"), first)
+		}
+	})
+}
+
+func TestPricesCanBeComparedBeforeChoosing(t *testing.T) {
+	cases := []struct {
+		width, height int
+		shows         []string
+	}{
+		{width: 80, height: 24, shows: []string{"~2 calls · 2 min · $0.25", "~3 calls · 2 min · $0.50"}},
+		{width: 120, height: 30, shows: []string{"~$0.25", "~$0.50"}},
+		{width: 40, height: 12, shows: []string{"~$0.25", "~$0.50"}},
+	}
+	for _, c := range cases {
+		onStage(t, fmt.Sprint(c.width), func(s *stage) {
+			gate := crowdedApproval()
+			s.openGate(gates.Opened{Gate: gate})
+			s.resize(c.width, c.height)
+			s.press("2")
+			s.Contains(s.screen(), c.shows...)
+			for word := range strings.FieldsSeq("Costs " + gate.Choices[1].Estimate.String()) {
+				s.Contains(s.screen(), word)
+			}
+		})
+	}
+}
+
+func TestAListOfTicksSharesTheScreenWithItsEvidence(t *testing.T) {
+	alone(t, func(s *stage) {
+		gate := ticks(21)
+		gate.Views = []gates.View{gates.Markdown("all", "All", numbered("### c%[1]d · Title\n\nAbout the choice %[1]d.\n\n", 21))}
+		s.openGate(gates.Opened{Gate: gate})
+		s.Contains(s.screen(), "1 [ ] Choice 01", "8 [ ] Choice 08")
+		s.press("２")
+		s.Contains(s.screen(), "› 2 [x] Choice 02", "About the choice 2.")
+		s.Lacks(s.screen(), "About the choice 1.")
+	})
+}

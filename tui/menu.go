@@ -9,7 +9,11 @@ import (
 	"gatehouse/render"
 )
 
-const menuPage = 10
+const (
+	menuPage = 10
+
+	menuEntry part = "entry"
+)
 
 // A menu is a list of places to jump to.
 type menu struct {
@@ -26,6 +30,13 @@ type menuItem struct {
 func (m *menu) selected() spot { return m.items[m.cursor].to }
 
 func (m *menu) move(by int) { m.cursor = clamp(m.cursor+by, 0, len(m.items)-1) }
+
+// click puts the cursor on an entry.
+func (m *menu) click(msg clickMsg) {
+	if msg.part == menuEntry {
+		m.move(msg.index - m.cursor)
+	}
+}
 
 func (m *menu) press(msg tea.KeyPressMsg) {
 	switch {
@@ -54,7 +65,7 @@ func (m *menu) view(c canvas) []string {
 		if i == m.cursor {
 			line = c.theme.Accent().Render(cursorMark + m.items[i].label)
 		}
-		lines = append(lines, line)
+		lines = append(lines, clickable(render.Fit(line, c.inside().width), target{part: menuEntry, index: i}))
 	}
 	return c.theme.Box(render.Box{
 		Title:   c.theme.Title(m.title),

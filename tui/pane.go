@@ -112,6 +112,8 @@ func (p *pane) update(msg tea.Msg, box canvas) tea.Cmd {
 		p.paste(msg.Content)
 	case tea.MouseWheelMsg:
 		p.wheel(msg)
+	case clickMsg:
+		p.click(msg)
 	}
 	return tea.Batch(cmd, p.fit(box))
 }

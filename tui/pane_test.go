@@ -29,6 +29,7 @@ func tableOf(rows int) gates.View {
 func TestScrolling(t *testing.T) {
 	short := gates.Markdown("doc", "Doc", numbered("P%02d\n\n", 50))
 	tall := gates.Markdown("doc", "Doc", "```\n"+numbered("L%02d\n", 40)+"```\n\nAfter.")
+	headed := gates.Markdown("doc", "Doc", numbered("P%02d\n\n", 9)+"## Part\n\n### Area\n\nIts body.\n\n"+numbered("Q%02d\n\n", 20))
 	cases := []struct {
 		name         string
 		view         gates.View
@@ -38,6 +39,7 @@ func TestScrolling(t *testing.T) {
 		{name: "the top", view: short, shows: []string{"▌P01", "↓ 21%"}},
 		{name: "a step", view: short, keys: "j", shows: []string{"P01", "▌P02"}},
 		{name: "ten steps", view: short, keys: strings.Repeat("j ", 10), shows: []string{"P02", "▌P11"}, lacks: []string{"P01"}},
+		{name: "a heading brings its body", view: headed, keys: strings.Repeat("j ", 9), shows: []string{"Part", "Area", "Its body."}},
 		{name: "a page takes the cursor", view: short, keys: "pgdown", shows: []string{"▌P11"}, lacks: []string{"P09"}},
 		{name: "the end fills the screen", view: short, keys: "G", shows: []string{"P41", "▌P50", " end "}},
 		{name: "a page at the top", view: short, keys: "j j pgup", shows: []string{"▌P01"}},

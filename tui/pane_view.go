@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"gatehouse/gates"
 	"gatehouse/render"
 	"gatehouse/safetext"
 )
 
 func (p *pane) view(c canvas, focused bool) []string {
+	return allClickable(p.box(c, focused), target{part: paneArea})
+}
+
+func (p *pane) box(c canvas, focused bool) []string {
 	if p.menu != nil {
 		return p.menu.view(c)
 	}
@@ -19,17 +22,18 @@ func (p *pane) view(c canvas, focused bool) []string {
 		return c.theme.Box(box)
 	}
 	text := t.doc.view()
-	switch {
-	case t.isTable():
+	if t.isTable() {
 		box.Lines = p.tableLines(c)
-	case focused:
-		box.Marked = [2]int{text.cursorStart, text.cursorEnd}
 	}
-	box.Lines = append(box.Lines, text.lines...)
-	if p.query != "" {
-		for i, line := range box.Lines {
-			box.Lines[i] = render.Highlight(line, p.query)
+	for i, line := range text.lines {
+		line = p.highlighted(line)
+		if !t.isTable() {
+			line = clickable(render.Fit(line, c.inside().width), target{part: panePassage, index: text.blocks[i]})
 		}
+		box.Lines = append(box.Lines, line)
+	}
+	if focused && !t.isTable() {
+		box.Marked = [2]int{text.cursorStart, text.cursorEnd}
 	}
 	if progress := t.progress(text.percent, focused); progress != "" {
 		box.Note = c.theme.Muted().Render(progress)
@@ -37,12 +41,23 @@ func (p *pane) view(c canvas, focused bool) []string {
 	return c.theme.Box(box)
 }
 
-func (p *pane) title(c canvas) string {
-	titles := make([]gates.View, len(p.tabs))
-	for i, t := range p.tabs {
-		titles[i].Title = t.Title
+// highlighted marks the words that were searched for.
+func (p *pane) highlighted(line string) string {
+	if p.query == "" {
+		return line
 	}
-	return c.theme.Tabs(titles, p.active, c.inside().width)
+	return render.Highlight(line, p.query)
+}
+
+func (p *pane) title(c canvas) string {
+	bar := render.TabBar{
+		Active: p.active,
+		Wrap:   func(drawn string, tab int) string { return clickable(drawn, target{part: paneTab, index: tab}) },
+	}
+	for _, t := range p.tabs {
+		bar.Titles = append(bar.Titles, t.Title)
+	}
+	return c.theme.TabBar(bar, c.inside().width)
 }
 
 // tableLines draws all that is above the selected row's detail.
@@ -60,6 +75,10 @@ func (p *pane) tableLines(c canvas) []string {
 			line := headingLines + at
 			table[line] = render.Spread(table[line], c.theme.Warning().Render("✎"), width)
 		}
+	}
+	for i, line := range table[headingLines:] {
+		row := target{part: paneRow, index: t.firstRow + i}
+		table[headingLines+i] = clickable(render.Fit(p.highlighted(line), width), row)
 	}
 
 	place := fmt.Sprintf("row %d of %d", t.row+1, len(t.Rows))

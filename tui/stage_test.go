@@ -19,6 +19,8 @@ import (
 type stage struct {
 	testkit.T
 	model tea.Model
+	// surface stands before the model, as it does in a window.
+	surface surface
 	// over is closed when the test ends.
 	over chan struct{}
 	// sent holds the messages that the model's commands have produced, in order.
@@ -47,6 +49,7 @@ func alone(t *testing.T, test func(s *stage)) {
 
 func (s *stage) start(model tea.Model) {
 	s.model = model
+	s.surface = surface{model: model}
 	s.run(model.Init())
 	s.resize(80, 24)
 }
@@ -76,7 +79,7 @@ func (s *stage) deliver(msg tea.Msg) {
 		}
 		return
 	}
-	_, cmd := s.model.Update(msg)
+	_, cmd := s.surface.Update(msg)
 	s.run(cmd)
 }
 
@@ -148,7 +151,38 @@ func keyNamed(name string) tea.KeyPressMsg {
 	return tea.KeyPressMsg{Code: letters[0], Text: name}
 }
 
-func (s *stage) screen() string { return ansi.Strip(s.model.View().Content) }
+func (s *stage) screen() string { return ansi.Strip(s.surface.View().Content) }
+
+// cell returns where some words first start on the screen.
+func (s *stage) cell(words string) tea.Position {
+	s.Helper()
+	for y, line := range strings.Split(s.screen(), "\n") {
+		if before, _, found := strings.Cut(line, words); found {
+			return tea.Position{X: ansi.StringWidth(before), Y: y}
+		}
+	}
+	s.Fatalf("the screen does not show %q:\n%s", words, s.screen())
+	return tea.Position{}
+}
+
+// click clicks on the first of some words.
+func (s *stage) click(words string) {
+	s.Helper()
+	s.clickAt(s.cell(words))
+}
+
+func (s *stage) clickAt(cell tea.Position) {
+	s.screen() // a click is on the last frame
+	s.send(tea.MouseClickMsg{X: cell.X, Y: cell.Y, Button: tea.MouseLeft})
+}
+
+// caret returns where the terminal's cursor is, or nil if it is hidden.
+func (s *stage) caret() *tea.Position {
+	if cursor := s.surface.View().Cursor; cursor != nil {
+		return &cursor.Position
+	}
+	return nil
+}
 
 func (s *stage) footer() string {
 	screen := s.screen()

@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"gatehouse/gates"
+)
+
+const (
+	// priceGap is the least space between a label and its price.
+	priceGap = 2
+	// A list that is narrower than this has no prices. The note gives that of the selected choice.
+	narrowestPriced = 30
+)
+
+// prices returns a figure for each row that spends. All are in one form, so that they
+// can be compared: the long one if that makes no label wrap.
+func (l *choiceList) prices(width int) map[int]string {
+	if width < narrowestPriced {
+		return nil
+	}
+	long := map[int]string{}
+	short := map[int]string{}
+	fits := true
+	for row, e := range l.estimates {
+		long[row] = longPrice(e)
+		short[row] = shortPrice(e)
+		needed := l.leadWidth() + ansi.StringWidth(l.labels[row]+long[row]) + priceGap + arrowWidth
+		fits = fits && needed <= width
+	}
+	if fits {
+		return long
+	}
+	return short
+}
+
+// shortPrice is in dollars if they are known, and otherwise in calls.
+func shortPrice(e gates.Estimate) string {
+	if e.CostUSD != nil {
+		return "~" + gates.Dollars(*e.CostUSD)
+	}
+	return "~" + gates.Count(e.Calls, "call")
+}
+
+func longPrice(e gates.Estimate) string {
+	price := fmt.Sprintf("~%s · %d min", gates.Count(e.Calls, "call"), max((e.Seconds+30)/60, 1))
+	if e.CostUSD != nil {
+		price += " · " + gates.Dollars(*e.CostUSD)
+	}
+	return price
+}
