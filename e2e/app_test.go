@@ -132,7 +132,7 @@ func TestAnEditWhileTheAppWaitsStopsTheApproval(t *testing.T) {
 	w.Edit(thoughtFile, "Thirty days", "Seven days")
 	app.press("1", enter)
 	app.gate("The requirements have changed")
-	app.see("Your last answer was not taken", "[-Thirty-] {+Seven+} days")
+	app.see("Your last answer was not taken", "Thirty days", "Seven days")
 	app.press(ctrlC)
 	w.Equal(app.exit(), 3)
 	w.Lacks(w.journal(), `"choices":["approve"]`)

@@ -86,8 +86,8 @@ func (t *terminal) sendCommentsAndReadChanges() {
 
 	t.press("l")
 	t.see("[Changes]")
-	t.press("/", "{+Each", enter)
-	t.see("[-Every-]", "{+Each 日本語+}")
+	t.press("/", "+ Each", enter)
+	t.see("+ Each 日本語 event")
 	t.press("/", "too vague", enter)
 	t.see("you said: 太い 🚀 too vague")
 	t.framed()

@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // A Block is the unit that a reader moves by, and that is drawn on its own. Cutting a view
@@ -24,7 +23,15 @@ type Block struct {
 	// Gap asks for a blank line above it.
 	Gap  bool
 	draw func(p Pen, width int) []string
+	// plain returns it as plain text, where that is not its quote.
+	plain func() string
 }
+
+// A Pen draws blocks in a theme.
+type Pen struct{ Theme }
+
+// Pen returns one for this theme.
+func (t Theme) Pen() Pen { return Pen{Theme: t} }
 
 // Draw returns at least one line.
 func (p Pen) Draw(b Block, width int) []string {
@@ -122,26 +129,4 @@ func Highlight(line, words string) string {
 		ranges = append(ranges, lipgloss.NewRange(from, from+ansi.StringWidth(words), lipgloss.NewStyle().Reverse(true)))
 	}
 	return lipgloss.StyleRanges(line, ranges...)
-}
-
-// Plain returns a view as text with no layout, for a pipe or a screen reader.
-func Plain(v gates.View) string {
-	var b strings.Builder
-	switch v.Kind {
-	case gates.TableView:
-		b.WriteString(v.Text + "\n\n")
-		for _, row := range v.Rows {
-			for i, cell := range row.Cells[:min(len(row.Cells), len(v.Columns))] {
-				b.WriteString(v.Columns[i] + ": " + cell + "\n")
-			}
-			b.WriteString(strings.TrimSpace(row.Detail) + "\n\n")
-		}
-	case gates.GraphView, gates.DiffView:
-		for _, block := range Blocks(v, 0) {
-			b.WriteString(block.Quote + "\n")
-		}
-	default:
-		b.WriteString(v.Words())
-	}
-	return strings.TrimSpace(safetext.Clean(b.String()))
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"gatehouse/gates"
@@ -21,7 +22,7 @@ func columnWidth(width, n int) int { return (width - gutterWidth*(n-1)) / n }
 
 func columnBlocks(v gates.View, width int) []Block {
 	if !SideBySide(v, width) {
-		return markdownBlocks(stacked(v))
+		return stacked(v)
 	}
 	blocks := markdownBlocks(v.Text)
 	titles := make(band, len(v.Columns))
@@ -40,19 +41,23 @@ func columnBlocks(v gates.View, width int) []Block {
 	return blocks
 }
 
-// stacked returns the columns as markdown, one after another.
-func stacked(v gates.View) string {
-	var b strings.Builder
-	b.WriteString(v.Text + "\n\n")
-	for i, title := range v.Columns {
-		b.WriteString("## " + title + "\n\n")
-		for _, row := range v.Rows {
-			if i < len(row.Cells) {
-				b.WriteString(row.Cells[i] + "\n\n")
-			}
+// stacked sets the columns one after another. Each cell is read by itself, so that
+// none can run on into the next.
+func stacked(v gates.View) []Block {
+	blocks := markdownBlocks(v.Text)
+	add := func(more ...Block) {
+		if len(more) > 0 {
+			more[0].Gap = len(blocks) > 0
+			blocks = append(blocks, more...)
 		}
 	}
-	return b.String()
+	for i, title := range v.Columns {
+		add(plainBlock(title, Theme.Accent).headed(2, title))
+		for _, row := range v.Rows {
+			add(markdownBlocks(orBlank(row.Cells, i))...)
+		}
+	}
+	return blocks
 }
 
 // A band holds, for each column, the blocks that start on one line.
@@ -106,12 +111,12 @@ func (b band) block(spaced bool) Block {
 			}
 			drawn[i] = append(drawn[i], p.all(column, width)...)
 		}
-		return p.abreast(drawn, width)
+		return p.abreast(drawn, slices.Repeat([]int{width}, len(b)))
 	}}
 }
 
-// abreast sets columns of lines beside each other, each at the given width.
-func (t Theme) abreast(columns [][]string, width int) []string {
+// abreast sets columns of lines beside each other, each at its width.
+func (t Theme) abreast(columns [][]string, widths []int) []string {
 	height := 0
 	for _, column := range columns {
 		height = max(height, len(column))
@@ -121,7 +126,7 @@ func (t Theme) abreast(columns [][]string, width int) []string {
 	for n := range lines {
 		cells := make([]string, len(columns))
 		for i, column := range columns {
-			cells[i] = Fit(orBlank(column, n), width)
+			cells[i] = Fit(orBlank(column, n), widths[i])
 		}
 		lines[n] = strings.Join(cells, between)
 	}

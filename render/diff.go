@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // A change is one block of a diff, with the text that it has taken away.
 type change struct {
 	Block
 	was string
+	// prose is true for a paragraph, which stands apart from its neighbours.
+	prose bool
 }
 
 // diffBlocks puts each earlier comment under the passage that it was about, and the rest on top.
@@ -35,7 +35,7 @@ func diffBlocks(v gates.View) []Block {
 			under[at] = append(under[at], commentBlock("you said", c.Text))
 			continue
 		}
-		passage := ansi.Truncate(safetext.Line(c.Passage()), 60, "…")
+		passage := ansi.Truncate(oneLine(c.Passage()), 60, "…")
 		blocks = append(blocks, commentBlock("you said of “"+passage+"”, which is unchanged", c.Text))
 	}
 	changes[0].Gap = len(blocks) > 0
@@ -63,7 +63,8 @@ type diffReader struct {
 	prose   bool
 	changes []change
 	// removed and added hold a run of lines until its end, so that they can be paired.
-	removed, added []string
+	removed, added []diffLine
+	before, after  diffSide
 }
 
 func readDiff(v gates.View) []change {
@@ -98,13 +99,19 @@ func fileHeader(lines []string) (name string, size int) {
 }
 
 func (r *diffReader) file(name string) {
-	r.flush()
+	r.endHunk()
 	if name == "" {
 		return
 	}
 	b := plainBlock(name, Theme.Accent).headed(1, name)
 	b.Gap = true
-	r.add(b, "")
+	r.add(change{Block: b})
+}
+
+func (r *diffReader) endHunk() {
+	r.flush()
+	r.before = diffSide{}
+	r.after = diffSide{}
 }
 
 func (r *diffReader) line(line string) {
@@ -115,50 +122,69 @@ func (r *diffReader) line(line string) {
 	text := line[1:]
 	switch {
 	case strings.HasPrefix(line, "@@"):
-		r.flush()
-		r.add(plainBlock("  ⋯", Theme.rule), "")
+		r.endHunk()
+		r.add(change{Block: plainBlock("  ⋯", Theme.rule), prose: r.prose})
 	case mark == '\\': // "No newline at end of file"
 	case r.prose && strings.TrimSpace(text) == "":
 	case mark == '-':
-		r.removed = append(r.removed, text)
+		r.removed = append(r.removed, r.read(&r.before, text))
 	case mark == '+':
-		r.added = append(r.added, text)
+		r.added = append(r.added, r.read(&r.after, text))
 	default:
 		r.flush()
-		r.add(r.contextBlock(text), "")
+		r.read(&r.before, text)
+		r.addLine(keptMark, r.read(&r.after, text))
 	}
 }
 
-func (r *diffReader) contextBlock(text string) Block {
-	level := headingLevel(text)
-	if !r.prose || level == 0 {
-		return lineBlock("  ", text, Theme.Muted)
+func (r *diffReader) read(side *diffSide, text string) diffLine {
+	if !r.prose {
+		return diffLine{text: text}
 	}
-	title := text[level+1:]
-	return lineBlock("  ", title, func(Theme) lipgloss.Style { return bold }).headed(level, title)
+	return side.line(text)
+}
+
+func (r *diffReader) addLine(mark string, line diffLine) {
+	c := change{Block: lineBlock(mark, line, line.read), prose: line.prose}
+	if mark == removedMark {
+		c.was = line.text
+	} else {
+		c.Block = headedAs(c.Block, line)
+	}
+	r.add(c)
+}
+
+// headedAs makes b a heading if the line is one.
+func headedAs(b Block, line diffLine) Block {
+	if level, _ := line.heading(); level > 0 {
+		return b.headed(level, words(line.read()))
+	}
+	return b
 }
 
 // add sets paragraphs of prose apart, except from the heading above them.
-func (r *diffReader) add(b Block, was string) {
-	switch {
-	case len(r.changes) == 0:
-		b.Gap = false
-	case r.prose && r.changes[len(r.changes)-1].Level == 0:
-		b.Gap = true
+func (r *diffReader) add(c change) {
+	if len(r.changes) == 0 {
+		c.Gap = false
+	} else if last := r.changes[len(r.changes)-1]; last.Level == 0 && (last.prose || c.prose) {
+		c.Gap = true
 	}
-	r.changes = append(r.changes, change{Block: b, was: was})
+	r.changes = append(r.changes, c)
 }
 
-// flush ends a run of removed and added lines. A paragraph that was reworded becomes one block.
+// flush ends a run of removed and added lines. A line that was reworded stands over its new form.
 func (r *diffReader) flush() {
 	for _, old := range r.removed {
-		at := r.rewording(old)
+		at := r.successor(old)
 		if at < 0 {
-			r.add(lineBlock("- ", old, Theme.bad), old)
+			r.addLine(removedMark, old)
 			continue
 		}
 		r.addNew(r.added[:at])
-		r.add(wordBlock(old, r.added[at]), old)
+		fresh := r.added[at]
+		then, now := rewordedBlocks(old, fresh)
+		r.add(change{Block: then, prose: old.prose})
+		r.changes = append(r.changes, change{Block: headedAs(now, fresh), was: old.text, prose: fresh.prose})
 		r.added = r.added[at+1:]
 	}
 	r.addNew(r.added)
@@ -166,25 +192,19 @@ func (r *diffReader) flush() {
 	r.added = nil
 }
 
-// rewording returns the index of the added paragraph that takes the place of old, or -1.
-func (r *diffReader) rewording(old string) int {
+// successor returns the index of the added line that takes the place of old, or -1.
+func (r *diffReader) successor(old diffLine) int {
 	const lookAhead = 8
 	if !r.prose {
 		return -1
 	}
 	near := r.added[:min(len(r.added), lookAhead)]
-	return slices.IndexFunc(near, func(fresh string) bool { return similar(old, fresh) })
+	was := words(old.read())
+	return slices.IndexFunc(near, func(fresh diffLine) bool { return similar(was, words(fresh.read())) })
 }
 
-func (r *diffReader) addNew(lines []string) {
-	for _, text := range lines {
-		r.add(lineBlock("+ ", text, Theme.Good), "")
+func (r *diffReader) addNew(lines []diffLine) {
+	for _, line := range lines {
+		r.addLine(addedMark, line)
 	}
-}
-
-func lineBlock(mark, text string, style look) Block {
-	return Block{Quote: mark + text, draw: func(p Pen, width int) []string {
-		s := style(p.Theme)
-		return indent(Wrap(text, width-2, s), s.Render(mark), s.Render(mark))
-	}}
 }

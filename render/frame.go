@@ -1,14 +1,12 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // A Box is a bordered pane. Title and Note are styled text for its top and bottom edges.
@@ -72,52 +70,20 @@ func orBlank(texts []string, i int) string {
 }
 
 // Title renders the title of a box.
-func (t Theme) Title(text string) string { return bold.Render(safetext.Line(text)) }
+func (t Theme) Title(text string) string { return bold.Render(oneLine(text)) }
 
 // Rule renders a line across a pane, with a label at its start.
 func (t Theme) Rule(label string, width int) string {
-	label = ansi.Truncate(safetext.Line(label), max(width-4, 0), "…")
+	label = ansi.Truncate(oneLine(label), max(width-4, 0), "…")
 	rest := strings.Repeat("─", max(width-3-ansi.StringWidth(label), 0))
 	return t.rule().Render("─ ") + t.Muted().Render(label) + t.rule().Render(" "+rest)
 }
 
 // Tabs renders the titles of views, or as many around the active one as fit.
 func (t Theme) Tabs(views []gates.View, active, width int) string {
-	if len(views) == 1 {
-		return t.Title(views[0].Title)
-	}
-	tabs := make([]string, len(views))
+	titles := make([]string, len(views))
 	for i, v := range views {
-		if i == active {
-			tabs[i] = t.Accent().Render("[" + safetext.Line(v.Title) + "]")
-		} else {
-			tabs[i] = t.Muted().Render(safetext.Line(v.Title))
-		}
+		titles[i] = v.Title
 	}
-	// Those furthest from the active one give way to a count.
-	first := 0
-	last := len(tabs) - 1
-	for {
-		line := t.tabRange(tabs, first, last)
-		switch {
-		case ansi.StringWidth(line) <= width || first == last:
-			return line
-		case active-first > last-active:
-			first++
-		default:
-			last--
-		}
-	}
-}
-
-// tabRange shows the tabs from first to last, and counts those on each side.
-func (t Theme) tabRange(tabs []string, first, last int) string {
-	line := strings.Join(tabs[first:last+1], "  ")
-	if first > 0 {
-		line = t.Muted().Render(fmt.Sprintf("←%d ", first)) + line
-	}
-	if after := len(tabs) - 1 - last; after > 0 {
-		line += t.Muted().Render(fmt.Sprintf(" %d→", after))
-	}
-	return line
+	return t.TabBar(TabBar{Titles: titles, Active: active}, width)
 }

@@ -8,7 +8,6 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 func graphBlocks(plan gates.Plan) []Block {
@@ -53,9 +52,9 @@ func (r *rails) nodeBlock(node gates.Node, critical bool) Block {
 		style = bold
 	}
 	words := Block{Quote: node.String(), draw: func(p Pen, width int) []string {
-		line := style.Render(safetext.Line(node.ID + " " + node.Label))
+		line := style.Render(oneLine(node.ID + " " + node.Label))
 		if len(node.After) > 0 {
-			line += p.Muted().Render(" · after " + safetext.Line(strings.Join(node.After, ", ")))
+			line += p.Muted().Render(" · after " + oneLine(strings.Join(node.After, ", ")))
 		}
 		return fold(line, width)
 	}}

@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // A Header is the top line of the app.
@@ -27,10 +26,10 @@ const (
 	leastTopic    = 12
 )
 
-// Header renders h, and drops the least important parts when it is narrow.
+// Header renders h, and drops the least important parts when it is narrow. The cost is never one.
 func (t Theme) Header(h Header, width int) string {
 	name := " " + t.Accent().Render("gatehouse")
-	topic := "  " + safetext.Line(h.Workflow) + t.Muted().Render(" · ") + safetext.Line(h.Title)
+	topic := "  " + oneLine(h.Workflow) + t.Muted().Render(" · ") + oneLine(h.Title)
 	if h.Bare {
 		return Fit(name+topic, width)
 	}
@@ -51,16 +50,33 @@ func (t Theme) Header(h Header, width int) string {
 			return Spread(name+topic, right, width)
 		}
 	}
-	calls := usage[:1]
-	least := usage[:2] // the calls and the tokens
+	brief := briefUsage(h.Usage)
 	if h.Usage.Scripted {
-		usage = calls
-		least = calls
+		usage = brief
 	}
-	if right := t.spent(shortWarning, usage); leaves(right, leastTopic) {
-		return Spread(name+topic, right, width)
+	for _, right := range []string{t.spent(shortWarning, usage), t.spent(shortWarning, brief)} {
+		if leaves(right, leastTopic) {
+			return Spread(name+topic, right, width)
+		}
 	}
-	return Spread(name, t.spent(shortWarning, least), width)
+	if right := t.spent(shortWarning, brief); leaves(right, 0) {
+		return Spread(name, right, width)
+	}
+	return Spread(name, t.spent(shortWarning, brief[len(brief)-1:]), width)
+}
+
+// briefUsage returns the calls, and then the best measure of what they have cost.
+func briefUsage(u gates.Usage) []string {
+	parts := u.Parts()
+	calls := parts[0]
+	tokens := parts[1]
+	switch {
+	case u.CostUSD != nil:
+		return []string{calls, u.Cost()}
+	case u.Scripted:
+		return []string{calls}
+	}
+	return []string{calls, tokens}
 }
 
 // spent renders the right side of the header.

@@ -58,17 +58,17 @@ func lexerName(language string) string {
 
 // highlight returns printable lines of code in the colours of their syntax. If the language is
 // unknown, or colouring would be slow or would change a character, they stay as they are.
-func (t Theme) highlight(language string, lines []string) []string {
+func (t Theme) highlight(language string, lines []string) (shown []string, isColoured bool) {
 	const mostBytes = 32 << 10
 	code := strings.Join(lines, "\n") + "\n"
 	if language == "" || len(code) > mostBytes || lexerName(language) == "" {
-		return lines
+		return lines, false
 	}
 	coloured, err := t.colour(lexerName(language), code)
 	if err != nil || ansi.Strip(coloured) != code {
-		return lines
+		return lines, false
 	}
-	return strings.Split(coloured, "\n")[:len(lines)]
+	return strings.Split(coloured, "\n")[:len(lines)], true
 }
 
 func (t Theme) colour(lexer, code string) (coloured string, err error) {

@@ -80,16 +80,11 @@ func (r *sourceRun) colouredIn(t Theme) []string {
 	defer r.mu.Unlock()
 	if r.coloured == nil || r.theme != t {
 		r.theme = t
-		r.coloured = t.highlight(r.file.name, printableLines(r.lines))
+		lines := make([]string, len(r.lines))
+		for i, line := range r.lines {
+			lines[i] = printableLine(line)
+		}
+		r.coloured, _ = t.highlight(r.file.name, lines)
 	}
 	return r.coloured
-}
-
-// printableLines keeps each line as one, whatever else in it might end a line.
-func printableLines(lines []string) []string {
-	safe := make([]string, len(lines))
-	for i, line := range lines {
-		safe[i] = strings.ReplaceAll(printable(strings.TrimSuffix(line, "\r")), "\n", "␤")
-	}
-	return safe
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 const columnGap = "  "
@@ -36,7 +35,7 @@ func warns(cell string) bool { return strings.HasPrefix(cell, "! ") }
 func tableRow(cells []string, widths []int) string {
 	parts := make([]string, len(widths))
 	for i, width := range widths {
-		parts[i] = Fit(safetext.Line(orBlank(cells, i)), width)
+		parts[i] = Fit(oneLine(orBlank(cells, i)), width)
 	}
 	return strings.Join(parts, columnGap)
 }
@@ -72,7 +71,7 @@ func naturalWidths(v gates.View) []int {
 	for i, name := range v.Columns {
 		widths[i] = ansi.StringWidth(name)
 		for _, row := range v.Rows {
-			widths[i] = max(widths[i], ansi.StringWidth(orBlank(row.Cells, i)))
+			widths[i] = max(widths[i], ansi.StringWidth(oneLine(orBlank(row.Cells, i))))
 		}
 	}
 	return widths
@@ -103,7 +102,7 @@ func (t Theme) Facts(facts []gates.Fact, width int, flowed bool) []string {
 	var lines []string
 	for _, f := range facts {
 		value, style := t.factValue(f)
-		label := t.Muted().Render(Fit(safetext.Line(f.Label), lead))
+		label := t.Muted().Render(Fit(oneLine(f.Label), lead))
 		lines = append(lines, indent(Wrap(value, width-lead, style), label, Fit("", lead))...)
 	}
 	return lines
@@ -112,15 +111,19 @@ func (t Theme) Facts(facts []gates.Fact, width int, flowed bool) []string {
 func (t Theme) flowedFacts(facts []gates.Fact, width int) []string {
 	var items []string
 	for _, f := range facts {
-		value, style := t.factValue(f)
-		items = append(items, t.Muted().Render(safetext.Line(f.Label))+" "+style.Render(value))
+		label := oneLine(f.Label) + ":"
+		item := t.Muted().Render(label) + " " + oneLine(f.Value)
+		if f.Warning {
+			item = t.Warning().Bold(true).Render("! " + label + " " + oneLine(f.Value))
+		}
+		items = append(items, item)
 	}
 	return flow(items, t.rule().Render(" · "), width)
 }
 
 func (t Theme) factValue(f gates.Fact) (string, lipgloss.Style) {
 	if f.Warning {
-		return "! " + safetext.Line(f.Value), t.Warning().Bold(true)
+		return "! " + oneLine(f.Value), t.Warning().Bold(true)
 	}
-	return safetext.Line(f.Value), lipgloss.NewStyle()
+	return oneLine(f.Value), lipgloss.NewStyle()
 }

@@ -74,8 +74,8 @@ func TestFacts(t *testing.T) {
 		want   []string
 	}{
 		"aligned":             {width: 22, want: []string{"Cost    $1", "Checks  ! two are", "        still open"}},
-		"flowed":              {width: 40, flowed: true, want: []string{"Cost $1 · Checks ! two are still open"}},
-		"too narrow to align": {width: 17, want: []string{"Cost $1", "Checks ! two are", "still open"}},
+		"flowed":              {width: 40, flowed: true, want: []string{"Cost: $1 · ! Checks: two are still open"}},
+		"too narrow to align": {width: 17, want: []string{"Cost: $1", "! Checks: two are", "still open"}},
 	} {
 		t.Run(name, func(t *testing.T) { shows(t, Theme{}.Facts(facts, c.width, c.flowed), c.want...) })
 	}

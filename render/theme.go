@@ -46,19 +46,6 @@ func (t Theme) rule() lipgloss.Style { return fg(t.pick("240", "249")) }
 
 var bold = lipgloss.NewStyle().Bold(true)
 
-// trimRight removes trailing spaces, styled or not.
-func trimRight(line string) string {
-	width := ansi.StringWidth(strings.TrimRight(ansi.Strip(line), " "))
-	if width == 0 {
-		return ""
-	}
-	line = ansi.Truncate(line, width, "")
-	if !strings.Contains(line, "\x1b") {
-		return line
-	}
-	return trailingStyles.ReplaceAllString(line, "") + ansi.ResetStyle
-}
-
 // Fit cuts or pads a styled line to exactly width.
 func Fit(line string, width int) string {
 	line = ansi.Truncate(line, max(width, 0), "…")

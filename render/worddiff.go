@@ -2,15 +2,14 @@ package render
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-
-	"gatehouse/safetext"
 )
 
 // A token is a word with the space after it, or one character of a script that has no spaces.
-var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\s*|[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+\s*|\s+`)
+var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\pM*\s*|[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+\s*|\s+`)
 
 // similar reports whether two texts share a third of the longer one's words.
 func similar(a, b string) bool {
@@ -31,47 +30,132 @@ func similar(a, b string) bool {
 	return 3*shared >= max(len(first), len(second))
 }
 
-// wordBlock shows a paragraph once, with the words that have changed in it.
-func wordBlock(old, fresh string) Block {
-	return Block{Quote: "~ " + mergeWords(old, fresh, asIs, asIs), draw: func(p Pen, width int) []string {
-		mark := p.Warning().Render("~ ")
-		merged := mergeWords(old, fresh, p.bad().Render, p.Good().Bold(true).Render)
-		return indent(fold(merged, width-2), mark, mark)
-	}}
+// A rewording is a line of prose as it was and as it is, with a span for each token.
+type rewording struct {
+	old, fresh []span
+	edits      []wordEdit
 }
 
-// A painter is a style's Render.
-type painter func(...string) string
+// A wordEdit puts some of the fresh tokens in the place of some of the old.
+type wordEdit struct{ old, fresh stretch }
 
-func asIs(parts ...string) string { return strings.Join(parts, " ") }
+// reword compares two lines as they read, or as they were written if only their marks differ.
+func reword(old, fresh diffLine) rewording {
+	w := rewording{old: tokens(old.read()), fresh: tokens(fresh.read())}
+	if words(w.old) == words(w.fresh) {
+		w = rewording{old: tokens(old.written()), fresh: tokens(fresh.written())}
+	}
+	before := tokenLines(w.old)
+	at := 0     // in before
+	passed := 0 // the tokens up to there
+	growth := 0
+	for _, edit := range udiff.Lines(before, tokenLines(w.fresh)) {
+		passed += strings.Count(before[at:edit.Start], "\n")
+		at = edit.Start
+		went := strings.Count(before[edit.Start:edit.End], "\n")
+		came := strings.Count(edit.New, "\n")
+		w.edits = append(w.edits, wordEdit{
+			old:   stretch{from: passed, to: passed + went},
+			fresh: stretch{from: passed + growth, to: passed + growth + came},
+		})
+		growth += came - went
+	}
+	return w
+}
 
-// mergeWords brackets what went and what came, so that colour is not needed to tell.
-func mergeWords(old, fresh string, removed, added painter) string {
-	before := tokenLines(old)
+func tokens(spans []span) []span {
+	var cut []span
+	for _, s := range spans {
+		for _, text := range token.FindAllString(s.text, -1) {
+			if last := len(cut) - 1; last >= 0 && strings.TrimSpace(text) == "" {
+				cut[last].text += text
+				continue
+			}
+			s.text = text
+			s.shared = true
+			cut = append(cut, s)
+		}
+	}
+	return cut
+}
+
+// tokenLines puts each token on a line, so that a diff of lines is one of words.
+func tokenLines(tokens []span) string {
+	var b strings.Builder
+	for _, t := range tokens {
+		b.WriteString(strings.TrimSpace(t.text) + "\n")
+	}
+	return b.String()
+}
+
+// now returns the whole of the fresh line, with the words that came marked.
+func (w rewording) now() []span {
+	var spans []span
+	at := 0
+	for _, edit := range w.edits {
+		spans = append(spans, w.fresh[at:edit.fresh.from]...)
+		spans = append(spans, marked(w.fresh[edit.fresh.from:edit.fresh.to])...)
+		at = edit.fresh.to
+	}
+	return append(spans, w.fresh[at:]...)
+}
+
+// then returns the old line, with the words that went marked. It leaves out what is
+// far from any change, since the fresh line has that.
+func (w rewording) then() []span {
+	const near = 4
+	if len(w.edits) == 0 {
+		return w.old
+	}
+	var spans []span
+	at := 0
+	head := 0 // how many tokens to keep after the last edit
+	for _, edit := range w.edits {
+		spans = append(spans, abridged(w.old[at:edit.old.from], head, near)...)
+		spans = append(spans, marked(w.old[edit.old.from:edit.old.to])...)
+		at = edit.old.to
+		head = near
+	}
+	return append(spans, abridged(w.old[at:], near, 0)...)
+}
+
+// abridged keeps so many tokens at each end, if that saves enough to be worth it.
+func abridged(tokens []span, head, tail int) []span {
+	const leastSaved = 6
+	if len(tokens) < head+tail+leastSaved {
+		return tokens
+	}
+	return slices.Concat(tokens[:head], []span{{text: "… ", aside: true, shared: true}}, tokens[len(tokens)-tail:])
+}
+
+// marked leaves the space after the last token unmarked.
+func marked(tokens []span) []span {
+	if len(tokens) == 0 {
+		return nil
+	}
+	text := words(tokens)
+	bare := strings.TrimRight(text, " ")
+	return []span{{text: bare, changed: true}, {text: text[len(bare):]}}
+}
+
+// merged returns the line once, with brackets round what went and what came.
+func (w rewording) merged() string {
 	var b strings.Builder
 	at := 0
-	for _, edit := range udiff.Lines(before, tokenLines(fresh)) {
-		b.WriteString(rejoin(before[at:edit.Start]))
-		b.WriteString(bracket("[-", rejoin(before[edit.Start:edit.End]), "-]", removed))
-		b.WriteString(bracket("{+", rejoin(edit.New), "+}", added))
-		at = edit.End
+	for _, edit := range w.edits {
+		b.WriteString(words(w.fresh[at:edit.fresh.from]))
+		b.WriteString(bracket("[-", words(w.old[edit.old.from:edit.old.to]), "-]"))
+		b.WriteString(bracket("{+", words(w.fresh[edit.fresh.from:edit.fresh.to]), "+}"))
+		at = edit.fresh.to
 	}
-	b.WriteString(rejoin(before[at:]))
-	return strings.TrimSpace(b.String())
+	return b.String() + words(w.fresh[at:])
 }
-
-// tokenLines puts each token on a line, so that a diff of lines is one of words. rejoin undoes it.
-func tokenLines(text string) string {
-	return strings.Join(token.FindAllString(safetext.Line(text)+" ", -1), "\n") + "\n"
-}
-
-func rejoin(lines string) string { return strings.ReplaceAll(lines, "\n", "") }
 
 // bracket leaves the space after the words outside the marks.
-func bracket(open, words, closing string, paint painter) string {
-	if words == "" {
+func bracket(open, text, closing string) string {
+	if text == "" {
 		return ""
 	}
-	bare := strings.TrimRight(words, " ")
-	return paint(open+bare+closing) + words[len(bare):]
+	bare := strings.TrimRight(text, " ")
+	return open + bare + closing + text[len(bare):]
 }

@@ -26,6 +26,14 @@ const tabWidth = 4
 // printable makes text safe, and gives its tabs a known width.
 func printable(text string) string { return expandTabs(safetext.Visible(text)) }
 
+// printableLine keeps a line as one, whatever else in it might end a line.
+func printableLine(line string) string {
+	return strings.ReplaceAll(printable(strings.TrimSuffix(line, "\r")), "\n", "␤")
+}
+
+// oneLine makes text safe, and puts one space for each run of white space.
+func oneLine(text string) string { return strings.Join(strings.Fields(safetext.Visible(text)), " ") }
+
 // expandTabs puts spaces for each tab, up to the next tab stop.
 func expandTabs(text string) string {
 	if !strings.Contains(text, "\t") {
@@ -147,12 +155,13 @@ func skipSpaces(line string) (styles, rest string) {
 }
 
 // leadingStyle returns the sequence that line starts with, if any. Content has been made
-// safe, so each one is a style of ours.
+// safe, so each one is ours.
 func leadingStyle(line string) string {
 	if line[0] != ansi.ESC {
 		return ""
 	}
-	return line[:strings.IndexByte(line, 'm')+1]
+	sequence, _, _, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
+	return sequence
 }
 
 // openStyles returns the sequences that are still in force at the end of a styled line.
@@ -165,10 +174,12 @@ func openStyles(line string) string {
 			return open
 		}
 		style := leadingStyle(line[at:])
-		open += style
-		if style == ansi.ResetStyle || style == longReset {
+		switch {
+		case style == ansi.ResetStyle || style == longReset:
 			open = ""
+		case ansi.HasCsiPrefix(style):
+			open += style
 		}
-		line = line[at+max(len(style), 1):]
+		line = line[at+len(style):]
 	}
 }
