@@ -1,11 +1,10 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"gatehouse/gates"
 )
 
 // A Change is one way in which a plan differs from an earlier one.
@@ -16,8 +15,29 @@ type Change struct {
 	Sentence string
 	// Field is empty for a change to the cut: a slice added, dropped, merged, split or renumbered.
 	Field Field
-	// Was and Now are the field's values, or else the words of the slices before and after.
+	// Was and Now are the field's values, or else the words of a slice that has gone or come.
 	Was, Now string
+}
+
+// Recuts reports whether the change is to the cut, and not to a field.
+func (c Change) Recuts() bool { return c.Field == "" }
+
+// Rewords reports whether the change is to a text that is too long for its Sentence to give.
+func (c Change) Rewords() bool { return c.Field == Description || c.Field == Acceptance }
+
+// Details returns the words that the Sentence leaves out.
+func (c Change) Details() []string {
+	switch {
+	case c.Rewords():
+		return []string{"Was: " + cmp.Or(c.Was, "(nothing)"), "Now: " + cmp.Or(c.Now, "(nothing)")}
+	case !c.Recuts():
+		return nil
+	case c.Was != "":
+		return []string{c.Slice + " was " + c.Was}
+	case c.Now != "":
+		return []string{c.Slice + " is " + c.Now}
+	}
+	return nil
 }
 
 // Sentences returns each change's, with its full stop.
@@ -58,7 +78,7 @@ func (c *comparison) changes() []Change {
 			changes = append(changes, c.departure(old))
 		case old.ID:
 		default:
-			changes = append(changes, Change{Slice: heir, Sentence: old.ID + " is now " + heir, Was: old.ID, Now: heir})
+			changes = append(changes, Change{Slice: heir, Sentence: old.ID + " is now " + heir})
 		}
 	}
 	for _, s := range c.now {
@@ -139,7 +159,7 @@ func (c *comparison) departure(old Slice) Change {
 	if earlier := c.ancestor(into); earlier != "" {
 		c.expected = c.expected.merged(old.ID, earlier)
 	}
-	return Change{Slice: old.ID, Sentence: mergeSentence(old.ID, into), Was: old.summary(), Now: c.now.Get(into).summary()}
+	return Change{Slice: old.ID, Sentence: mergeSentence(old.ID, into), Was: old.summary()}
 }
 
 // giver returns the earlier id of the slice that lost the most of what a new one has, or "".
@@ -275,10 +295,5 @@ func mergeSentence(id, into string) string { return id + " was merged into " + i
 
 func splitSentence(id, second string) string { return second + " was split off from " + id }
 
-// summary is the slice's name and description.
-func (s Slice) summary() string {
-	if gates.Letters(s.Description) == "" {
-		return s.Name
-	}
-	return joined(s.Name, ": ", s.Description)
-}
+// summary is the slice's name, in quotes, and its description.
+func (s Slice) summary() string { return joined("“"+s.Name+"”", ": ", s.Description) }

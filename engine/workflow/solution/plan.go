@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
@@ -47,6 +48,10 @@ type plan struct {
 	design, model string
 	// unchanged is what the author said on leaving the plan as it was, when asked to amend it.
 	unchanged string
+	// rivals are other plans for the same design, best first.
+	rivals []rivalPlan
+	// owed holds the requirements that were delivered before the operator edited the plan.
+	owed []string
 }
 
 type assessor struct {
@@ -73,16 +78,19 @@ func (p plan) existingBefore(index int) []string {
 	return existing
 }
 
+// confidence says why, if it is low.
 func (p plan) confidence(check checkResult) string {
-	counts := map[int]bool{}
+	var counts []string
 	for _, a := range p.assessors {
-		counts[len(a.Value.Slices)] = true
+		if n := fmt.Sprint(len(a.Value.Slices)); !a.failed() && !slices.Contains(counts, n) {
+			counts = append(counts, n)
+		}
 	}
 	switch {
 	case !check.Passed():
-		return "low"
+		return "low, as the check did not pass"
 	case len(counts) > 1:
-		return "low, as the plans differed"
+		return "low, as rival plans had " + strings.Join(counts, " and ") + " slices"
 	}
 	return "high"
 }

@@ -10,6 +10,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/internal/sheet"
 )
 
 // A recut is a slice plan, or a change to one. Its author gives only the slices that differ.
@@ -56,7 +57,7 @@ func (r recut) apply(base consolidation) consolidation {
 	}
 	slices.SortStableFunc(made.Slices, func(a, b slice) int { return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID)) })
 	closing := closingSlice(made.Slices)
-	closing.Acceptance = "The Desired Outcome is seen from end to end, and the project's whole test suite passes."
+	closing.Acceptance = sheet.Closing().Acceptance
 	if i := slices.IndexFunc(all, isClosing); i >= 0 {
 		all[i].DependsOn = closing.DependsOn
 		closing = all[i]
@@ -111,18 +112,22 @@ func (s *session) recut(w recutting) (agent.Result[recut], error) {
 				faults.Need("a reply that leaves no slices", "notes", r.Notes)
 				return faults
 			}
-			return append(faults, s.settlePlan(r.Made)...)
+			return append(faults, s.settlePlan(r.Made, names(r.Slices))...)
 		},
 	})
 }
 
 // settlePlan returns the structural faults of the slices, and fills in their real write targets.
-func (s *session) settlePlan(c *consolidation) agent.Faults {
+// It asks most of those that the author has given: the operator may have left a field of another empty.
+func (s *session) settlePlan(c *consolidation, given []string) agent.Faults {
 	var faults agent.Faults
 	for i := range c.Slices {
 		sl := &c.Slices[i]
-		faults.Need("slice "+sl.ID, "acceptance", sl.Acceptance)
 		faults = append(faults, s.realTargets(sl)...)
+		if !slices.Contains(given, sl.ID) {
+			continue
+		}
+		faults.Need("slice "+sl.ID, "acceptance", sl.Acceptance)
 		findsOut := sl.Idea == "knowledge_vs_implementation"
 		if s.caller.Repo != nil && len(sl.WriteTargets) == 0 && !sl.verifies() && !findsOut {
 			faults.Addf("slice %s builds something, but has no write target", sl.ID)

@@ -32,6 +32,10 @@ func steps2(s *session, last verdict) []step {
 		return append([]step{s.sliceDesign}, fromSlices...)
 	case slicesAmended:
 		return append([]step{s.amendSlices}, fromSlices...)
+	case slicesEdited:
+		return append([]step{s.takeSliceEdit}, fromSlices...)
+	case rivalPlanTaken:
+		return append([]step{s.takeRivalPlan}, fromSlices...)
 	case fieldsNeedWork:
 		return []step{s.withdrawDraft}
 	}

@@ -45,6 +45,8 @@ type session struct {
 	draft draft
 	plan  plan
 	final verify.Report
+	// lastSlices is what the slice approval was last answered about.
+	lastSlices answeredPlan
 
 	approvals approvals
 	rulings   rulings

@@ -3,6 +3,7 @@ package solution
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/engine/workflow/internal/review"
@@ -10,10 +11,11 @@ import (
 )
 
 func (s *session) approveSlices() (verdict, error) {
-	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, nil, &s.sliceRounds, designPart, slicesPart)
+	answer, err := s.askApproval(s.round.slicesKey()+"/approval", s.sliceGate, s.checkSliceEdit, &s.sliceRounds, designPart, slicesPart)
 	if err != nil {
 		return goOn, err
 	}
+	s.lastSlices = answeredPlan{answer: answer, plan: s.plan.sheet()}
 	asked := s.round.steer.asked
 	switch answer.Choice() {
 	case approve:
@@ -25,12 +27,17 @@ func (s *session) approveSlices() (verdict, error) {
 		s.round.steer = sliceSteer{Current: s.plan.text(), asked: append(asked, answer.Feedback())}
 		return slicesSentBack, nil
 	case reRoll:
+		s.discardSliceEdits()
 		s.round.steer = sliceSteer{asked: asked, reRolled: true}
 		return slicesSentBack, nil
 	case amend:
 		s.sliceRequests = append(s.sliceRequests, answer.Feedback())
 		s.amendment = answer.Feedback()
 		return slicesAmended, nil
+	case edit:
+		return slicesEdited, nil
+	case runnerUp:
+		return rivalPlanTaken, nil
 	case review.Fix:
 		s.openFindings().SendBack()
 		return s.faulted(), nil
@@ -42,31 +49,20 @@ func (s *session) approveSlices() (verdict, error) {
 func (s *session) sliceGate() gates.Gate {
 	p := s.plan
 	title := "Build it in one piece?"
-	views := []gates.View{p.view(), s.draft.designView()}
 	if p.Needed {
 		title = "Approve these slices?"
-		views = []gates.View{
-			p.view(), gates.Graph(order(p.Slices)), s.traceView(p.recorded()), p.reasoningView(),
-			s.draft.designView(), s.checksView(s.checks().beforeFinal()),
-		}
+	}
+	own := []gates.Choice{p.editChoice()}
+	if rivals := p.differingRivals(); len(rivals) > 0 {
+		own = append(own, rivals[0].choice())
 	}
 	open := s.openFindings()
-	if len(open) > 0 {
-		views = append(views, gates.Markdown("findings", "Findings", open.Markdown(2)))
-	}
-	facts := append(s.changeWarnings(p.unchanged, open), p.facts(s.checks().slicing)...)
-	for _, c := range s.checks().ofDesign() {
-		if c.escalated() {
-			facts = append(facts, c.Fact())
-		}
-	}
-	return gates.Gate{
+	g := gates.Gate{
 		Kind:     "slice-approval",
 		Approval: true,
-		Tracks:   "slices",
 		Title:    gates.Titled(title, s.sliceRounds.count),
 		Why:      withOpenFindings("The slices set the order in which the design gets built.", open),
-		Facts:    facts,
+		Facts:    s.sliceFacts(open),
 		Choices: append([]gates.Choice{
 			{
 				ID: approve, Label: "Approve the slices",
@@ -74,9 +70,61 @@ func (s *session) sliceGate() gates.Gate {
 			},
 			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
 			{ID: reRoll, Label: "Re-roll the slices", Next: "The same design is sliced afresh, without this plan or your notes."},
-		}, s.cheapChoices("slices", open)...),
-		Views: views,
+		}, s.cheapChoices("slices", open, own...)...),
+		Views: s.sliceViews(open),
 	}
+	if !s.rev.hasLedger {
+		g.Tracks = slicesView // revision 1 shows its changes as a diff
+	}
+	return g
+}
+
+func (s *session) sliceViews(open review.Findings) []gates.View {
+	p := s.plan
+	table := p.view()
+	table.Pins = s.ledger.Open(slicesPart).Pins()
+	design := s.draft.designView()
+	design.Pins = s.ledger.Open(designPart).Pins()
+	if s.rev.hasLedger {
+		table.Sheet = &gates.Sheet{Requirements: s.sheetRequirements()}
+	}
+
+	views := []gates.View{table}
+	if s.rev.hasLedger && s.lastSlices.exists() {
+		views = append(views, s.lastSlices.changesView(p))
+	}
+	if p.Needed {
+		views = append(views, gates.Graph(order(p.Slices)), s.traceView(p.recorded()), p.reasoningView())
+	}
+	for _, rival := range p.differingRivals() {
+		views = append(views, rival.view(p))
+	}
+	views = append(views, design)
+	if p.Needed {
+		views = append(views, s.checksView(s.checks().beforeFinal()))
+	}
+	if len(open) > 0 {
+		views = append(views, gates.Markdown("findings", "Findings", open.Markdown(2)))
+	}
+	return views
+}
+
+func (s *session) sliceFacts(open review.Findings) []gates.Fact {
+	facts := s.changeWarnings(s.plan.unchanged, open)
+	var undelivered []string
+	for _, r := range s.plan.sheet().Undelivered(s.sheetRequirements()) {
+		undelivered = append(undelivered, r.ID)
+	}
+	if len(undelivered) > 0 {
+		facts = append(facts, warning("No slice delivers", strings.Join(undelivered, ", ")))
+	}
+	facts = append(facts, s.plan.facts(s.checks().slicing)...)
+	for _, c := range s.checks().ofDesign() {
+		if c.escalated() {
+			facts = append(facts, c.Fact())
+		}
+	}
+	return facts
 }
 
 func (p plan) facts(check checkResult) []gates.Fact {

@@ -11,12 +11,19 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
+// slicesView is the id of the view of the plan.
+const slicesView = "slices"
+
 func (p plan) view() gates.View {
 	if !p.Needed {
-		return gates.Markdown("slices", "Slices", "## No slicing is needed\n\n"+markdown.Inline(p.Rationale))
+		return gates.Markdown(slicesView, "Slices", "## No slicing is needed\n\n"+markdown.Inline(p.Rationale))
 	}
+	return p.table()
+}
+
+func (p plan) table() gates.View {
 	v := gates.View{
-		ID:      "slices",
+		ID:      slicesView,
 		Title:   "Slices",
 		Kind:    gates.TableView,
 		Columns: []string{"ID", "Name", "Depends on", "Model", "Type", "Slicing idea"},
@@ -49,9 +56,11 @@ func (s slice) row(existing []string) gates.Row {
 	detail.Labelled("Writes existing:", strings.Join(edits, ", "))
 	detail.Labelled("Writes new:", strings.Join(creates, ", "))
 	detail.Labelled("Needs the more capable model:", s.Justification)
-	detail.Labelled("Belongs together:", s.Cohesion)
-	detail.Labelled("Changes when:", s.Reason)
-	detail.Labelled("Size:", s.Fit)
+	if s.Cohesion != byHand {
+		detail.Labelled("Belongs together:", s.Cohesion)
+		detail.Labelled("Changes when:", s.Reason)
+		detail.Labelled("Size:", s.Fit)
+	}
 	detail.Raw(designfile.List(designfile.Entries([]string{
 		"Name: " + s.Name, "Depends on: " + after, "Model: " + words(s.Agent), "Type: " + kind, "Slicing idea: " + words(s.Idea),
 	})))

@@ -125,6 +125,7 @@ func (s *session) mergePlans(key string, p plan, brief slicerBrief) (plan, error
 	}
 	p.consolidation = *reply.Value.Made
 	p.model = reply.Model
+	p.rivals = rivalsOf(p.assessors, reply.Value.StartFrom)
 	return p, nil
 }
 
@@ -169,6 +170,9 @@ func (s *session) changeSlices(p *plan, key, request string, findings review.Fin
 	p.consolidation = *reply.Value.Made
 	if needed := len(p.Slices) > 0; needed != p.Needed {
 		p.assessment = assessment{Needed: needed, Rationale: reply.Value.Notes}
+	}
+	if p.design != s.draft.text() {
+		p.rivals = nil // they were cut for the design as it was
 	}
 	p.design = s.draft.text()
 	p.model = reply.Model

@@ -56,7 +56,7 @@ func TestE20_RejectingSlicesNeverReopensTheDesign(t *testing.T) {
 	draft := s.Read(designFile)
 	for i := range 4 {
 		at = s.AnswerText(at, "request-changes", fmt.Sprint("constraint ", i))
-		s.At(at, "slice-approval", "approve", "request-changes", "re-roll", "amend")
+		s.At(at, "slice-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 	}
 	s.Equal(s.Read(designFile), draft)
 	s.Contains(s.Model.Prompt("slices/5/assessor/"), "constraint 0", "constraint 3")

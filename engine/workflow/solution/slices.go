@@ -7,6 +7,7 @@ import (
 
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/sheet"
 	designfile "gatehouse/store/format/design"
 )
 
@@ -29,10 +30,10 @@ type slice struct {
 }
 
 const (
-	closingID    = "S-final"
+	closingID    = sheet.ClosingID
 	verification = "implementation_verification"
 	moreCapable  = "more_capable"
-	maxSlices    = 200
+	maxSlices    = sheet.MostSlices
 )
 
 var sliceEnums = agent.Enums{
@@ -85,8 +86,8 @@ func hasClosingSlice(all []slice) bool {
 func closingSlice(all []slice) slice {
 	s := slice{
 		ID:           closingID,
-		Name:         "Implementation verification",
-		Description:  "Exercise the finished work from end to end, and confirm that the Desired Outcome is reached.",
+		Name:         sheet.Closing().Name,
+		Description:  sheet.Closing().Description,
 		Type:         verification,
 		Cohesion:     "It judges the whole, and builds nothing.",
 		Reason:       "The Desired Outcome changes.",

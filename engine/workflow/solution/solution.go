@@ -41,6 +41,9 @@ const (
 	designFaulted       verdict = "design faulted"
 	assumptionsReplaced verdict = "assumptions replaced"
 	slicesSentBack      verdict = "slices sent back"
+	// slicesEdited and rivalPlanTaken mean that the operator has given the next plan themselves.
+	slicesEdited   verdict = "slices edited"
+	rivalPlanTaken verdict = "rival plan taken"
 	// fieldsNeedWork means that no design can be chosen until the locked fields are revised.
 	fieldsNeedWork verdict = "fields need work"
 	ended          verdict = "ended"
