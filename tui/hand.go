@@ -18,6 +18,8 @@ type hand struct {
 	whole editor
 	// bench is nil unless something is being edited.
 	bench bench
+	// sheet is nil unless the edit is of slices. It outlasts its turns on the bench, for its undoing.
+	sheet *sheetBench
 
 	// check asks the workflow what is wrong with a text, and fault is its word on the working copy.
 	check func(text string) error
@@ -77,6 +79,9 @@ func (h *hand) addTo(u gates.Unsent) gates.Unsent {
 	}
 	if h.busy() {
 		return h.bench.addTo(u)
+	}
+	if h != nil && h.sheet != nil {
+		u.Sheet = h.sheet.addTo(u).Sheet
 	}
 	return u
 }

@@ -28,6 +28,8 @@ const (
 	// leaveBench keeps the edit, and sendBench answers the gate with it too.
 	leaveBench
 	sendBench
+	// editOutside takes the edit on to $EDITOR.
+	editOutside
 )
 
 // An editChecker is a run that can say what is wrong with an edit before it is sent.
@@ -42,6 +44,7 @@ func (g *gateScreen) equipHand(live Live, u gates.Unsent) {
 	if checker, ok := live.(editChecker); ok {
 		g.hand.check = checker.CheckEdit
 	}
+	g.equipSheet(u)
 	if g.hand.changed() {
 		g.showEdit()
 		g.goToEdited()
@@ -92,6 +95,10 @@ func (g *gateScreen) tell(status string) {
 func (g *gateScreen) openBench() {
 	edited := g.editedView()
 	g.reading = true
+	if g.hand.sheet != nil {
+		g.openSheet()
+		return
+	}
 	if g.pane.tab().ID != edited.ID {
 		g.goToEdited()
 		g.tell(fmt.Sprintf("%s is the view that you can edit. Press e on a passage.", edited.Title))
@@ -114,7 +121,11 @@ func (g *gateScreen) takeWhole(from *editor) {
 		g.form.problem = "The file came back empty, so nothing was changed."
 		return
 	}
-	g.hand.set(from.text)
+	text := from.text
+	if g.hand.sheet != nil {
+		text = g.hand.sheet.tidied(text)
+	}
+	g.hand.set(text)
 	g.showEdit()
 	if g.hand.changed() {
 		g.pane.goTo(spot{tab: max(g.pane.tabNamed(unsentEditsView), 0)})
@@ -124,8 +135,12 @@ func (g *gateScreen) takeWhole(from *editor) {
 // updateBench hands a message to the bench, unless it is a key that was typed ahead.
 func (g *gateScreen) updateBench(msg tea.Msg, c canvas) reaction {
 	switch msg := msg.(type) {
-	case quietMsg, editedMsg, repliedMsg, drawnMsg:
+	case quietMsg, editedMsg, repliedMsg:
 		return g.react(msg)
+	case drawnMsg: // it may be for a pane of the bench's own
+		msg.take()
+		_, cmd := g.hand.bench.update(nil, c)
+		return reaction{cmd: cmd}
 	case tea.KeyPressMsg:
 		g.keyboard.record(msg)
 	}
@@ -139,6 +154,9 @@ func (g *gateScreen) updateBench(msg tea.Msg, c canvas) reaction {
 	g.hand.set(g.hand.bench.text())
 	g.hand.bench = nil
 	g.showEdit()
+	if move == editOutside {
+		return g.editWhole()
+	}
 	if move == sendBench && g.hand.changed() {
 		answer := gates.Answer{Gate: g.gate.ID, Via: gates.ViaApp, Choices: []string{g.hand.choice.ID}, Comments: g.form.comments}
 		return g.withEdit(&answer)
@@ -182,6 +200,9 @@ func (g *gateScreen) withEdit(answer *gates.Answer) reaction {
 		return reaction{}
 	case !edits:
 		return reaction{answer: answer}
+	case !h.changed() && h.sheet != nil:
+		g.openBench()
+		return reaction{}
 	case !h.changed() || h.fault != nil:
 		return g.editWhole()
 	}

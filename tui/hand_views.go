@@ -15,14 +15,17 @@ const unsentEditsView = "unsent-edits"
 func (g *gateScreen) showWorkingCopy() {
 	views := slices.Clone(g.gate.Views)
 	edited := g.editedView()
-	if g.hand.changed() {
+	switch {
+	case g.hand.changed() && g.hand.sheet != nil:
+		views = g.hand.sheet.workingViews(views, g.hand.text)
+	case g.hand.changed():
 		at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == edited.ID })
 		views = slices.Replace(views, at, at+1, workingViews(edited, g.hand.text)...)
 	}
 	was := g.pane.tabs[g.pane.tabNamed(edited.ID)].doc
 	g.pane.chosen = true
 	g.pane.show(views)
-	if now := g.pane.tabs[g.pane.tabNamed(edited.ID)]; was != nil && !now.isTable() {
+	if now := g.pane.tabs[g.pane.tabNamed(edited.ID)]; was != nil && g.hand.sheet == nil {
 		g.pane.open(now)
 		now.doc.cursor = min(was.cursor, now.doc.last())
 		now.doc.top = min(was.top, now.doc.cursor)

@@ -109,19 +109,19 @@ func (e *Editor) check(p Plan) error {
 	return nil
 }
 
-// Undo takes back the last operation, and returns what that had done.
-func (e *Editor) Undo() (string, error) {
-	if len(e.undo) == 0 {
-		return "", errors.New("there is nothing to undo")
+// Undo takes back the Latest operation.
+func (e *Editor) Undo() error {
+	last := len(e.undo) - 1
+	if last < 0 {
+		return errors.New("there is nothing to undo")
 	}
-	last := e.undo[len(e.undo)-1]
-	plan, err := e.Read(last.Text)
+	plan, err := e.Read(e.undo[last].Text)
 	if err != nil {
-		return "", err
+		return err
 	}
-	e.undo = e.undo[:len(e.undo)-1]
+	e.undo = e.undo[:last]
 	e.plan = plan
-	return last.Before, nil
+	return nil
 }
 
 // Reset goes back to the plan that the gate shows. That too can be undone.

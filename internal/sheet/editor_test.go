@@ -71,7 +71,7 @@ func TestAMergeLosesNothing(t *testing.T) {
 func TestRefusalsChangeNothing(t *testing.T) {
 	for words, do := range map[string]func(*Editor) error{
 		"S1 → S3 → S2 → S1":           func(e *Editor) error { return e.Toggle("S1", DependsOn, "S3") },
-		"S1 → S2 → S1. Merge what":    func(e *Editor) error { return e.Merge("S3", "S1") },
+		"S1 → S2 → S1, in which":      func(e *Editor) error { return e.Merge("S3", "S1") },
 		"cannot depend on itself":     func(e *Editor) error { return e.Set("S2", DependsOn, "s2") },
 		"cannot depend on S-final":    func(e *Editor) error { return e.Set("S2", DependsOn, "s-FINAL") },
 		"no such slice":               func(e *Editor) error { return e.Set("S2", DependsOn, "S9") },
@@ -80,7 +80,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		"always depends on every":     func(e *Editor) error { return e.Set(ClosingID, DependsOn, "S1") },
 		"needs a name":                func(e *Editor) error { return errorOf(e.Split("S1", " ")) },
 		"their ids run from R1 to R5": func(e *Editor) error { return e.Set("S1", Delivers, "R9") },
-		"nothing to undo":             func(e *Editor) error { return errorOf(e.Undo()) },
+		"nothing to undo":             func(e *Editor) error { return e.Undo() },
 		"the workflow objects": func(e *Editor) error {
 			e.Check = func(string) error { return Faults{{Line: 3, Text: "the workflow objects"}} }
 			return e.Set("S1", Writes, "../x")
@@ -143,7 +143,7 @@ func TestRandomEditsKeepThePlanSound(t *testing.T) {
 		resumed := open(t, sample())
 		must(t, resumed.Resume(e.Keep(gates.Unsent{}, nil)))
 		for _, text := range slices.Backward(history[:len(history)-1]) {
-			must(t, errorOf(resumed.Undo()))
+			must(t, resumed.Undo())
 			equal(t, resumed.Plan().Text(), text)
 		}
 		if !resumed.Keep(gates.Unsent{}, nil).Empty() || t.Failed() {

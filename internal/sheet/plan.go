@@ -193,7 +193,7 @@ func (p Plan) split(id, newID string) Plan {
 // refuseCycle returns an error that names a cycle, if the plan has one.
 func (p Plan) refuseCycle() error {
 	if cycle := p.Order().Cycle(); cycle != nil {
-		return fmt.Errorf("that would make a cycle, in which each waits for the next: %s", strings.Join(cycle, " → "))
+		return fmt.Errorf("that would make a cycle, %s, in which each waits for the next", strings.Join(cycle, " → "))
 	}
 	return nil
 }

@@ -1,0 +1,125 @@
+package tui
+
+import (
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"gatehouse/gates"
+	"gatehouse/internal/sheet"
+)
+
+// The names that are typed for slices which do not exist yet. Each stands in for a field.
+const (
+	addedName      = "added"
+	secondPartName = "second part"
+)
+
+// A sheetTyping is a field that is being typed.
+type sheetTyping struct {
+	slice, field string
+	editor       editor
+	// then are the fields that Enter goes on to.
+	then []gates.Typing
+}
+
+func (t *sheetTyping) state() gates.Typing {
+	return gates.Typing{Slice: t.slice, Field: t.field, Text: t.editor.text}
+}
+
+func (t *sheetTyping) title() string {
+	switch t.field {
+	case addedName:
+		return "Name of the new slice"
+	case secondPartName:
+		return "Split " + t.slice + ": name of its second part"
+	case string(sheet.Acceptance):
+		return "Acceptance check of " + t.slice
+	case string(sheet.Writes):
+		return "Files that " + t.slice + " writes, with commas between"
+	}
+	return sheet.Field(t.field).Title() + " of " + t.slice
+}
+
+var placeholders = map[string]string{
+	string(sheet.Description): "What works once it is done.",
+	string(sheet.Acceptance):  "A check that fails before this slice, and passes after it.",
+}
+
+func (b *sheetBench) resumeTyping(t gates.Typing) {
+	b.typing = &sheetTyping{slice: t.Slice, field: t.Field, editor: editor{placeholder: placeholders[t.Field]}}
+	b.typing.editor.set(t.Text)
+	if b.plan.Plan().Index(t.Slice) >= 0 {
+		b.selected = t.Slice
+	}
+}
+
+// ask opens each of some fields in turn, with what it holds now.
+func (b *sheetBench) ask(fields ...gates.Typing) {
+	if len(fields) == 0 {
+		return
+	}
+	first := fields[0]
+	field := sheet.Field(first.Field)
+	if !b.allowed(b.plan.Plan().Refuse(first.Slice, field)) {
+		return
+	}
+	if slice := b.plan.Plan().Get(first.Slice); field != sheet.Writes || len(slice.Writes) > 0 {
+		first.Text = slice.Value(field)
+	}
+	b.resumeTyping(first)
+	b.typing.then = fields[1:]
+}
+
+func (b *sheetBench) beginAdd() { b.resumeTyping(gates.Typing{Field: addedName}) }
+
+func (b *sheetBench) beginSplit() {
+	if b.allowed(b.plan.Plan().RefuseRecut(b.selected)) {
+		b.resumeTyping(gates.Typing{Slice: b.selected, Field: secondPartName})
+	}
+}
+
+// pressInField keeps the text at Esc as at Enter, since it can be undone. Only Enter goes on to another field.
+func (b *sheetBench) pressInField(msg tea.KeyPressMsg) tea.Cmd {
+	t := b.typing
+	switch {
+	case key.Matches(msg, keys.editor):
+		return t.editor.external(b.env)
+	case key.Matches(msg, keys.back):
+		b.typing = nil
+		if !t.editor.blank() {
+			b.report(func() error { return b.take(t) })
+		}
+	case key.Matches(msg, keys.enter):
+		if b.report(func() error { return b.take(t) }) {
+			b.typing = nil
+			b.ask(t.then...)
+		}
+	default:
+		t.editor.update(msg)
+	}
+	return nil
+}
+
+// take puts what was typed into the plan. A new slice's words are asked for next.
+func (b *sheetBench) take(t *sheetTyping) error {
+	var id string
+	var err error
+	switch t.field {
+	case addedName:
+		id, err = b.plan.Add(t.editor.text)
+		t.then = wordsOf(id)
+	case secondPartName:
+		id, err = b.plan.Split(t.slice, t.editor.text)
+		t.then = append(wordsOf(id), wordsOf(t.slice)...)
+	default:
+		return b.plan.Set(t.slice, sheet.Field(t.field), t.editor.text)
+	}
+	if err == nil {
+		b.selected = id
+	}
+	return err
+}
+
+func wordsOf(id string) []gates.Typing {
+	return []gates.Typing{{Slice: id, Field: string(sheet.Description)}, {Slice: id, Field: string(sheet.Acceptance)}}
+}
