@@ -80,12 +80,12 @@ func (t *terminal) sendCommentsAndReadChanges() {
 	t.press("2")
 	t.see("(2 comments)")
 	t.press(enter, " ", enter) // the space shows that Enter is not held down
-	t.see("[Design]", "Each 日本語 event", "tab answer")
+	t.see("[Changes]", "tab answer")
 	t.Contains(t.Model.Prompt("design/2/candidate/c1"),
 		"On “Every event is stored", "too vague", "On “R1 · covered", "half a comment")
 
-	t.press("l")
-	t.see("[Changes]")
+	t.press("h")
+	t.see("[Design]", "Each 日本語 event")
 	t.press("/", "+ Each", enter)
 	t.see("+ Each 日本語 event")
 	t.press("/", "too vague", enter)

@@ -65,6 +65,9 @@ func (s *Session) keepTyped(key string, a gates.Answer) error {
 }
 
 func typedFor(g gates.Gate, a gates.Answer) gates.Unsent {
+	if g.Multiple {
+		return gates.Unsent{Ticked: a.Choices, Comments: a.Comments}
+	}
 	if isEdit(g, a) {
 		return gates.Unsent{Edit: a.Text, Comments: a.Comments}
 	}

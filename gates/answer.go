@@ -2,6 +2,7 @@ package gates
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -32,13 +33,53 @@ type Comment struct {
 	Text  string `json:"text"`
 	// At tells equal passages apart: it counts the blocks or rows before this one.
 	At int `json:"at,omitempty"`
+	// Nth is set if several passages have the quote. It says which is meant, counting from 1,
+	// and Under is the heading above that one.
+	Nth   int    `json:"nth,omitempty"`
+	Under string `json:"under,omitempty"`
 }
 
-func (c Comment) String() string {
+func (c Comment) String() string { return c.quoting(c.Passage()) }
+
+// Brief is String with only the start of a long passage. It is for people, and String for models.
+func (c Comment) Brief() string {
+	const mostRunes = 60
+	passage := []rune(c.Passage())
+	if len(passage) <= mostRunes {
+		return c.String()
+	}
+	start := string(passage[:mostRunes])
+	if lastSpace := strings.LastIndex(start, " "); lastSpace > len(start)/2 {
+		start = start[:lastSpace]
+	}
+	return c.quoting(start + "…")
+}
+
+func (c Comment) quoting(passage string) string {
 	if c.Quote == "" {
 		return c.Text
 	}
-	return "On “" + c.Passage() + "”: " + c.Text
+	return "On “" + passage + "”" + c.Which() + ": " + c.Text
+}
+
+// Which returns the words that follow a quote to tell its passage from others like it, or "".
+func (c Comment) Which() string {
+	if c.Nth == 0 {
+		return ""
+	}
+	which := " (the " + ordinal(c.Nth) + " passage that says so"
+	if c.Under != "" {
+		which += ", under “" + c.Under + "”"
+	}
+	return which + ")"
+}
+
+func ordinal(n int) string {
+	ending, irregular := map[int]string{1: "st", 2: "nd", 3: "rd"}[n%10]
+	if !irregular || n%100/10 == 1 {
+		ending = "th"
+	}
+	return strconv.Itoa(n) + ending
 }
 
 // Passage returns the quote on one line, without the marks of a heading, a block quote or stress.

@@ -73,7 +73,7 @@ func (g Gate) Place(c *Comment) error {
 		meant := c.View == "" || c.View == v.ID
 		if meant && strings.Contains(Letters(v.Words()), Letters(c.Quote)) {
 			c.View = v.ID
-			return nil
+			return v.tellApart(c)
 		}
 	}
 	if c.View != "" && !slices.Contains(ids, c.View) {

@@ -74,6 +74,10 @@ func (a *app) receive(msg tea.Msg) tea.Cmd {
 		if a.gate != nil {
 			return a.offerRewind()
 		}
+	case backMsg:
+		if msg.screen == a.gate {
+			return a.goBack()
+		}
 	case drawnMsg:
 		msg.take()
 	case repliedMsg:
@@ -87,6 +91,7 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 	if a.gate == nil {
 		return a.work.update(msg, a.timeline, a.live, a.body())
 	}
+	a.gate.pane.citing(a.session.Sources, a.session.Env)
 	answer, cmd := a.gate.update(msg, a.body())
 	switch {
 	case answer == nil:

@@ -132,6 +132,27 @@ func TestRewinding(t *testing.T) {
 		s.Equal(run.starts, 1)
 		s.Equal(len(run.answers), 0)
 	})
+	onStage(t, "esc stays", func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: approval()})
+		run.answered = earlier
+		s.press("R esc 1 enter")
+		s.Equal(run.rewoundTo, "")
+		s.Equal(run.said(), []string{"keep"})
+	})
+	for _, back := range []bool{true, false} {
+		onStage(t, "esc leaves only a gate that says so", func(s *stage) {
+			gate := approval()
+			gate.Approval = false
+			gate.Back = back
+			run := s.openGate(gates.Opened{Gate: gate})
+			run.answered = earlier
+			s.press("2 enter x esc / x enter esc")
+			s.Equal(run.rewoundTo, "")
+			s.press("esc")
+			s.Equal(run.rewoundTo == "question", back)
+			s.Equal(len(run.answers), 0)
+		})
+	}
 	onStage(t, "going back", func(s *stage) {
 		run := s.openGate(gates.Opened{Gate: approval()})
 		run.answered = earlier

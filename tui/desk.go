@@ -72,7 +72,9 @@ func (d *desk) addTo(u gates.Unsent) gates.Unsent {
 
 // drafted returns the draft's passage with the editor's text.
 func (d *desk) drafted() gates.Comment {
-	return gates.Comment{View: d.draft.View, Quote: d.draft.Quote, At: d.draft.At, Text: d.editor.text}
+	said := *d.draft
+	said.Text = d.editor.text
+	return said
 }
 
 // commentOn returns the position of the comment on a passage, or -1.
@@ -163,9 +165,10 @@ func (d *desk) title() string {
 	return "Comment on this passage"
 }
 
-// lines draws the start of the passage, and the editor under it.
-func (d *desk) lines(room canvas) []string {
+// lines draws the start of the passage, the editor under it, and a notice if there is one.
+func (d *desk) lines(room canvas, notice []string) []string {
 	quote := render.Wrap("“"+d.draft.Passage()+"”", room.width, room.theme.Muted())
 	quote = atMost(quote, max(room.height/4, 1))
-	return append(quote, d.editor.view(room, room.height-len(quote))...)
+	notice = atMost(notice, room.height/2)
+	return slices.Concat(quote, d.editor.view(room, room.height-len(quote)-len(notice)), notice)
 }

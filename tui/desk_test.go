@@ -101,3 +101,20 @@ func TestACommentFindsItsPassage(t *testing.T) {
 		}
 	}
 }
+
+func TestACommentOnOneOfTwoEqualPassagesSaysWhich(t *testing.T) {
+	cases := []struct{ keys, want string }{
+		{keys: "j", want: "On “Retry twice.” (the 1st passage that says so, under “Reads”): x"},
+		{keys: "G", want: "On “Retry twice.” (the 2nd passage that says so, under “Retry”): x"},
+		{keys: "j j", want: "On “Retry”: x"},
+	}
+	for _, c := range cases {
+		onStage(t, c.keys, func(s *stage) {
+			gate := approval()
+			gate.Views[0].Text = "## Reads\n\nRetry twice.\n\n## Retry\n\nRetry twice."
+			run := s.openGate(gates.Opened{Gate: gate})
+			s.press(c.keys + " c x enter 1 enter")
+			s.Equal(run.answers[0].Feedback(), c.want)
+		})
+	}
+}

@@ -12,7 +12,7 @@ import (
 // This file has its cursor and its scrolling, and drawing.go the drawing.
 type document struct {
 	blocks []render.Block
-	// notes draw what the operator has added under a block.
+	// notes draw pins and remarks under a block. Those of wholeView go above the first.
 	notes map[int][]note
 	// drawn holds blocks for the present size, and stale those for the one before.
 	drawn, stale map[int][]string
@@ -40,6 +40,8 @@ const (
 	atTop
 	// atEnd shows the end of a block that is taller than the screen.
 	atEnd
+	// atTopOrEnd is atEnd for such a block, and atTop for any other.
+	atTopOrEnd
 )
 
 func newDocument(blocks []render.Block) *document {
@@ -115,10 +117,10 @@ func (d *document) reveal() {
 	overhang := d.heightOf(d.cursor) - d.height
 	farOff := start < 0 || start > 2*d.height
 	switch {
-	case d.hold == atEnd && overhang > 0:
+	case (d.hold == atEnd || d.hold == atTopOrEnd) && overhang > 0:
 		d.top = d.cursor
 		d.skip = overhang
-	case d.hold == atTop || farOff:
+	case d.hold == atTop || d.hold == atTopOrEnd || farOff:
 		d.top = d.cursor
 		d.skip = 0
 	default:

@@ -108,6 +108,9 @@ func (d *document) draw(r reach) tea.Cmd {
 		pen := size.theme.Pen()
 		for r.within(blocks) {
 			lines := drawBlock(pen, blocks[r.from], notes[r.from], size.width)
+			if r.from == 0 {
+				lines = append(drawNotes(pen, notes[wholeView], size.width), lines...)
+			}
 			msg.blocks[r.from] = lines
 			r = r.past(len(lines))
 		}
@@ -120,6 +123,11 @@ func drawBlock(pen render.Pen, block render.Block, notes []note, width int) []st
 	if block.Gap {
 		lines = slices.Insert(lines, 0, "")
 	}
+	return append(lines, drawNotes(pen, notes, width)...)
+}
+
+func drawNotes(pen render.Pen, notes []note, width int) []string {
+	var lines []string
 	for _, note := range notes {
 		lines = append(lines, note(pen, width)...)
 	}

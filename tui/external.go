@@ -1,14 +1,18 @@
 package tui
 
 import (
-	"cmp"
-	"context"
 	"os"
-	"os/exec"
-	"runtime"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
+)
+
+const (
+	// An editor that returns this soon with nothing changed may have left a window open.
+	atOnceTime = 4 * time.Second
+	// The file of such an editor is looked at so often.
+	watchTime = 300 * time.Millisecond
 )
 
 // An editedMsg is what came back from the operator's own editor.
@@ -16,6 +20,11 @@ type editedMsg struct {
 	editor *editor
 	text   string
 	err    error
+	// kept is the path of the file, if the editor may still have it open.
+	kept string
+	// late is true if the text was saved after the editor returned. was is what the file held until then.
+	late bool
+	was  string
 }
 
 // external hands the text to the operator's own editor. What comes back is not yet sent.
@@ -26,24 +35,69 @@ func (e *editor) external(env []string) tea.Cmd {
 	}
 	cmd := editorCommand(path)
 	cmd.Env = append(os.Environ(), env...)
-	return tea.ExecProcess(cmd, func(err error) tea.Msg {
-		defer os.Remove(path)
-		if err != nil {
-			return editedMsg{editor: e, err: err}
-		}
-		text, err := readDraft(path)
-		return editedMsg{editor: e, text: text, err: err}
-	})
+	return tea.ExecProcess(cmd, e.collect(path))
 }
 
-func editorCommand(path string) *exec.Cmd {
-	program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	if runtime.GOOS == "windows" {
-		return exec.CommandContext(context.Background(), cmp.Or(program, "notepad"), path)
+// collect returns what reads the file back, once the editor that is about to start has returned.
+func (e *editor) collect(path string) tea.ExecCallback {
+	sent := asDraft(e.text)
+	started := time.Now()
+	return func(err error) tea.Msg {
+		msg := editedMsg{editor: e, err: err}
+		if err == nil {
+			msg.text, msg.err = readDraft(path)
+		}
+		if msg.err == nil && msg.text == sent && time.Since(started) < atOnceTime {
+			msg.kept = path
+			return msg
+		}
+		_ = os.Remove(path) // it is in the temporary folder
+		return msg
 	}
-	// Through the shell, as git does, so that the variable may hold arguments and quotes.
-	script := cmp.Or(program, "vi") + ` "$1"`
-	return exec.CommandContext(context.Background(), "/bin/sh", "-c", script, "editor", path)
+}
+
+// take gives the text to its editor, and reports whether it did. It never overwrites what was
+// typed while the file was left open. notice, if there is one, is for the operator.
+func (m editedMsg) take() (taken bool, notice string) {
+	switch {
+	case m.err != nil:
+		return false, "The editor failed (" + m.err.Error() + "), so the text is as it was. $EDITOR names another."
+	case m.late && asDraft(m.editor.text) != m.was:
+		return false, m.leftInFile()
+	case m.kept != "" && !m.late:
+		return false, "Your editor returned at once. What you save in " + m.kept + " still comes here. " +
+			"To have it wait, set $EDITOR to the like of `code --wait`."
+	}
+	m.editor.set(m.text)
+	return true, ""
+}
+
+func (m editedMsg) leftInFile() string {
+	return "The text here has moved on, so what you saved stays in " + m.kept + "."
+}
+
+// watch waits for the next save of a file that was kept. It is nil if there is none.
+func (m editedMsg) watch() tea.Cmd {
+	if m.kept == "" {
+		return nil
+	}
+	return func() tea.Msg {
+		// Some editors save by emptying the file, or by putting a new one in its place.
+		const mostMisses = 3
+		for misses := 0; misses < mostMisses; {
+			time.Sleep(watchTime)
+			text, err := readDraft(m.kept)
+			switch {
+			case err != nil:
+				misses++
+			case text != m.text && text != "":
+				return editedMsg{editor: m.editor, text: text, kept: m.kept, late: true, was: m.text}
+			default:
+				misses = 0
+			}
+		}
+		return nil
+	}
 }
 
 // writeDraft returns the path of a temporary file that holds the text.
@@ -59,12 +113,12 @@ func writeDraft(text string) (string, error) {
 	return file.Name(), file.Close()
 }
 
-// readDraft drops what editors add to a file: a byte order mark, and last line ends.
 func readDraft(path string) (string, error) {
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	text := strings.TrimPrefix(string(data), "\uFEFF")
-	return strings.TrimRight(text, "\r\n"), nil
+	return asDraft(string(data)), err
+}
+
+// asDraft drops what editors add to a file: a byte order mark, and last line ends.
+func asDraft(text string) string {
+	return strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), "\r\n")
 }

@@ -27,13 +27,14 @@ type finder struct {
 }
 
 // busy reports whether the pane needs every key.
-func (p *pane) busy() bool { return p != nil && (p.searching || p.menu != nil) }
+func (p *pane) busy() bool { return p != nil && (p.searching || p.menu != nil || p.cover != nil) }
+
+// takesEsc reports whether the pane has a search to forget, or a jump to take back.
+func (p *pane) takesEsc() bool { return p != nil && (p.query != "" || len(p.trail) > 0) }
 
 // find reports whether the key was one of its own.
 func (p *pane) find(msg tea.KeyPressMsg) bool {
 	switch {
-	case p.menu != nil:
-		p.pressInMenu(msg)
 	case p.searching:
 		p.pressInQuery(msg)
 	case key.Matches(msg, keys.back) && p.query != "":
@@ -45,11 +46,15 @@ func (p *pane) find(msg tea.KeyPressMsg) bool {
 		p.search(afterCursor)
 	case key.Matches(msg, keys.previous):
 		p.search(beforeCursor)
+	case key.Matches(msg, keys.nextPin):
+		p.goToPin(afterCursor)
+	case key.Matches(msg, keys.previousPin):
+		p.goToPin(beforeCursor)
 	case key.Matches(msg, keys.outline):
 		p.outline()
 	case key.Matches(msg, keys.trace):
 		p.trace()
-	case key.Matches(msg, keys.retrace) && len(p.trail) > 0:
+	case key.Matches(msg, keys.retrace, keys.back) && len(p.trail) > 0:
 		p.retrace()
 	default:
 		return false
@@ -57,21 +62,31 @@ func (p *pane) find(msg tea.KeyPressMsg) bool {
 	return true
 }
 
-func (p *pane) pressInMenu(msg tea.KeyPressMsg) {
+func (p *pane) pressInMenu(msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case key.Matches(msg, keys.enter):
-		p.leap(p.menu.selected())
+		return p.followMenu()
 	case key.Matches(msg, keys.back, keys.outline, keys.quit):
 		p.menu = nil
 	default:
 		p.menu.press(msg)
 	}
+	return nil
+}
+
+// followMenu goes where the selected entry leads.
+func (p *pane) followMenu() tea.Cmd {
+	item := p.menu.items[p.menu.cursor]
+	p.menu = nil
+	if item.open == nil {
+		p.leap(item.to)
+	}
+	return item.open
 }
 
 // leap goes to a spot, and remembers the way back.
 func (p *pane) leap(to spot) {
 	p.trail = append(p.trail, p.here())
-	p.menu = nil
 	p.status = "backspace goes back"
 	p.goTo(to)
 }

@@ -71,6 +71,7 @@ func TestFindingAPlace(t *testing.T) {
 		{name: "a section has its row's links", keys: "j j t", want: secondNeed},
 		{name: "no links", keys: "t", want: start, shows: "Nothing leads on from here."},
 		{name: "back by one", keys: "o enter t backspace", want: store},
+		{name: "esc goes back too", keys: "o enter t esc", want: store},
 		{name: "back to the start", keys: "o enter t backspace backspace backspace", want: start},
 	}
 	for _, c := range cases {

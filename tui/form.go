@@ -185,7 +185,7 @@ func (f *form) answer() gates.Answer {
 // field draws the text, or else the list in at most listHeight lines.
 func (f *form) field(room canvas, listHeight int) []string {
 	if f.typing {
-		return f.text.view(room, room.height-2)
+		return f.text.view(room, room.height-max(len(f.note(room.width, room.theme)), shortNoteLines))
 	}
 	for i, choice := range f.gate.Choices {
 		f.list.labels[i] = f.label(choice)
@@ -214,10 +214,17 @@ func (f *form) label(choice gates.Choice) string {
 // note says what the selected choice spends and leads to, or what is wrong.
 func (f *form) note(width int, theme render.Theme) []string {
 	if f.problem != "" {
-		return render.Wrap("! "+f.problem, width, theme.Warning())
+		return f.problemLines(width, theme)
 	}
 	choice, onChoice := f.selected()
 	return f.noteOn(choice, onChoice, canvas{width: width, theme: theme})
+}
+
+func (f *form) problemLines(width int, theme render.Theme) []string {
+	if f.problem == "" {
+		return nil
+	}
+	return render.Wrap("! "+f.problem, width, theme.Warning())
 }
 
 func (f *form) noteOn(choice gates.Choice, onChoice bool, room canvas) []string {

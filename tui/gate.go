@@ -9,8 +9,12 @@ import (
 	"gatehouse/gates"
 )
 
-// Text is saved this long after it first differs from what is on disk.
-const saveTime = 150 * time.Millisecond
+const (
+	// Text is saved this long after it first differs from what is on disk.
+	saveTime = 150 * time.Millisecond
+	// changesView is the id of the engine's view of what differs from the last round.
+	changesView = "changes"
+)
 
 // gateScreen shows one gate: its views in a pane, and its form beside or below.
 type gateScreen struct {
@@ -26,6 +30,9 @@ type gateScreen struct {
 	keyboard keyboard
 	// env is for the operator's editor.
 	env []string
+
+	// benchNotice is a word on the operator's editor, which covers the foot of a bench until the next key.
+	benchNotice string
 
 	// reading is true while the pane has the focus.
 	reading bool
@@ -51,6 +58,8 @@ type (
 	quietMsg struct{ screen *gateScreen }
 	// A saveMsg says that it is time to save what has been typed.
 	saveMsg struct{}
+	// A backMsg says that the operator has pressed Esc at a gate that has Back set.
+	backMsg struct{ screen *gateScreen }
 )
 
 // A reaction is what a gate's screen makes of a message.
@@ -72,6 +81,7 @@ func newGateScreen(o gates.Opened, how arrival) (*gateScreen, tea.Cmd) {
 	g.reading = o.Gate.Approval && !g.form.typing
 	if len(o.Gate.Views) > 0 {
 		g.pane = newPane(o.Gate.Views...)
+		g.openOnChanges()
 		g.restoreDesk(o.Unsent)
 	}
 	// Restored text is one Enter from being sent.
@@ -80,6 +90,13 @@ func newGateScreen(o gates.Opened, how arrival) (*gateScreen, tea.Cmd) {
 		return g, g.awaitQuiet()
 	}
 	return g, nil
+}
+
+// openOnChanges starts a later round at what has changed, if anything has.
+func (g *gateScreen) openOnChanges() {
+	if at := g.pane.tabNamed(changesView); at >= 0 && g.gate.Approval && g.pane.tabs[at].Text != "" {
+		g.pane.active = at
+	}
 }
 
 // restoreDesk brings back the comments, and returns to the passage of one that was half typed.
@@ -133,6 +150,7 @@ func (g *gateScreen) update(msg tea.Msg, c canvas) (*gates.Answer, tea.Cmd) {
 	before := g.unsent()
 	var r reaction
 	if g.hand.busy() {
+		g.noteBenchInput(msg)
 		r = g.updateBench(msg, c)
 	} else {
 		r = g.react(msg)
@@ -173,7 +191,9 @@ func (g *gateScreen) react(msg tea.Msg) reaction {
 			return reaction{cmd: g.listenIfQuiet()}
 		}
 	case editedMsg:
-		g.edited(msg)
+		return reaction{cmd: g.edited(msg), forPane: true}
+	case viewedMsg:
+		g.keyboard.lastEnter = time.Now() // the key that closed the editor must not answer
 	case repliedMsg:
 		g.replied(msg)
 	}
@@ -219,16 +239,6 @@ func (g *gateScreen) paste(msg tea.PasteMsg) {
 	if e := g.editor(); e != nil && g.listening() {
 		e.update(msg)
 	}
-}
-
-func (g *gateScreen) edited(msg editedMsg) {
-	g.keyboard.lastEnter = time.Now() // the key that closed the editor must not send the text
-	if msg.err != nil {
-		g.form.problem = "The editor failed (" + msg.err.Error() + "), so the text is as it was. $EDITOR names another."
-		return
-	}
-	msg.editor.set(msg.text)
-	g.takeWhole(msg.editor)
 }
 
 func (g *gateScreen) replied(msg repliedMsg) {

@@ -54,6 +54,7 @@ func (g *gateScreen) pressInEditor(msg tea.KeyPressMsg, e *editor) reaction {
 	case key.Matches(msg, keys.editor):
 		return reaction{cmd: e.external(g.env)}
 	case g.desk.composing:
+		g.form.problem = ""
 		cmd := g.desk.press(msg)
 		if !g.desk.composing {
 			g.annotate()
@@ -79,6 +80,8 @@ func (g *gateScreen) command(msg tea.KeyPressMsg) reaction {
 		g.help = newPane(helpView(g.gate))
 	case key.Matches(msg, keys.rewind):
 		return reaction{cmd: func() tea.Msg { return rewindMsg{} }}
+	case key.Matches(msg, keys.back):
+		return g.goBack()
 	case key.Matches(msg, keys.comment) && g.takesRemarks():
 		g.beginRemark(commenting)
 	case key.Matches(msg, keys.ask) && g.takesRemarks():
@@ -91,9 +94,24 @@ func (g *gateScreen) command(msg tea.KeyPressMsg) reaction {
 		g.showSelected()
 		return g.withEdit(answer)
 	default:
-		entersPane := key.Matches(msg, keys.back, keys.search, keys.outline, keys.trace)
+		entersPane := key.Matches(msg, keys.search, keys.outline, keys.trace,
+			keys.source, keys.sourceInEditor, keys.nextPin, keys.previousPin)
 		g.reading = g.pane != nil && (g.reading || entersPane)
 		return reaction{forPane: true}
+	}
+	return reaction{}
+}
+
+// goBack takes Esc. It undoes a search or a jump, then leaves a gate that can be left,
+// and otherwise moves the focus. An approval rests in its views, where nothing answers it.
+func (g *gateScreen) goBack() reaction {
+	switch {
+	case g.reading && g.pane.takesEsc():
+		return reaction{forPane: true}
+	case g.gate.Back:
+		return reaction{cmd: func() tea.Msg { return backMsg{screen: g} }}
+	case !g.reading || !g.gate.Approval:
+		g.switchFocus()
 	}
 	return reaction{}
 }
@@ -107,7 +125,7 @@ func (g *gateScreen) beginRemark(kind remarkKind) {
 	}
 	g.reading = true
 	g.form.problem = ""
-	g.desk.begin(g.pane.passage(), kind)
+	g.desk.begin(g.pane.subject(), kind)
 }
 
 // onlyLeavesPane reports whether a key moves the focus to the form, and must do nothing there:

@@ -159,3 +159,14 @@ func TestWhatComesBackFromTheOperatorsEditor(t *testing.T) {
 		})
 	}
 }
+
+func TestALaterRoundOpensOnWhatChanged(t *testing.T) {
+	for diff, want := range map[string]string{"@@ -1 +1 @@\n-Old.\n+New.\n": "[Changes]", "": "[Design]"} {
+		onStage(t, want, func(s *stage) {
+			gate := approval()
+			gate.Views = append(gate.Views, gates.View{ID: changesView, Title: "Changes", Kind: gates.DiffView, Text: diff})
+			s.openGate(gates.Opened{Gate: gate})
+			s.Contains(s.screen(), want)
+		})
+	}
+}

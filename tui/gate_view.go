@@ -11,10 +11,18 @@ import (
 
 func (g *gateScreen) view(c canvas) []string {
 	if g.hand.busy() {
-		return g.hand.bench.view(c)
+		return g.benchView(c)
 	}
 	l := g.arrange(c)
 	return append(g.boxes(l), g.footer(c, l.shape))
+}
+
+func (g *gateScreen) benchView(c canvas) []string {
+	if g.benchNotice == "" {
+		return g.hand.bench.view(c)
+	}
+	notice := atMost(render.Wrap("! "+g.benchNotice, c.width, c.theme.Warning()), c.height/2)
+	return append(g.hand.bench.view(c.less(len(notice))), notice...)
 }
 
 func (g *gateScreen) boxes(l layout) []string {
@@ -74,6 +82,9 @@ func (g *gateScreen) footer(c canvas, s shape) string {
 
 func (g *gateScreen) hints(s shape) []hint {
 	always := []hint{hintFor(keys.help), hintFor(keys.quit)}
+	if g.gate.Back {
+		always = []hint{backHint, hintFor(keys.help), quitHint}
+	}
 	switch {
 	case g.help != nil:
 		return []hint{closeHint, {key: "↑↓", does: "scroll"}, hintFor(keys.quit)}
@@ -91,12 +102,12 @@ func (g *gateScreen) hints(s shape) []hint {
 
 func typingHints(enterDoes string, more ...hint) []hint {
 	editing := []hint{{key: "enter", does: enterDoes}, {key: "ctrl+j", does: "new line"}, {key: "ctrl+o", does: "editor"}}
-	leaving := []hint{{key: "esc", does: "back"}, {key: "ctrl+c", does: "quit"}}
+	leaving := []hint{backHint, {key: "ctrl+c", does: "quit"}}
 	return slices.Concat(editing, more, leaving)
 }
 
 func (g *gateScreen) readingHints() []hint {
-	hints := append([]hint{{key: "tab", does: "answer"}}, g.pane.movingHints()...)
+	hints := slices.Concat([]hint{{key: "tab", does: "answer"}}, g.pane.evidenceHints(), g.pane.movingHints())
 	if g.hand != nil {
 		hints = append(hints, hint{key: "e", does: "edit"})
 	}

@@ -95,7 +95,7 @@ func (g *gateScreen) shapeIn(c canvas) shape {
 func (g *gateScreen) formLines(box canvas, s shape) []string {
 	room := box.inside()
 	if g.desk.composing {
-		return g.desk.lines(room)
+		return g.desk.lines(room, g.form.problemLines(room.width, room.theme))
 	}
 	g.form.text.blurred = g.reading || g.pane.busy()
 	p := g.formParts(room)

@@ -156,7 +156,7 @@ func TestPricesCanBeComparedBeforeChoosing(t *testing.T) {
 		width, height int
 		shows         []string
 	}{
-		{width: 80, height: 24, shows: []string{"~2 calls · 2 min · $0.25", "~3 calls · 2 min · $0.50"}},
+		{width: 80, height: 24, shows: []string{"~2 calls, $0.25", "~3 calls, $0.50"}},
 		{width: 120, height: 30, shows: []string{"~$0.25", "~$0.50"}},
 		{width: 40, height: 12, shows: []string{"~$0.25", "~$0.50"}},
 	}

@@ -25,9 +25,9 @@ type menu struct {
 type menuItem struct {
 	label string
 	to    spot
+	// open, if it is set, opens a file in place of the jump.
+	open tea.Cmd
 }
-
-func (m *menu) selected() spot { return m.items[m.cursor].to }
 
 func (m *menu) move(by int) { m.cursor = clamp(m.cursor+by, 0, len(m.items)-1) }
 

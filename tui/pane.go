@@ -20,6 +20,7 @@ const (
 // A pane shows views one at a time, and remembers the reader's place in each.
 type pane struct {
 	finder
+	evidence
 	tabs   []*tab
 	active int
 	// chosen is true once the reader has picked a view.
@@ -102,6 +103,9 @@ func (p *pane) returnTo(passage gates.Comment) {
 func (p *pane) update(msg tea.Msg, box canvas) tea.Cmd {
 	p.width = box.inside().width
 	p.open(p.tab())
+	if p.cover != nil {
+		return p.updateCover(msg, box)
+	}
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case drawnMsg:
@@ -113,12 +117,23 @@ func (p *pane) update(msg tea.Msg, box canvas) tea.Cmd {
 	case tea.MouseWheelMsg:
 		p.wheel(msg)
 	case clickMsg:
-		p.click(msg)
+		cmd = p.click(msg)
+	case readMsg:
+		if msg.pane == p {
+			cmd = p.takeFile(msg)
+		}
+	case viewedMsg:
+		if msg.err != nil {
+			p.status = "! The editor failed (" + msg.err.Error() + "). $EDITOR names another."
+		}
 	}
 	return tea.Batch(cmd, p.fit(box))
 }
 
 func (p *pane) fit(box canvas) tea.Cmd {
+	if p.cover != nil {
+		return p.cover.update(nil, box)
+	}
 	t := p.tab()
 	p.open(t)
 	parts := t.split(box)
@@ -152,6 +167,9 @@ func (p *pane) wheel(msg tea.MouseWheelMsg) {
 
 func (p *pane) press(msg tea.KeyPressMsg) tea.Cmd {
 	p.status = ""
+	if p.menu != nil {
+		return p.pressInMenu(msg)
+	}
 	if p.find(msg) {
 		return nil
 	}
@@ -174,6 +192,8 @@ func (p *pane) press(msg tea.KeyPressMsg) tea.Cmd {
 		t.doc.slide(-page)
 	case key.Matches(msg, keys.pageDown):
 		t.doc.slide(page)
+	case key.Matches(msg, keys.source, keys.sourceInEditor):
+		return p.openCited(key.Matches(msg, keys.sourceInEditor))
 	case key.Matches(msg, keys.copy):
 		p.status = "Copied this passage."
 		return tea.SetClipboard(p.passageInFull())

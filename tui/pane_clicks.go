@@ -1,5 +1,7 @@
 package tui
 
+import tea "charm.land/bubbletea/v2"
+
 // The parts of a pane that take clicks.
 const (
 	// paneArea is all of the box that is nothing more particular.
@@ -18,16 +20,16 @@ func (c clickMsg) inPane() bool {
 }
 
 // click puts the cursor on what is clicked, and leaves the text where it is under the pointer.
-func (p *pane) click(msg clickMsg) {
+func (p *pane) click(msg clickMsg) tea.Cmd {
 	if !msg.inPane() {
-		return
+		return nil
 	}
 	p.status = ""
 	p.searching = false
 	switch t := p.tab(); {
 	case msg.part == menuEntry && p.menu != nil:
 		p.menu.click(msg)
-		p.leap(p.menu.selected())
+		return p.followMenu()
 	case msg.part == paneTab:
 		p.turn(msg.index - p.active)
 	case msg.part == paneRow:
@@ -36,13 +38,15 @@ func (p *pane) click(msg clickMsg) {
 		t.jump(msg.index)
 		t.doc.hold = free
 	}
+	return nil
 }
 
-// dropPrompts closes a menu or a search that is open, when the focus is taken elsewhere.
+// dropPrompts closes a menu, a search or a file that is open, when the focus is taken elsewhere.
 func (p *pane) dropPrompts() {
 	if p == nil {
 		return
 	}
 	p.menu = nil
+	p.cover = nil
 	p.searching = false
 }

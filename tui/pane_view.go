@@ -13,6 +13,9 @@ func (p *pane) view(c canvas, focused bool) []string {
 }
 
 func (p *pane) box(c canvas, focused bool) []string {
+	if p.cover != nil {
+		return p.cover.box(c, true)
+	}
 	if p.menu != nil {
 		return p.menu.view(c)
 	}
@@ -67,18 +70,10 @@ func (p *pane) tableLines(c canvas) []string {
 	parts := t.split(c)
 
 	table := c.theme.Table(t.View, t.widths, t.row, t.firstRow, parts.rows)
-	for _, r := range p.remarks {
-		if r.about.View != t.ID {
-			continue
-		}
-		if at := t.locate(r.about) - t.firstRow; at >= 0 && at < parts.rows {
-			line := headingLines + at
-			table[line] = render.Spread(table[line], c.theme.Warning().Render("✎"), width)
-		}
-	}
 	for i, line := range table[headingLines:] {
-		row := target{part: paneRow, index: t.firstRow + i}
-		table[headingLines+i] = clickable(render.Fit(p.highlighted(line), width), row)
+		row := t.firstRow + i
+		line = render.Spread(p.highlighted(line), p.rowMarks(row, c.theme), width)
+		table[headingLines+i] = clickable(line, target{part: paneRow, index: row})
 	}
 
 	place := fmt.Sprintf("row %d of %d", t.row+1, len(t.Rows))
@@ -86,6 +81,22 @@ func (p *pane) tableLines(c canvas) []string {
 		place = name + " · " + place
 	}
 	return slices.Concat(parts.caption, table, []string{c.theme.Rule(place, width)})
+}
+
+// rowMarks says whether a row has a pin, and whether it has a remark.
+func (p *pane) rowMarks(row int, theme render.Theme) string {
+	t := p.tab()
+	marks := ""
+	if len(t.pinsAt(row)) > 0 {
+		marks += pinMark
+	}
+	if slices.ContainsFunc(p.remarks, func(r remark) bool { return r.about.View == t.ID && t.locate(r.about) == row }) {
+		marks += "✎"
+	}
+	if marks == "" {
+		return ""
+	}
+	return theme.Warning().Render(marks)
 }
 
 // progress says how far the reader has come. It is empty if the whole document is on screen.
@@ -107,6 +118,8 @@ func (p *pane) footer(c canvas) string {
 	switch {
 	case p == nil:
 		return ""
+	case p.cover != nil:
+		return p.coverFooter(c)
 	case p.menu != nil:
 		return footer(c, hint{key: "enter", does: "go there"}, moveHint, closeHint)
 	case p.searching:
@@ -118,7 +131,9 @@ func (p *pane) footer(c canvas) string {
 }
 
 // hints are for reading.
-func (p *pane) hints() []hint { return append(p.movingHints(), p.findingHints()...) }
+func (p *pane) hints() []hint {
+	return slices.Concat(p.evidenceHints(), p.movingHints(), p.findingHints())
+}
 
 func (p *pane) movingHints() []hint {
 	if len(p.tabs) > 1 {

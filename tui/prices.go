@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"fmt"
-
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/gates"
@@ -25,7 +23,7 @@ func (l *choiceList) prices(width int) map[int]string {
 	short := map[int]string{}
 	fits := true
 	for row, e := range l.estimates {
-		long[row] = longPrice(e)
+		long[row] = e.Brief()
 		short[row] = shortPrice(e)
 		needed := l.leadWidth() + ansi.StringWidth(l.labels[row]+long[row]) + priceGap + arrowWidth
 		fits = fits && needed <= width
@@ -42,12 +40,4 @@ func shortPrice(e gates.Estimate) string {
 		return "~" + gates.Dollars(*e.CostUSD)
 	}
 	return "~" + gates.Count(e.Calls, "call")
-}
-
-func longPrice(e gates.Estimate) string {
-	price := fmt.Sprintf("~%s · %d min", gates.Count(e.Calls, "call"), max((e.Seconds+30)/60, 1))
-	if e.CostUSD != nil {
-		price += " · " + gates.Dollars(*e.CostUSD)
-	}
-	return price
 }

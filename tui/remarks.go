@@ -37,9 +37,22 @@ func (p *pane) annotate(remarks []remark) {
 	}
 }
 
-// attach gives the tab's document the remarks that are about it.
+// attach gives the tab's document its pins, and the remarks that are about it.
 func (t *tab) attach(remarks []remark) {
+	const unplaced = " (about the whole)"
 	notes := map[int][]note{}
+	if !t.isTable() || t.row == 0 {
+		notes[wholeView] = pinNotes(t.pins()[wholeView], unplaced)
+	}
+	for at, pins := range t.pins() {
+		switch {
+		case at == wholeView:
+		case !t.isTable():
+			notes[at] = pinNotes(pins, "")
+		case at == t.row: // above the row's detail, which may be longer than its room
+			notes[wholeView] = append(notes[wholeView], pinNotes(pins, "")...)
+		}
+	}
 	for _, r := range remarks {
 		if r.about.View != t.ID {
 			continue
@@ -54,6 +67,34 @@ func (t *tab) attach(remarks []remark) {
 	}
 	t.doc.notes = notes
 	t.doc.redraw()
+}
+
+// subject returns the passage under the cursor, with what tells it from any other of the same words.
+func (p *pane) subject() gates.Comment {
+	c := p.passage()
+	t := p.tab()
+	letters := gates.Letters(c.Quote)
+	if letters == "" {
+		return c
+	}
+	twinned := false
+	nth := 0
+	under := ""
+	for at := range t.passages() {
+		other := gates.Letters(t.quote(at))
+		twinned = twinned || at != c.At && other == letters
+		if at <= c.At && strings.Contains(other, letters) {
+			nth++
+		}
+		if at < c.At && !t.isTable() && isHeading(t.doc.blocks[at]) {
+			under = t.doc.blocks[at].Title
+		}
+	}
+	if twinned {
+		c.Nth = nth
+		c.Under = under
+	}
+	return c
 }
 
 // locate returns the row or block that a comment is about. It trusts the comment's

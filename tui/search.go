@@ -55,19 +55,25 @@ func (p *pane) search(which seek) {
 		p.status = "Nothing here says “" + p.query + "”."
 		return
 	}
+	at := p.visit(matches, which)
+	p.status = fmt.Sprintf("“%s” %d of %d · n next · N previous", p.query, at+1, len(matches))
+}
+
+// visit goes to one of some spots, which are in order, and returns which.
+func (p *pane) visit(spots []spot, which seek) int {
 	from := p.here()
 	if which == afterCursor {
 		from.at++
 	}
-	at := slices.IndexFunc(matches, func(match spot) bool { return !match.before(from) })
+	at := slices.IndexFunc(spots, func(s spot) bool { return !s.before(from) })
 	if at < 0 {
 		at = 0
 	}
 	if which == beforeCursor {
-		at = (at - 1 + len(matches)) % len(matches)
+		at = (at - 1 + len(spots)) % len(spots)
 	}
-	p.goTo(matches[at])
-	p.status = fmt.Sprintf("“%s” %d of %d · n next · N previous", p.query, at+1, len(matches))
+	p.goTo(spots[at])
+	return at
 }
 
 // matches returns every row and block that holds the query, in order.
@@ -87,8 +93,17 @@ func (p *pane) matches() []spot {
 	return found
 }
 
-// source returns all the text of a block, or of a row and its detail.
+// source returns the words of a block or a row, and those of its pins.
 func (t *tab) source(at int) string {
+	text := t.words(at)
+	for _, pin := range t.pinsAt(at) {
+		text += "\n" + pin.Label + "\n" + pin.Text
+	}
+	return text
+}
+
+// words returns all the text of a block, or of a row and its detail.
+func (t *tab) words(at int) string {
 	if t.isTable() {
 		return rowSource(t.Rows[at])
 	}

@@ -26,6 +26,8 @@ type tab struct {
 	beside bool
 	// moved is true once the reader has moved the cursor.
 	moved bool
+	// pinned is nil until the pins have been matched to their passages.
+	pinned map[int][]gates.Pin
 
 	// row is the selected row of a table, and firstRow the first one shown.
 	row, firstRow int
@@ -41,7 +43,7 @@ func (t *tab) isProse() bool { return t.Kind == gates.MarkdownView || t.Prose ||
 // revised returns the tab for a new version of the view, at the row that the reader had chosen.
 func (t *tab) revised(v gates.View) *tab {
 	switch {
-	case t.Words() == v.Words():
+	case t.Words() == v.Words() && slices.Equal(t.Pins, v.Pins):
 		return t
 	case t.moved:
 		return &tab{View: v, row: t.row, firstRow: t.firstRow, moved: true}
@@ -63,6 +65,9 @@ func (t *tab) open(width int, remarks []remark) {
 	blocks := render.Blocks(shown, width)
 	if len(blocks) == 0 { // the cursor needs a block to be on
 		blocks = render.Blocks(gates.View{Kind: gates.TextView, Text: " "}, width)
+	}
+	if !t.isTable() {
+		t.pinned = nil // the blocks may be others
 	}
 	t.beside = beside
 	t.doc = newDocument(blocks)

@@ -40,6 +40,8 @@ type Session struct {
 	// Env is added to the environment of the operator's editor, and Notice shown at the first gate.
 	Env    []string
 	Notice string
+	// Sources, if it is set, opens the files that passages cite.
+	Sources Sources
 }
 
 // A Terminal is where the app draws and listens.

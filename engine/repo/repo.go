@@ -6,6 +6,7 @@ package repo
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -74,13 +75,15 @@ func (v View) Exists(name string) (bool, error) {
 	return err == nil, nil
 }
 
-// A file that is missing and one that is kept back get the same answer.
-func notShown(name string) error {
-	return fmt.Errorf("%s is not among the files on show: it is missing, ignored, secret or outside the chosen folders", name)
-}
+// ErrNotShown is the answer for a file that is missing, and for one that is kept back.
+var ErrNotShown = errors.New("not among the files on show: it is missing, ignored, secret or outside the chosen folders")
+
+func notShown(name string) error { return fmt.Errorf("%s is %w", name, ErrNotShown) }
 
 // A keyFileError is the answer for a file that holds a private key. It reads like any other.
 type keyFileError struct{ error }
+
+func (e keyFileError) Unwrap() error { return e.error }
 
 // content returns a file's text if everything but git's ignore rules allows it.
 func (v View) content(name string) (rel, text string, err error) {

@@ -1,0 +1,88 @@
+package tui
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"gatehouse/gates"
+	"gatehouse/internal/testkit"
+)
+
+// leaveInEditor does what ctrl+o does, with an editor that changes nothing in so long a time.
+func (s *stage) leaveInEditor(takes time.Duration) (path string) {
+	s.Setenv("TMPDIR", s.TempDir())
+	e := s.model.(*app).gate.editor()
+	path, err := writeDraft(e.text)
+	s.Must(err)
+	s.Cleanup(func() { _ = os.Remove(path) }) // this ends the watch
+	returned := e.collect(path)
+	s.wait(takes)
+	s.send(returned(nil))
+	return path
+}
+
+func (s *stage) saveLater(path, text string) {
+	s.wait(time.Minute)
+	s.Must(os.WriteFile(path, []byte(text+"\n"), 0o600))
+	s.wait(time.Second)
+}
+
+func TestAnEditorThatReturnsAtOnce(t *testing.T) {
+	onStage(t, "each later save comes in", func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: question()})
+		s.press("2 enter x")
+		path := s.leaveInEditor(0)
+		s.Contains(s.screen(), "Your editor returned at once", "--wait")
+		s.saveLater(path, "first")
+		s.saveLater(path, "second")
+		s.Equal(run.unsent.Text, "second")
+		s.press("enter")
+		s.Equal(run.said(), []string{"change: second"})
+	})
+	onStage(t, "a save does not overwrite what was typed since", func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: question()})
+		s.press("2 enter x")
+		path := s.leaveInEditor(0)
+		s.press("y")
+		s.saveLater(path, "saved")
+		s.Contains(s.screen(), "what you saved stays in")
+		s.Equal(run.unsent.Text, "xy")
+		_, err := os.Stat(path)
+		s.Must(err)
+	})
+	onStage(t, "a comment has the hint too", func(s *stage) {
+		s.openGate(gates.Opened{Gate: approval()})
+		s.press("c")
+		path := s.leaveInEditor(0)
+		s.Contains(s.screen(), "Your editor returned at once")
+		s.press("esc")
+		s.saveLater(path, "saved")
+		s.Contains(s.screen(), "what you saved stays in")
+	})
+	onStage(t, "one that waited leaves no file", func(s *stage) {
+		s.openGate(gates.Opened{Gate: question()})
+		s.press("2 enter x")
+		_, err := os.Stat(s.leaveInEditor(atOnceTime))
+		s.Equal(os.IsNotExist(err), true)
+		s.Lacks(s.screen(), "at once")
+	})
+}
+
+func TestEachEditorGetsTheLineInItsOwnWay(t *testing.T) {
+	for program, want := range map[string]string{
+		"vi":                               "+7 /p/a.go",
+		"/usr/bin/vim.tiny -u NONE":        "+7 /p/a.go",
+		"nano":                             "+7 /p/a.go",
+		"emacsclient -t -a code":           "+7 /p/a.go",
+		"code --wait":                      "--goto /p/a.go:7",
+		"env A=1 codium -w":                "--goto /p/a.go:7",
+		`"/Applications/Some App/subl" -w`: "/p/a.go:7",
+		"hx":                               "/p/a.go:7",
+		"goland --wait":                    "--line 7 /p/a.go",
+		"unheard-of":                       "/p/a.go",
+	} {
+		testkit.T{TB: t}.Equal(program+": "+strings.Join(lineArguments(program, "/p/a.go", 7), " "), program+": "+want)
+	}
+}
