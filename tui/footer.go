@@ -20,7 +20,6 @@ var (
 	viewHint  = hint{key: "←→", does: "view"}
 	readHint  = hint{key: "tab", does: "read"}
 	closeHint = hint{key: "esc", does: "close"}
-	backHint  = hint{key: "esc", does: "back"}
 	quitHint  = hint{key: "q", does: "quit"}
 )
 
