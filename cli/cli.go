@@ -19,6 +19,7 @@ import (
 	"gatehouse/internal/app/project"
 	"gatehouse/internal/shell"
 	"gatehouse/plain"
+	"gatehouse/tui"
 )
 
 // The Makefile reads this line.
@@ -34,17 +35,24 @@ type invocation struct {
 	app *app.App
 	// lines is the one reader of standard input, once there is one.
 	lines *plain.Prompter
-	exit  int
+	// window holds the app's screens. What is to be printed while it is open waits in unprinted.
+	window    *tui.Window
+	unprinted []func()
+	interrupt func()
+	exit      int
 }
 
 // Main runs the program, and returns its exit code.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	in := &invocation{shellDir: realPath("."), env: os.Environ()}
+	ctx, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	in := &invocation{shellDir: realPath("."), env: os.Environ(), interrupt: interrupt}
 	root := in.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	in.closeWindow()
 	if err == nil || errors.Is(err, app.ErrDeclined) {
 		return in.exit
 	}
@@ -100,7 +108,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 	)
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		in.demoCommand(), in.clarifyCommand(), in.solutionCommand(), in.detailCommand(), in.designCommand(),
+		in.demoCommand(), in.newCommand(), in.clarifyCommand(), in.solutionCommand(), in.detailCommand(), in.designCommand(),
 		in.councilCommand(), in.solveCommand(), in.resumeCommand(), in.answerCommand(), in.rewindCommand(),
 		in.listCommand(), in.showCommand(), in.logCommand(), in.checkCommand(), in.secretsCommand(), in.exportCommand(),
 		in.rmCommand(), in.setupCommand(), in.doctorCommand(),

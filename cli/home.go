@@ -12,6 +12,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/internal/app"
 	"gatehouse/internal/app/history"
+	"gatehouse/internal/interview"
 	"gatehouse/store/format/markdown"
 	"gatehouse/tui"
 )
@@ -23,21 +24,18 @@ func (in *invocation) homeScreen(ctx context.Context) error {
 		Columns: []string{"Status", "Topic", "Workflow", "Updated", "Session"},
 		List:    in.homeEntries,
 	}
-	var task gates.Handoff // what was typed for a workflow that could not start is offered again
+	form := in.newStartForm(ctx) // it keeps its answers from one try to the next
 	for ctx.Err() == nil {
-		chosen, err := tui.Home(terminal(), desktop, ctx.Done())
-		switch chosen {
-		case "":
+		chosen, err := tui.Home(in.terminal(), desktop, ctx.Done())
+		if chosen == "" {
 			return terminalFailed(err)
-		case "demo":
-			return in.demo(ctx, app.Demo{Workflow: app.MainWorkflow}, app.Settings{})
 		}
-		ran, err := in.openEntry(ctx, chosen, &task)
-		if ran || errors.Is(err, app.ErrDeclined) {
-			return nil
+		visit, err := in.openEntry(ctx, chosen, form)
+		if visit.leaves {
+			return err
 		}
-		desktop.Note = ""
-		if err != nil {
+		desktop.Note = visit.note
+		if err != nil && !errors.Is(err, app.ErrDeclined) {
 			desktop.Note = "! " + err.Error()
 		}
 		in.exit = exitDone
@@ -45,26 +43,45 @@ func (in *invocation) homeScreen(ctx context.Context) error {
 	return nil
 }
 
-// openEntry does what an entry stands for, and reports whether that ran a session.
-func (in *invocation) openEntry(ctx context.Context, entry string, task *gates.Handoff) (ran bool, err error) {
+// A visit is what came of opening an entry.
+type visit struct {
+	// leaves is true if a session ran, or the operator quit. Otherwise home comes back, with the note.
+	leaves bool
+	note   string
+}
+
+// openEntry does what an entry stands for.
+func (in *invocation) openEntry(ctx context.Context, entry string, form *startForm) (visit, error) {
 	verb, id, _ := strings.Cut(entry, " ")
+	var e app.Ending
+	var err error
 	switch verb {
 	case "show":
-		return false, in.show(ctx, id)
+		return visit{}, in.show(ctx, id)
 	case "setup":
-		_, err := in.setUpByAsking(ctx)
-		return false, err
+		return in.setUpFromHome(ctx)
+	case "demo":
+		return visit{leaves: true}, in.demo(ctx, app.Demo{Workflow: app.MainWorkflow}, app.Settings{})
 	case "resume":
-		err := in.resume(ctx, id, app.Settings{})
-		return err == nil, err
+		e, err = in.app.Resume(ctx, id, app.Settings{})
+	case "resume-demo":
+		e, err = in.app.ResumeDemo(ctx, id)
+	default:
+		var move interview.Move
+		if move, err = form.ask(ctx); err != nil || move != interview.Onward {
+			return visit{leaves: move == interview.Quit}, err
+		}
+		e, err = in.app.Take(ctx, form.answers)
 	}
-	form := tui.NewForms(ctx, terminal())
-	*task = askTask(form, *task)
-	if form.Quit() {
-		return false, nil
+	return visit{leaves: err == nil}, in.finish(ctx, e, err)
+}
+
+func (in *invocation) setUpFromHome(ctx context.Context) (visit, error) {
+	s, err := in.setUpByAsking(ctx, (*wizard).setUp)
+	if s.saved {
+		return visit{note: "Your models are saved. Press n to start a workflow."}, err
 	}
-	e, err := in.app.Take(ctx, *task)
-	return err == nil, in.finish(ctx, e, err)
+	return visit{leaves: s.move == interview.Quit}, err
 }
 
 // homeEntries puts waiting gates first, then unfinished sessions, each the latest first.
@@ -74,6 +91,9 @@ func (in *invocation) homeEntries() []tui.Entry {
 	var entries []tui.Entry
 	for _, s := range states {
 		entries = append(entries, sessionEntry(s))
+	}
+	for _, demo := range in.app.UnfinishedDemos() {
+		entries = append(entries, demoEntry(demo))
 	}
 	if err != nil {
 		entries = append(entries, actionEntry("", "The sessions cannot be listed", markdown.Inline(err.Error())))
@@ -127,63 +147,16 @@ func sessionEntry(s gates.State) tui.Entry {
 	}
 }
 
+// demoEntry is for a session in a sample project. One that another process is at work on says so when it is opened.
+func demoEntry(d app.DemoSession) tui.Entry {
+	d.Title = "Demo: " + d.Title
+	entry := sessionEntry(d.State)
+	entry.ID = "resume-demo " + d.Session
+	entry.Opens = "resume"
+	entry.Detail += "\n" + markdown.Inline("The demo project is in "+d.Project+".")
+	return entry
+}
+
 func actionEntry(id, label, about string) tui.Entry {
 	return tui.Entry{ID: id, Opens: "start", Row: gates.Row{Cells: []string{"+", label}, Detail: about}}
-}
-
-// askTask starts from what was typed before. If the operator quits, form.Quit says so.
-func askTask(form *tui.Forms, before gates.Handoff) gates.Handoff {
-	workflows := app.Workflows()
-	var options []tui.Option
-	for _, w := range workflows {
-		options = append(options, tui.Option{Label: w.Name, Note: w.Need})
-	}
-	picked := form.Choose("Which workflow?", "esc goes back.", options...)
-	if picked < 0 {
-		return before
-	}
-	w := workflows[picked]
-	task := gates.Handoff{Workflow: w.Name}
-	if w.Question != "" {
-		task.Text = form.Input(w.Question, "", before.Text, needWords)
-	}
-	if w.WeighsApproaches {
-		task.Options = askApproaches(form, before.Options)
-	}
-	return task
-}
-
-func needWords(text string) error {
-	if gates.Letters(text) == "" {
-		return errors.New("say it in a few words")
-	}
-	return nil
-}
-
-func askApproaches(form *tui.Forms, before []string) []string {
-	var approaches []string
-	for n := 0; !form.Quit(); n++ {
-		enough := n >= 2
-		var about, was string
-		if enough {
-			about = "Leave it empty if there are no more."
-		}
-		if n < len(before) {
-			was = before[n]
-		}
-		approach := form.Input("Approach "+gates.Letter(n), about, was, func(text string) error {
-			if slices.ContainsFunc(approaches, func(other string) bool { return gates.Letters(other) == gates.Letters(text) }) {
-				return errors.New("that is the same as an earlier one")
-			}
-			if text == "" && enough {
-				return nil
-			}
-			return needWords(text)
-		})
-		if approach == "" {
-			break
-		}
-		approaches = append(approaches, approach)
-	}
-	return approaches
 }

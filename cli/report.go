@@ -127,6 +127,7 @@ func (in *invocation) whatNext(e app.Ending) string {
 
 // tell reports on a command that runs no workflow.
 func (in *invocation) tell(message string, files []string) error {
+	in.closeWindow()
 	if in.json {
 		printJSON(newReport(gates.State{Status: gates.Done, Files: files}, message))
 		return nil

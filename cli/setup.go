@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"charm.land/lipgloss/v2"
@@ -13,8 +14,8 @@ import (
 	"gatehouse/internal/app/checkup"
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
+	"gatehouse/internal/interview"
 	"gatehouse/render"
-	"gatehouse/tui"
 )
 
 func (in *invocation) doctorCommand() *cobra.Command {
@@ -44,7 +45,8 @@ func (in *invocation) doctorCommand() *cobra.Command {
 
 func (in *invocation) printDiagnosis(d checkup.Diagnosis) {
 	if !in.json {
-		_, _ = lipgloss.Println(render.Diagnosis(d.Status, d.Subject, d.Message, textWidth(os.Stdout)))
+		line := render.Diagnosis(d.Status, d.Subject, d.Message, textWidth(os.Stdout))
+		in.print(func() { _, _ = lipgloss.Println(line) })
 	}
 }
 
@@ -73,10 +75,10 @@ func (in *invocation) setupCommand() *cobra.Command {
 			if choice.NamesModels() {
 				return in.setUpFromFlags(cmd.Context(), choice)
 			}
-			if !in.attended() {
+			if !in.canSetUp() {
 				return badUsage("with no terminal to ask at, setup needs --model, and --provider or --base-url")
 			}
-			_, err := in.setUpByAsking(cmd.Context())
+			_, err := in.setUpByAsking(cmd.Context(), (*wizard).setUp)
 			return err
 		},
 	}
@@ -102,26 +104,47 @@ func (in *invocation) setUpFromFlags(ctx context.Context, choice models.Choice) 
 	return nil
 }
 
-// setUpByAsking asks until a choice passes its test calls, or the operator gives up.
-func (in *invocation) setUpByAsking(ctx context.Context) (saved bool, err error) {
-	old, err := config.LoadUser(in.env)
+// canSetUp is false for lines that come from a pipe, since those were written for other questions.
+func (in *invocation) canSetUp() bool { return !in.headless() && isTerminal(os.Stdin) }
+
+// A setUp is how set-up ended: with the operator's last move, and with a choice saved or not.
+type setUp struct {
+	move  interview.Move
+	saved bool
+}
+
+// setUpByAsking runs a script of the wizard's.
+func (in *invocation) setUpByAsking(ctx context.Context, script func(*wizard)) (setUp, error) {
+	q := in.questioner(ctx, "setup", "Choose your models")
+	w, err := in.newWizard(q)
 	if err != nil {
-		return false, err
+		return setUp{}, err
 	}
-	for {
-		w := wizard{env: in.env, form: tui.NewForms(ctx, terminal()), known: old.Prices}
-		choice := w.interview(ctx)
-		if w.form.Quit() {
-			fmt.Fprintln(os.Stderr, "Nothing was saved.")
-			in.exit = exitInterrupted
-			return false, nil
-		}
-		user := old
-		user.Choice = choice.Replacing(old.Choice)
-		r := checkup.Adopt(ctx, user, in.env, in.printDiagnosis)
-		if r.OK || !w.tryAgain() {
-			in.finishCheckup(ctx, r)
-			return r.OK, nil
-		}
+	move, err := q.run(ctx, func() { script(w) })
+	in.printSetUp(w)
+	switch {
+	case w.report.OK:
+	case move != interview.Onward:
+		in.print(func() { fmt.Fprintln(os.Stderr, "Nothing was saved.") })
+		in.exit = exitInterrupted
+	default:
+		in.exit = exitFailed
+	}
+	return setUp{move: move, saved: w.report.OK}, err
+}
+
+func (in *invocation) newWizard(q questioner) (*wizard, error) {
+	old, err := config.LoadUser(in.env)
+	return &wizard{Interview: q.Interview, env: in.env, old: old}, err
+}
+
+// printSetUp leaves what was last tested in the scrollback. Lines that were prompted for are there already.
+func (in *invocation) printSetUp(w *wizard) {
+	if in.prompted() || len(w.report.Checks) == 0 {
+		return
+	}
+	in.println(strings.Join(in.theme().Facts(w.tested, textWidth(readerOut()), false), "\n"))
+	for _, d := range w.report.Checks {
+		in.printDiagnosis(d)
 	}
 }

@@ -61,15 +61,20 @@ func (in *invocation) printSummary(e app.Ending, theme render.Theme) {
 	if !e.Over && !e.Unsaved {
 		lines = append(lines, labelled(theme, "To go on:", in.program(e.Project)+" resume "+e.Session))
 	}
+	lines = append(lines, render.Wrap(spent(e), width, theme.Muted())...)
+	in.println(strings.Join(lines, "\n"))
+	if e.Outcome.PrintResult {
+		in.print(func() { printJSON(e.Outcome.Result) })
+	}
+}
+
+// spent names the session, and says what it has cost.
+func spent(e app.Ending) string {
 	usage := e.Usage.Parts()
 	if e.Usage.Scripted {
 		usage = append(usage, "scripted replies")
 	}
-	lines = append(lines, render.Wrap("Session "+e.Session+" · "+strings.Join(usage, " · "), width, theme.Muted())...)
-	in.println(strings.Join(lines, "\n"))
-	if e.Outcome.PrintResult {
-		printJSON(e.Outcome.Result)
-	}
+	return "Session " + e.Session + " · " + strings.Join(usage, " · ")
 }
 
 func (in *invocation) outcomeLines(e app.Ending, theme render.Theme, width int) []string {
@@ -106,5 +111,7 @@ func (in *invocation) println(text string) {
 	if in.prompted() {
 		text = ansi.Strip(text)
 	}
-	_, _ = lipgloss.Fprintln(readerOut(), text) // the terminal may have been closed
+	in.print(func() {
+		_, _ = lipgloss.Fprintln(readerOut(), text) // the terminal may have been closed
+	})
 }

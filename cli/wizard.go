@@ -7,85 +7,163 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"gatehouse/engine/llm"
+	"gatehouse/gates"
+	"gatehouse/internal/app/checkup"
+	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
+	"gatehouse/internal/interview"
 	"gatehouse/internal/shell"
-	"gatehouse/tui"
 )
 
-// A wizard asks setup's questions. Once the operator quits, the rest answer themselves
-// and form.Quit says so.
+// A wizard is the script of set-up's questions.
 type wizard struct {
-	env         shell.Env
-	form        *tui.Forms
+	*interview.Interview
+	env shell.Env
+	// old is the config as it was found.
+	old         config.User
 	suggestions []models.Suggestion
-	// known holds the config's prices, and given those that the operator changes.
-	known, given models.Prices
+	// given holds the prices that the operator changes.
+	given models.Prices
+	// report is that of the latest test calls, and tested the answers that led to them.
+	// If it is OK, the choice has been saved.
+	report checkup.Report
+	tested []gates.Fact
 }
 
-func (w *wizard) interview(ctx context.Context) models.Choice {
-	w.suggestions = models.Discover(ctx, w.env)
+// offer asks first, for an operator who came to do something else. It reports whether they went on.
+func (w *wizard) offer() bool {
+	picked := w.Choose(interview.Question{
+		Title: "No model is chosen yet", Subject: "Models",
+		About:   "Set-up finds your keys and local servers, and takes about a minute.",
+		Options: labels("Set one up now", "Not now"),
+	})
+	if picked == 0 {
+		w.setUp()
+	}
+	return picked == 0
+}
+
+// setUp asks until a choice passes its test calls, or the operator gives up.
+func (w *wizard) setUp() {
+	w.suggestions = interview.Await(w.Interview, "Looking for keys and local servers", func(ctx context.Context, _ func(string)) []models.Suggestion {
+		return models.Discover(ctx, w.env)
+	})
+	start := w.Mark()
+	user := w.old
+	user.Choice = w.choice().Replacing(w.old.Choice)
+	answers := w.AnswersSince(start)
+	faults := interview.Await(w.Interview, "Making one small test call to each model", func(ctx context.Context, say func(string)) []string {
+		w.tested = answers
+		return w.adopt(ctx, user, say)
+	})
+	if len(faults) == 0 {
+		return
+	}
+	picked := w.Choose(interview.Question{
+		Title:   "That did not work",
+		About:   strings.Join(append(faults, "Nothing has been saved."), "\n"),
+		Options: labels("Choose again", "Quit"),
+	})
+	if picked == 0 {
+		w.Return(start, "")
+	}
+}
+
+// adopt saves a config that passes its test calls, or else returns what is wrong with it.
+func (w *wizard) adopt(ctx context.Context, user config.User, say func(string)) (faults []string) {
+	w.report = checkup.Adopt(ctx, user, w.env, func(d checkup.Diagnosis) {
+		line := d.Subject + ": " + d.Message
+		if d.Error != nil {
+			faults = append(faults, "! "+line)
+		}
+		say(line)
+	})
+	return faults
+}
+
+func labels(names ...string) []interview.Option {
+	var options []interview.Option
+	for _, name := range names {
+		options = append(options, interview.Option{Label: name})
+	}
+	return options
+}
+
+func (w *wizard) choice() models.Choice {
 	w.given = models.Prices{}
-	service, names := w.service(ctx, "Which service?")
-	capable := w.model(service, names, "The capable model", "It designs, ranks and completes. Take the strongest that you can afford.", "")
-	routine := w.model(service, names, "The routine model", "It drafts a rival, and checks. A cheaper one will do.", capable)
-	c := models.Choice{Endpoint: service, Prices: w.given}
+	s := w.service("Which service?", "Service")
+	capable := w.model(s, "The capable model", "It designs, ranks and completes. Take the strongest that you can afford.", "")
+	routine := w.model(s, "The routine model", "It drafts a rival, and checks. A cheaper one will do.", capable)
+	c := models.Choice{Endpoint: s.Endpoint, Prices: w.given}
 	if routine == capable {
 		c.Model = capable
 	} else {
 		c.Routine.Model = routine
 		c.Capable.Model = capable
 	}
-	picked := w.form.Choose(
-		"Who checks the designs?", "A model from another maker is less likely to share the author's blind spots.",
-		tui.Option{Label: "These models"}, tui.Option{Label: "Another model, at any service"},
-	)
+	picked := w.Choose(interview.Question{
+		Title: "Who checks the designs?", Subject: "Checkers",
+		About:   "A model from another maker is less likely to share the author's blind spots.",
+		Options: labels("These models", "Another model, at any service"),
+	})
 	if picked == 1 {
-		c.Checker, names = w.service(ctx, "Which service for the checkers?")
-		c.Checker.Model = w.model(c.Checker, names, "The checking model", "It takes every checker's seat.", "")
+		s = w.service("Which service for the checkers?", "The checkers' service")
+		c.Checker = s.Endpoint
+		c.Checker.Model = w.model(s, "The checking model", "It makes every check.", "")
 	}
 	return c
 }
 
-func (w *wizard) tryAgain() bool {
-	return w.form.Choose("That did not work", "Nothing has been saved.", tui.Option{Label: "Choose again"}, tui.Option{Label: "Quit"}) == 0
+// A service is one that the operator has chosen, with what came of asking it for its models.
+type service struct {
+	models.Endpoint
+	label string
+	names []string
+	err   error
 }
 
-// service asks until one can be reached, and returns the models that it lists.
-func (w *wizard) service(ctx context.Context, title string) (models.Endpoint, []string) {
-	var options []tui.Option
+// service asks until one can be reached.
+func (w *wizard) service(title, subject string) service {
+	var options []interview.Option
 	for _, s := range w.suggestions {
-		options = append(options, tui.Option{Label: s.Label, Note: s.Found, Good: s.Ready})
+		options = append(options, interview.Option{Label: s.Label, Note: s.Found, Good: s.Ready})
 	}
-	about := "Nothing is sent to a service until you choose it."
-	for {
-		picked := w.form.Choose(title, about, options...)
-		if picked < 0 {
-			return models.Endpoint{}, nil
-		}
-		e := w.complete(w.suggestions[picked])
-		if w.form.Quit() {
-			return models.Endpoint{}, nil
-		}
+	start := w.Mark()
+	picked := w.Choose(interview.Question{
+		Title: title, Subject: subject, About: "Nothing is sent to a service until you choose it.", Options: options,
+	})
+	if w.Stopped() {
+		return service{}
+	}
+	suggestion := w.suggestions[picked]
+	e := w.complete(suggestion, subject)
+	s := interview.Await(w.Interview, "Asking the service for its models", func(ctx context.Context, _ func(string)) service {
 		names, err := models.Reach(ctx, e, w.env)
-		if err == nil {
-			return e, names
-		}
-		about = "! " + err.Error()
+		return service{Endpoint: e, label: suggestion.Label, names: names, err: err}
+	})
+	if s.err != nil {
+		w.Return(start, s.err.Error())
 	}
+	return s
 }
 
 // complete asks for what could not be found of a service: its address, and where its key is.
-func (w *wizard) complete(s models.Suggestion) models.Endpoint {
+func (w *wizard) complete(s models.Suggestion, role string) models.Endpoint {
 	p, _ := llm.ProviderNamed(s.Provider)
 	e := s.Endpoint
 	if p.BaseURL == "" || p.Local && !s.Ready {
-		about := "Such as http://localhost:8080/v1, or https://NAME.openai.azure.com."
-		e.BaseURL = w.form.Input("Its address", about, models.UsualAddress(p, w.env), func(text string) error {
-			// An empty address would stand for the provider's usual one.
-			_, _, err := models.Endpoint{Provider: s.Provider, BaseURL: cmp.Or(text, "none")}.Locate(w.env)
-			return err
+		e.BaseURL = w.Input(interview.Question{
+			Title: "Its address", Subject: "Address", Key: role + s.Label + " address",
+			About: "Such as http://localhost:8080/v1, or https://NAME.openai.azure.com.",
+			Text:  models.UsualAddress(p, w.env),
+			Check: func(text string) error {
+				// An empty address would stand for the provider's usual one.
+				_, _, err := models.Endpoint{Provider: s.Provider, BaseURL: cmp.Or(text, "none")}.Locate(w.env)
+				return err
+			},
 		})
 	}
 	keyless := p.Local && (s.Ready || w.env.Get(p.KeyEnv) == "")
@@ -94,8 +172,11 @@ func (w *wizard) complete(s models.Suggestion) models.Endpoint {
 	case s.Ready:
 		e.KeyEnv = p.KeyEnv
 	default:
-		about := "Only the name is saved. Leave it empty if the server needs no key."
-		e.KeyEnv = w.form.Input("The variable that holds its key", about, p.KeyEnv, models.CheckKeyEnv)
+		e.KeyEnv = w.Input(interview.Question{
+			Title: "The variable that holds its key", Subject: "The key's variable", Key: role + s.Label + " key",
+			About: "Only the name is saved. Leave it empty if the server needs no key.",
+			Text:  p.KeyEnv, Check: models.CheckKeyEnv,
+		})
 	}
 	return e
 }
@@ -103,60 +184,59 @@ func (w *wizard) complete(s models.Suggestion) models.Endpoint {
 // Lists of models hold others that cannot hold a conversation.
 var notForChat = regexp.MustCompile(`embed|whisper|tts|dall-e|moderation|transcribe|realtime|imagen|gpt-image|rerank`)
 
-func (w *wizard) model(e models.Endpoint, names []string, title, about, suggested string) string {
-	p, _ := llm.ProviderNamed(e.Provider)
+func (w *wizard) model(s service, title, about, suggested string) string {
+	p, _ := llm.ProviderNamed(s.Provider)
+	unfit := func(name string) bool { return notForChat.MatchString(name) || name == suggested }
+	names := slices.DeleteFunc(slices.Clone(s.names), unfit)
 	if p.Name == "azure" { // its list holds models, but a call names a deployment
 		names = nil
 		about += " Give the deployment's name."
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(n string) bool { return notForChat.MatchString(n) || n == suggested })
 	if suggested != "" && len(names) > 0 {
 		names = slices.Insert(names, 0, suggested)
 	}
-	name := w.chooseName(title, about, names)
-	if name == "" {
-		name = w.form.Input(title, about, suggested, func(text string) error {
-			if text == "" {
-				return errors.New("a name is needed")
-			}
-			return nil
-		})
-	}
+	name := w.name(interview.Question{Title: title, About: about, Key: s.label + title, Text: suggested}, names)
 	if name != suggested && !p.ReportsCost {
 		w.price(name, p.Local)
 	}
 	return name
 }
 
-// chooseName returns "" if the name is to be typed.
-func (w *wizard) chooseName(title, about string, names []string) string {
-	if len(names) == 0 {
-		return ""
+// name has one of the names picked, or another typed.
+func (w *wizard) name(q interview.Question, names []string) string {
+	if len(names) > 0 {
+		list := q
+		list.Key += " from the list"
+		list.Options = append(labels(names...), interview.Option{Label: "Type another name"})
+		if picked := w.Choose(list); picked >= 0 && picked < len(names) {
+			return names[picked]
+		}
 	}
-	var options []tui.Option
-	for _, name := range names {
-		options = append(options, tui.Option{Label: name})
+	q.Check = func(text string) error {
+		if text == "" {
+			return errors.New("a name is needed")
+		}
+		return nil
 	}
-	picked := w.form.Choose(title, about, append(options, tui.Option{Label: "Type another name"})...)
-	if picked < 0 || picked == len(names) {
-		return ""
-	}
-	return names[picked]
+	return w.Input(q)
 }
 
 func (w *wizard) price(model string, local bool) {
 	usual := ""
-	known, priced := w.known[model]
+	known, priced := w.old.Prices[model]
 	if priced || local {
 		usual = fmt.Sprintf("%g, %g", known.Input, known.Output)
 	}
-	about := "Dollars per million tokens, input then output, such as 3, 15. Left empty, costs show as unknown."
-	text := w.form.Input("The price of "+model, about, usual, func(text string) error {
-		if text == "" {
-			return nil
-		}
-		_, err := models.ParsePrice(text)
-		return err
+	text := w.Input(interview.Question{
+		Title: "The price of " + model, Text: usual,
+		About: "Dollars per million tokens, input then output, such as 3, 15. Left empty, costs show as unknown.",
+		Check: func(text string) error {
+			if text == "" {
+				return nil
+			}
+			_, err := models.ParsePrice(text)
+			return err
+		},
 	})
 	unchanged := priced && text == usual
 	if price, err := models.ParsePrice(text); err == nil && !unchanged {

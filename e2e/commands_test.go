@@ -82,7 +82,7 @@ func TestMend0AsksBeforeTheAuthorMendsAnything(t *testing.T) {
 	o := w.drafted("--mend", "0")
 	w.at(o, "check-escalation", "one-more-round", "proceed", "dismiss", "decide")
 	w.Equal(o.Gate.Title, "Coverage check did not pass")
-	w.Contains(o.shown(), "Open findings 3", "are never deleted", "returns only False")
+	w.Contains(o.shown(), "Findings 3 open", "are never deleted", "returns only False")
 	w.Equal(w.Model.Count("/revise"), 0)
 
 	// The flag holds for the whole session, and for a finding that does not block.

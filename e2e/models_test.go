@@ -95,25 +95,29 @@ func TestTheLogHoldsEveryCallAndNoKey(t *testing.T) {
 func TestSetupOnFirstUseLeadsToADesign(t *testing.T) {
 	w := newWorld(t)
 	w.env = []string{"GATEHOUSE_PROBE=llamacpp=" + w.Model.URL, "OPENAI_API_KEY=never-used"}
-	app := w.open(100, 30, "solution")
+	app := w.open(80, 24, "solution")
 	app.see("No model is chosen yet", "Set one up now")
 	app.press(enter)
 	app.see("Which service?", "✓ OPENAI_API_KEY is set", "running at "+w.Model.URL+", with 3 models")
+	app.fitsEverySize("Which service?", "› OpenAI")
 	app.press(down)
 	app.see("› llama.cpp")
 	app.press(enter)
-	app.see("It designs, ranks", "› large")
+	app.see("It designs, ranks", "› 1 large")
 	w.Lacks(app.text(), "embedding")
 	app.press(enter)
-	app.see("Dollars per million", "> 0, 0")
+	app.see("Dollars per million", "│ 0, 0")
 	app.press(enter)
 	app.see("It drafts a rival")
 	app.press(down, enter)
 	app.see("The price of small", "Dollars per million")
 	app.press(enter)
-	app.see("Who checks the designs?", "› These models")
-	app.press(enter)
+	app.see("Who checks the designs?", "› 1 These models")
+	app.press(esc, esc)
+	app.see("It drafts a rival", "› 2 small")
+	app.press(enter, enter, enter)
 	app.gate(questionsTitle)
+	app.keptTheScreen()
 	w.Contains(w.Read(configFile), "[prices.small]\ninput = 0.0", `provider = "llamacpp"
 base_url = "`+w.Model.URL+`"
 
@@ -148,6 +152,7 @@ func TestSetupAsksForAPriceAndSavesOnlyTheKeysName(t *testing.T) {
 		app.press(step.types, enter)
 	}
 	w.Equal(app.exit(), 0)
+	app.see("The capable model", "large answered a test call", "saved in")
 	w.Contains(w.Read(configFile), `rigor = "light"`, `api_key_env = "MY_KEY"`, `model = "large"`, "[prices.large]\ninput = 3.0\noutput = 15.0")
 	w.Lacks(w.Read(configFile), "the-key-itself")
 	w.Contains(w.Read(configFile+".bak"), "# mine")

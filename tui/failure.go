@@ -17,9 +17,11 @@ const (
 
 var markup = regexp.MustCompile(`[\\*_<>\[\]#|]`)
 
+// literal returns markdown that shows text as it is.
+func literal(text string) string { return markup.ReplaceAllString(text, `\$0`) }
+
 func failureGate(s gates.State) gates.Gate {
-	message := markup.ReplaceAllString(s.Err.Message, `\$0`)
-	report := fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", message, s.Err.Code)
+	report := fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", literal(s.Err.Message), s.Err.Code)
 	later := fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)
 	gate := gates.Gate{
 		Kind:  failureKind,

@@ -6,31 +6,58 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/huh/v2"
-	"charm.land/lipgloss/v2"
 
+	"gatehouse/internal/interview"
 	"gatehouse/render"
-	"gatehouse/safetext"
 )
 
-// Forms asks plain questions, one after another, below the shell's prompt. They
-// are not gates: each has a default. Once the operator quits, no more are asked.
+// Forms asks plain questions, each on a screen of its own. They are not gates: most have a default.
 type Forms struct {
 	ctx      context.Context
 	terminal Terminal
-	keyMap   *huh.KeyMap
+	header   render.Header
+	quit     bool
 	err      error
 }
 
 // NewForms returns forms that end when ctx does.
 func NewForms(ctx context.Context, t Terminal) *Forms {
-	f := &Forms{ctx: ctx, terminal: t, keyMap: huh.NewDefaultKeyMap()}
-	f.keyMap.Quit.SetKeys("ctrl+c", "esc")
+	return &Forms{ctx: ctx, terminal: t, header: render.Header{Workflow: "question", Bare: true}}
+}
+
+// Titled says in the header what the questions are for.
+func (f *Forms) Titled(job, topic string) *Forms {
+	f.header.Workflow = job
+	f.header.Title = topic
 	return f
 }
 
-// Quit reports whether the operator has quit, or the terminal has gone.
-func (f *Forms) Quit() bool { return f.err != nil }
+// Err says why the terminal could not be used, or is nil.
+func (f *Forms) Err() error { return f.err }
+
+// Ask puts one question of an interview.
+func (f *Forms) Ask(turn interview.Turn) interview.Reply {
+	header := f.header
+	header.Title = cmp.Or(header.Title, turn.Title)
+	q := newQuestionScreen(header, turn, f.ctx.Done())
+	f.show(q)
+	q.keep()
+	return q.reply()
+}
+
+// Wait shows work while it is done. Esc cuts it short and goes back.
+func (f *Forms) Wait(work interview.Work) interview.Move {
+	ctx, cancel := context.WithCancel(f.ctx)
+	defer cancel()
+	w := newWaitScreen(f.header, work, f.ctx.Done())
+	go w.do(ctx)
+	f.show(w)
+	cancel()
+	<-w.finished
+	return w.move
+}
+
+func (f *Forms) show(screen tea.Model) { f.err = cmp.Or(f.err, f.terminal.run(screen)) }
 
 // An Option has a note beside its label. Good marks one that is ready to use.
 type Option struct {
@@ -38,120 +65,41 @@ type Option struct {
 	Good        bool
 }
 
-const (
-	visibleOptions = 12
-	// A list that scrolls is given so many more lines, for its title and description.
-	listTitleLines = 3
-	// The answers that are left on the screen line up after this many columns.
-	echoWidth = 32
-)
+// Quit reports whether the operator has left a question of Choose, Offer or Input, or the
+// terminal has gone. Those then ask no more.
+func (f *Forms) Quit() bool { return f.quit }
 
 // Choose returns the index of the option chosen, or -1.
 func (f *Forms) Choose(title, about string, options ...Option) int {
-	chosen := 0
-	field := huh.NewSelect[int]().
-		Title(safetext.Line(title)).
-		Description(safetext.Line(about)).
-		Options(listed(options)...).
-		Value(&chosen)
-	if len(options) > visibleOptions {
-		field.Height(visibleOptions + listTitleLines)
+	q := interview.Question{Title: title, About: about}
+	for _, o := range options {
+		q.Options = append(q.Options, interview.Option{Label: o.Label, Note: o.Note, Good: o.Good})
 	}
-	if !f.ask(field) {
+	reply := f.askAlone(q)
+	if f.quit {
 		return -1
 	}
-	f.echo(title, options[chosen].Label)
-	return chosen
+	return reply.Picked
 }
 
-// listed puts the options' notes in a column beside their labels.
-func listed(options []Option) []huh.Option[int] {
-	widest := 0
-	for _, o := range options {
-		widest = max(widest, lipgloss.Width(o.Label))
-	}
-	var list []huh.Option[int]
-	for i, o := range options {
-		label := safetext.Line(o.Label)
-		if o.Note != "" {
-			label = render.Fit(label, widest+2) + o.mark() + safetext.Line(o.Note)
-		}
-		list = append(list, huh.NewOption(label, i))
-	}
-	return list
-}
-
-func (o Option) mark() string {
-	if o.Good {
-		return "✓ "
-	}
-	return "  "
-}
-
-// Offer is Choose for a question that nobody asked for: q leaves it too.
-func (f *Forms) Offer(title string, options ...Option) int {
-	usual := f.keyMap.Quit.Keys()
-	defer f.keyMap.Quit.SetKeys(usual...)
-	f.keyMap.Quit.SetKeys("ctrl+c", "esc", "q")
-	return f.Choose(title, "", options...)
-}
+// Offer is Choose for a question that needs no explaining.
+func (f *Forms) Offer(title string, options ...Option) int { return f.Choose(title, "", options...) }
 
 // Input returns a line of text that valid accepts, or "".
 func (f *Forms) Input(title, about, text string, valid func(string) error) string {
-	field := huh.NewInput().
-		Title(safetext.Line(title)).
-		Description(about).
-		Value(&text).
-		Validate(func(s string) error { return valid(strings.TrimSpace(s)) })
-	if !f.ask(field) {
+	reply := f.askAlone(interview.Question{Title: title, About: about, Text: text, Check: valid})
+	if f.quit {
 		return ""
 	}
-	f.echo(title, text)
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(reply.Text)
 }
 
-// ask reports whether the field was answered.
-func (f *Forms) ask(field huh.Field) bool {
-	if f.Quit() {
-		return false
+// askAlone has no earlier question to go back to.
+func (f *Forms) askAlone(q interview.Question) interview.Reply {
+	if f.quit {
+		return interview.Reply{Move: interview.Quit}
 	}
-	form := huh.NewForm(huh.NewGroup(field)).
-		WithTheme(huh.ThemeFunc(formsTheme)).
-		WithKeyMap(f.keyMap).
-		WithProgramOptions(tea.WithoutSignalHandler()).
-		WithInput(f.terminal.In).
-		WithOutput(f.terminal.Out)
-	f.err = form.RunWithContext(f.ctx)
-	return f.err == nil
-}
-
-// echo leaves the answer on the screen, where the form was.
-func (f *Forms) echo(title, answer string) {
-	question := render.Fit(safetext.Line(title), max(lipgloss.Width(title), echoWidth))
-	question = lipgloss.NewStyle().Faint(true).Render(question)
-	answer = cmp.Or(safetext.Line(answer), "none")
-	_, _ = lipgloss.Fprintln(f.terminal.Out, question+"  "+answer)
-}
-
-// formsTheme reads well on light and dark alike, so a form need not ask the terminal.
-func formsTheme(dark bool) *huh.Styles {
-	blue := lipgloss.Color("32")
-	plain := lipgloss.NewStyle()
-	faint := plain.Faint(true)
-	accent := plain.Foreground(blue).Bold(true)
-
-	styles := huh.ThemeBase(dark)
-	field := &styles.Focused
-	field.Base = field.Base.BorderForeground(blue)
-	field.Title = plain.Bold(true)
-	field.Description = faint
-	field.SelectSelector = accent.SetString(cursorMark)
-	field.SelectedOption = accent
-	field.TextInput.Prompt = accent
-	field.ErrorIndicator = plain.SetString(" !")
-	field.ErrorMessage = plain.Foreground(lipgloss.Red).SetString("!")
-	styles.Help.ShortKey = plain
-	styles.Help.ShortDesc = faint
-	styles.Help.ShortSeparator = faint
-	return styles
+	reply := f.Ask(interview.Turn{Question: q})
+	f.quit = reply.Move != interview.Onward
+	return reply
 }

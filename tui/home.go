@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"charm.land/bubbles/v2/key"
@@ -12,6 +11,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/render"
+	"gatehouse/safetext"
 )
 
 // An Entry is one line of the home screen: a session, or something to do.
@@ -52,6 +52,7 @@ type home struct {
 	filter string
 	// filtering is true while the filter is typed.
 	filtering   bool
+	help        helpCover
 	chosen      string
 	interrupted <-chan struct{}
 }
@@ -78,12 +79,9 @@ func (h *home) poll() tea.Cmd {
 
 // shown returns the entries that hold every word of the filter.
 func (h *home) shown() []Entry {
-	words := strings.Fields(strings.ToLower(h.filter))
 	var shown []Entry
 	for _, e := range h.entries {
-		text := strings.ToLower(rowSource(e.Row))
-		lacks := func(word string) bool { return !strings.Contains(text, word) }
-		if !slices.ContainsFunc(words, lacks) {
+		if hasWords(rowSource(e.Row), h.filter) {
 			shown = append(shown, e)
 		}
 	}
@@ -149,10 +147,21 @@ func (h *home) body() canvas { return h.less(2) } // the header and the footer
 
 func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := h.follow(msg)
+	if entries, ok := msg.(listedMsg); ok {
+		cmd = tea.Batch(h.poll(), h.relist(entries))
+	}
+	if h.help.isOpen() {
+		return h, tea.Batch(cmd, h.help.update(msg, h.body()), h.pane.update(nil, h.body()))
+	}
 	switch m := msg.(type) {
-	case listedMsg:
-		cmd = tea.Batch(h.poll(), h.relist(m))
+	case tea.PasteMsg:
+		if h.filtering {
+			h.setFilter(h.filter + safetext.Line(m.Content))
+		}
 	case tea.KeyPressMsg:
+		if key.Matches(m, keys.help) && !h.filtering {
+			return h, h.help.open(homeHelp(), h.body())
+		}
 		if closes := h.press(m); closes {
 			return h, tea.Quit
 		}
@@ -191,6 +200,22 @@ func (h *home) press(msg tea.KeyPressMsg) bool {
 	return false
 }
 
+func homeHelp() string {
+	const about = "These are the project's sessions. Those that wait for your answer come first, and then those that are unfinished. " +
+		"The list keeps itself up to date, so a session that was started elsewhere appears here too."
+	return keysPage("Home", about,
+		meaning(keys.up, "the row above"),
+		meaning(keys.down, "the row below; a click selects one too"),
+		meaning(keys.enter, "resume the selected session, show one that is over, or start what the row names"),
+		meaning(keys.next, "start a new workflow"),
+		meaning(keys.search, "show only the rows that have some words"),
+		meaning(keys.back, "show all the rows again"),
+		meaning(keys.pageDown, "more of the row's detail"),
+		keys.suspend,
+		meaning(keys.quit, "quit"),
+	)
+}
+
 func (h *home) setFilter(filter string) {
 	if filter != h.filter {
 		h.filter = filter
@@ -200,6 +225,9 @@ func (h *home) setFilter(filter string) {
 
 func (h *home) View() tea.View {
 	header := h.theme.Header(render.Header{Workflow: "home", Title: h.Project, Bare: true}, h.width)
+	if h.help.isOpen() {
+		return h.view(append([]string{header}, h.help.view(h.canvas, h.body())...))
+	}
 	box := h.pane.view(h.body(), true)
 	return h.view(slices.Concat([]string{header}, box, []string{h.footer()}))
 }
@@ -213,9 +241,10 @@ func (h *home) footer() string {
 	}
 	return footer(h.canvas,
 		hint{key: "enter", does: cmp.Or(h.selected().Opens, "open")},
+		hint{key: "n", does: "new"},
 		moveHint,
 		hint{key: "/", does: "filter"},
-		hint{key: "n", does: "new"},
+		hintFor(keys.help),
 		quitHint,
 	)
 }

@@ -39,6 +39,8 @@ func TestKeysOnTheHomeScreen(t *testing.T) {
 		{name: "every word must match", keys: "/ s space L I N enter", closes: true, chosen: "b"},
 		{name: "arrows move in a filter", keys: "/ s down enter", closes: true, chosen: "b"},
 		{name: "no match", keys: "/ z enter", shows: "Nothing matches."},
+		{name: "help", keys: "?", shows: "start a new workflow"},
+		{name: "help takes the keys", keys: "? n enter esc", shows: "1 gate waiting for you"},
 		{name: "esc clears", keys: "/ z esc enter", closes: true, chosen: "a"},
 	}
 	for _, c := range cases {

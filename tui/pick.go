@@ -1,12 +1,16 @@
 package tui
 
 import (
+	"strings"
+
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/gates"
+	"gatehouse/render"
 )
 
-// Pick asks a question that belongs to no session. It returns "" if the operator quits.
+// Pick asks a question that belongs to no session. It returns "" if the operator leaves it.
 func Pick(t Terminal, question gates.Gate, interrupted <-chan struct{}) (string, error) {
 	p := newPicker(question, interrupted)
 	err := t.run(p)
@@ -17,6 +21,7 @@ func Pick(t Terminal, question gates.Gate, interrupted <-chan struct{}) (string,
 type picker struct {
 	canvas
 	screen      *gateScreen
+	help        helpCover
 	interrupted <-chan struct{}
 	picked      string
 }
@@ -28,11 +33,24 @@ func newPicker(question gates.Gate, interrupted <-chan struct{}) *picker {
 
 func (p *picker) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, quitOn(p.interrupted)) }
 
+func (p *picker) body() canvas { return p.less(1) } // the header
+
 func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if leave := p.follow(msg); leave != nil {
 		return p, leave
 	}
-	answer, cmd := p.screen.update(msg, p.canvas)
+	if p.help.isOpen() {
+		return p, p.help.update(msg, p.body().less(1))
+	}
+	if press, ok := msg.(tea.KeyPressMsg); ok && p.isChoosing() {
+		switch {
+		case key.Matches(press, keys.back):
+			return p, tea.Quit
+		case key.Matches(press, keys.help):
+			return p, p.help.open(p.helpPage(), p.body().less(1))
+		}
+	}
+	answer, cmd := p.screen.update(msg, p.body())
 	if answer == nil {
 		return p, cmd
 	}
@@ -40,4 +58,30 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return p, tea.Quit
 }
 
-func (p *picker) View() tea.View { return p.view(p.screen.view(p.canvas)) }
+// isChoosing is true while the list has the focus. A question may have views to read too.
+func (p *picker) isChoosing() bool {
+	return !p.screen.reading && !p.screen.form.typing && p.screen.help == nil
+}
+
+func (p *picker) View() tea.View {
+	lines := []string{p.theme.Header(render.Header{Workflow: "question", Title: p.screen.gate.Title, Bare: true}, p.width)}
+	if p.help.isOpen() {
+		return p.view(append(lines, p.help.view(p.canvas, p.body().less(1))...))
+	}
+	lines = append(lines, p.screen.view(p.body())...)
+	if p.isChoosing() && p.screen.pane == nil {
+		confirm := hint{key: "enter", does: "confirm"}
+		lines[len(lines)-1] = footer(p.canvas, confirm, hint{key: "↑↓", does: "choose"}, backHint, hintFor(keys.help))
+	}
+	return p.view(lines)
+}
+
+func (p *picker) helpPage() string {
+	var b strings.Builder
+	writeQuestion(&b, p.screen.gate)
+	writeKeys(&b, "Keys", []key.Binding{
+		meaning(keys.up, "the choice above"), meaning(keys.down, "the choice below"), keys.number,
+		meaning(keys.enter, "confirm the selected choice"), meaning(keys.back, "leave, and change nothing"),
+	})
+	return b.String()
+}

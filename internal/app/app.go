@@ -38,7 +38,8 @@ type Person interface {
 	Attend(ctx context.Context, s *Session) (gates.State, error)
 	// Tell says how a session that was attended came out.
 	Tell(e Ending)
-	// Offer returns the hand-off that the person takes among an ending's offers, or nil. There is at least one.
+	// Offer shows a session that has just ended, and has views or offers. It returns the
+	// hand-off that the person takes among the offers, or nil.
 	Offer(ctx context.Context, e Ending) *gates.Handoff
 	// Pick asks a question that belongs to no session. It returns "" if the person leaves it.
 	Pick(ctx context.Context, question gates.Gate) (string, error)

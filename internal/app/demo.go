@@ -11,8 +11,10 @@ import (
 
 	"gatehouse/examples"
 	"gatehouse/gates"
+	"gatehouse/internal/app/history"
 	"gatehouse/internal/app/project"
 	"gatehouse/internal/git"
+	"gatehouse/store"
 )
 
 // A Demo is a workflow on the sample project. It runs on scripted replies unless it is given a model.
@@ -62,6 +64,53 @@ func (a *App) Demo(ctx context.Context, demo Demo, settings Settings) (Ending, e
 		task = tunable
 	}
 	s, err := d.create(ctx, task)
+	if err != nil {
+		return Ending{}, err
+	}
+	if a.caller.Person != nil {
+		a.rememberDemo(d.project.Root)
+	}
+	return a.run(ctx, s)
+}
+
+// rememberDemo lets the home screen offer the demo again, and forgets those that are finished or gone.
+func (a *App) rememberDemo(root string) {
+	left := a.leftovers()
+	finished := func(demo string) bool { return demo == root || len(unfinishedIn(demo)) == 0 }
+	left.Demos = slices.Insert(slices.DeleteFunc(left.Demos, finished), 0, root)
+	a.keep(left)
+}
+
+func unfinishedIn(root string) []gates.State {
+	states, _ := history.List(store.At(root)) // a temporary folder may be gone
+	return history.Unfinished(states)
+}
+
+// A DemoSession is in the sample project at Project.
+type DemoSession struct {
+	gates.State
+	Project string
+}
+
+// UnfinishedDemos returns the demos that a person started from this project, the latest first.
+func (a *App) UnfinishedDemos() []DemoSession {
+	var demos []DemoSession
+	for _, root := range a.leftovers().Demos {
+		for _, state := range unfinishedIn(root) {
+			demos = append(demos, DemoSession{State: state, Project: root})
+		}
+	}
+	return demos
+}
+
+// ResumeDemo goes on with one of the UnfinishedDemos.
+func (a *App) ResumeDemo(ctx context.Context, id string) (Ending, error) {
+	demos := a.UnfinishedDemos()
+	i := slices.IndexFunc(demos, func(d DemoSession) bool { return d.Session == id })
+	if i < 0 {
+		return Ending{}, gates.Errorf("session_not_found", "demo %s is finished, or its folder is gone; `gatehouse demo` starts another", id)
+	}
+	s, err := a.reopen(project.Locate(demos[i].Project, a.caller.Env), id, Settings{}, nil)
 	if err != nil {
 		return Ending{}, err
 	}

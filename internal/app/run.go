@@ -135,11 +135,19 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 		return next
 	}
 	person.Tell(e)
-	hasOffers := e.Over && len(e.Outcome.Offers) > 0
-	if next != nil || !hasOffers || stale || interrupted(ctx) {
+	if next != nil || !e.Over || stale || interrupted(ctx) {
 		return next
 	}
+	if len(e.Outcome.Offers) == 0 && !s.hasResultToRead(e) {
+		return nil
+	}
 	return person.Offer(ctx, e)
+}
+
+// hasResultToRead is false if no model was called, since the person then wrote all of it.
+// It is false too for a result that goes straight back to a session that waits for it.
+func (s *Session) hasResultToRead(e Ending) bool {
+	return len(e.Outcome.Views) > 0 && e.Usage.Calls > 0 && !s.parentWaits()
 }
 
 // onward returns the hand-off that a session's state calls for, or nil.

@@ -128,6 +128,9 @@ func valueOr(n *int, otherwise int) int {
 
 // rigor returns the one that was asked for, or else the project's, and where it came from.
 func (d *draft) rigor(asked string) (verify.Rigor, string, error) {
+	if d.chosenRigor != "" {
+		return d.chosenRigor, "chosen in the app", nil
+	}
 	var local config.Project
 	// A demo's settings are checked before it has a project.
 	if d.project.Top != "" {

@@ -10,6 +10,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
+	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
@@ -55,6 +56,8 @@ type draft struct {
 	demo         bool
 	settings     Settings
 	sight        Sight
+	// chosenRigor, if it is set, is the one that the operator picked in the start form.
+	chosenRigor verify.Rigor
 	// note is what the operator should know about how the session began, after any warnings.
 	note     string
 	warnings []string
@@ -79,15 +82,6 @@ func (a *App) Start(ctx context.Context, task Task, sight Sight, settings Settin
 	d.sight = sight
 	d.settings = settings
 	s, err := d.create(ctx, task)
-	if err != nil {
-		return Ending{}, err
-	}
-	return a.run(ctx, s)
-}
-
-// Take is Start for a task that is plain data, such as an offer or the answers to a form.
-func (a *App) Take(ctx context.Context, h gates.Handoff) (Ending, error) {
-	s, err := a.newDraft(a.Project()).take(ctx, h)
 	if err != nil {
 		return Ending{}, err
 	}

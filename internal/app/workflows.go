@@ -27,6 +27,8 @@ type Workflow struct {
 	Question string
 	// WeighsApproaches is true if the task comes with two or more ways to do it.
 	WeighsApproaches bool
+	// NeedsThought is true if the task is a thought file, and HasRigor if the rigor sets how much is done.
+	NeedsThought, HasRigor bool
 
 	revisions func(means) engine.Revisions
 	// take makes a task from plain data: a hand-off, a demo or a form. The file is as the caller would name it.
@@ -54,12 +56,13 @@ func Workflows() []Workflow {
 		},
 		{
 			Name: Solution{}.workflow(), Deed: "design a solution", Need: "I have a thought file, and want a design",
+			NeedsThought: true, HasRigor: true,
 			revisions: func(m means) engine.Revisions { return solution.Revisions(m.models) },
 			take:      takeSolution,
 		},
 		{
 			Name: Detail{}.workflow(), Deed: "work out a task in detail", Need: "I have a task, and want a blueprint",
-			Question:  "What is the task?",
+			Question: "What is the task?", HasRigor: true,
 			revisions: func(m means) engine.Revisions { return detail.Revisions(m.models) },
 			take:      takeDetail,
 		},

@@ -2,9 +2,7 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"gatehouse/internal/app/models"
@@ -35,9 +33,7 @@ type Whereabouts struct {
 	Worktree project.Mark `json:"worktree,omitzero"`
 }
 
-func memoryPath(env shell.Env, session string) string {
-	return xdgPath(env, "XDG_STATE_HOME", filepath.Join(".local", "state"), filepath.Join("sessions", session+".json"))
-}
+func memoryPath(env shell.Env, session string) string { return statePath(env, "sessions", session) }
 
 // Recall returns an empty memory of a session that this account does not know.
 func Recall(env shell.Env, session string) Memory {
@@ -59,18 +55,7 @@ func Forget(env shell.Env, session string) {
 
 // Save keeps m as the memory of a session.
 func (m Memory) Save(env shell.Env, session string) error {
-	path := memoryPath(env, session)
-	if path == "" {
-		return errors.New("there is no home folder")
-	}
-	data, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return store.WriteFile(path, data, 0o600)
+	return saveState(memoryPath(env, session), m)
 }
 
 // Choose returns this run's sources, and brings the memory up to date. A session

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"gatehouse/gates"
+	"gatehouse/internal/app"
+	"gatehouse/internal/shell"
+	"gatehouse/render"
+	"gatehouse/store"
+	"gatehouse/store/format/markdown"
+	"gatehouse/tui"
+)
+
+// conclude shows the closing screen, if there is somebody to leave it. It returns the offer
+// that is taken there. Otherwise it prints the commands that would start them.
+func (in *invocation) conclude(ctx context.Context, e app.Ending) *gates.Handoff {
+	offers := e.Outcome.Offers
+	if in.lingers() {
+		// If the terminal fails here, the session has still ended as it did.
+		taken, _ := tui.Conclude(in.terminal(), in.closing(e), ctx.Done())
+		if taken >= 0 {
+			return &offers[taken].Handoff
+		}
+	}
+	var commands []string
+	for _, o := range offers {
+		commands = append(commands, in.offerCommand(e, o.Handoff))
+	}
+	if len(commands) > 0 {
+		in.println(labelled(in.theme(), "To go on later:", commands...))
+	}
+	return nil
+}
+
+func (in *invocation) closing(e app.Ending) tui.Closing {
+	c := tui.Closing{
+		Header:  render.Header{Workflow: e.Workflow, Title: e.Title, Usage: e.Usage},
+		Message: e.Outcome.Message,
+		Warning: e.Status != gates.Done,
+		Views:   append(slices.Clone(e.Outcome.Views), in.summaryView(e)),
+	}
+	free := e.Demo && e.Usage.Scripted // such a demo goes on with scripted replies
+	for _, o := range e.Outcome.Offers {
+		offer := gates.Choice{Label: o.Label, Next: "Starts a " + o.Workflow + " session now."}
+		if estimate, err := in.app.Estimate(o.Workflow, ""); err == nil && !free {
+			offer.Estimate = &estimate
+		}
+		c.Offers = append(c.Offers, offer)
+	}
+	return c
+}
+
+// summaryView has what is printed on leaving: the summary, the files and the cost.
+func (in *invocation) summaryView(e app.Ending) gates.View {
+	var page markdown.Page
+	page.Paragraph(e.Note)
+	page.Raw(e.Outcome.Summary)
+	if files := in.filesWritten(e); len(files) > 0 {
+		page.Raw("## Files written")
+		page.Items(files)
+	}
+	page.Raw("## Cost")
+	page.Paragraph(spent(e))
+	return gates.Markdown("closing-summary", "Summary", page.String())
+}
+
+// offerCommand returns what starts an offer from the operator's shell.
+func (in *invocation) offerCommand(e app.Ending, h gates.Handoff) string {
+	file := filepath.Join(e.Dir, h.File)
+	if rel, ok := store.Within(in.shellDir, file); ok && in.shellProject() == e.Project {
+		file = rel
+	}
+	command := in.program(e.Project) + " " + h.Workflow + " " + shell.Quote(file)
+	if h.Slice != "" {
+		command += " --slice " + shell.Quote(h.Slice)
+	}
+	return command
+}

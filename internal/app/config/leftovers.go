@@ -1,0 +1,63 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"gatehouse/internal/shell"
+	"gatehouse/store"
+)
+
+// Leftovers are what this account began from a project, and no journal there holds.
+type Leftovers struct {
+	// Demos are the folders of sample projects, the latest first.
+	Demos []string `json:"demos,omitempty"`
+	// Task is what has been typed for a workflow that has not started.
+	Task string `json:"task,omitempty"`
+}
+
+func leftoversPath(env shell.Env, project string) string {
+	sum := sha256.Sum256([]byte(project))
+	return statePath(env, "projects", hex.EncodeToString(sum[:8]))
+}
+
+// LeftoversOf returns none if they cannot be read.
+func LeftoversOf(env shell.Env, project string) Leftovers {
+	f, err := store.ReadText(leftoversPath(env, project))
+	if err != nil {
+		return Leftovers{}
+	}
+	var l Leftovers
+	if err := json.Unmarshal([]byte(f.Text), &l); err != nil {
+		return Leftovers{}
+	}
+	return l
+}
+
+// Save keeps l as the leftovers of a project.
+func (l Leftovers) Save(env shell.Env, project string) error {
+	return saveState(leftoversPath(env, project), l)
+}
+
+// statePath returns where this account keeps one thing of a kind, or "" if there is no home.
+func statePath(env shell.Env, kind, name string) string {
+	return xdgPath(env, "XDG_STATE_HOME", filepath.Join(".local", "state"), filepath.Join(kind, name+".json"))
+}
+
+func saveState(path string, state any) error {
+	if path == "" {
+		return errors.New("there is no home folder")
+	}
+	data, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return store.WriteFile(path, data, 0o600)
+}
