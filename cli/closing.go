@@ -39,6 +39,7 @@ func (in *invocation) closing(e app.Ending) tui.Closing {
 	c := tui.Closing{
 		Header:  render.Header{Workflow: e.Workflow, Title: e.Title, Usage: e.Usage},
 		Message: e.Outcome.Message,
+		Sources: in.app.SourcesOf(e),
 		Warning: e.Status != gates.Done,
 		Views:   append(slices.Clone(e.Outcome.Views), in.summaryView(e)),
 	}

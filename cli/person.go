@@ -37,6 +37,7 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		Rewind:   rewind,
 		Env:      []string{shell.SessionVariable + "=" + before.Session},
 		Notice:   s.Notice(),
+		Sources:  s.Sources(),
 	}, running.Done())
 	return after, terminalFailed(err)
 }

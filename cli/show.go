@@ -42,7 +42,7 @@ func (in *invocation) show(ctx context.Context, what string) error {
 	case in.json:
 		printJSON(map[string][]gates.View{"views": views})
 	case in.ownsScreen():
-		return terminalFailed(tui.Show(in.terminal(), header, views, ctx.Done()))
+		return terminalFailed(tui.ShowCiting(in.terminal(), header, views, in.app.Sources(), ctx.Done()))
 	default:
 		printViews(views)
 	}

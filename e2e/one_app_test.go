@@ -121,21 +121,23 @@ func TestPlainSetsUpAndStartsAWorkflow(t *testing.T) {
 
 func TestAResultStaysOnScreenUnlessNobodyIsThere(t *testing.T) {
 	w := newWorld(t)
-	w.writeStage1(0, 1)
 	answer := func() *terminal {
-		app := w.open(80, 24, w.with("detail", "--stage1", stage1File, "--gate-only", "--decisions", fmt.Sprintf("answers-%d.json", len(w.env)))...)
-		app.gate("Fork 1 · 1 of 1")
+		o := w.begin("design", "Rotate secrets")
+		o = w.answer(o, ways["design"].answers[0]...)
+		app := w.open(80, 24, "resume")
+		app.gate(o.Gate.Title)
 		app.press("2", enter)
 		return app
 	}
 	app := answer()
-	app.see("What next?", "[Answers]", "1 Done", "q done")
-	app.fitsEverySize("Answers")
+	app.see("What next?", "[Document]", "1 Done", "q done")
+	app.fitsEverySize("[Document]")
 	app.pointAt("Summary")
-	app.see("Files written", "answers-0.json", "0 calls")
+	app.press("G")
+	app.see("Files written", "docs/design/rotate-secrets.md", " calls · ")
 	app.press(esc)
 	w.Equal(app.exit(), 0)
-	app.see("Files written:", "answers-0.json")
+	app.see("Files written:", "docs/design/rotate-secrets.md")
 	app.keptTheScreen()
 
 	w.env = []string{"CI=true"}

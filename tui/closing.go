@@ -19,6 +19,8 @@ type Closing struct {
 	Warning bool
 	// Views must not be empty.
 	Views []gates.View
+	// Sources, if it is set, opens the files that they cite.
+	Sources Sources
 	// Offers are the work that could be started next. They need no ids.
 	Offers []gates.Choice
 }
@@ -55,6 +57,7 @@ func newClosingScreen(c Closing, interrupted <-chan struct{}) *closingScreen {
 	}
 	gate := gates.Gate{Title: "What next?", Approval: true, Facts: []gates.Fact{status}, Choices: choices, Views: c.Views}
 	screen, listen := newGateScreen(gates.Opened{Gate: gate}, unasked)
+	screen.pane.citing(c.Sources, nil)
 	return &closingScreen{Closing: c, screen: screen, listen: listen, interrupted: interrupted, taken: nothing}
 }
 
@@ -94,7 +97,7 @@ func (s *closingScreen) takesCommands() bool { return s.screen.listening() && !s
 // leaves is true of Esc once there is no search to clear, and of Enter while no offer is selected.
 func (s *closingScreen) leaves(msg tea.KeyPressMsg) bool {
 	if key.Matches(msg, keys.back) {
-		return s.screen.pane.query == ""
+		return !s.screen.pane.takesEsc()
 	}
 	return key.Matches(msg, keys.enter) && !s.onOffer()
 }

@@ -67,6 +67,18 @@ func TestHomeKeepsItsCursorAndRingsForANewGate(t *testing.T) {
 	})
 }
 
+func TestEscLeavesAPicker(t *testing.T) {
+	alone(t, func(s *stage) {
+		p := newPicker(listOf(3), s.over)
+		s.start(p)
+		s.press("2 ? esc")
+		s.Equal(s.hasQuit(), false)
+		s.press("esc")
+		s.Equal(s.hasQuit(), true)
+		s.Equal(p.picked, "")
+	})
+}
+
 func TestAPickerListensAtOnce(t *testing.T) {
 	alone(t, func(s *stage) {
 		p := newPicker(listOf(3), s.over)

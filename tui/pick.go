@@ -27,6 +27,7 @@ type picker struct {
 }
 
 func newPicker(question gates.Gate, interrupted <-chan struct{}) *picker {
+	question.Back = true
 	screen, _ := newGateScreen(gates.Opened{Gate: question}, expected)
 	return &picker{screen: screen, interrupted: interrupted}
 }
@@ -42,11 +43,11 @@ func (p *picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if p.help.isOpen() {
 		return p, p.help.update(msg, p.body().less(1))
 	}
-	if press, ok := msg.(tea.KeyPressMsg); ok && p.isChoosing() {
-		switch {
-		case key.Matches(press, keys.back):
-			return p, tea.Quit
-		case key.Matches(press, keys.help):
+	switch msg := msg.(type) {
+	case backMsg:
+		return p, tea.Quit
+	case tea.KeyPressMsg:
+		if key.Matches(msg, keys.help) && p.isChoosing() {
 			return p, p.help.open(p.helpPage(), p.body().less(1))
 		}
 	}

@@ -112,8 +112,9 @@ func (q *questionScreen) react(msg tea.Msg) tea.Cmd {
 	case quietMsg:
 		return q.awaitQuiet()
 	case editedMsg:
-		q.edited(msg)
-		return nil
+		q.keyboard.lastEnter = time.Now() // the key that closed the editor must not send the text
+		_, q.problem = msg.take()
+		return msg.watch()
 	}
 	if q.help.isOpen() {
 		return q.help.update(msg, q.body())
@@ -127,15 +128,6 @@ func (q *questionScreen) react(msg tea.Msg) tea.Cmd {
 		q.point(msg)
 	}
 	return nil
-}
-
-func (q *questionScreen) edited(msg editedMsg) {
-	q.keyboard.lastEnter = time.Now() // the key that closed the editor must not send the text
-	if msg.err != nil {
-		q.problem = "The editor failed (" + msg.err.Error() + "), so the text is as it was. $EDITOR names another."
-		return
-	}
-	q.text.set(msg.text)
 }
 
 func (q *questionScreen) paste(text string) {

@@ -13,7 +13,12 @@ import (
 
 // Show opens views to read, with nothing to answer.
 func Show(t Terminal, header render.Header, views []gates.View, interrupted <-chan struct{}) error {
-	return t.run(&viewer{header: header, pane: newPane(views...), interrupted: interrupted})
+	return ShowCiting(t, header, views, nil, interrupted)
+}
+
+// ShowCiting is Show where the files that the views cite can be opened too.
+func ShowCiting(t Terminal, header render.Header, views []gates.View, sources Sources, interrupted <-chan struct{}) error {
+	return t.run(&viewer{header: header, pane: newPane(views...).citing(sources, nil), interrupted: interrupted})
 }
 
 type viewer struct {
@@ -38,7 +43,7 @@ func (v *viewer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if press, ok := msg.(tea.KeyPressMsg); ok && !v.pane.busy() {
 		link, indexed := v.indexedLine()
 		switch {
-		case key.Matches(press, keys.quit), key.Matches(press, keys.back) && v.pane.query == "":
+		case key.Matches(press, keys.quit), key.Matches(press, keys.back) && !v.pane.takesEsc():
 			return v, tea.Quit
 		case key.Matches(press, keys.help):
 			return v, v.help.open(viewerHelp(), v.body())

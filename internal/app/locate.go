@@ -150,3 +150,8 @@ func (a *App) folderIsGone(id string) bool {
 	at, err := a.locate(a.Project(), id, header)
 	return err == nil && at.missing
 }
+
+// SourcesOf returns the files of the folder that a session ended in.
+func (a *App) SourcesOf(e Ending) *Sources {
+	return &Sources{app: a, project: project.Locate(e.Project, a.caller.Env), dir: e.Dir}
+}
