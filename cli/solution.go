@@ -21,8 +21,9 @@ func (in *invocation) solutionCommand() *cobra.Command {
 	var flags startFlags
 	cmd := &cobra.Command{
 		Use: "solution [FILE]", GroupID: runGroup, Args: takes(0, 1, "one thought file"),
-		Short: "Turn a thought file into an approved, sliced and recorded design",
-		Long: "Models draft rival designs for a thought file, and the best is completed and checked.\n" +
+		Short: "Turn a thought file into an approved design, cut into slices to build",
+		Long: "A thought file states a problem and its requirements; `gatehouse clarify` writes one with you.\n" +
+			"Models draft rival designs for it, and the best is completed and checked.\n" +
 			"You approve the design and its slices, which go into NAME_DESIGN.md beside the file.\n" +
 			"Without FILE it takes the project's only *_THOUGHT.md, or asks which.",
 		Example: "  gatehouse solution Thoughts/retries_THOUGHT.md --base-url http://localhost:8080/v1 --model NAME",
@@ -48,10 +49,10 @@ func (in *invocation) solutionCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVar(&task.Thought, "thought", "", "the thought `FILE`, if it is not given as an argument")
 	set.StringVar(&input, "input", "", "take the settings from a JSON `FILE`, or - for standard input")
-	set.BoolVar(&task.Inline, "inline", false, "write the record, and print the Alternative as JSON")
-	set.BoolVar(&task.Standalone, "standalone", false, "print the Alternative as JSON, and change none of your files")
+	set.BoolVar(&task.Inline, "inline", false, "write the design file, and print the approved design as JSON")
+	set.BoolVar(&task.Standalone, "standalone", false, "print the approved design as JSON, and change none of your files")
 	set.BoolVar(&task.Worktree, "worktree", false, "work in the topic's own git worktree")
-	set.BoolVar(&task.Fresh, "fresh", false, "do not start from the Alternative that is in force")
+	set.BoolVar(&task.Fresh, "fresh", false, "do not start from the design that was approved last")
 	tuning.add(set)
 	flags.add(set)
 	return cmd
@@ -71,9 +72,9 @@ var (
 
 func (f *tuningFlags) add(set *pflag.FlagSet) {
 	set.StringVar(&f.rigor, "rigor", "", "how many models draft and check: thorough, standard (default), light or minimal")
-	set.IntVar(&f.routine, "routine", 1, "draft `N` candidates with the routine model (also --sonnet)")
-	set.IntVar(&f.capable, "capable", 1, "draft `N` candidates with the capable model (also --opus)")
-	set.IntVar(&f.candidates, "candidates", 0, "draft `N` candidates in all, half of them capable; beats the two above")
+	set.IntVar(&f.routine, "routine", 1, "draft `N` rival designs with the routine model (also --sonnet)")
+	set.IntVar(&f.capable, "capable", 1, "draft `N` rival designs with the capable model (also --opus)")
+	set.IntVar(&f.candidates, "candidates", 0, "draft `N` rival designs in all, half of them with the capable model; overrides the two above")
 	set.IntVar(&f.rounds, "rounds", 0, "give the ranking and final checks `N` rounds before asking you (default 2 and 1)")
 	set.IntVar(&f.mend, "mend", 1, "have the author mend findings `N` times before asking you; 0 asks first")
 	set.StringVar(&f.against, "against", "", "more `TEXT` to hold the ranking and final checks against")

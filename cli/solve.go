@@ -24,8 +24,8 @@ func (in *invocation) solveCommand() *cobra.Command {
 		Use: "solve OBJECTIVE", GroupID: runGroup,
 		Short: "Plan, try, verify and backtrack until a command passes",
 		Long: "Models edit a private copy of your files and run commands on it in a sandbox, while you keep working.\n" +
-			"An attempt that fails its check or breaks a red line is undone. What stands is applied to your work\n" +
-			"tree at the end. Nothing is staged or committed. With no sandbox, the work is done in your own tree.",
+			"An attempt that fails its check, or breaks a rule (a red line), is undone. What stands is applied to your\n" +
+			"work tree at the end. Nothing is staged or committed. With no sandbox, the work is done in your own tree.",
 		Example: "  gatehouse solve 'Make the import tests pass' --verify 'pytest tests/test_import.py' --red-line 'Add no dependency'\n" +
 			"  gatehouse solve --slice S1 --worktree",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,11 +36,11 @@ func (in *invocation) solveCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringArrayVar(&f.task.RedLines, "red-line", nil, "a rule that no change may break, as `TEXT`, or as '$ COMMAND' that must exit 0; repeatable")
 	set.StringVar(&f.task.Verify, "verify", "", "the `COMMAND` that exits 0 once the objective is reached (default: inferred)")
-	set.StringVar(&f.task.Budget, "budget", "", "plans, research rounds and alternatives, as `PxRxA` (default 3x3x5)")
+	set.StringVar(&f.task.Budget, "budget", "", "`PxRxA` allows P plans, R rounds of research for a step, and A attempts in a round (default 3x3x5)")
 	set.BoolVar(&f.task.Confirm, "confirm", false, "ask before carrying out each plan")
 	set.BoolVar(&f.task.DryRun, "dry-run", false, "plan and research, and change nothing")
 	set.BoolVar(&f.task.Auto, "auto", false, "skip and list whatever needs approval, and do not ask when every plan fails")
-	set.BoolVar(&f.task.ForceApprove, "force-approve", false, "apply edits that need approval, unless they are critical; it approves no command")
+	set.BoolVar(&f.task.ForceApprove, "force-approve", false, "apply edits that need approval, but not to secrets or what cannot be undone; it approves no command")
 	set.BoolVar(&f.task.Worktree, "worktree", false, "work in a git worktree of its own, which starts from HEAD")
 	set.BoolVar(&f.resume, "resume", false, "go on with the unfinished session")
 	set.BoolVar(&f.status, "status", false, "show where the latest session stands")

@@ -21,7 +21,7 @@ func (in *invocation) clarifyCommand() *cobra.Command {
 		Use: "clarify IDEA | --from FILE", GroupID: runGroup,
 		Short: "Turn an idea into a thought file, by a short interview",
 		Long: "A model reads the repository, asks only what would change the design, and drafts a thought file.\n" +
-			"You edit and lock each part. With --from, IDEA says what is to change in the file.",
+			"You edit and accept each part. With --from, IDEA says what is to change in the file.",
 		Example: "  gatehouse clarify 'Let customers pause their webhooks' --then solution\n" +
 			"  gatehouse clarify --from Thoughts/pause_THOUGHT.md\n  gatehouse clarify --blank 'Pause webhooks'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,7 +43,7 @@ func (in *invocation) detailCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "detail TASK | --stage1 FILE", GroupID: runGroup,
 		Short: "Research a task, settle its decisions, and write a blueprint",
-		Long: "A specialist studies the task and the repository. You accept or replace its assumptions and\n" +
+		Long: "A specialist model studies the task and the repository. You accept or replace its assumptions and\n" +
 			"make the real decisions, and it writes a blueprint that is checked against your answers.",
 		Example: "  gatehouse detail 'Retry failed webhooks for a day'\n  gatehouse detail --slice S2\n" +
 			"  gatehouse detail --stage1 notes/api-stage1.md --gate-only",
@@ -54,7 +54,7 @@ func (in *invocation) detailCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&task.Stage1, "stage1", "", "start from this research `FILE`")
-	set.BoolVar(&task.GateOnly, "gate-only", false, "stop once every item is answered; with --stage1 it needs no model")
+	set.BoolVar(&task.GateOnly, "gate-only", false, "stop once every question is answered, with no blueprint; with --stage1 it needs no model")
 	set.StringVar(&task.Decisions, "decisions", "", "the answers' `FILE` (default: NAME-decisions.json beside the research)")
 	set.StringVar(&task.Specialist, "specialist", "", "the specialist's `NAME`, or a file with its brief (default "+app.DefaultSpecialist+")")
 	set.StringVar(&task.Out, "out", "", "the `DIR` for the research and the answers (default docs/detail)")
@@ -92,8 +92,9 @@ func (in *invocation) councilCommand() *cobra.Command {
 	var flags startFlags
 	cmd := &cobra.Command{
 		Use: "council OUTCOME --approach TEXT --approach TEXT", GroupID: runGroup,
-		Short: "Have several lenses argue a fork, and then decide it yourself",
-		Long: "Members take positions blind, and a neutral facilitator has them settle what evidence can.\n" +
+		Short: "Have models argue between your approaches, and then decide yourself",
+		Long: "Each member is a model that judges by one concern, such as performance. They take positions\n" +
+			"without seeing each other, and a facilitator has them settle what evidence can.\n" +
 			"You see the cost first, and you make the decision. OUTCOME says what will be true, and not how.",
 		Example: "  gatehouse council 'Profile reads return in 50 ms' --approach 'Cache them' --approach 'Add an index'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -103,7 +104,7 @@ func (in *invocation) councilCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringArrayVar(&task.Approaches, "approach", nil, "one way to reach the outcome, as `TEXT`; give two or more")
-	set.StringArrayVar(&task.Lenses, "lens", nil, "a seat's `NAME`, or NAME=BRIEF; repeatable (default performance, maintainability and risk-security)")
+	set.StringArrayVar(&task.Lenses, "lens", nil, "the `NAME` of one member's concern, or NAME=BRIEF; repeatable (default performance, maintainability and risk-security)")
 	set.IntVar(&task.Rounds, "rounds", app.DefaultRounds, "stop after `N` rounds at most")
 	set.StringVar(&task.Plan, "plan", "", "add the decision to this `FILE` (default: a new record under "+madr.Folder+")")
 	flags.add(set)

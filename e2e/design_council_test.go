@@ -91,7 +91,7 @@ func TestACouncilTakesItsCapItsPlanAndAPauseFromFlags(t *testing.T) {
 	o := w.answer(w.council("--rounds", "1", "--plan", "PLAN.md"), "start", "--pause")
 	w.at(o, "paused")
 	o = w.answer(o, "continue")
-	w.Contains(o.shown(), "unresolved: the round cap is reached")
+	w.Contains(o.shown(), "no recommendation: the rounds ran out")
 	w.ended(w.answer(o, "B", "--text", "peaks hurt"), 0, "done", "")
 	w.Contains(w.Read("PLAN.md"), "# Plan\n\n## Decision: A status")
 }

@@ -113,7 +113,7 @@ func TestDetailWritesOneBlueprintForAnswersThatAreComplete(t *testing.T) {
 	o := w.begin("detail", "--stage1", stage1File)
 	w.at(o, "gate-complete", "continue", "restart")
 	w.finish(w.answer(o, "continue"))
-	w.Contains(w.Read("notes/blueprints/api.md"), "| D1 | Fork 1 | Right 1 | Option B, as recommended")
+	w.Contains(w.Read("notes/blueprints/api.md"), "| D1 | Fork 1 | Right 1 | Chosen as recommended")
 
 	again := w.begin("detail", "--stage1", stage1File)
 	w.ended(again, 0, "done", "")

@@ -1,6 +1,9 @@
 package agent
 
 import (
+	"fmt"
+	"strings"
+
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
@@ -8,13 +11,12 @@ import (
 // Lettered turns the options that a model offers into choices A, B and so on. A label
 // may be cut, so list has each in full, as markdown.
 func Lettered(options []string, next string) (choices []gates.Choice, list string) {
-	var items []string
+	var items strings.Builder
 	for n, option := range options {
-		letter := gates.Letter(n)
-		choices = append(choices, gates.Choice{ID: letter, Label: letter + ": " + Shorten(option, 100), Next: next})
-		items = append(items, "**"+letter+"** "+option)
+		choices = append(choices, gates.Choice{ID: gates.Letter(n), Label: Shorten(option, 100), Next: next})
+		fmt.Fprintf(&items, "%d. %s\n", n+1, markdown.Inline(option))
 	}
 	var p markdown.Page
-	p.Items(items)
+	p.Raw(items.String())
 	return choices, p.String()
 }

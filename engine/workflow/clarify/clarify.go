@@ -114,6 +114,6 @@ func (s *session) settledNames() []string {
 }
 
 func (s *session) stage(name string) {
-	stages := []string{"Reading", "Interview", "Drafts", "Lock", "File"}
+	stages := []string{"Reading", "Interview", "Drafts", "Sections", "File"}
 	s.run.Stage(gates.Timeline{Stages: stages, Current: slices.Index(stages, name)})
 }

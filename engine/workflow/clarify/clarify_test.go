@@ -62,12 +62,12 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 	at = r.AnswerText(at, "other", "Remind them after a day.")
 	for _, title := range []string{
 		"Accept the Problem? · 1 of 7",
-		"Lock the Guiding Policy? · 2 of 7",
-		"Lock the Desired Outcome? · 3 of 7",
-		"Lock the Desired Solution? · 4 of 7",
+		"Accept the Guiding Policy? · 2 of 7",
+		"Accept the Desired Outcome? · 3 of 7",
+		"Accept the Desired Solution? · 4 of 7",
 		"Accept the Scope? · 5 of 7",
 		"Accept the Q&A? · 6 of 7",
-		"Lock the Metrics? · 7 of 7",
+		"Accept the Metrics? · 7 of 7",
 	} {
 		r.At(at, "section", "lock", "edit", "request-changes")
 		r.Equal(at.Gate.Title, title)
@@ -101,10 +101,10 @@ func TestASkippedQuestionStaysOpen(t *testing.T) {
 
 func TestAnEditThatLeavesAFieldInvalidComesBackWithItsText(t *testing.T) {
 	r := newRunner(t)
-	at := r.Until(r.Start(newIdea), "Lock the Metrics")
+	at := r.Until(r.Start(newIdea), "Accept the Metrics")
 	at = r.AnswerText(at, "edit", "Fewer tickets")
 	r.At(at, "section")
-	r.Contains(at.Shown(), "Not taken", "no OMTM line")
+	r.Contains(at.Shown(), "Not accepted", "no OMTM line")
 	r.Equal(at.Gate.Choices[1].Text, "Fewer tickets")
 	at = r.AnswerText(at, "edit", "OMTM: tickets a month\n\n# Not a heading")
 	r.Ended(at, gates.Done, "")
@@ -114,7 +114,7 @@ func TestAnEditThatLeavesAFieldInvalidComesBackWithItsText(t *testing.T) {
 func TestARedraftSparesSettledSectionsAndTheOperatorsAnswers(t *testing.T) {
 	r := newRunner(t)
 	r.Model.Swaps("/redraft$", "A shop that takes its server down", "Another problem")
-	at := r.Until(r.Start(newIdea), "Lock the Guiding Policy")
+	at := r.Until(r.Start(newIdea), "Accept the Guiding Policy")
 	at = r.AnswerText(at, "request-changes", "Be stricter.")
 	r.Contains(r.Model.Prompt("section/guiding-policy/1/redraft"), "Be stricter.", "These are settled, and cannot change: Problem.")
 	r.Equal(viewIDs(at.Gate), []string{"guiding-policy", "changes", "file"})

@@ -76,7 +76,7 @@ func (s *session) changedGate(now string) *gates.Gate {
 			{
 				ID:    gates.Continue,
 				Label: "Continue",
-				Next:  "A section that you lock here replaces that section, edit and all. The rest of your edit stays.",
+				Next:  "A section that you accept here replaces that section, edit and all. The rest of your edit stays.",
 			},
 		},
 		Views: []gates.View{engine.Changes("What changed", s.original, now)},

@@ -91,7 +91,7 @@ func (s *session) interview() error {
 const skipQuestion = "skip"
 
 func (s *session) questionGate(q question, title string) gates.Gate {
-	suggested, list := agent.Lettered(q.Suggestions, "It goes into the Q&A, which you see before it is written.")
+	suggested, list := agent.Lettered(q.Suggestions, "It goes into the file's Q&A section, which you see before it is written.")
 	var p markdown.Page
 	p.Heading(3, q.Question)
 	p.Labelled("Why it matters:", q.Why)
@@ -104,7 +104,7 @@ func (s *session) questionGate(q question, title string) gates.Gate {
 		Kind:  "question",
 		Title: title,
 		Choices: append(suggested,
-			gates.SomethingElse(agent.Shorten(q.Question, 200), "Your words go into the Q&A."),
+			gates.SomethingElse(agent.Shorten(q.Question, 200), "Your words go into the file's Q&A section."),
 			gates.Choice{ID: skipQuestion, Label: "I do not know yet", Next: "The question stays open, and is no requirement."},
 		),
 		Views: views,

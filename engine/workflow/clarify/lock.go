@@ -14,7 +14,7 @@ import (
 
 // lock has the operator settle each section that is in question.
 func (s *session) lock() error {
-	s.stage("Lock")
+	s.stage("Sections")
 	all, err := s.toSettle()
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ type refusal struct{ problem, typed string }
 func (s *session) settle(section thought.Section, place string) error {
 	var refused refusal
 	for round := 1; ; round++ {
-		s.stage("Lock")
+		s.stage("Sections")
 		key := fmt.Sprintf("section/%s/%d", section.ID, round)
 		body := cmp.Or(s.drafts[section.Name], s.was(section.Name))
 		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, place, refused))
@@ -138,19 +138,18 @@ func (s *session) tryLock(section thought.Section, body string, at time.Time) st
 }
 
 func (s *session) sectionGate(section thought.Section, body, place string, refused refusal) gates.Gate {
-	verb := "Accept"
-	next := "It goes into the file as it is written here."
+	accept := gates.Choice{ID: lockSection, Label: "Accept it", Next: "It goes into the file as it is written here."}
 	if section.Locked {
-		verb = "Lock"
-		next = "No design may contradict it."
+		accept.Label = "Accept it as a fixed requirement"
+		accept.Next = "No design may contradict it, unless you allow that."
 	}
 	g := gates.Gate{
 		Kind:   "section",
-		Title:  fmt.Sprintf("%s the %s? · %s", verb, section.Name, place),
+		Title:  fmt.Sprintf("Accept the %s? · %s", section.Name, place),
 		Why:    "It gives " + section.Holds + ".",
 		Tracks: section.ID,
 		Choices: []gates.Choice{
-			{ID: lockSection, Label: verb + " it", Next: next},
+			accept,
 			{
 				ID:        editSection,
 				Label:     "Edit it",
@@ -165,13 +164,13 @@ func (s *session) sectionGate(section thought.Section, body, place string, refus
 				NeedsText: true,
 				Feedback:  true,
 				Prompt:    "What should change?",
-				Next:      "The sections after it may follow suit.",
+				Next:      "Sections that you have not yet accepted may change with it.",
 			},
 		},
 		Views: s.sectionViews(section, body),
 	}
 	if refused.problem != "" {
-		g.Facts = []gates.Fact{{Label: "Not taken", Value: refused.problem, Warning: true}}
+		g.Facts = []gates.Fact{{Label: "Not accepted", Value: refused.problem, Warning: true}}
 	}
 	if s.mayKeep(section.Name) {
 		keep := gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."}

@@ -9,7 +9,7 @@ import (
 // wholeRun sends one section back.
 func wholeRun(r *testkit.Runner) testkit.Stop {
 	r.Helper()
-	at := r.Until(r.Start(newIdea), "Lock the Guiding Policy")
+	at := r.Until(r.Start(newIdea), "Accept the Guiding Policy")
 	return r.Finish(r.AnswerText(at, "request-changes", "Be stricter."))
 }
 

@@ -94,5 +94,5 @@ func TestTheRevisionDecidesWhichSectionsAFileLacks(t *testing.T) {
 	at := r.Answer(r.Start(Input{From: oldFile}))
 	r.At(at, "section")
 	r.Equal(at.Gate.Title, "Accept the Scope? · 1 of 1")
-	r.Contains(r.Answer(at, "lock").Shown(), "Not taken it has no Out list")
+	r.Contains(r.Answer(at, "lock").Shown(), "Not accepted it has no Out list")
 }

@@ -96,10 +96,10 @@ func (s *session) debateOver() bool { return s.status != "" }
 func (s *session) roundKey() string { return fmt.Sprintf("round/%d", len(s.rounds)) }
 
 const (
-	stageFraming     = "Framing"
+	stageFraming     = "Set-up"
 	stagePositions   = "Positions"
 	stageFacilitator = "Facilitator"
-	stageCross       = "Cross-examination"
+	stageCross       = "Debate"
 	stageDecision    = "Decision"
 )
 

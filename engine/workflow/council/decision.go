@@ -46,17 +46,19 @@ func (s *session) decide() (gates.Outcome, error) {
 	default:
 		return gates.Outcome{}, engine.UnknownChoice(answer)
 	}
-	d.Record, err = s.writeRecord(s.record(d, answer))
+	record := s.record(d, answer)
+	d.Record, err = s.writeRecord(record)
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	return s.decided(d)
+	return s.decided(d, record)
 }
 
 // askRationale follows a decision in the operator's own words, which left no room for a reason.
 func (s *session) askRationale() (string, error) {
 	answer, err := engine.Ask(s.run, "decision/rationale", gates.Gate{
 		Kind:  "rationale",
+		Back:  true,
 		Title: "Why?",
 		Why:   "The record gives your reason with your decision.",
 		Choices: []gates.Choice{
@@ -79,9 +81,10 @@ func (s *session) askRationale() (string, error) {
 func (s *session) decisionGate() gates.Gate {
 	next := "You give your reason, and both go into " + cmp.Or(s.input.Plan, "a new record under "+madr.Folder) + "."
 	var choices []gates.Choice
-	for i, line := range s.input.lettered() {
+	for _, letter := range s.input.letters() {
+		// The members speak of an approach by its letter.
 		choices = append(choices, gates.Choice{
-			ID: gates.Letter(i), Label: agent.Shorten(line, 100), NeedsText: true,
+			ID: letter, Label: agent.Shorten(s.input.approach(letter), 100) + " (" + letter + ")", NeedsText: true,
 			Prompt: "Why? Finish the sentence: because…", Next: next,
 		})
 	}
@@ -103,7 +106,7 @@ func (s *session) decisionGate() gates.Gate {
 func (s *session) decisionFacts() []gates.Fact {
 	facts := []gates.Fact{s.adviceFact(), {Label: "Rounds", Value: fmt.Sprintf("%d of %d", len(s.rounds), s.input.Rounds)}}
 	if n := s.ungrounded(); n > 0 {
-		facts = append(facts, gates.Fact{Label: "Ungrounded", Value: gates.Count(n, "citation"), Warning: true})
+		facts = append(facts, gates.Fact{Label: "Evidence", Value: gates.Count(n, "citation") + " that the code does not bear out", Warning: true})
 	}
 	if n := len(s.input.Lenses) - len(s.present()); n > 0 {
 		facts = append(facts, gates.Fact{Label: "Absent", Value: gates.Count(n, "member"), Warning: true})
@@ -114,7 +117,7 @@ func (s *session) decisionFacts() []gates.Fact {
 func (s *session) adviceFact() gates.Fact {
 	letter := s.recommendation()
 	if letter == "" {
-		return gates.Fact{Label: "Council", Value: "unresolved: " + statusWords[s.status], Warning: true}
+		return gates.Fact{Label: "Council", Value: "no recommendation: " + statusWords[s.status], Warning: true}
 	}
 	advice := "recommends " + letter
 	if len(s.rounds.lastFacilitated().Synthesis.Disagreements) > 0 {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"gatehouse/gates"
+	"gatehouse/store/format/madr"
 	"gatehouse/store/format/markdown"
 )
 
@@ -16,8 +17,10 @@ type result struct {
 	Decision       *decision  `json:"decision"`
 }
 
-func (s *session) decided(d decision) (gates.Outcome, error) {
-	return s.ending(gates.Done, "Your decision is recorded in "+d.Record+".", &d)
+func (s *session) decided(d decision, record madr.Record) (gates.Outcome, error) {
+	o, err := s.ending(gates.Done, "Your decision is recorded in "+d.Record+".", &d)
+	o.Views = append([]gates.View{gates.Markdown("record", "Record", record.Body(1))}, o.Views...)
+	return o, err
 }
 
 // undecided ends a session that the operator declined, stopped, or left without a decision.
@@ -50,7 +53,7 @@ func (s *session) ending(status gates.Status, message string, d *decision) (gate
 	var views []gates.View
 	if len(s.rounds) > 0 {
 		summary.Raw(s.findings())
-		views = s.debateViews()
+		views = s.decisionViews()
 	}
 	return gates.Outcome{Status: status, Message: message, Summary: summary.String(), Result: data, Views: views}, nil
 }

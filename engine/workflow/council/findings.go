@@ -76,7 +76,7 @@ func agreementLines(agreements []agreement) []string {
 	for _, a := range agreements {
 		basis := "by evidence"
 		if a.Basis == byCapitulation {
-			basis = "! by capitulation"
+			basis = "! somebody gave way without evidence"
 		}
 		lines = append(lines, fmt.Sprintf("%s (%s; %s) %s", a.Point, strings.Join(a.Seats, ", "), basis, a.Evidence))
 	}

@@ -46,7 +46,7 @@ func (s *session) openingGate() gates.Gate {
 		Kind:     "council-opening",
 		Approval: true,
 		Title:    "Convene this council?",
-		Why:      "No model has been called yet.",
+		Why:      "Models argue over your approaches, and then you decide. None has been called yet.",
 		Facts:    facts,
 		Choices: []gates.Choice{
 			{ID: start, Label: "Start", Next: "Each member takes a position without seeing the others."},
@@ -85,10 +85,12 @@ func (s *session) framingView(giveaway string) gates.View {
 	p.Heading(3, "Outcome")
 	p.Body(s.input.Outcome)
 	p.List(3, "Approaches", s.input.lettered())
-	p.List(3, "Seats", seats)
+	p.Heading(3, "Seats")
+	p.Paragraph("In each seat a member, which is a model, judges by one concern. A facilitator, which takes no side, sums up each round.")
+	p.Items(seats)
 	p.Heading(3, "Cost")
 	p.Paragraph(turns + " " + caveat)
-	return gates.Markdown("framing", "Framing", p.String())
+	return gates.Markdown("framing", "Proposal", p.String())
 }
 
 // mostTurns counts every seat and the facilitator in every round, and one challenge.

@@ -185,7 +185,7 @@ func questionGate(l Lens, question string) gates.Gate {
 	return gates.Gate{
 		Kind:  "member-question",
 		Title: "A member needs to know something",
-		Why:   "The " + l.Name + " lens cannot take a position without it.",
+		Why:   "The member for " + l.Name + " cannot take a position without it.",
 		Choices: []gates.Choice{
 			{
 				ID: gates.Other, Label: "Answer", NeedsText: true, Prompt: agent.Shorten(question, 200),

@@ -107,9 +107,12 @@ func (s *session) option(letter string) madr.Option {
 	return o
 }
 
+// unresolvedWords are the record's, for a debate that ended with no recommendation.
+var unresolvedWords = map[string]string{deadlock: "deadlock", capped: "the round cap is reached"}
+
 // history says what the council advised, who decided, and what a reader should allow for.
 func (s *session) history(date string, answer gates.Answer) []string {
-	advice := "was unresolved (" + statusWords[s.status] + ")"
+	advice := "was unresolved (" + unresolvedWords[s.status] + ")"
 	if letter := s.recommendation(); letter != "" {
 		advice = "recommended “" + s.input.approach(letter) + "”"
 	}

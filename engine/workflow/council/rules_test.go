@@ -140,16 +140,16 @@ func TestEvidenceIsMarkedWithWhatCodeFinds(t *testing.T) {
 		}
 		return []repo.Passage{{Path: "app.py", From: 7, To: 7, Lines: []string{"rows = db.execute(query)"}}}, nil
 	}
-	const misquoted = "**! Ungrounded:** It reads (it cites app.py:7, but that line does not have the words quoted)"
+	const misquoted = "**! The code does not show this:** It reads (it cites app.py:7, but that line does not have the words quoted)"
 	for _, c := range []struct{ name, source, quote, want string }{
 		{name: "a true quote, in other spacing", source: "app.py:7", quote: "DB execute", want: "It reads (`app.py:7`)"},
-		{name: "an inference", source: "none", want: "It reads (inference)"},
-		{name: "no source", want: "It reads (inference)"},
+		{name: "an inference", source: "none", want: "It reads (reasoning, with no source)"},
+		{name: "no source", want: "It reads (reasoning, with no source)"},
 		{name: "a false quote", source: "app.py:7", quote: "redis.get", want: misquoted},
 		{name: "a quote with no words", source: "app.py:7", quote: "(", want: misquoted},
 		{
 			name: "a false line", source: "app.py:99", quote: "db",
-			want: "**! Ungrounded:** It reads (it cites app.py:99, but there is no such line)",
+			want: "**! The code does not show this:** It reads (it cites app.py:99, but there is no such line)",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -112,16 +112,17 @@ func (s *session) offeredLenses() []Lens {
 
 func seatsGate(offered []Lens, seated []string) gates.Gate {
 	var choices []gates.Choice
-	view := gates.Table("lenses", "Lenses", "Lens", "Looks at")
+	view := gates.Table("lenses", "Seats", "Seat", "Looks at")
 	for _, l := range offered {
 		choices = append(choices, gates.Choice{ID: l.Name, Label: l.Name, Next: l.Brief, Selected: slices.Contains(seated, l.Name)})
 		view.Add(markdown.Inline(l.Brief), l.Name, l.Brief)
 	}
 	return gates.Gate{
 		Kind:     "council-seats",
+		Back:     true,
 		Multiple: true,
-		Title:    "Which lenses get a seat?",
-		Why:      "Pick at least two.",
+		Title:    "Which seats does the council have?",
+		Why:      "The member in each judges by one concern. Pick at least two.",
 		Choices:  choices,
 		Views:    []gates.View{view},
 	}
@@ -134,11 +135,11 @@ func (s *session) seatsChoice() gates.Choice {
 func (s *session) roundsChoice() gates.Choice {
 	return gates.Choice{
 		ID:        changeRounds,
-		Label:     "Change the round cap",
+		Label:     "Change the number of rounds",
 		NeedsText: true,
 		Most:      s.revision.maxRounds,
 		Prompt:    fmt.Sprintf("At most how many rounds? (1 to %d)", s.revision.maxRounds),
-		Next:      "A lower cap costs less, and may leave more unresolved.",
+		Next:      "Fewer rounds cost less, and may leave more unresolved.",
 	}
 }
 
@@ -146,7 +147,7 @@ func (s *session) pausedGate() gates.Gate {
 	return gates.Gate{
 		Kind:  "paused",
 		Title: "Go on with the council?",
-		Why:   "You paused it. A change holds from the next dispatch.",
+		Why:   "You paused it. A change holds from the next model call on.",
 		Facts: []gates.Fact{
 			{Label: "Round", Value: fmt.Sprintf("%d of at most %d", len(s.rounds), s.input.Rounds)},
 			{Label: "Seats", Value: strings.Join(s.input.seats(), ", ")},

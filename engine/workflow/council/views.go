@@ -10,10 +10,10 @@ import (
 )
 
 var statusWords = map[string]string{
-	converged:    "converged",
+	converged:    "the evidence favours one approach",
 	anotherRound: "another round is needed",
-	deadlock:     "deadlock",
-	capped:       "the round cap is reached",
+	deadlock:     "more evidence would not settle it",
+	capped:       "the rounds ran out",
 }
 
 func (s *session) debateViews() []gates.View { return []gates.View{s.positionsView(), s.movesView()} }
@@ -76,9 +76,9 @@ func objectionsText(p *position) string {
 func (e evidence) String() string {
 	switch {
 	case e.Ungrounded != "":
-		return fmt.Sprintf("**! Ungrounded:** %s (it cites %s, but %s)", e.Claim, e.Source, e.Ungrounded)
+		return fmt.Sprintf("**! The code does not show this:** %s (it cites %s, but %s)", e.Claim, e.Source, e.Ungrounded)
 	case e.Source == noSource:
-		return e.Claim + " (inference)"
+		return e.Claim + " (reasoning, with no source)"
 	default:
 		return e.Claim + " (" + markdown.Code(e.Source) + ")"
 	}
@@ -86,7 +86,7 @@ func (e evidence) String() string {
 
 // movesView shows who moved in which round, and why.
 func (s *session) movesView() gates.View {
-	v := gates.Table("moves", "Moves", "Round", "Seat", "Position", "Why")
+	v := gates.Table("moves", "Rounds", "Round", "Seat", "Position", "Why")
 	for n, r := range s.rounds {
 		number := strconv.Itoa(n + 1)
 		earlier := s.rounds[:n]

@@ -153,7 +153,7 @@ func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
 	g.Tracks = documentViewID
 	g.Facts = append(g.Facts, gates.Fact{Label: "Open issues", Value: s.progress.trend() + ", round by round"})
 	if s.ownKind {
-		g.Facts = append(g.Facts, gates.Fact{Label: "Reviewed by", Value: "its own kind of model"})
+		g.Facts = append(g.Facts, gates.Fact{Label: "Reviewer", Value: "same model family as the writer"})
 	}
 	return engine.Ask(s.run, key, g)
 }

@@ -142,10 +142,10 @@ func TestTheTableMarksTheIssuesThatWait(t *testing.T) {
 		rows = append(rows, strings.Join(row.Cells, "|"))
 	}
 	testkit.T{TB: t}.Equal(rows, []string{
-		"I2|minor|! stalemate|Overview|",
+		"I2|minor|! in dispute|Overview|",
 		"I4|minor|! open|Overview|",
 		"I1|minor|ruled by you|Overview|",
-		"I3|minor|won't fix|Overview|",
+		"I3|minor|declined|Overview|",
 	})
 }
 
@@ -260,4 +260,23 @@ func TestACouncilsResultIsPutBesideTheStalemate(t *testing.T) {
 			is.Equal(against, c.against)
 		})
 	}
+}
+
+func TestAnIssueThatWaitsIsPinnedBesideItsPassage(t *testing.T) {
+	s := session{doc: "# Rotation\n\n## Overview\n\nSign with **both** secrets.\n"}
+	for _, i := range []issue{
+		{Section: "Overview", Quote: "with both secrets", Description: "Receivers reject it."},
+		{Section: "Overview", Quote: "words that have gone", Description: "It is vague."},
+		{Section: wholeDocument, Description: "It has no roll-out."},
+		{Section: "Overview", Quote: "Sign", Description: "It was wrong."},
+	} {
+		i.Severity = "major"
+		s.ledger.add(i, 1)
+	}
+	s.ledger.get("I4").close("It is mended.")
+	testkit.T{TB: t}.Equal(s.documentView(s.doc).Pins, []gates.Pin{
+		{Label: "I1 · major · open", Text: "Receivers reject it.", Quote: "with both secrets"},
+		{Label: "I2 · major · open", Text: "It is vague.", Quote: "Overview"},
+		{Label: "I3 · major · open", Text: "It has no roll-out."},
+	})
 }

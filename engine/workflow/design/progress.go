@@ -105,7 +105,7 @@ func progressChoices() []gates.Choice {
 	return []gates.Choice{
 		{ID: gates.Continue, Label: "Go on", Next: "The writer answers the open issues, and the reviewer looks again."},
 		{
-			ID: steer, Label: "Steer them", NeedsText: true, Feedback: true, Prompt: "What should the writer and the reviewer know?",
+			ID: steer, Label: "Give them a direction", NeedsText: true, Feedback: true, Prompt: "What should the writer and the reviewer know?",
 			Next: "Both get your words in every round from now on.",
 		},
 		{ID: stop, Label: "Stop here", Next: "The document is written as it stands, marked unapproved, with its open issues."},

@@ -56,7 +56,7 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 		Message: message,
 		Summary: s.summarise(message, r),
 		Result:  data,
-		Views:   append([]gates.View{documentView(doc), gates.Graph(planOf(r.PRs))}, s.ledgerViews()...),
+		Views:   append([]gates.View{s.documentView(doc), gates.Graph(planOf(r.PRs))}, s.ledgerViews()...),
 	}, nil
 }
 
@@ -128,7 +128,7 @@ func (s *session) summarise(message string, r result) string {
 		questions,
 	}
 	if s.ownKind {
-		facts = append(facts, "A model reviewed its own kind")
+		facts = append(facts, s.revision.kinshipNote)
 	}
 	var p markdown.Page
 	p.Heading(2, message)

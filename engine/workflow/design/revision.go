@@ -30,6 +30,8 @@ type revision struct {
 	alike func(a, b string) bool
 	// Replay rebuilds the document and reads it again, to raise issues and to open gates.
 	read reader
+	// kinshipNote tells, in the summary, that reviewer and writer have one maker.
+	kinshipNote string
 }
 
 // A reader finds the parts of a document that code acts on.

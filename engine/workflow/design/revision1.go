@@ -22,6 +22,7 @@ func revision1() revision {
 			prs:       designdoc.Document.PRs,
 			questions: designdoc.Document.Questions,
 		},
+		kinshipNote: "A model reviewed its own kind",
 	}
 }
 

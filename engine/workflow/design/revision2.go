@@ -9,5 +9,6 @@ func revision2() revision {
 	rev.reviserAlwaysLooks = true
 	rev.reviserTurns = 2
 	rev.followsWindow = true
+	rev.kinshipNote = "Reviewer and writer are of the same model family, so they may miss the same things; --checker-model names another"
 	return rev
 }

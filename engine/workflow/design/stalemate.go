@@ -70,13 +70,13 @@ func rule(i *issue, answer gates.Answer) error {
 func (s *session) stalemateGate(title string, i *issue) gates.Gate {
 	council := gates.Choice{
 		ID: hearCouncil, Label: "Hear a council first",
-		Next: "It quotes its cost before it starts. Then this question comes back, with what the council found.",
+		Next: "Several models argue it out, once you have seen the cost. Then this question comes back, with what they found.",
 	}
 	return gates.Gate{
 		Kind:     "stalemate",
 		Approval: true,
 		Title:    title,
-		Why:      "They have disagreed twice. Your ruling is final.",
+		Why:      "The writer declined a change, and the reviewer insists. Your ruling is final.",
 		Choices:  append(rulingChoices(), council),
 		Views:    []gates.View{disputeView(s.doc, i)},
 	}

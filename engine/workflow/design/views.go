@@ -12,20 +12,44 @@ import (
 const documentViewID = "document"
 
 // views are on screen during the work, and at every gate.
-func (s *session) views() []gates.View { return append(s.ledgerViews(), documentView(s.doc)) }
+func (s *session) views() []gates.View { return append(s.ledgerViews(), s.documentView(s.doc)) }
 
-func documentView(doc designdoc.Document) gates.View {
-	return gates.Markdown(documentViewID, "Document", string(doc))
+// documentView pins each issue that still needs somebody beside its passage.
+func (s *session) documentView(doc designdoc.Document) gates.View {
+	v := gates.Markdown(documentViewID, "Document", string(doc))
+	for _, i := range s.ledger.where((*issue).waiting) {
+		v.Pins = append(v.Pins, i.pin(doc))
+	}
+	return v
+}
+
+// pin falls back on the heading of the issue's section.
+func (i *issue) pin(doc designdoc.Document) gates.Pin {
+	var p markdown.Page
+	p.Paragraph(i.Description)
+	p.Labelled("Your ruling:", i.Ruling)
+	pin := gates.Pin{Label: i.ID + " · " + i.Severity + " · " + statusWords[i.Status], Text: strings.TrimSpace(p.String())}
+	if i.quoteStands(doc) {
+		pin.Quote = i.Quote
+	} else if _, found := doc.Section(i.Section); found {
+		pin.Quote = i.Section
+	}
+	return pin
+}
+
+// quoteStands reports whether the document still has the words that the issue is about.
+func (i *issue) quoteStands(doc designdoc.Document) bool {
+	return i.Quote != "" && strings.Contains(gates.Letters(string(doc)), gates.Letters(i.Quote))
 }
 
 var statusWords = map[string]string{
 	open:      "open",
-	addressed: "addressed",
-	wontfix:   "won't fix",
+	addressed: "changed",
+	wontfix:   "declined",
 	needsUser: "for you",
-	disputed:  "stalemate",
+	disputed:  "in dispute",
 	resolved:  "resolved",
-	accepted:  "won't fix, agreed",
+	accepted:  "declined, agreed",
 	ordered:   "your ruling",
 	ruled:     "ruled by you",
 }
@@ -79,8 +103,7 @@ func disputeView(doc designdoc.Document, i *issue) gates.View {
 func passage(doc designdoc.Document, i *issue) string {
 	var p markdown.Page
 	p.Heading(3, fmt.Sprintf("%s · %s · %s", i.ID, i.Severity, i.Section))
-	quoteStands := i.Quote != "" && strings.Contains(gates.Letters(string(doc)), gates.Letters(i.Quote))
-	if quoteStands {
+	if i.quoteStands(doc) {
 		p.Quote(i.Quote)
 	} else if section, ok := doc.Section(i.Section); ok {
 		p.Quote(section.Body)

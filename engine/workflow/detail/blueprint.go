@@ -64,6 +64,7 @@ func (s *session) newAuthor() *author {
 			task:     s.sheet.research.Task,
 			criteria: s.sheet.research.Criteria,
 			answers:  answers,
+			source:   s.revision.words.source,
 			notes: []string{
 				"Specialist: " + s.input.Specialist,
 				"Research: " + s.input.Stage1,
@@ -102,7 +103,7 @@ func (a *author) write(key string, findings []verify.Finding) (verify.Subject, e
 	a.stage(stageCheck)
 	a.latest = &reply.Value
 	b := a.latest.assemble(a.basis)
-	return verify.Subject{Artifact: b.Text(), Author: reply.Model, Views: verify.Showing(blueprintView(b), a.answersView())}, nil
+	return verify.Subject{Artifact: b.Text(), Author: reply.Model, Views: verify.Showing(blueprintView(b.Text()), a.answersView())}, nil
 }
 
 // honourCheck asks whether the blueprint does what the operator answered.
@@ -139,7 +140,7 @@ func honourClaims(answers []resolution) []verify.Claim {
 
 // withRecord adds what happened in the session: who could look, the check, the notes and the operator's comments.
 func (s *session) withRecord(b blueprint.Blueprint, check verify.Report) blueprint.Blueprint {
-	b.Notes = slices.Concat(b.Notes, []string{s.caller.Sight(s.grounded)}, checkLines(check), s.notes)
+	b.Notes = slices.Concat(b.Notes, []string{s.caller.Sight(s.grounded)}, s.revision.words.checkLines(check), s.notes)
 	b.Scripted = s.run.Usage().Scripted
 	b.Comments = agent.Lines(s.run.Comments())
 	for _, line := range check.Unresolved() {
@@ -149,12 +150,23 @@ func (s *session) withRecord(b blueprint.Blueprint, check verify.Report) bluepri
 }
 
 func checkLines(r verify.Report) []string {
-	lines := []string{fmt.Sprintf("Blueprint check: %s, %s, by %s", r.Verdict(), r.Found(), r.Checkers())}
-	for _, answer := range r.Decisions {
-		lines = append(lines, "It did not pass, and the operator chose "+answer.Choice()+answer.Mark())
+	standing := "passed"
+	if !r.Passed() {
+		standing = "did not pass"
+	}
+	lines := []string{fmt.Sprintf("The blueprint check %s, with %s. It was made by %s", standing, r.Found(), r.Who())}
+	if caveat := r.Caveat(); caveat != "" {
+		lines = append(lines, caveat)
+	}
+	for i, answer := range r.Decisions {
+		did := "asked for another round"
+		if i == len(r.Decisions)-1 && !r.Passed() {
+			did = "went on without a pass"
+		}
+		lines = append(lines, "The check stopped the work, and the operator "+did+answer.Mark())
 	}
 	for _, f := range r.Advisory {
-		lines = append(lines, "Advisory: "+f.Line())
+		lines = append(lines, "A minor finding: "+f.Line())
 	}
 	return lines
 }

@@ -265,7 +265,7 @@ func TestAnotherToolsCompleteFileIsConfirmedAndLeftAlone(t *testing.T) {
 	at := r.Start(onStage1())
 	r.At(at, "gate-complete", "continue", "restart")
 	r.Finish(r.Answer(at, "continue"))
-	r.Contains(r.Read(blueprintFile), "| D1 | Fork 1 | Right 1 | Option B, as recommended |")
+	r.Contains(r.Read(blueprintFile), "| D1 | Fork 1 | Right 1 | Chosen as recommended |")
 	r.Equal(r.Read(decisionsFile), theirs)
 
 	again := r.Start(onStage1())
@@ -299,13 +299,13 @@ func TestTheBlueprintHonoursTheAnswers(t *testing.T) {
 	text := r.Read(blueprintFile)
 	r.Equal(strings.Count(text, "\n## "), 9)
 	r.Contains(text,
-		"| A2 | Habit 2 | My ¦ way | Promoted",
+		"| A2 | Habit 2 | My ¦ way | The operator's own answer, in place of the default",
 		"| D2 | Fork 2 | Fly | The operator's own answer",
-		"| D3 | Fork 3 | Back | Option C, over the recommendation",
+		"| D3 | Fork 3 | Back | Chosen over the recommendation",
 	)
 	_, openItems, _ := strings.Cut(text, "## 8. Open Items")
 	r.Contains(openItems, "A batch holds 100 rows")
-	r.Contains(at.Outcome.Summary, "A batch holds 100 rows", "5 answers: 2 as the specialist proposed (0 of those at triage), 3 otherwise")
+	r.Contains(at.Outcome.Summary, "A batch holds 100 rows", "5 answers: 2 as recommended, 3 otherwise")
 }
 
 func TestProceedingWithoutAPassListsTheFindingsAsOpenItems(t *testing.T) {
@@ -321,7 +321,7 @@ func TestProceedingWithoutAPassListsTheFindingsAsOpenItems(t *testing.T) {
 	r.Result(r.Answer(at, "proceed"), &got)
 	r.Equal(got.Verdict, "ESCALATE")
 	r.Contains(strings.Join(got.OpenItems, "\n"), "Unresolved by the check: It turns left.")
-	r.Contains(r.Read(blueprintFile), "Unresolved by the check: It turns left.", "the operator chose proceed")
+	r.Contains(r.Read(blueprintFile), "Unresolved by the check: It turns left.", "the operator went on without a pass")
 }
 
 func TestEditedResearchIsAskedAbout(t *testing.T) {

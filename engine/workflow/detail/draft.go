@@ -54,6 +54,8 @@ type basis struct {
 	task     string
 	criteria []string
 	answers  []resolution
+	// source says where an answer came from.
+	source func(resolution) string
 	// notes say where the blueprint came from.
 	notes []string
 }
@@ -136,7 +138,7 @@ func (d *draft) assemble(from basis) blueprint.Blueprint {
 		Handoff:     d.Handoff,
 	}
 	for _, r := range from.answers {
-		b.Answers = append(b.Answers, blueprint.Answer{ID: r.ID, Title: r.Title, Resolution: r.words(), Source: r.source()})
+		b.Answers = append(b.Answers, blueprint.Answer{ID: r.ID, Title: r.Title, Resolution: r.words(), Source: from.source(r)})
 	}
 	for _, p := range d.Parts {
 		b.Parts = append(b.Parts, blueprint.Part(p))

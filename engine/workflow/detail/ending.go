@@ -29,13 +29,17 @@ func (s *session) nothingToDo() (gates.Outcome, error) {
 	r := s.result()
 	r.Blueprint = new(s.input.Blueprint())
 	message := s.input.Blueprint() + " exists already, so nothing was done. To have it written again, move it away."
-	return r.done(message, markdown.Inline(message))
+	text, err := s.run.Read(s.input.Blueprint())
+	if err != nil {
+		return gates.Outcome{}, err
+	}
+	return r.done(message, markdown.Inline(message), blueprintView(text))
 }
 
 // gateComplete ends a session that was only to ask.
 func (s *session) gateComplete() (gates.Outcome, error) {
 	r := s.result()
-	message := fmt.Sprintf("The gate is complete: %s answers %s.", s.input.Decisions, s.sheet.progress())
+	message := fmt.Sprintf("%s: %s answers %s.", s.revision.words.answered, s.input.Decisions, s.sheet.progress())
 	return r.done(message, s.summary(r, message, s.notes), s.answersView())
 }
 
@@ -45,8 +49,8 @@ func (s *session) blueprintWritten(w written) (gates.Outcome, error) {
 	r.Verdict = new(w.check.Verdict())
 	r.OpenItems = append(r.OpenItems, w.blueprint.OpenItems...)
 	message := "The blueprint is in " + w.path + "."
-	notes := slices.Concat(checkLines(w.check), s.notes)
-	return r.done(message, s.summary(r, message, notes), s.answersView(), blueprintView(w.blueprint))
+	notes := slices.Concat(s.revision.words.checkLines(w.check), s.notes)
+	return r.done(message, s.summary(r, message, notes), blueprintView(w.blueprint.Text()), s.answersView())
 }
 
 func (r result) done(message, summary string, views ...gates.View) (gates.Outcome, error) {
@@ -55,6 +59,17 @@ func (r result) done(message, summary string, views ...gates.View) (gates.Outcom
 		return gates.Outcome{}, err
 	}
 	return gates.Outcome{Status: gates.Done, Message: message, Summary: summary, Result: data, Views: views}, nil
+}
+
+// A tally counts the answers that follow the research, those of them that triage settled, and the rest.
+type tally struct{ proposed, triaged, otherwise int }
+
+func (t tally) String() string {
+	text := fmt.Sprintf("%s: %d as recommended", gates.Count(t.proposed+t.otherwise, "answer"), t.proposed)
+	if t.triaged > 0 {
+		text += fmt.Sprintf(" (you left %d to the recommendation)", t.triaged)
+	}
+	return text + fmt.Sprintf(", %d otherwise", t.otherwise)
 }
 
 func (s *session) summary(r result, message string, notes []string) string {
@@ -68,12 +83,11 @@ func (s *session) summary(r result, message string, notes []string) string {
 			triaged++
 		}
 	}
-	tally := fmt.Sprintf("%s: %d as the specialist proposed (%d of those at triage), %d otherwise",
-		gates.Count(len(r.Answers), "answer"), len(r.Answers)-len(departures), triaged, len(departures))
+	count := tally{proposed: len(r.Answers) - len(departures), triaged: triaged, otherwise: len(departures)}
 
 	var p markdown.Page
 	p.Heading(2, message)
-	p.Items(append([]string{tally}, notes...))
+	p.Items(append([]string{s.revision.words.tally(count)}, notes...))
 	p.Paragraph(s.caller.BlindedNote())
 	p.List(3, "Where you chose otherwise", departures)
 	p.List(3, "Open items", r.OpenItems)

@@ -29,7 +29,7 @@ func assumptionsGate(open []stage1.Assumption) gates.Gate {
 	return gates.Gate{
 		Kind:  "assumptions",
 		Title: fmt.Sprintf("Are these assumptions right? · %d in all", len(open)),
-		Why:   "The specialist saw one sensible default for each.",
+		Why:   "The model that did the research saw one sensible default for each.",
 		Choices: []gates.Choice{
 			{ID: acceptAll, Label: "Accept them all", Next: "Each default stands as it is written here."},
 			{ID: reviewSome, Label: "Review some of them", Next: "You pick which, then keep or replace each."},
@@ -45,9 +45,10 @@ func pickGate(open []stage1.Assumption) gates.Gate {
 	}
 	return gates.Gate{
 		Kind:     "assumption-pick",
+		Back:     true,
 		Multiple: true,
 		Title:    "Which do you want to review?",
-		Why:      "Those that you do not pick are accepted.",
+		Why:      "Those that you do not tick are accepted.",
 		Choices:  choices,
 		Views:    []gates.View{assumptionsView(open...)},
 	}
@@ -56,6 +57,7 @@ func pickGate(open []stage1.Assumption) gates.Gate {
 func assumptionGate(a stage1.Assumption, at place) gates.Gate {
 	return gates.Gate{
 		Kind:  "assumption",
+		Back:  true,
 		Title: "Keep this assumption? · " + at.String(),
 		Why:   "You picked it for review.",
 		Choices: []gates.Choice{
@@ -73,16 +75,16 @@ func triageGate(open []stage1.Decision) gates.Gate {
 			ID:       d.ID,
 			Label:    d.ID + " " + titleWithTier(d),
 			Selected: d.Tier == tierUser,
-			Next:     "If not picked: " + agent.Shorten(d.Option(d.Recommended).Label, 120),
+			Next:     "If not ticked: " + agent.Shorten(d.Option(d.Recommended).Label, 120),
 		})
 	}
 	return gates.Gate{
 		Kind:     "triage",
 		Multiple: true,
 		Title:    fmt.Sprintf("Which will you decide yourself? · %d in all", len(open)),
-		Why:      "Those that you do not pick take the recommendation.",
+		Why:      "Those that you do not tick take the recommendation.",
 		Choices:  choices,
-		Views:    []gates.View{triageView(open)},
+		Views:    []gates.View{decisionsView("triage", "Decisions", open...)},
 	}
 }
 
@@ -91,7 +93,7 @@ func decisionGate(d stage1.Decision, at place) gates.Gate {
 	for _, o := range d.Options {
 		choices = append(choices, gates.Choice{
 			ID:    o.ID,
-			Label: o.ID + ": " + agent.Shorten(o.Label, 110) + recommendedMark(d, o),
+			Label: agent.Shorten(o.Label, 110) + recommendedMark(d, o),
 			Next:  agent.Shorten(cmp.Or(o.Why, "It is saved at once."), 200),
 		})
 	}
@@ -100,10 +102,10 @@ func decisionGate(d stage1.Decision, at place) gates.Gate {
 		Kind:    "decision",
 		Title:   agent.Shorten(d.Title, 120) + " · " + at.String(),
 		Choices: append(choices, own),
-		Views:   []gates.View{decisionView(d)},
+		Views:   []gates.View{decisionsView("decision", "Decision", d)},
 	}
-	if d.Tier != "" {
-		g.Facts = []gates.Fact{{Label: "Tier", Value: "[" + d.Tier + "] " + tierWords[d.Tier]}}
+	if words := tierWords[d.Tier]; words != "" {
+		g.Facts = []gates.Fact{{Label: "Impact", Value: words}}
 	}
 	return g
 }

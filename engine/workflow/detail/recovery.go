@@ -57,7 +57,7 @@ func (s *session) confirmEarlierAnswers() ([]gates.Comment, error) {
 
 func (s *session) restartChoice() gates.Choice {
 	return gates.Choice{
-		ID: gates.Restart, Label: "Restart the gate",
+		ID: gates.Restart, Label: "Answer everything again",
 		Next: "Every item is asked again. The answers so far are kept as " + path.Base(s.input.oldDecisions()) + ".",
 	}
 }
@@ -80,7 +80,7 @@ func (s *session) completeGate() gates.Gate {
 	return gates.Gate{
 		Kind:    "gate-complete",
 		Title:   "Go on with these answers?",
-		Why:     path.Base(s.input.Decisions) + " says that this gate was completed.",
+		Why:     path.Base(s.input.Decisions) + " says that every question was answered.",
 		Facts:   []gates.Fact{answered},
 		Choices: []gates.Choice{goOn, s.restartChoice()},
 		Views:   []gates.View{s.answersView(), s.researchView()},
@@ -96,7 +96,7 @@ func (s *session) mismatchGate() gates.Gate {
 	}
 	keep := gates.Choice{
 		ID: gates.Continue, Label: "Keep the answers",
-		Next: "Those with an id in the research count, and the rest of its items are asked.",
+		Next: "Those that the research still asks about count, and the rest is asked.",
 	}
 	return gates.Gate{
 		Kind:    "input-changed",

@@ -109,24 +109,24 @@ func keywords(text string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 })
 }
 
-// source says where the answer came from.
-func (r resolution) source() string {
-	var source string
+// how says where the answer came from.
+func (r resolution) how() string {
+	var how string
 	switch {
 	case r.Chosen == decisions.Accepted:
-		source = "Accepted"
+		how = "The default, accepted"
 	case r.Chosen == decisions.Promoted:
-		source = "Promoted: the operator's override"
+		how = "The operator's own answer, in place of the default"
 	case r.Chosen == gates.Other:
-		source = "The operator's own answer"
+		how = "The operator's own answer"
 	case r.By == byTriage:
-		source = "Option " + r.Chosen + ", the recommendation, taken at triage"
+		how = "Left to the recommendation"
 	case r.Instead != "":
-		source = "Option " + r.Chosen + ", over the recommendation"
+		how = "Chosen over the recommendation"
 	default:
-		source = "Option " + r.Chosen + ", as recommended"
+		how = "Chosen as recommended"
 	}
-	return source + gates.Answer{Via: r.Via}.Mark()
+	return how + gates.Answer{Via: r.Via}.Mark()
 }
 
 // words returns the answer with its note.

@@ -29,6 +29,18 @@ type revision struct {
 	readAnswers func(name, text string) (decisions.File, error)
 	// digest tells whether answers are to this research or to another.
 	digest func(research string) string
+
+	words wording
+}
+
+// A wording holds the words that a revision puts into the blueprint and the summary.
+type wording struct {
+	// source says where an answer came from.
+	source     func(resolution) string
+	checkLines func(verify.Report) []string
+	tally      func(tally) string
+	// answered opens the message of a session that was only to ask.
+	answered string
 }
 
 // Revisions returns every revision of the workflow on the given models, oldest first.

@@ -19,6 +19,7 @@ func revision1() revision {
 		checkRounds: 1,
 		readAnswers: decisions.Parse,
 		digest:      digestOfWords,
+		words:       words1,
 	}
 }
 

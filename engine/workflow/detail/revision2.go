@@ -7,5 +7,6 @@ func revision2() revision {
 	rev := revision1()
 	rev.Policy = policy.Second()
 	rev.reviserTurns = 2
+	rev.words = wording{source: resolution.how, checkLines: checkLines, tally: tally.String, answered: "Every question is answered"}
 	return rev
 }

@@ -169,7 +169,7 @@ func TestADraftIsChecked(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			d := soundDraft()
 			c.change(&d)
-			faults := d.settle(basis{criteria: c.criteria, answers: []resolution{{ID: "D1"}}})
+			faults := d.settle(basis{criteria: c.criteria, answers: []resolution{{ID: "D1"}}, source: resolution.how})
 			testkit.T{TB: t}.Equal(strings.Join(faults, "\n"), c.want)
 		})
 	}
@@ -193,18 +193,18 @@ func TestTriageStartsWithOnlyWhatUsersSeeTicked(t *testing.T) {
 		tier, label string
 		selected    bool
 	}{
-		{tier: "USER", label: "D1 Waking [USER]", selected: true},
-		{tier: "SPEC", label: "D1 Waking [SPEC]"},
-		{tier: "SILENT", label: "D1 Waking [SILENT]"},
-		{tier: "UNCLASSIFIED", label: "D1 Waking [UNCLASSIFIED]"},
+		{tier: "USER", label: "D1 Waking (users see it)", selected: true},
+		{tier: "SPEC", label: "D1 Waking (hard to undo)"},
+		{tier: "SILENT", label: "D1 Waking (easy to undo)"},
+		{tier: "UNCLASSIFIED", label: "D1 Waking"},
 		{tier: "", label: "D1 Waking"},
 	} {
-		t.Run(c.label, func(t *testing.T) {
+		t.Run(c.tier, func(t *testing.T) {
 			d := stage1.Decision{
 				ID: "D1", Title: "Waking", Tier: c.tier, Recommended: "B",
 				Options: []stage1.Option{{ID: "A", Label: "Listen"}, {ID: "B", Label: "Poll"}},
 			}
-			want := []gates.Choice{{ID: "D1", Label: c.label, Selected: c.selected, Next: "If not picked: Poll"}}
+			want := []gates.Choice{{ID: "D1", Label: c.label, Selected: c.selected, Next: "If not ticked: Poll"}}
 			testkit.T{TB: t}.Equal(triageGate([]stage1.Decision{d}).Choices, want)
 		})
 	}

@@ -153,7 +153,7 @@ func TestADecisionIsReadAgainstTheResearch(t *testing.T) {
 			is.Equal(r.Chosen, c.chosen)
 			is.Equal(r.words(), c.words)
 			is.Equal(r.Instead, c.instead)
-			is.Equal(r.source(), c.source)
+			is.Equal(source1(r), c.source)
 		})
 	}
 }

@@ -2,22 +2,43 @@ package detail
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
 
 	"gatehouse/gates"
-	"gatehouse/store/format/blueprint"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
 )
 
-var tierWords = map[string]string{
-	tierUser:         "visible to users",
-	tierSpec:         "internal, and hard to undo",
-	tierSilent:       "internal, and easy to undo",
-	tierUnclassified: "not classified",
-}
+// tierWords has none for a decision that is not classified.
+var tierWords = map[string]string{tierUser: "users see it", tierSpec: "hard to undo", tierSilent: "easy to undo"}
 
 func (s *session) researchView() gates.View {
-	return gates.Markdown("research", "Research", s.found.Stage1)
+	return gates.Markdown("research", "Research", plainResearch(s.found.Stage1))
+}
+
+var (
+	analysisTitle = regexp.MustCompile(`(?i)\bECD \w+`)
+	tierField     = regexp.MustCompile(`^(\W*)Tier(\W+?)\[?(USER|SPEC|SILENT)\b\]?`)
+)
+
+// plainResearch says what two terms mean, which the file keeps for other tools.
+func plainResearch(text string) string {
+	var b strings.Builder
+	for _, line := range markdown.Scan(text) {
+		words := text[line.Start:line.End]
+		tier := tierField.FindStringSubmatch(words)
+		switch {
+		case line.Code:
+		case line.Level > 0:
+			words = analysisTitle.ReplaceAllString(words, "The parts, and how they work together")
+		case tier != nil:
+			words = tierField.ReplaceAllString(words, "${1}Impact${2}"+tierWords[tier[3]])
+		}
+		b.WriteString(words + "\n")
+	}
+	return b.String()
 }
 
 func (s *session) answersView() gates.View {
@@ -25,7 +46,7 @@ func (s *session) answersView() gates.View {
 	for _, r := range s.sheet.resolutions() {
 		var p markdown.Page
 		p.Quote(r.words())
-		p.Paragraph(r.source() + ".")
+		p.Paragraph(r.how() + ".")
 		p.Labelled("In place of:", r.Instead)
 		v.Add(p.String(), r.ID, r.Title, r.words())
 	}
@@ -42,49 +63,48 @@ func assumptionsView(all ...stage1.Assumption) gates.View {
 	return gates.Markdown("assumptions", "Assumptions", p.String())
 }
 
-func triageView(open []stage1.Decision) gates.View {
-	v := gates.Table("triage", "Decisions", "ID", "Decision", "Recommended", "Risk if wrong")
-	v.Text = "USER: users see it. SPEC: hard to undo. SILENT: easy to undo."
-	for _, d := range open {
-		var p markdown.Page
+// decisionsView gives each decision under a heading that starts with its id.
+func decisionsView(id, title string, all ...stage1.Decision) gates.View {
+	var p markdown.Page
+	for _, d := range all {
+		p.Heading(3, d.ID+" · "+d.Title)
 		writeDecision(&p, d)
-		p.Labelled("Tier:", tierWords[d.Tier])
-		recommended := d.Recommended + ": " + d.Option(d.Recommended).Label
-		v.Add(p.String(), d.ID, titleWithTier(d), recommended, d.Risk)
 	}
-	return v
+	return gates.Markdown(id, title, p.String())
 }
 
 func titleWithTier(d stage1.Decision) string {
-	if d.Tier == "" {
-		return d.Title
+	if words := tierWords[d.Tier]; words != "" {
+		return d.Title + " (" + words + ")"
 	}
-	return d.Title + " [" + d.Tier + "]"
-}
-
-func decisionView(d stage1.Decision) gates.View {
-	var p markdown.Page
-	p.Heading(3, d.ID+" · "+d.Title)
-	writeDecision(&p, d)
-	return gates.Markdown("decision", "Decision", p.String())
+	return d.Title
 }
 
 // writeDecision puts the advice before the options, so that a small screen shows it.
 func writeDecision(p *markdown.Page, d stage1.Decision) {
 	p.Paragraph(d.Context)
-	p.Labelled("Recommended:", recommendation(d))
+	p.Labelled("Recommended:", advice(d))
 	p.Labelled("Risk if wrong:", cmp.Or(d.Risk, "The research does not say."))
-	var options []string
-	for _, o := range d.Options {
-		line := "**" + o.ID + "** " + o.Label + recommendedMark(d, o)
+	var options strings.Builder
+	for n, o := range d.Options {
+		line := o.Label + recommendedMark(d, o)
 		if o.Why != "" {
 			line += ": " + o.Why
 		}
-		options = append(options, line)
+		fmt.Fprintf(&options, "%d. %s\n", n+1, markdown.Inline(line))
 	}
-	p.Items(options)
+	p.Raw(options.String())
 }
 
-func blueprintView(b blueprint.Blueprint) gates.View {
-	return gates.Markdown("blueprint", "Blueprint", b.Text())
+// advice names the recommended option by its words, since a screen does not show its letter.
+func advice(d stage1.Decision) string {
+	label := d.Option(d.Recommended).Label
+	said := recommendation(d)
+	rest, startsWithLetter := strings.CutPrefix(said, d.Recommended)
+	if startsWithLetter && (rest == "" || strings.ContainsAny(rest[:1], ",:.")) {
+		return label + rest
+	}
+	return label + ". The research says: " + said
 }
+
+func blueprintView(text string) gates.View { return gates.Markdown("blueprint", "Blueprint", text) }

@@ -96,7 +96,7 @@ func approvalGate(what string, r risk, view gates.View) gates.Gate {
 		abortChoice,
 	}
 	if r.critical {
-		fact.Label = "CRITICAL"
+		fact.Label = "Critical risk"
 		choices = slices.DeleteFunc(choices, func(c gates.Choice) bool { return c.ID == applyAll })
 	}
 	return gates.Gate{

@@ -13,7 +13,7 @@ func TestWhichEditsAreRisky(t *testing.T) {
 		secret    = risk{why: "It is a file of secrets.", critical: true}
 		verifies  = risk{why: "It is part of what verifies the work, so a change could make a failure look like a pass."}
 		sensitive = risk{why: "Its name says that it is security-sensitive."}
-		stray     = risk{why: "It is not among the write targets of the slice."}
+		stray     = risk{why: "It is not among the files that the slice was to change."}
 	)
 	for _, c := range []struct {
 		file                          string
@@ -128,7 +128,7 @@ func TestApplyAllCoversLaterEditsAndNoCriticalOne(t *testing.T) {
 	w.Equal(w.Read("tests/one.py"), "")
 	at = w.Answer(at, "apply-all")
 	w.At(at, "needs-approval", "apply", "skip", "skip-all", "abort")
-	w.Contains(at.Shown(), "CRITICAL It is a file of secrets.", "wipes out the 1 line that it holds", "+TOKEN=mine")
+	w.Contains(at.Shown(), "Critical risk It is a file of secrets.", "wipes out the 1 line that it holds", "+TOKEN=mine")
 	w.Equal(w.Read("tests/two.py"), "2")
 	w.Ended(w.Answer(at, "apply"), gates.Done, "")
 	kept, _ := filepath.Glob(w.path(".gatehouse/sessions/*/undone/*/.env"))

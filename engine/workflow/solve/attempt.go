@@ -149,8 +149,7 @@ func (s *session) checkAfter(a *attempt) (verdict, error) {
 		reasons = append(reasons, "Its check failed: "+r.status()+".")
 	}
 	for _, b := range broken {
-		b.line.blocked++
-		reasons = append(reasons, fmt.Sprintf("It broke red line %d.", b.ID))
+		reasons = append(reasons, b.charge())
 	}
 	// What its own check showed is kept even if the operator aborted at a red line's.
 	a.conclude(strings.Join(reasons, " "), strings.TrimSpace(r.String()+"\n\n"+describe(broken)))

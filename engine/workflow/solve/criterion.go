@@ -33,7 +33,7 @@ func (s *session) takeCriterion(found criterion) (verdict, error) {
 	s.criterion = found
 	proxy := found.Assumption != ""
 	if proxy {
-		s.note("The criterion is a proxy: " + found.Assumption)
+		s.note(s.rev.words.proxy + found.Assumption)
 	}
 	if found.Command == "" || proxy && s.input.Confirm {
 		if v, err := s.askCriterion("setup/criterion", ""); err != nil || v != goOn {

@@ -98,11 +98,11 @@ func (s *session) checkResult() error {
 		return err
 	case v == reached:
 		s.ending = reached
-		s.note("Your tree had moved on, so the criterion was run again on the result. It passes.")
+		s.note("Your tree had moved on, so the success criterion was run again on the result. It passes.")
 	case s.achieved():
 		s.ending = overtaken
 	default:
-		s.note("Your tree had moved on, so the criterion was run again on the result. It still fails.")
+		s.note("Your tree had moved on, so the success criterion was run again on the result. It still fails.")
 	}
 	return nil
 }

@@ -139,10 +139,10 @@ func (s *session) escalationGate() gates.Gate {
 		Kind:     "solve-escalation",
 		Approval: true,
 		Title:    "Every plan has failed. What now?",
-		Why:      "Each of the first three starts the plan budget again.",
+		Why:      fmt.Sprintf("Each of the first three choices allows up to %s more.", gates.Count(s.input.Budget.P, "plan")),
 		Facts:    []gates.Fact{{Label: "Tried", Value: tried, Warning: true}},
 		Choices:  append(choices, abortChoice),
-		Views:    []gates.View{gates.Markdown("report", "Report", s.report)},
+		Views:    []gates.View{s.reportView()},
 	}
 	if s.diagnosis != "" {
 		g.Title = "The environment blocks the work. What now?"
@@ -150,7 +150,7 @@ func (s *session) escalationGate() gates.Gate {
 		g.Choices = append(g.Choices, gates.Choice{
 			ID:    retry,
 			Label: "I have mended it; try again",
-			Next:  "The criterion is run on your files as they are now, and then a new plan is made.",
+			Next:  "The success criterion is run on your files as they are now, and then a new plan is made.",
 		})
 	}
 	return g

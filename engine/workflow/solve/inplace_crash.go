@@ -78,7 +78,7 @@ func undoFailed(err error) error {
 	if err == nil {
 		return nil
 	}
-	return gates.Errorf("undo_failed", "CRITICAL: the work tree could not be put back: %v. Nothing more was tried; mend that and resume", err)
+	return gates.Errorf("undo_failed", "the work tree could not be put back: %v. Nothing more was tried; mend that and resume", err)
 }
 
 // leave keeps a change that is half made in the flight, for wake to find.

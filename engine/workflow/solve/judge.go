@@ -53,7 +53,9 @@ func (s *session) judge(key string, lines []*redLine, diff string) ([]violation,
 	if first.Failure != "" {
 		var broken []violation
 		for _, l := range lines {
-			broken = append(broken, l.brokenBy("No verdict: "+first.Failure))
+			v := l.brokenBy("No verdict: " + first.Failure)
+			v.unjudged = s.rev.words.tellsNoVerdict
+			broken = append(broken, v)
 		}
 		return broken, nil
 	}
@@ -81,7 +83,7 @@ func (s *session) lookAgain(key string, doubted hearing) ([]violation, error) {
 		accusation := doubted.Accused[i].Evidence
 		r := second.Value.on(l)
 		if second.Failure == "" && r.Holds {
-			s.note(fmt.Sprintf("HIGH, and not CRITICAL: a checker held red line %d broken (%s), and a second did not (%s)",
+			s.note(fmt.Sprintf("Red line %d counts as held: one checker found it broken (%s), and a second did not (%s)",
 				l.ID, accusation, r.Evidence))
 			continue
 		}

@@ -111,7 +111,7 @@ func (o obstacle) cure(root string, boxed bool) string {
 }
 
 func (o obstacle) explain(line, root string, boxed bool) string {
-	return fmt.Sprintf("The criterion, %s, cannot start: %s. %s. If that very failure is what is to be mended, add `|| exit %d` to the command.",
+	return fmt.Sprintf("The success criterion, %s, cannot start: %s. %s. If that very failure is what is to be mended, add `|| exit %d` to the command.",
 		line, o.said, o.cure(root, boxed), ownFailure)
 }
 

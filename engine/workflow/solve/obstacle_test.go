@@ -135,5 +135,5 @@ func TestARedLineWhoseCheckNeverRanIsNotShownAsHeld(t *testing.T) {
 	w.input.RedLines = []string{"$ frobnicate --lint", "$ exit 0"}
 	at := w.solve()
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "NOT RUN: $ frobnicate --lint", "HELD: $ exit 0")
+	w.Contains(at.Shown(), "not run: $ frobnicate --lint", "held: $ exit 0")
 }

@@ -35,10 +35,10 @@ var phases = map[phase]struct {
 	planning:      {name: "Plan", label: "Plan", stage: planStage},
 	researching:   {name: "Research", label: "Research", stage: researchStage},
 	executing:     {name: "Execute", label: "Execute", stage: executeStage},
-	backtracking:  {name: "Backtrack", label: "Backtrack", stage: researchStage},
-	replanning:    {name: "Re-plan", label: "Re-plan", stage: planStage},
+	backtracking:  {name: "Backtrack", label: "Research again", stage: researchStage},
+	replanning:    {name: "Re-plan", label: "Plan again", stage: planStage},
 	needsApproval: {name: "Needs-Approval", label: "Approval", stage: executeStage},
-	escalating:    {name: "Escalate", label: "Escalate", stage: executeStage},
+	escalating:    {name: "Escalate", label: "Stuck", stage: executeStage},
 	summing:       {name: "Summary", label: "Summary", stage: summaryStage},
 }
 

@@ -248,7 +248,7 @@ func (s *session) planGate(p *plan, draft int) gates.Gate {
 				NeedsText: true,
 				Feedback:  true,
 				Prompt:    "What should change in the plan?",
-				Next:      "It is drafted again, at no cost to the plan budget.",
+				Next:      "It is drafted again. That does not count among the plans that --budget allows.",
 			},
 			abortChoice,
 		},

@@ -38,7 +38,7 @@ func TestTheOperatorsTreeIsTheirsUntilTheEnd(t *testing.T) {
 			w.Ended(at, gates.Done, "")
 			w.Equal(at.Files, []string{"goal.txt"})
 			w.Equal(w.Git("status", "--short"), " M goal.txt\n?? notes.txt\n")
-			w.Contains(at.Outcome.Summary, "the criterion was run again on the result. It passes.")
+			w.Contains(at.Outcome.Summary, "the success criterion was run again on the result. It passes.")
 		},
 		"the criterion fails together with their edits": func(w *workshop) {
 			w.input.Verify = verifyDone + " && ! grep broken README.md"

@@ -26,8 +26,8 @@ type redLine struct {
 	Check string `json:"check"`
 	// Note says why a line that had a check is judged instead.
 	Note string `json:"note,omitempty"`
-	// blocked counts the attempts that broke it.
-	blocked int
+	// blocked counts the attempts that broke it, and unjudged those that failed for want of a verdict on it.
+	blocked, unjudged int
 	// neverRan is true if it has or had a command, and that has yet to get as far as to check anything.
 	neverRan bool
 	// ruledOn is true once a checker has had a change to judge it on.
@@ -37,15 +37,17 @@ type redLine struct {
 func (s *session) statusOf(l *redLine) string {
 	switch {
 	case l.blocked > 0:
-		return "BLOCKING, " + gates.Count(l.blocked, "attempt")
+		return "broken by " + gates.Count(l.blocked, "attempt")
+	case l.unjudged > 0:
+		return "no verdict on " + gates.Count(l.unjudged, "attempt")
 	case s.brokenNow(l):
-		return "BROKEN"
+		return "broken"
 	case l.neverRan:
-		return "NOT RUN"
+		return "not run"
 	case l.awaitsChecker():
-		return "NOT CHECKED, with no change to judge"
+		return "not checked, with no change to judge"
 	}
-	return "HELD"
+	return "held"
 }
 
 func (l *redLine) awaitsChecker() bool { return l.judged() && !l.ruledOn }
@@ -137,6 +139,18 @@ type violation struct {
 	ID       int    `json:"red_line"`
 	Evidence string `json:"evidence"`
 	line     *redLine
+	// unjudged is true if no checker gave a verdict. That fails an attempt as a breach does.
+	unjudged bool
+}
+
+// charge counts the violation against its line, and says why the attempt failed.
+func (v violation) charge() string {
+	if v.unjudged {
+		v.line.unjudged++
+		return fmt.Sprintf("No checker gave a verdict on red line %d, so it does not count as held.", v.ID)
+	}
+	v.line.blocked++
+	return fmt.Sprintf("It broke red line %d.", v.ID)
 }
 
 func (l *redLine) brokenBy(evidence string) violation {
@@ -146,7 +160,11 @@ func (l *redLine) brokenBy(evidence string) violation {
 func describe(broken []violation) string {
 	var parts []string
 	for _, b := range broken {
-		parts = append(parts, fmt.Sprintf("Red line %d is broken (%s): %s\n%s", b.ID, b.line.how(), b.line.Description, b.Evidence))
+		standing := "is broken (" + b.line.how() + ")"
+		if b.unjudged {
+			standing = "could not be checked"
+		}
+		parts = append(parts, fmt.Sprintf("Red line %d %s: %s\n%s", b.ID, standing, b.line.Description, b.Evidence))
 	}
 	return strings.Join(parts, "\n\n")
 }
@@ -258,7 +276,11 @@ func (s *session) undoBreaches(key string, lines []*redLine) (verdict, error) {
 			later.stands = false
 			later.step.disposition = ""
 		}
-		a.conclude("It breaks a new red line.", describe(broken))
+		reason := "No checker gave a verdict on a new red line."
+		if slices.ContainsFunc(broken, func(v violation) bool { return !v.unjudged }) {
+			reason = "It breaks a new red line."
+		}
+		a.conclude(reason, describe(broken))
 		_, err = s.undo(key+"/undo", a.before)
 		return goOn, err
 	}

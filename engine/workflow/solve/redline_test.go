@@ -63,7 +63,7 @@ func TestAnAttemptThatBreaksACheckedRedLineIsUndone(t *testing.T) {
 	w.acts(`\d+`, reachesGoal, deletes("README.md"))
 	at := w.solve()
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "It broke red line 2.", "#2 BLOCKING, 1 attempt", "#1 HELD")
+	w.Contains(at.Shown(), "It broke red line 2.", "#2 broken by 1 attempt", "#1 held")
 	w.unharmed()
 }
 
@@ -75,7 +75,7 @@ func TestARedLineThatIsBrokenBeforeAnAttemptEndsThePlan(t *testing.T) {
 	w.Write("../broken", "by something else")
 	at = w.Answer(at, "approve")
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "a red line was broken before an attempt began", "2 BROKEN", "red lines 0/2 held, 1 not checked")
+	w.Contains(at.Shown(), "a red line was broken before an attempt began", "2 broken", "red lines 0/2 held, 1 not checked")
 	w.Equal(w.Model.Count("/act/"), 0)
 }
 
@@ -164,6 +164,7 @@ func TestALaterFailureDoesNotReopenAVerdictThatWasActedOn(t *testing.T) {
 	at = w.Resume(at)
 	w.Equal(w.Model.Count("^"+judge+"$"), 1)
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "No verdict")
+	w.Contains(at.Shown(), "No checker gave a verdict on red line 1", "#1 no verdict on ")
+	w.Lacks(at.Shown(), "broke")
 	w.Equal(w.Read("goal.txt"), notYet)
 }

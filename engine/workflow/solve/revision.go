@@ -36,6 +36,19 @@ type revision struct {
 	risks riskRules
 	// shellSyntax holds the characters that keep a command from matching the allow list by its first words.
 	shellSyntax string
+
+	words wording
+}
+
+// A wording holds the words that a revision puts into the summary and the audit file.
+type wording struct {
+	// facts open the summary, and stepsHeading heads its table.
+	facts        func(*session, result) []string
+	stepsHeading []string
+	// proxy leads what was assumed of a criterion that cannot show the objective itself.
+	proxy string
+	// tellsNoVerdict keeps a red line that no checker ruled on apart from one that is broken.
+	tellsNoVerdict bool
 }
 
 // Revisions returns every revision of the workflow on the given means, oldest first.

@@ -21,6 +21,7 @@ func revision1() revision {
 		rubric:        rubric1,
 		risks:         risks1,
 		shellSyntax:   ";&|<>`$(){}\\\n",
+		words:         words1,
 	}
 }
 

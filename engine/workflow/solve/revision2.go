@@ -18,6 +18,12 @@ func revision2() revision {
 	rev.openWorkspace = openWorkspace
 	rev.handsOver = true
 	rev.heedsEnvironment = true
+	rev.words = wording{
+		facts:          (*session).facts,
+		stepsHeading:   []string{"Step", "Outcome", "Attempts"},
+		proxy:          "Low confidence, because the success criterion only stands in for the objective: ",
+		tellsNoVerdict: true,
+	}
 	return rev
 }
 

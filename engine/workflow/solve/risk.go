@@ -40,7 +40,7 @@ func (s *session) riskOf(file string, st *step) risk {
 	case rules.sensitive.MatchString(file):
 		return risk{why: "Its name says that it is security-sensitive."}
 	case !s.input.mayWrite(file):
-		return risk{why: "It is not among the write targets of the slice."}
+		return risk{why: "It is not among the files that the slice was to change."}
 	}
 	return risk{}
 }

@@ -184,5 +184,5 @@ func (s *session) setRedLines(found survey) {
 			Source: "setup",
 		})
 	}
-	s.run.Notify(false, "%s", gates.Count(len(s.redLines), "red line"))
+	s.run.Notify(false, "%s, which no change may break", gates.Count(len(s.redLines), "red line"))
 }

@@ -19,7 +19,7 @@ func TestACriterionThatPassesEndsItAtOnce(t *testing.T) {
 	w := newWorkshop(t)
 	w.input.Verify = "exit 0"
 	at := w.solve()
-	w.Equal(at.Outcome.Message, "The criterion passes already, so nothing was changed.")
+	w.Equal(at.Outcome.Message, "The success criterion passes already, so nothing was changed.")
 	w.Equal(w.solved(at).Status, "OK")
 	w.Equal(w.Model.Count(""), 0)
 	w.unharmed()
@@ -226,14 +226,14 @@ func TestADryRunChangesNothingAndUsesTheWebOnlyIfAsked(t *testing.T) {
 	w.input.Warnings = []string{"A warning about the flags."}
 	at := w.solve()
 	w.Ended(at, gates.Done, "")
-	w.Contains(at.Outcome.Summary, "A warning about the flags.", "(local, score 98)", "this was a dry run")
+	w.Contains(at.Outcome.Summary, "A warning about the flags.", "(based on the repository, and rated 98 of 100)", "this was a dry run")
 	w.Equal(w.Model.Count("/act/|/queries"), 0)
 	w.Equal(w.Read(auditFile), "")
 	w.unharmed()
 
 	w.input.Web = true
 	w.Model.Swaps("/research$", `"url":"","currency":"under 3 months"`, `"url":"https://docs.example/days","currency":"under a year"`)
-	w.Contains(w.solve().Outcome.Summary, "(web, score 88)", "add json to its search.formats")
+	w.Contains(w.solve().Outcome.Summary, "and rated 88 of 100)", "add json to its search.formats")
 }
 
 func TestEachWayInWhichTheSearchesFailedIsNamed(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
@@ -65,7 +66,7 @@ func (s *session) summary() (gates.Outcome, error) {
 	o := s.outcome()
 	o.Summary = s.summaryPage(o, r)
 	o.Result = data
-	o.Views = s.views()
+	o.Views = s.closingViews()
 	o.Files = s.whole.Files
 	return o, nil
 }
@@ -102,7 +103,7 @@ func (s *session) outcome() gates.Outcome {
 		return gates.Outcome{
 			Status:  gates.Failed,
 			Code:    notAchievedCode,
-			Message: "The criterion passed on the private copy, and fails together with your later edits. Nothing is undone.",
+			Message: "The success criterion passed on the private copy, and fails together with your later edits. Nothing is undone.",
 		}
 	case s.input.Auto && s.diagnosis != "":
 		return gates.Outcome{
@@ -111,7 +112,7 @@ func (s *session) outcome() gates.Outcome {
 			Message: "The environment blocks the work, and --auto asks nothing: " + oneLine(s.diagnosis),
 		}
 	case s.achieved() && len(s.plans) == 0:
-		return gates.Outcome{Status: gates.Done, Message: "The criterion passes already, so nothing was changed."}
+		return gates.Outcome{Status: gates.Done, Message: "The success criterion passes already, so nothing was changed."}
 	case s.achieved():
 		return gates.Outcome{Status: gates.Done, Message: "The objective is reached. The changes are in the work tree, uncommitted."}
 	case s.ending == aborted:
@@ -183,10 +184,10 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 		return p.String()
 	}
 	p.Heading(2, o.Message)
-	p.Items(slices.Concat(s.facts(r), s.approvals, s.notes))
+	p.Items(slices.Concat(s.rev.words.facts(s, r), s.approvals, s.notes))
 	p.Paragraph(s.caller.BlindedNote())
 	if r.Total > 0 {
-		p.Table(stepRows(r.Steps)...)
+		p.Table(s.stepRows(r.Steps)...)
 	}
 	if s.input.DryRun {
 		s.listAlternatives(&p)
@@ -206,18 +207,40 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 }
 
 func (s *session) facts(r result) []string {
-	d := r.Dispositions
-	passed := "not passed"
-	if r.Achieved {
-		passed = "PASS"
-	}
-	facts := []string{
-		fmt.Sprintf("%s · fixed %d · skipped %d · failed %d · needs approval %d · not applicable %d · total %d",
-			r.Status, d[fixed], d[notRun], d[failed], d[awaitsYou], d[notApplicable], r.Total),
-	}
+	var facts []string
 	if s.criterion.Command != "" {
-		facts = append(facts, markdown.Code(s.criterion.Command)+": "+passed)
+		standing := " does not pass"
+		if r.Achieved {
+			standing = " passes"
+		}
+		facts = append(facts, "The success criterion "+markdown.Code(s.criterion.Command)+standing)
 	}
+	if r.Total > 0 {
+		facts = append(facts, gates.Count(r.Total, "step")+": "+countOutcomes(r.Dispositions))
+	}
+	return append(facts, s.workFacts(r)...)
+}
+
+// countOutcomes leaves out those that no step has.
+func countOutcomes(dispositions map[string]int) string {
+	var counts []string
+	for _, d := range []struct{ disposition, words string }{
+		{disposition: fixed, words: "fixed"},
+		{disposition: failed, words: "failed"},
+		{disposition: notRun, words: "skipped"},
+		{disposition: awaitsYou, words: "left for your approval"},
+		{disposition: notApplicable, words: "not needed"},
+	} {
+		if n := dispositions[d.disposition]; n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, d.words))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
+// workFacts are about the red lines and the attempts.
+func (s *session) workFacts(r result) []string {
+	var facts []string
 	if s.emptied != "" && len(s.plans) == 0 {
 		facts = append(facts, s.emptied)
 	}
@@ -239,8 +262,8 @@ func (s *session) facts(r result) []string {
 	return facts
 }
 
-func stepRows(steps []stepResult) [][]string {
-	rows := [][]string{{"Step", "Disposition", "Attempts"}}
+func (s *session) stepRows(steps []stepResult) [][]string {
+	rows := [][]string{s.rev.words.stepsHeading}
 	for _, st := range steps {
 		disposition := st.Disposition
 		if st.Reason != "" {
@@ -257,7 +280,7 @@ func (s *session) listAlternatives(page *markdown.Page) {
 		for _, st := range p.steps {
 			var alternatives []string
 			for _, alt := range slices.Concat(st.rounds...) {
-				alternatives = append(alternatives, fmt.Sprintf("%s (%s, score %.0f)", alt.Description, alt.source(), alt.score))
+				alternatives = append(alternatives, fmt.Sprintf("%s (%s)", alt.Description, alt.backing()))
 			}
 			page.List(3, fmt.Sprintf("Alternatives for step %d, which passes on %s", st.n, markdown.Code(st.Verification)), alternatives)
 		}

@@ -10,6 +10,8 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
+const changesViewID = "diff"
+
 // views shows the state of the work: while it goes on, at every gate, and at the end.
 func (s *session) views() []gates.View {
 	var views []gates.View
@@ -30,14 +32,31 @@ func (s *session) views() []gates.View {
 		}
 	}
 	if s.whole.Diff != "" {
-		views = append(views, gates.View{ID: "diff", Title: "All changes", Kind: gates.DiffView, Text: s.whole.Diff})
+		views = append(views, gates.View{ID: changesViewID, Title: "All changes", Kind: gates.DiffView, Text: s.whole.Diff})
 	}
 	return views
 }
 
+// closingViews open on the changes. Where there are none, they open on what stood in the way, or on the plans.
+func (s *session) closingViews() []gates.View {
+	if len(s.plans) == 0 {
+		return nil
+	}
+	views := s.views()
+	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == changesViewID }); at >= 0 {
+		return slices.Concat(views[at:at+1], views[:at], views[at+1:])
+	}
+	if s.report != "" {
+		return append([]gates.View{s.reportView()}, views...)
+	}
+	return views
+}
+
+func (s *session) reportView() gates.View { return gates.Markdown("report", "Report", s.report) }
+
 func (s *session) redLinesView() gates.View {
 	v := gates.Table("red-lines", "Red lines", "#", "Red line", "How")
-	v.Text = "Success is: " + s.criterion.Command
+	v.Text = "No change may break these rules. Success is: " + s.criterion.Command
 	for _, l := range s.redLines {
 		v.Add(l.detail(), fmt.Sprint(l.ID), l.Description, l.how())
 	}
@@ -107,7 +126,7 @@ func (s *session) progress() string {
 }
 
 func (s *session) treeView() gates.View {
-	v := gates.Table("tree", "Tree", "State", "Plans, steps and alternatives")
+	v := gates.Table("tree", "Plans", "State", "Plans, steps and alternatives")
 	v.Text = s.progress()
 	for _, p := range s.plans {
 		v.Add(p.detail(), p.state(), fmt.Sprintf("Plan %d: %s", p.n, p.summary))
@@ -141,7 +160,7 @@ func (p *plan) state() string {
 func (p *plan) detail() string {
 	var page markdown.Page
 	page.Paragraph(p.summary)
-	page.Labelled("Differs:", p.difference)
+	page.Labelled("Unlike the earlier plans:", p.difference)
 	page.Labelled("Given up:", p.failure)
 	return page.String()
 }
@@ -169,7 +188,7 @@ func (st *step) detail() string {
 	p.Paragraph(st.Description)
 	p.Labelled("Passes when:", markdown.Code(st.Verification)+" exits 0")
 	if st.Proxy {
-		p.Paragraph("! Low confidence: that command is only a proxy.")
+		p.Paragraph("! Low confidence, because that command could pass without the step being done.")
 	}
 	p.Labelled("Files:", strings.Join(st.Files, ", "))
 	p.Labelled("Red lines at risk:", strings.Join(atRisk, " "))
@@ -181,11 +200,11 @@ func (st *step) detail() string {
 func (alt *alternative) state(st *step) string {
 	switch a := alt.attempt; {
 	case a == nil && alt.pruned != "":
-		return "pruned"
+		return "ruled out"
 	case a == nil && st.over():
 		return "not needed"
 	case a == nil:
-		return fmt.Sprintf("score %.0f", alt.score)
+		return "to try"
 	case a.stands:
 		return "✓ passed"
 	case a.underWay():
@@ -205,6 +224,10 @@ func (alt *alternative) detail() string {
 		p.Fence("", lastBytes(a.evidence, 2000))
 		p.Labelled("Its files are kept in:", a.kept)
 	}
-	p.Labelled("Source:", fmt.Sprintf("%s; CRAAP+ score %.0f", cmp.Or(alt.URL, "the repository"), alt.score))
+	p.Paragraph("It is " + alt.backing() + " for how recent, relevant and reliable that is. The best rated is tried first.")
 	return p.String()
+}
+
+func (alt *alternative) backing() string {
+	return fmt.Sprintf("based on %s, and rated %.0f of 100", cmp.Or(alt.URL, "the repository"), alt.score)
 }

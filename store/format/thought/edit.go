@@ -46,7 +46,7 @@ func AppendQA(text string, entries []string) (string, error) {
 func (d document) insertKeepingHash(line int, block string) (string, error) {
 	edited := markdown.Insert(d.text, d.offset(line), block)
 	if !d.sameHash(outline(edited)) {
-		return "", errors.New("the addition would change a locked field; look for a code block or comment that is never closed")
+		return "", errors.New("the addition would change a requirement that you fixed; look for a code block or comment that is never closed")
 	}
 	return edited, nil
 }

@@ -48,7 +48,7 @@ var lockedFields = []field{
 	},
 }
 
-var discoveryField = field{name: "Discovery", code: "discovery_section_absent", wanted: "the four locked fields"}
+var discoveryField = field{name: "Discovery", code: "discovery_section_absent", wanted: "the Guiding Policy, Desired Outcome, Desired Solution and Metrics"}
 
 // A Thought is a valid thought file.
 type Thought struct {

@@ -80,6 +80,7 @@ func whichGate(among Findings, reason string, unknown []string) gates.Gate {
 	}
 	return gates.Gate{
 		Kind:    "finding-pick",
+		Back:    true,
 		Title:   "Which finding do you dismiss?",
 		Why:     why,
 		Choices: append(choices, gates.Choice{ID: back, Label: "None of them", Next: "Every finding stays open."}),
