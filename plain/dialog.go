@@ -9,6 +9,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/render"
+	"gatehouse/safetext"
 )
 
 // A dialog is the talk about one gate.
@@ -18,6 +19,8 @@ type dialog struct {
 	live    Live
 	gates.Opened
 	kept gates.Unsent
+	// work is nil until the operator begins to edit.
+	work workingCopy
 }
 
 // How a dialog, or one command in it, ends.
@@ -38,7 +41,7 @@ func (p *Prompter) list(g gates.Gate) {
 		if c.Selected {
 			label += " (suggested)"
 		}
-		p.say("  %d. %s. %s", i+1, label, c.Next)
+		p.say("  %d. %s. %s", i+1, label, consequence(c))
 	}
 }
 
@@ -59,6 +62,9 @@ func (d *dialog) question() {
 	for _, a := range d.Asides {
 		d.say("You asked: %s\n%s replied: %s", a.Question.Text, a.Model, a.Reply)
 	}
+	if choice, editable := g.Editing(); editable && d.hasUnsentEdit() {
+		d.say("Warning: you have an edit that is not sent, and the views are without it. Choose %s to go on with it.", choice.ID)
+	}
 	d.list(g)
 	d.say(commands)
 }
@@ -69,8 +75,27 @@ func (d *dialog) show(v gates.View) {
 	if v.Kind != gates.DiffView && v.Kind != gates.TextView {
 		text = gates.Unstressed(text)
 	}
+	for _, pin := range v.Pins {
+		text += "\n\n" + pinText(pin)
+	}
 	d.say("\nView: %s\n%s\nEnd of view.", v.Title, indented(text))
 }
+
+func pinText(pin gates.Pin) string {
+	about := pin.Label
+	if pin.Quote != "" {
+		about += ", on “" + safetext.Line(pin.Quote) + "”"
+	}
+	return about + ": " + render.Plain(gates.Markdown("", "", pin.Text))
+}
+
+// opening returns the view that a gate opens on: what has changed since the last round, if anything has.
+func opening(views []gates.View) gates.View {
+	changes := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == "changes" && v.Text != "" })
+	return views[max(changes, 0)]
+}
+
+func (d *dialog) hasUnsentEdit() bool { return d.kept.Edit != "" || d.kept.Passage != nil }
 
 func indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
 
@@ -80,7 +105,7 @@ func (d *dialog) hold(usage gates.Usage) ending {
 		d.say("Warning: your last answer was not taken, because the files changed first.")
 	}
 	if len(d.Gate.Views) > 0 {
-		d.show(d.Gate.Views[0])
+		d.show(opening(d.Gate.Views))
 	}
 	spent := strings.Join(usage.Parts(), ", ")
 	if usage.Scripted {
@@ -227,6 +252,12 @@ func (d *dialog) answer(line string) ending {
 	ids, err := choose(d.Gate, line)
 	if err != nil {
 		return d.refuse(err)
+	}
+	switch choice, editable := d.Gate.Editing(); {
+	case editable && slices.Contains(ids, choice.ID):
+		return d.edit(choice)
+	case editable && d.hasUnsentEdit():
+		return d.refuse(fmt.Errorf("your edit is not sent yet. Choose %s, and then send or discard it", choice.ID))
 	}
 	a := gates.Answer{Gate: d.Gate.ID, Choices: ids, Comments: d.kept.Comments, Via: d.via()}
 	wantsText := func(c gates.Choice) bool { return c.ID == a.Choice() && c.NeedsText }

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -28,12 +29,20 @@ type Session struct {
 	Ask      func(gate string, question gates.Comment) (gates.Aside, gates.Usage, error)
 	Answered func() []gates.Closed
 	Rewind   func(gate string) (notes []string, err error)
+	// Env is added to the environment of the operator's editor.
+	Env []string
 }
 
 // A Prompter is the one reader of its input, so that no line is lost between questions.
 type Prompter struct {
 	out   io.Writer
 	lines chan string
+	// wanted asks for a line, and awaiting is true until that has come. Nothing is read unasked,
+	// because the operator's editor may have the terminal.
+	wanted   chan struct{}
+	awaiting bool
+	// terminal is the input, if a person types at it.
+	terminal *os.File
 	// typed is true when a person is at the other end.
 	typed       bool
 	interrupted <-chan struct{}
@@ -41,14 +50,17 @@ type Prompter struct {
 
 // New starts to read. Answers that are not typed at a terminal are marked as headless.
 func New(in io.Reader, out io.Writer, typed bool, interrupted <-chan struct{}) *Prompter {
-	p := &Prompter{out: out, lines: make(chan string), typed: typed, interrupted: interrupted}
+	p := &Prompter{out: out, lines: make(chan string), wanted: make(chan struct{}, 1), typed: typed, interrupted: interrupted}
+	if file, isFile := in.(*os.File); isFile && typed {
+		p.terminal = file
+	}
 	go p.listen(bufio.NewReader(in))
 	return p
 }
 
 func (p *Prompter) listen(in *bufio.Reader) {
 	defer close(p.lines)
-	for {
+	for range p.wanted {
 		line, err := in.ReadString('\n')
 		if err != nil {
 			return // a last line with no line end was never entered
@@ -56,6 +68,18 @@ func (p *Prompter) listen(in *bufio.Reader) {
 		p.lines <- safetext.Clean(strings.TrimRight(line, "\r\n"))
 	}
 }
+
+// next returns where the next line arrives. Whoever takes it calls took.
+func (p *Prompter) next() <-chan string {
+	if !p.awaiting {
+		p.awaiting = true
+		p.wanted <- struct{}{}
+	}
+	return p.lines
+}
+
+// took notes a line. After the end of input there is nobody left to ask for another.
+func (p *Prompter) took(ok bool) { p.awaiting = !ok }
 
 func (p *Prompter) say(format string, args ...any) {
 	fmt.Fprintln(p.out, safetext.Clean(fmt.Sprintf(format, args...)))
@@ -73,7 +97,8 @@ func warningIf(warning bool) string {
 func (p *Prompter) read(prompt string) (line string, ok bool) {
 	fmt.Fprint(p.out, prompt)
 	select {
-	case line, ok = <-p.lines:
+	case line, ok = <-p.next():
+		p.took(ok)
 	case <-p.interrupted:
 	}
 	// A terminal echoes a typed line, and so ends the prompt's. A pipe does not.
@@ -90,7 +115,8 @@ const quietTime = 425 * time.Millisecond
 func (p *Prompter) hush() {
 	for p.typed {
 		select {
-		case _, ok := <-p.lines:
+		case _, ok := <-p.next():
+			p.took(ok)
 			if !ok {
 				return
 			}

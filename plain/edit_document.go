@@ -1,0 +1,262 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"gatehouse/gates"
+	"gatehouse/render"
+)
+
+// A documentCopy is markdown that is edited by typed commands. The copy itself is kept.Edit.
+type documentCopy struct {
+	*dialog
+	original string
+	// earlier holds the versions that undo goes back to, oldest first.
+	earlier []string
+}
+
+func (c *documentCopy) commands() string {
+	return `Commands for the document, whose passages are numbered:
+  show, or show N, gives every passage or one
+  find WORDS gives those that have the words
+  replace WORDS asks what to put in their place
+  passage N takes a new text for that passage; an empty one deletes it
+  add N takes a new passage, to follow that one`
+}
+
+// begin goes on with a passage that was half typed.
+func (c *documentCopy) begin() bool {
+	if c.kept.Edit != "" {
+		c.sayChanges()
+		c.sayAnyFault()
+	}
+	return c.kept.Passage == nil || c.finishPassage()
+}
+
+func (c *documentCopy) text() string { return cmp.Or(c.kept.Edit, c.original) }
+
+// passages returns each with its place in the text.
+func (c *documentCopy) passages() []gates.Passage {
+	text := c.text()
+	var all []gates.Passage
+	for _, block := range render.Blocks(gates.Markdown("", "", text), 0) {
+		all = append(all, gates.Passage{Start: block.Start, End: block.End, Text: text[block.Start:block.End]})
+	}
+	return all
+}
+
+func (c *documentCopy) obey(command, rest string) (ending, bool) {
+	goesOn := true
+	switch command {
+	case "show":
+		c.showPassages(rest)
+	case "find":
+		c.find(rest)
+	case "replace":
+		goesOn = c.replace(rest)
+	case "passage", "add":
+		goesOn = c.retype(rest, command == "add")
+	default:
+		return again, false
+	}
+	if !goesOn {
+		return quit, true
+	}
+	return again, true
+}
+
+func (c *documentCopy) sayPassage(index int, p gates.Passage) {
+	c.say("Passage %d:\n%s", index+1, indented(p.Text))
+}
+
+// numbered says what to give, unless it is given the number of a passage.
+func (c *documentCopy) numbered(number string) (index int, ok bool) {
+	count := len(c.passages())
+	index, ok = position(number, count)
+	if !ok {
+		c.say("Give the number of a passage, from 1 to %d. find WORDS tells you which.", count)
+	}
+	return index, ok
+}
+
+func (c *documentCopy) showPassages(number string) {
+	if number == "" {
+		c.find("")
+	} else if i, ok := c.numbered(number); ok {
+		c.sayPassage(i, c.passages()[i])
+	}
+}
+
+func (c *documentCopy) find(words string) {
+	found := false
+	for i, p := range c.passages() {
+		if strings.Contains(strings.ToLower(p.Text), strings.ToLower(words)) {
+			c.sayPassage(i, p)
+			found = true
+		}
+	}
+	if !found {
+		c.say("No passage has those words.")
+	}
+}
+
+// replace changes words in one place, or in all. It is false at the end of input.
+func (c *documentCopy) replace(words string) bool {
+	places := c.placesOf(words)
+	if len(places) == 0 {
+		c.say("Give words just as the document has them, with the same capitals and marks. find WORDS shows them.")
+		return true
+	}
+	if len(places) > 1 {
+		for i, place := range places {
+			c.say("  %d. %s", i+1, c.around(place))
+		}
+		reply, ok := c.read(fmt.Sprintf("Those words are in %d places. Which number, or all> ", len(places)))
+		i, isNumber := position(strings.TrimSpace(reply), len(places))
+		switch {
+		case isNumber:
+			places = places[i : i+1]
+		case strings.TrimSpace(reply) != "all":
+			c.say("Nothing was replaced.")
+			return ok
+		}
+	}
+	with, ok := c.read("With what? Nothing deletes them> ")
+	if !ok {
+		return false
+	}
+	text := c.text()
+	for i := len(places) - 1; i >= 0; i-- {
+		text = text[:places[i].Start] + strings.TrimSpace(with) + text[places[i].End:]
+	}
+	c.set(text)
+	return true
+}
+
+func (c *documentCopy) placesOf(words string) []gates.Passage {
+	var places []gates.Passage
+	for from := 0; words != ""; {
+		at := strings.Index(c.text()[from:], words)
+		if at < 0 {
+			break
+		}
+		places = append(places, gates.Passage{Start: from + at, End: from + at + len(words)})
+		from += at + len(words)
+	}
+	return places
+}
+
+// around returns a place with a little of its line on each side.
+func (c *documentCopy) around(place gates.Passage) string {
+	const reach = 40
+	text := c.text()
+	before := []rune(text[strings.LastIndex(text[:place.Start], "\n")+1 : place.Start])
+	rest, _, _ := strings.Cut(text[place.End:], "\n")
+	after := []rune(rest)
+	return "…" + string(before[max(len(before)-reach, 0):]) + text[place.Start:place.End] + string(after[:min(len(after), reach)]) + "…"
+}
+
+// retype takes lines in place of a passage, or after it. It is false at the end of input.
+func (c *documentCopy) retype(number string, adds bool) bool {
+	i, ok := c.numbered(number)
+	if !ok {
+		return true
+	}
+	p := c.passages()[i]
+	c.sayPassage(i, p)
+	p.Text = ""
+	if adds {
+		p.Start = p.End
+	}
+	c.kept.Passage = &p
+	return c.finishPassage()
+}
+
+// finishPassage reads the text of kept.Passage, and puts it in. An empty place is one to add at.
+func (c *documentCopy) finishPassage() bool {
+	p := c.kept.Passage
+	if !c.dialog.text("Type the new passage, in markdown.", &p.Text) {
+		return false
+	}
+	c.kept.Passage = nil
+	text := c.text()
+	end := min(max(p.End, 0), len(text))
+	before := text[:min(max(p.Start, 0), end)]
+	after := text[end:]
+	switch adds := p.Start == p.End; {
+	case strings.TrimSpace(p.Text) != "" && adds:
+		c.set(before + "\n\n" + p.Text + after)
+	case strings.TrimSpace(p.Text) != "":
+		c.set(before + p.Text + after)
+	case adds:
+		c.set(text)
+	default: // the passage goes, and so does the gap after it
+		c.set(before + strings.TrimLeft(after, "\n"))
+	}
+	return true
+}
+
+func (c *documentCopy) set(text string) {
+	was := c.text()
+	if sameText(text, was) || strings.TrimSpace(text) == "" {
+		c.save()
+		c.say("That changes nothing.")
+		return
+	}
+	c.earlier = append(c.earlier, was)
+	c.keep(text)
+	c.sayDifference("Changed:", was, text)
+	c.sayAnyFault()
+}
+
+func sameText(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+func (c *documentCopy) keep(text string) {
+	c.kept.Edit = text
+	if sameText(text, c.original) {
+		c.kept.Edit = ""
+	}
+	c.save()
+}
+
+func (c *documentCopy) undo() {
+	last := len(c.earlier) - 1
+	if last < 0 {
+		c.say("There is nothing to undo. discard drops all your edits.")
+		return
+	}
+	was := c.text()
+	c.keep(c.earlier[last])
+	c.earlier = c.earlier[:last]
+	c.sayDifference("Undone:", was, c.text())
+}
+
+func (c *documentCopy) sayAnyFault() {
+	if c.kept.Edit == "" {
+		return
+	}
+	if err := c.check(c.kept.Edit); err != nil {
+		c.sayFault(err)
+	}
+}
+
+func (c *documentCopy) sayChanges() { c.sayDifference("Your changes:", c.original, c.text()) }
+
+// sayDifference gives each run of changed lines as it was and is, in words that a screen reader speaks.
+func (c *documentCopy) sayDifference(heading, was, now string) {
+	was = strings.TrimSpace(was) + "\n"
+	var lines []string
+	for _, edit := range udiff.Lines(was, strings.TrimSpace(now)+"\n") {
+		if old := strings.TrimSpace(was[edit.Start:edit.End]); old != "" {
+			lines = append(lines, "Was: "+old)
+		}
+		if fresh := strings.TrimSpace(edit.New); fresh != "" {
+			lines = append(lines, "Now: "+fresh)
+		}
+	}
+	c.say("%s\n%s", heading, indented(cmp.Or(strings.Join(lines, "\n"), "Nothing in the words.")))
+}
