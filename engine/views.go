@@ -69,7 +69,7 @@ func commentsSection(comments []gates.Comment) string {
 	var b strings.Builder
 	b.WriteString("\n### Your comments\n\n")
 	for _, c := range comments {
-		fmt.Fprintf(&b, "- %s\n", markdown.Inline(c.String()))
+		fmt.Fprintf(&b, "- %s\n", markdown.Inline(c.Brief()))
 	}
 	return b.String()
 }

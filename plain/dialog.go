@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"gatehouse/gates"
 	"gatehouse/render"
@@ -71,10 +74,7 @@ func (d *dialog) question() {
 
 // show sets each line off, so that a view cannot pass for the question.
 func (d *dialog) show(v gates.View) {
-	text := render.Plain(v)
-	if v.Kind != gates.DiffView && v.Kind != gates.TextView {
-		text = gates.Unstressed(text)
-	}
+	text := render.Readable(v)
 	for _, pin := range v.Pins {
 		text += "\n\n" + pinText(pin)
 	}
@@ -86,7 +86,7 @@ func pinText(pin gates.Pin) string {
 	if pin.Quote != "" {
 		about += ", on “" + safetext.Line(pin.Quote) + "”"
 	}
-	return about + ": " + render.Plain(gates.Markdown("", "", pin.Text))
+	return about + ": " + render.Readable(gates.Markdown("", "", pin.Text))
 }
 
 // opening returns the view that a gate opens on: what has changed since the last round, if anything has.
@@ -130,9 +130,8 @@ func (d *dialog) hold(usage gates.Usage) ending {
 }
 
 func (d *dialog) obey(line string) ending {
-	command, argument, _ := strings.Cut(line, " ")
-	argument = strings.TrimSpace(argument)
-	switch command {
+	command, argument := firstWord(line)
+	switch halfWidth(command) {
 	case "q":
 		return quit
 	case "?":
@@ -153,9 +152,22 @@ func (d *dialog) obey(line string) ending {
 	return again
 }
 
+// halfWidth gives the usual form of the letters, digits and spaces that an input method types.
+func halfWidth(text string) string { return width.Fold.String(text) }
+
+// firstWord splits a line at its first space, of any width.
+func firstWord(line string) (word, rest string) {
+	line = strings.TrimSpace(line)
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		return line, ""
+	}
+	return line[:end], strings.TrimSpace(line[end:])
+}
+
 // position reads a number from 1 to count, and returns it as an index.
 func position(text string, count int) (index int, ok bool) {
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(halfWidth(text))
 	return n - 1, err == nil && n >= 1 && n <= count
 }
 
@@ -221,7 +233,7 @@ func choose(g gates.Gate, line string) ([]string, error) {
 	if g.Multiple && line == "none" {
 		return nil, nil
 	}
-	words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == ',' })
+	words := strings.FieldsFunc(halfWidth(line), func(r rune) bool { return r == ' ' || r == ',' })
 	tooMany := len(words) > 1 && !g.Multiple
 	if len(words) == 0 || tooMany {
 		words = []string{line} // it can only be an id, as a whole

@@ -53,19 +53,15 @@ func (d *dialog) edit(choice gates.Choice) ending {
 			return quit
 		}
 		command, rest := firstWord(line)
+		command = strings.ToLower(halfWidth(command))
 		if command == "back" {
 			d.question()
 			return again
 		}
-		if end := e.obey(strings.ToLower(command), rest); end != again {
+		if end := e.obey(command, rest); end != again {
 			return end
 		}
 	}
-}
-
-func firstWord(line string) (word, rest string) {
-	word, rest, _ = strings.Cut(strings.TrimSpace(line), " ")
-	return word, strings.TrimSpace(rest)
 }
 
 func (d *dialog) newWorkingCopy(choice gates.Choice) workingCopy {

@@ -68,7 +68,7 @@ func (c *sliceCopy) text() string { return cmp.Or(c.faulty, c.plan.Plan().Text()
 
 func (c *sliceCopy) obey(command, rest string) (ending, bool) {
 	word, words := firstWord(rest)
-	id := sheet.ID(word)
+	id := sheet.ID(halfWidth(word))
 	field, setsField := fieldCommands[command]
 	switch {
 	case command == "show":

@@ -140,3 +140,11 @@ func TestRoundTwoOpensOnItsChangesAndAViewGivesItsPins(t *testing.T) {
 	check.Lacks(opening, "View: Design")
 	check.Contains(asked, "F1 · should be mended, on “lasts 60”: It is too long.")
 }
+
+func TestACommentSaysWhichOfTwoEqualPassagesItIsOn(t *testing.T) {
+	s := atDocument()
+	out := s.run("ｃ\n60 seconds\n7\n２\nToo long.\n.\n１\n")
+	check := testkit.T{TB: t}
+	check.Contains(out, "2 passages say that.")
+	check.Equal(s.answers[0].Comments[0].Nth, 2)
+}

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -75,10 +76,32 @@ func (d *dialog) passage() (gates.Comment, bool) {
 		}
 		trial := gates.Comment{Quote: strings.TrimSpace(quote), Text: "?"} // Place refuses one without text
 		if d.Gate.Place(&trial) == nil {
-			return gates.Comment{View: trial.View, Quote: trial.Quote}, true
+			return d.whichMention(trial)
 		}
 		d.say("No view has those words.")
 	}
+}
+
+// whichMention asks which passage a placed comment is about, if several have its words. It
+// returns the comment without its text.
+func (d *dialog) whichMention(c gates.Comment) (gates.Comment, bool) {
+	view := d.Gate.Views[slices.IndexFunc(d.Gate.Views, func(v gates.View) bool { return v.ID == c.View })]
+	for count := view.Mentions(c.Quote); c.Quote != "" && count > 1; {
+		reply, ok := d.read(fmt.Sprintf("%d passages say that. Which, from 1 to %d, or nothing for all> ", count, count))
+		if !ok {
+			return gates.Comment{}, false
+		}
+		reply = strings.TrimSpace(reply)
+		i, isNumber := position(reply, count)
+		if isNumber {
+			c.Nth = i + 1
+		}
+		if reply == "" || isNumber && d.Gate.Place(&c) == nil {
+			break
+		}
+	}
+	c.Text = ""
+	return c, true
 }
 
 func (d *dialog) dropDraft() {

@@ -1,14 +1,12 @@
 package tui
 
 import (
-	"cmp"
-	"context"
-	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gatehouse/internal/texteditor"
 )
 
 // The editors that are known to take a line, by the way in which they take it.
@@ -22,27 +20,9 @@ var (
 	flagEditors  = []string{"idea", "goland", "pycharm", "webstorm", "phpstorm", "clion", "rubymine", "rider", "kate", "mate"}
 )
 
-// editorProgram returns the operator's editor, as words for a shell.
-func editorProgram() string {
-	fallback := "vi"
-	if runtime.GOOS == "windows" {
-		fallback = "notepad"
-	}
-	return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), fallback)
-}
-
-func editorCommand(args ...string) *exec.Cmd {
-	if runtime.GOOS == "windows" {
-		return exec.CommandContext(context.Background(), editorProgram(), args...)
-	}
-	// Through the shell, as git does, so that the variable may hold arguments and quotes.
-	shell := []string{"-c", editorProgram() + ` "$@"`, "editor"}
-	return exec.CommandContext(context.Background(), "/bin/sh", append(shell, args...)...)
-}
-
 // editorAt opens a file, whose path is absolute, at a line.
 func editorAt(path string, line int) *exec.Cmd {
-	return editorCommand(lineArguments(editorProgram(), path, line)...)
+	return texteditor.Command(lineArguments(texteditor.Program(), path, line)...)
 }
 
 // lineArguments gives an editor that is not known the path alone, since it might make a file of anything else.

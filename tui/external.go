@@ -2,10 +2,11 @@ package tui
 
 import (
 	"os"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"gatehouse/internal/texteditor"
 )
 
 const (
@@ -29,23 +30,23 @@ type editedMsg struct {
 
 // external hands the text to the operator's own editor. What comes back is not yet sent.
 func (e *editor) external(env []string) tea.Cmd {
-	path, err := writeDraft(e.text)
+	path, err := texteditor.WriteDraft(e.text)
 	if err != nil {
 		return func() tea.Msg { return editedMsg{editor: e, err: err} }
 	}
-	cmd := editorCommand(path)
+	cmd := texteditor.Command(path)
 	cmd.Env = append(os.Environ(), env...)
 	return tea.ExecProcess(cmd, e.collect(path))
 }
 
 // collect returns what reads the file back, once the editor that is about to start has returned.
 func (e *editor) collect(path string) tea.ExecCallback {
-	sent := asDraft(e.text)
+	sent := texteditor.AsDraft(e.text)
 	started := time.Now()
 	return func(err error) tea.Msg {
 		msg := editedMsg{editor: e, err: err}
 		if err == nil {
-			msg.text, msg.err = readDraft(path)
+			msg.text, msg.err = texteditor.ReadDraft(path)
 		}
 		if msg.err == nil && msg.text == sent && time.Since(started) < atOnceTime {
 			msg.kept = path
@@ -62,7 +63,7 @@ func (m editedMsg) take() (taken bool, notice string) {
 	switch {
 	case m.err != nil:
 		return false, "The editor failed (" + m.err.Error() + "), so the text is as it was. $EDITOR names another."
-	case m.late && asDraft(m.editor.text) != m.was:
+	case m.late && texteditor.AsDraft(m.editor.text) != m.was:
 		return false, m.leftInFile()
 	case m.kept != "" && !m.late:
 		return false, "Your editor returned at once. What you save in " + m.kept + " still comes here. " +
@@ -86,7 +87,7 @@ func (m editedMsg) watch() tea.Cmd {
 		const mostMisses = 3
 		for misses := 0; misses < mostMisses; {
 			time.Sleep(watchTime)
-			text, err := readDraft(m.kept)
+			text, err := texteditor.ReadDraft(m.kept)
 			switch {
 			case err != nil:
 				misses++
@@ -98,27 +99,4 @@ func (m editedMsg) watch() tea.Cmd {
 		}
 		return nil
 	}
-}
-
-// writeDraft returns the path of a temporary file that holds the text.
-func writeDraft(text string) (string, error) {
-	file, err := os.CreateTemp("", "gatehouse-*.md")
-	if err != nil {
-		return "", err
-	}
-	if _, err := file.WriteString(text); err != nil {
-		_ = file.Close()
-		return "", err
-	}
-	return file.Name(), file.Close()
-}
-
-func readDraft(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	return asDraft(string(data)), err
-}
-
-// asDraft drops what editors add to a file: a byte order mark, and last line ends.
-func asDraft(text string) string {
-	return strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), "\r\n")
 }

@@ -8,13 +8,15 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+
+	"gatehouse/internal/texteditor"
 )
 
 // leaveInEditor does what ctrl+o does, with an editor that changes nothing in so long a time.
 func (s *stage) leaveInEditor(takes time.Duration) (path string) {
 	s.Setenv("TMPDIR", s.TempDir())
 	e := s.model.(*app).gate.editor()
-	path, err := writeDraft(e.text)
+	path, err := texteditor.WriteDraft(e.text)
 	s.Must(err)
 	s.Cleanup(func() { _ = os.Remove(path) }) // this ends the watch
 	returned := e.collect(path)
