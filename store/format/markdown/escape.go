@@ -48,8 +48,9 @@ func Cell(s string) string {
 }
 
 // Code returns foreign text as a code span.
-func Code(s string) string {
-	s = safetext.Line(s)
+func Code(s string) string { return inTicks(safetext.Line(s)) }
+
+func inTicks(s string) string {
 	ticks := "`"
 	for strings.Contains(s, ticks) {
 		ticks += "`"
