@@ -35,7 +35,26 @@ type source struct {
 func Files(format string, r record.Record, root string) map[string]string {
 	problems, _ := r.Audit()
 	write := writers[format]
-	return write(source{Record: r, root: root, problems: problems})
+	s := source{Record: r, root: root, problems: problems}
+	if format == "json" || format == "mermaid" {
+		s.Alternative = r.Plain()
+	} else if r.Format > 1 {
+		s.Slices = withEscapedTargets(r.Slices)
+	}
+	return write(s)
+}
+
+// withEscapedTargets makes markdown of the one thing that a record holds as it was written.
+func withEscapedTargets(all []design.Slice) []design.Slice {
+	all = slices.Clone(all)
+	for i := range all {
+		var targets []string
+		for _, target := range all[i].WriteTargets {
+			targets = append(targets, markdown.ExactLabel(target))
+		}
+		all[i].WriteTargets = targets
+	}
+	return all
 }
 
 var writers = map[string]func(source) map[string]string{
@@ -145,9 +164,18 @@ func (s source) decisions(p *markdown.Page) {
 	for _, d := range slices.Concat(s.Architecture, s.UX) {
 		lines = append(lines, spelled(d))
 	}
-	lines = append(lines, labelled("**The operator's ruling:** ", s.Rulings)...)
+	lines = append(lines, labelled("**The operator's ruling:** ", s.rulings())...)
 	lines = append(lines, labelled("**The operator's comment:** ", s.Comments)...)
 	p.Items(lines)
+}
+
+// rulings returns the operator's, with a line for each edit that they made by hand.
+func (s source) rulings() []string {
+	lines := slices.Clone(s.Rulings)
+	for _, edit := range s.Plain().HandEdits {
+		lines = append(lines, markdown.Exact(edit.Brief()))
+	}
+	return lines
 }
 
 // sketches adds them as a subsection, if there are any.

@@ -54,7 +54,7 @@ func (s source) issue(sl design.Slice) string {
 	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)
 	p.List(3, design.KnownLimitsTitle, s.KnownLimits)
 	p.List(3, design.TestPlanTitle, s.TestPlan)
-	p.List(2, "The operator's rulings", s.Rulings)
+	p.List(2, "The operator's rulings", s.rulings())
 	p.List(2, "The operator's comments", s.Comments)
 	p.Paragraph(s.origin() + " Key: " + markdown.Code("gatehouse/"+s.Session+"/"+sl.ID))
 	return p.File()

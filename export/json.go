@@ -33,14 +33,15 @@ type jsonRecord struct {
 	Problems     []markdown.Problem `json:"problems"`
 
 	// Only record format 2 has these.
-	Sketches             []design.Sketch `json:"sketches,omitempty"`
-	BehaviourChanges     []string        `json:"behaviour_changes,omitempty"`
-	FailureAndRollback   []string        `json:"failure_and_rollback,omitempty"`
-	RejectedAlternatives []string        `json:"rejected_alternatives,omitempty"`
-	KnownLimits          []string        `json:"known_limits,omitempty"`
-	TestPlan             []string        `json:"test_plan,omitempty"`
-	Rulings              []string        `json:"rulings,omitempty"`
-	Findings             []design.Entry  `json:"findings,omitempty"`
+	Sketches             []design.Sketch   `json:"sketches,omitempty"`
+	BehaviourChanges     []string          `json:"behaviour_changes,omitempty"`
+	FailureAndRollback   []string          `json:"failure_and_rollback,omitempty"`
+	RejectedAlternatives []string          `json:"rejected_alternatives,omitempty"`
+	KnownLimits          []string          `json:"known_limits,omitempty"`
+	TestPlan             []string          `json:"test_plan,omitempty"`
+	Rulings              []string          `json:"rulings,omitempty"`
+	HandEdits            []design.HandEdit `json:"hand_edits,omitempty"`
+	Findings             []design.Entry    `json:"findings,omitempty"`
 }
 
 // list makes an empty list [] in JSON, and never null.
@@ -80,6 +81,7 @@ func (s source) json() map[string]string {
 		KnownLimits:          s.KnownLimits,
 		TestPlan:             s.TestPlan,
 		Rulings:              s.Rulings,
+		HandEdits:            s.HandEdits,
 		Findings:             s.Findings,
 	}
 	data, _ := json.MarshalIndent(r, "", "  ") // plain data

@@ -90,7 +90,8 @@ func (a *audit) requirements() {
 	case a.requirementsDiffer():
 		a.fail(code, "requirements_digest", "the requirements have changed since the approval%s; %s", a.lost(), cure)
 	case a.Hash != a.Thought.Hash:
-		a.fail(code, "discovery_src_hash", "a locked field has been edited since the approval, if only in its layout or comments; %s", cure)
+		a.fail(code, "discovery_src_hash",
+			"a fixed requirement has been edited since the approval, if only in its layout or comments; %s", cure)
 	}
 	a.anchors()
 }
@@ -117,16 +118,25 @@ func (a *audit) lost() string {
 }
 
 func (a *audit) anchors() {
-	var texts []string // escaped, as the anchors in the record are
+	var texts []string
 	for _, r := range a.Thought.Requirements {
-		texts = append(texts, markdown.Inline(r.Text))
+		texts = append(texts, a.asRead(r.Text))
 	}
-	for _, d := range slices.Concat(a.Architecture, a.UX) {
+	plain := a.Plain()
+	for _, d := range slices.Concat(plain.Architecture, plain.UX) {
 		holdsAnchor := func(text string) bool { return secret.Within(text, d.Anchor) }
 		if d.Anchor != "" && !slices.ContainsFunc(texts, holdsAnchor) {
 			a.fail("anchor_not_verbatim", `Anchor: "`+d.Anchor, "the anchor of %q is not in the thought file word for word", d.Area)
 		}
 	}
+}
+
+// asRead returns a requirement's words as they would be read back from the record.
+func (a *audit) asRead(words string) string {
+	if a.Format == 1 {
+		return markdown.Inline(words)
+	}
+	return markdown.Unescape(markdown.Tidy(markdown.Exact(words)))
 }
 
 const slicesInvalid = "slices_invalid"
@@ -177,7 +187,7 @@ func (a *audit) overrides() {
 		}
 		for _, detail := range e.Details {
 			if strings.Contains(detail, `" overrides the `) {
-				a.warn("check_overridden", detail, "a locked field was overridden: %s", detail)
+				a.warn("check_overridden", detail, "a fixed requirement was overridden: %s", detail)
 			}
 		}
 	}

@@ -149,7 +149,7 @@ func TestEditsToTheThoughtFile(t *testing.T) {
 		}}},
 		"a comment in a locked field": {edit: replace("A queue.\n", "A queue.\n<!-- why? -->\n"), want: []finding{{
 			code: "requirements_changed", at: "**discovery_src_hash:**",
-			message: "a locked field has been edited since the approval, if only in its layout or comments" + cure,
+			message: "a fixed requirement has been edited since the approval, if only in its layout or comments" + cure,
 		}}},
 		"an anchor": {edit: replace("Lose no event.", "Lose few events."), want: []finding{
 			{
@@ -203,7 +203,7 @@ func TestWhatWasApproved(t *testing.T) {
 			},
 			warnings: []finding{{
 				code: "check_overridden", at: `  - "Drop some"`,
-				message: `a locked field was overridden: "Drop some" overrides the policy`,
+				message: `a fixed requirement was overridden: "Drop some" overrides the policy`,
 			}},
 		},
 		"a headless approval": {

@@ -11,6 +11,20 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
+// FileViews returns a design file's text, and the views of the slices in force. Any other file is one view, under its name.
+func FileViews(name, text string) []gates.View {
+	chosen, ok := design.Chosen(text)
+	if !ok {
+		return []gates.View{gates.Markdown(fileView, name, design.ForScreen(text))}
+	}
+	if problem, tooNew := TooNew(chosen); tooNew {
+		warning := "> **Only the text is shown.** " + problem.Message + ".\n\n"
+		return []gates.View{gates.Markdown(fileView, "Design", warning+text)}
+	}
+	alternative, _ := chosen.Parse() // Audit is what reports faults
+	return append([]gates.View{gates.Markdown(fileView, "Design", design.ForScreen(text))}, SliceViews(alternative.Plain())...)
+}
+
 // SliceViews returns the table, the graph and the trace, or only the trace if there
 // are no slices.
 func SliceViews(a design.Alternative) []gates.View {
@@ -53,12 +67,19 @@ func codes(paths []string) string {
 	return strings.Join(spans, ", ")
 }
 
-const traceView = "trace"
+// The ids of views. A session shows the design in the second, and a file is shown in the third.
+const (
+	traceView  = "trace"
+	designView = "design"
+	fileView   = "file"
+)
 
 // A traced thing is a requirement, a decision or a slice.
 type traced struct {
 	id, words, about string
 	links            []*traced
+	// passages lead to where other views have it in full.
+	passages []gates.Link
 }
 
 // Trace has a row for each requirement, decision and slice. Links run from a
@@ -78,7 +99,9 @@ func Trace(a design.Alternative) gates.View {
 		}
 	}
 	for i, d := range slices.Concat(a.Architecture, a.UX) {
-		add(&traced{id: fmt.Sprintf("D%d", i+1), words: d.Area, about: d.Choice}, d.Meets)
+		id := design.DecisionID(i)
+		passages := []gates.Link{{View: designView, Row: id}, {View: fileView, Row: id}}
+		add(&traced{id: id, words: d.Area, about: d.Choice, passages: passages}, d.Meets)
 	}
 	for _, s := range a.Slices {
 		delivers := func(c design.Coverage) bool { return slices.Contains(s.Delivers, c.ID) }
@@ -93,7 +116,7 @@ func Trace(a design.Alternative) gates.View {
 
 func (t *traced) row() gates.Row {
 	var ids, lines []string
-	var links []gates.Link
+	links := slices.Clone(t.passages)
 	for _, other := range t.links {
 		ids = append(ids, other.id)
 		lines = append(lines, "**"+other.id+"** "+other.words)

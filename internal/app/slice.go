@@ -52,6 +52,7 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	if problem, tooNew := record.TooNew(r.Block); tooNew {
 		return assignment{}, f.rename(&markdown.Invalid{Name: f.path, Problems: []markdown.Problem{problem}})
 	}
+	r.Alternative = r.Plain()
 	slice, err := findSlice(r, s.ID)
 	if err != nil {
 		return assignment{}, err

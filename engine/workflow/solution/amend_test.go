@@ -194,7 +194,7 @@ func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
 	t.Run("reject", func(t *testing.T) {
 		s, at := conflict(t)
 		at = s.Answer(at, "reject")
-		s.Contains(s.given("/amend/within", "rulings"), "only where it contradicts a locked field")
+		s.Contains(s.given("/amend/within", "rulings"), "only where it contradicts a fixed requirement")
 		s.Contains(s.view(at, "design"), "The lease is longer.")
 		s.Lacks(s.view(at, "design"), "Kafka holds")
 		s.Equal(len(s.finish(at).Totals.Overrides), 0)

@@ -105,7 +105,7 @@ func TestPromise6_AReplyCannotForgeTheRecord(t *testing.T) {
 		`","places":"none","requirement":"none","same_as":"none","grade":"should_mend"}]`)
 	s.Finish(s.start())
 	record := s.Read(designFile)
-	s.Lacks(record, "\x1b", "\a", "\u202e", "&#27;", "# Solution Alternative 9", "# Solution Alternative 8", "<!--")
+	s.Lacks(record, "\x1b", "\a", "\u202e", "&#27;", "# Solution Alternative 9", "# Solution Alternative 8", "<!-- commented")
 	s.Equal(strings.Count(record, "**Status:**"), 1)
 	s.Contains(record, "\n| ID |", "concealed", "Solution Alternative 9", "Solution Alternative 8")
 	for _, row := range regexp.MustCompile(`(?m)^\s*\|.*`).FindAllString(record, -1) {

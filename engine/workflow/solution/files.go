@@ -20,7 +20,7 @@ func (s *session) today(key string) (string, error) {
 
 func (s *session) file() designfile.File {
 	name := path.Base(s.input.Thought)
-	return designfile.File{Parent: strings.TrimSuffix(name, path.Ext(name)), Floor: s.topic.Inline}
+	return designfile.File{Parent: strings.TrimSuffix(name, path.Ext(name)), Extension: path.Ext(name), Floor: s.topic.Inline}
 }
 
 // block is this session's Alternative in the design file.

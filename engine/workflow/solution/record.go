@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"gatehouse/engine/agent"
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	designfile "gatehouse/store/format/design"
 )
@@ -40,7 +42,7 @@ func (s *session) alternative(date string) designfile.Alternative {
 	}
 	for _, c := range s.checks().ofDesign() {
 		if c.escalated() {
-			a.Unresolved = append(a.Unresolved, c.entry())
+			a.Unresolved = append(a.Unresolved, c.unresolvedEntry())
 		}
 	}
 	return a
@@ -53,7 +55,7 @@ func (s *session) chosenAlternative(date string) designfile.Alternative {
 	a.Slices = s.plan.recorded()
 	a.Verification = s.verification()
 	a.AuditTrail = s.auditTrail()
-	a.Findings = s.ledger.Entries()
+	a.Findings = s.recordedFindings()
 	a.Candidates = s.draft.rivals().recorded()
 	a.Comments = agent.Lines(s.run.Comments())
 	a.Approvals = s.approvals.recorded()
@@ -74,13 +76,55 @@ func (s *session) knownLimits() []string {
 }
 
 // recordedRulings are the answers from before drafting, and what the operator said of
-// findings and of requirements that their requests were against.
+// findings and of requirements that a request or an assumption was against.
 func (s *session) recordedRulings() []string {
 	var lines []string
 	for _, r := range s.answers {
 		lines = append(lines, r.answerLine())
 	}
-	return slices.Concat(lines, s.picks, s.rulings.of(requestedChange).lines(), s.ledger.Rulings())
+	conflicts := s.rulings.where(func(r ruling) bool { return r.outcome == overridden || r.outcome == rejected })
+	return slices.Concat(lines, s.picks, conflicts.untagged().lines(), s.ledger.Rulings())
+}
+
+// recordedFindings puts first those that still stand.
+func (s *session) recordedFindings() []designfile.Entry {
+	var entries []designfile.Entry
+	all := s.ledger.Summaries()
+	for _, outcome := range findingOutcomes {
+		for _, f := range all {
+			if f.State == outcome.state {
+				entries = append(entries, findingEntry(f, outcome.words))
+			}
+		}
+	}
+	return entries
+}
+
+// findingOutcomes leaves out a finding about work that was replaced.
+var findingOutcomes = []struct{ state, words string }{
+	{state: "open", words: "still open"},
+	{state: "known_limit", words: "left as a known limit"},
+	{state: "dismissed", words: "dismissed"},
+	{state: "mended", words: "mended"},
+	{state: "mistaken", words: "withdrawn as mistaken"},
+}
+
+// findingEntry keeps of a finding's history what the operator did, and how it ended. The journal has the rest.
+func findingEntry(f review.Summary, outcome string) designfile.Entry {
+	const ending = 2 // the author's last word, and the checker's
+	e := designfile.Entry{Text: fmt.Sprintf("**%s, %s:** %s", f.ID, outcome, f.Issue)}
+	history := slices.Compact(f.History)
+	for i, event := range history {
+		if i >= len(history)-ending || strings.HasPrefix(event, "The operator") {
+			e.Details = append(e.Details, event)
+		}
+	}
+	origin := fmt.Sprintf("Raised by %s in the %s check", f.By, strings.ToLower(f.Check))
+	if f.Citation != "" {
+		origin += ", citing " + f.Citation
+	}
+	e.Details = append(e.Details, origin+".")
+	return e
 }
 
 func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {
@@ -88,13 +132,14 @@ func (d draft) recordedDecisions(decisions []decision) []designfile.Decision {
 	for _, dec := range decisions {
 		anchor := d.list.get(dec.Anchor)
 		all = append(all, designfile.Decision{
-			Area:      dec.Area,
-			Choice:    dec.Choice,
-			Rationale: dec.Rationale,
-			Anchor:    anchor.Text,
-			Source:    anchor.Source,
-			File:      dec.file(),
-			Line:      d.Design.Lines[dec.File],
+			Area:       dec.Area,
+			Choice:     dec.Choice,
+			Rationale:  dec.Rationale,
+			Anchor:     anchor.Text,
+			Source:     anchor.Source,
+			File:       dec.file(),
+			Line:       d.Design.Lines[dec.File],
+			ByOperator: dec.ByHand,
 		})
 	}
 	return all
@@ -222,7 +267,7 @@ func (c checkResult) entry() designfile.Entry {
 		Details: []string{"Panel: " + c.panel()},
 	}
 	for _, answer := range c.Decisions {
-		e.Details = append(e.Details, "It did not pass, and the operator chose "+answer.Choice()+answer.Mark())
+		e.Details = append(e.Details, c.decisionLead()+answer.Choice()+answer.Mark())
 	}
 	for _, line := range c.Unresolved() {
 		e.Details = append(e.Details, "Unresolved: "+line)
@@ -237,13 +282,30 @@ func (c checkResult) entry() designfile.Entry {
 	return e
 }
 
+// decisionLead goes before what the operator chose when the check stopped. Format 1 has one wording.
+func (c checkResult) decisionLead() string {
+	if c.ledger != nil && c.Passed() {
+		return "It passed only after the operator had been asked, and had chosen "
+	}
+	return "It did not pass, and the operator chose "
+}
+
+// unresolvedEntry is for a draft, where format 2 shows it in sight and so in plain words.
+func (c checkResult) unresolvedEntry() designfile.Entry {
+	if c.ledger == nil {
+		return c.entry()
+	}
+	text := fmt.Sprintf("The %s check did not pass, and the operator went on despite this:", strings.ToLower(c.Name))
+	return designfile.Entry{Text: text, Details: c.Unresolved()}
+}
+
 func (s *session) auditTrail() []designfile.Entry {
 	trail := []designfile.Entry{
 		s.draft.contest.entry(),
 		{Text: fmt.Sprintf("Design rounds: %d", s.designRounds.count), Details: s.designRounds.log},
 		s.selectionEntry(),
 		{Text: fmt.Sprintf("Slice rounds: %d", s.sliceRounds.count), Details: s.sliceRounds.log},
-		s.rulings.entry(),
+		s.assumptionsEntry(),
 		{Text: s.caller.Sight(s.grounding)},
 	}
 	if origin := s.draft.origin; origin.ranked() && s.draft.contest.winner().Reworked != nil {
@@ -297,6 +359,17 @@ func (s *session) selectionEntry() designfile.Entry {
 	}
 	return designfile.Entry{Text: fmt.Sprintf("%s %s, completed by %s; coverage rounds: %d; design approved at round %d",
 		selected, d.contest.winner().ID, d.model, d.coverage.Rounds, s.designRounds.count)}
+}
+
+// assumptionsEntry says in format 2 what the three numerals stand for.
+func (s *session) assumptionsEntry() designfile.Entry {
+	if !s.rev.hasLedger {
+		return s.rulings.entry()
+	}
+	e := s.rulings.untagged().entry()
+	e.Text += ". These count the assumptions put to the operator that (i) added information, " +
+		"(ii) refined the scope or (iii) contradicted a fixed requirement"
+	return e
 }
 
 func (all rulings) entry() designfile.Entry {

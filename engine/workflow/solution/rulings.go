@@ -2,6 +2,7 @@ package solution
 
 import (
 	"fmt"
+	"slices"
 
 	"gatehouse/gates"
 	"gatehouse/store/format/thought"
@@ -31,7 +32,7 @@ func (r ruling) line() string {
 		line += ` by "` + r.answer.Text + `"`
 	case rejected:
 		if r.Category == requestedChange {
-			line += " only where it contradicts a locked field"
+			line += " only where it contradicts a fixed requirement"
 		}
 		line += fmt.Sprintf(`; the %s stands: "%s"`, r.locked.Source, r.locked.Text)
 	case overridden:
@@ -69,6 +70,15 @@ func (all rulings) with(outcome string) rulings {
 
 func (all rulings) of(category string) rulings {
 	return all.where(func(r ruling) bool { return r.Category == category })
+}
+
+// untagged returns the rulings without the bookkeeping marks of the thought file.
+func (all rulings) untagged() rulings {
+	all = slices.Clone(all)
+	for i := range all {
+		all[i].locked.Text = all[i].locked.Words()
+	}
+	return all
 }
 
 func (all rulings) count(category string) int { return len(all.of(category)) }

@@ -24,7 +24,7 @@ func TestE9_TheFirstRunCreatesTheDesignFileAndThePointer(t *testing.T) {
 	hash := s.hash()
 	done := s.Finish(s.start())
 	s.Equal(done.Files, []string{designFile, thoughtFile})
-	s.Equal(strings.HasPrefix(s.Read(designFile), "Parent: [[webhook-retries_THOUGHT]]\n\n## Agreed Solution Description\n"), true)
+	s.Equal(strings.HasPrefix(s.Read(designFile), "Parent: [[webhook-retries_THOUGHT]]\n\n# Design: Webhook retries\n"), true)
 	s.Contains(s.Read(thoughtFile), "# Solution Design\n\n- [[webhook-retries_DESIGN]]\n\n# Implementation Details")
 	s.Equal(s.hash(), hash)
 

@@ -3,15 +3,14 @@
 package design
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gatehouse/store/format/markdown"
 )
 
-// The record formats. The second adds what sections.go writes, a slice's acceptance and the findings.
+// The record formats. The second has more sections, and is laid out for a reader on GitHub.
 const (
 	firstFormat    = 1
 	extendedFormat = 2
@@ -95,8 +94,8 @@ type Approval struct {
 	Seen string `json:"seen"`
 }
 
-// A Decision with neither an Anchor nor a File is an assumption. File is a path and
-// a line number, and Line is the words there.
+// A Decision with neither an Anchor nor a File is an assumption, unless it is the operator's own.
+// File is a path and a line number, and Line is the words there.
 type Decision struct {
 	Area      string `json:"area"`
 	Choice    string `json:"choice"`
@@ -105,6 +104,8 @@ type Decision struct {
 	Source    string `json:"anchor_source"`
 	File      string `json:"file_anchor"`
 	Line      string `json:"file_line"`
+	// ByOperator is true for one that the operator wrote. It needs format 2.
+	ByOperator bool `json:"by_operator,omitempty"`
 }
 
 // Meets reports whether the decision is anchored in a requirement, or mapped to it.
@@ -143,121 +144,13 @@ type Slice struct {
 	Acceptance string `json:"acceptance,omitempty"`
 }
 
+// DecisionID returns the name of a decision, by its index among the architecture and then the UX decisions.
+func DecisionID(index int) string { return "D" + strconv.Itoa(index+1) }
+
 // An Entry is a list item with details under it.
 type Entry struct {
 	Text    string   `json:"text"`
 	Details []string `json:"details"`
-}
-
-// block returns the Alternative as number n of a file.
-func (a Alternative) block(n int, status string) string {
-	text := a.head(n, status) + a.designParts()
-	if status == chosen {
-		text += a.chosenParts()
-		return text + "\n\n" + sealLabel + sealOf(text)
-	}
-	if len(a.Unresolved) > 0 {
-		text += part("Unresolved Findings", List(a.Unresolved))
-	}
-	return text
-}
-
-func (a Alternative) head(n int, status string) string {
-	text := strings.Join([]string{
-		fmt.Sprintf("### Solution Alternative %d", n),
-		"**Date:** " + markdown.Inline(a.Date),
-		"**Status:** " + status,
-		"**discovery_src_hash:** " + markdown.Inline(a.Hash),
-		"**Selector ranking:** " + markdown.Inline(a.Ranking),
-		"**requirements_digest:** " + markdown.Inline(a.Digest),
-		"**Session:** " + a.Session,
-		fmt.Sprintf("**Record format:** %d", max(a.Format, firstFormat)),
-	}, "\n")
-	if a.Scripted {
-		text += "\n\n" + markdown.Scripted
-	}
-	return text
-}
-
-// part returns a section of a block, with the blank line that goes before it.
-func part(title, body string) string {
-	return "\n\n#### " + title + "\n\n" + cmp.Or(body, "None.")
-}
-
-// designParts are those that a draft has too.
-func (a Alternative) designParts() string {
-	return part("Chosen Solution Description", markdown.Body(a.Description)) +
-		part("Architecture Decisions", decisions(a.Architecture)) +
-		part("UX Decisions", decisions(a.UX)) +
-		a.extendedParts() +
-		part("Assumptions", List(Entries(a.Assumptions))) +
-		part("Coverage Map", coverageMap(a.Coverage)) +
-		part("Change Log", List(Entries(a.ChangeLog)))
-}
-
-func (a Alternative) chosenParts() string {
-	text := part("Slices (from B2)", a.slicesText()) + part("Verification", List(a.Verification))
-	if a.extended() && len(a.Findings) > 0 {
-		text += part(findingsTitle, List(a.Findings))
-	}
-	text += part("Candidates", candidates(a.Candidates))
-	if len(a.Comments) > 0 {
-		text += part("Comments", List(Entries(a.Comments)))
-	}
-	return text + part("Audit Trail", List(a.AuditTrail)) + part("Approval", approvals(a.Approvals))
-}
-
-func decisions(all []Decision) string {
-	var lines []string
-	for _, d := range all {
-		// The colon goes inside the scrubbed text, so that an area named Status forges no field.
-		lines = append(lines,
-			"- "+markdown.Inline("**"+strings.Trim(d.Area, "*_ ")+":** "+d.Choice),
-			"  - Why: "+markdown.Inline(d.Rationale))
-		if d.Anchor != "" {
-			lines = append(lines, fmt.Sprintf(`  - Anchor: "%s" (%s)`, markdown.Inline(d.Anchor), markdown.Inline(d.Source)))
-		}
-		if d.File != "" {
-			lines = append(lines, "  - Code: "+markdown.Inline(markdown.Code(d.Line)+" ("+d.File+")"))
-		} else if d.Anchor == "" {
-			lines = append(lines, "  - Anchor: none, so this decision is an assumption")
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// coverageMap is a list because other tools take the first table for the slices.
-func coverageMap(rows []Coverage) string {
-	entries := make([]Entry, len(rows))
-	for i, r := range rows {
-		entries[i] = Entry{
-			Text:    fmt.Sprintf(`%s (Tier %d, %s): "%s"`, r.ID, r.Tier, r.Source, r.Text),
-			Details: []string{r.Status + ": " + r.How},
-		}
-		for _, area := range r.Decisions {
-			entries[i].Details = append(entries[i].Details, "Decision: "+area)
-		}
-	}
-	return List(entries)
-}
-
-func candidates(all []Candidate) string {
-	entries := make([]Entry, len(all))
-	for i, c := range all {
-		entries[i].Text = fmt.Sprintf("Rank %d, %s (%s): %s", c.Rank, c.ID, c.Angle, c.Summary)
-		if c.Strongest != "" {
-			entries[i].Details = []string{"Strongest on: " + c.Strongest, "Gives up: " + c.GivesUp}
-		}
-	}
-	return List(entries)
-}
-
-func approvals(all []Approval) string {
-	lines := make([]string, len(all))
-	for i, a := range all {
-		lines[i] = fmt.Sprintf("%s approved by %s at %s via %s; digest of the gate shown: %s", a.Of, a.By, a.At, a.Via, a.Seen)
-	}
-	return List(Entries(lines))
 }
 
 // Entries returns an entry without details for each text.
@@ -270,12 +163,14 @@ func Entries(texts []string) []Entry {
 }
 
 // List returns entries as a markdown list.
-func List(entries []Entry) string {
+func List(entries []Entry) string { return list(entries, markdown.Inline) }
+
+func list(entries []Entry, escape func(string) string) string {
 	var lines []string
 	for _, e := range entries {
-		lines = append(lines, "- "+markdown.Inline(e.Text))
+		lines = append(lines, "- "+escape(e.Text))
 		for _, detail := range e.Details {
-			lines = append(lines, "  - "+markdown.Inline(detail))
+			lines = append(lines, "  - "+escape(detail))
 		}
 	}
 	return strings.Join(lines, "\n")

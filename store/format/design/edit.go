@@ -12,6 +12,8 @@ import (
 type File struct {
 	// Parent is the thought file's name without its extension.
 	Parent string
+	// Extension is the thought file's, with its dot. Empty means ".md".
+	Extension string
 	// Floor is the highest N that the thought file holds inline.
 	Floor int
 }
@@ -22,10 +24,15 @@ func (f File) Draft(text string, a Alternative) string {
 	_, decided := Chosen(text)
 	top, found := findSummary(text)
 	summaryIsOurs := !decided && redrafted && top.repeats(old)
+	isFirst := len(Blocks(text)) == 0
+	isSummarized := !found || summaryIsOurs
 
-	text = f.put(text, a, pending, "")
-	if !found || summaryIsOurs {
-		text = setSummary(text, markdown.Body(a.Description))
+	text = f.put(text, a.Session, func(n int) string { return a.block(n, pending, isSummarized) })
+	if isSummarized {
+		text = setSummary(text, a.summary(true))
+	}
+	if isFirst && a.extended() {
+		text = f.withTitle(text)
 	}
 	return text
 }
@@ -38,24 +45,28 @@ func (f File) Choose(text string, a Alternative) string {
 	byHand := top.text != "" && !slices.ContainsFunc(Blocks(text), top.repeats)
 	extra := ""
 	if byHand {
-		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(top.text)
+		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(top.words())
 	}
-	text = f.put(text, a, chosen, extra)
+	text = f.put(text, a.Session, func(n int) string { return a.block(n, chosen, true) + extra })
 	ours, _ := Of(text, a.Session)
-	return setSummary(Supersede(text, ours.N), markdown.Body(a.Description))
+	text = setSummary(supersede(text, ours.N, a.extended()), a.summary(false))
+	if a.extended() {
+		text = f.withTitle(text)
+	}
+	return text
 }
 
 // put keeps the block's number and place unless a rival has overtaken it.
-func (f File) put(text string, a Alternative, status, extra string) string {
+func (f File) put(text, session string, block func(n int) string) string {
 	text = f.withParent(text)
-	if old, ok := Of(text, a.Session); ok {
+	if old, ok := Of(text, session); ok {
 		if !slices.ContainsFunc(Blocks(text), old.overtakenBy) {
-			return text[:old.start] + a.block(old.N, status) + extra + text[old.end:]
+			return text[:old.start] + block(old.N) + text[old.end:]
 		}
 		text = cut(text, old)
 	}
 	n := max(Highest(text), f.Floor) + 1
-	return markdown.Insert(text, len(text), a.block(n, status)+extra)
+	return markdown.Insert(text, len(text), block(n))
 }
 
 // overtakenBy reports whether another block has b's number, or a higher one and is no draft.
@@ -70,7 +81,7 @@ func (b Block) overtakenBy(other Block) bool {
 }
 
 var (
-	parentLine  = regexp.MustCompile(`(?im)^\s*Parent:\s*\[\[`)
+	parentLine  = regexp.MustCompile(`(?im)^\s*Parent:\s*\\?\[\\?\[`)
 	frontMatter = regexp.MustCompile(`(?s)^---\n.*?\n---\n`)
 )
 
@@ -103,9 +114,12 @@ func (f File) Withdraw(text, session string) string {
 	_, decided := Chosen(text)
 	if top, found := findSummary(text); found && !decided && top.repeats(old) {
 		if others := Blocks(text); len(others) > 0 {
-			return setSummary(text, others[0].description())
+			return setSummary(text, others[0].summary())
 		}
 		text = text[:top.heading] + text[top.end:]
+	}
+	if len(Blocks(text)) == 0 {
+		text = strings.Replace(text, f.title()+"\n\n", "", 1)
 	}
 	if strings.TrimSpace(text) == f.parentLine() {
 		return ""
@@ -115,12 +129,19 @@ func (f File) Withdraw(text, session string) string {
 
 // Supersede marks every Alternative in force below n, and quotes its slice
 // table, because other tools take the first table that they meet.
-func Supersede(text string, n int) string {
+func Supersede(text string, n int) string { return supersede(text, n, false) }
+
+// supersede folds away each such Alternative in format 2, and with foldsAll the others too.
+func supersede(text string, n int, foldsAll bool) string {
 	// From the last to the first, so that an edit moves no block that is still to come.
 	for _, b := range slices.Backward(Blocks(text)) {
 		if b.live() && b.N < n {
 			end := b.lines[len(b.lines)-1].End
-			text = text[:b.start] + b.superseded(text, n) + text[end:]
+			block := b.superseded(text, n)
+			if foldsAll || b.extended() {
+				block = foldedAfter(block, "**Status:** "+supersededBy(n))
+			}
+			text = text[:b.start] + block + text[end:]
 		}
 	}
 	return text

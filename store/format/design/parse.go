@@ -20,11 +20,31 @@ var (
 	approvalText  = regexp.MustCompile(`^(\w+) approved by (.*) at (\S+) via (\w+); digest of the gate shown: (\w+)$`)
 )
 
-// Parse reads a block back. Its strings stay markdown, as they stand in the file.
-// faults says what is wrong with the shape of the slice table.
+// Parse reads a block back. Its strings stay markdown, and in format 2 they are the same
+// whatever a formatter has done. faults says what is wrong with the shape of the slice table.
 func (b Block) Parse() (a Alternative, faults []markdown.Problem) {
+	if b.extended() {
+		return b.parseReview(markdown.Tidy)
+	}
+	return b.parseFirstFormat()
+}
+
+// Written reads a block back in its author's exact words, with no escapes. Each mark stays
+// as it was typed, so this is the reading for a draft that the operator has edited.
+func (b Block) Written() Alternative {
+	if !b.extended() {
+		a, _ := b.parseFirstFormat()
+		return a
+	}
+	a, _ := b.parseReview(markdown.Reflow)
+	a.Description = b.description()
+	return a.Plain()
+}
+
+// parseHead reads the fields and the description.
+func (b Block) parseHead() Alternative {
 	fields := b.fields()
-	a = Alternative{
+	return Alternative{
 		Format:      b.Format(),
 		Session:     b.session,
 		Date:        fields["Date"],
@@ -34,6 +54,10 @@ func (b Block) Parse() (a Alternative, faults []markdown.Problem) {
 		Scripted:    b.scripted(),
 		Description: b.description(),
 	}
+}
+
+func (b Block) parseFirstFormat() (a Alternative, faults []markdown.Problem) {
+	a = b.parseHead()
 	for i, l := range b.lines {
 		if i == 0 || l.Level == 0 {
 			continue
@@ -61,8 +85,6 @@ func (b Block) Parse() (a Alternative, faults []markdown.Problem) {
 			a.AuditTrail = entries
 		case "candidates", "approval":
 			a.readHistory(entries)
-		default:
-			a.readExtended(l.Title, lines)
 		}
 	}
 	return a, faults
@@ -76,6 +98,8 @@ func (b Block) Format() int {
 	}
 	return max(n, firstFormat)
 }
+
+func (b Block) extended() bool { return b.Format() >= extendedFormat }
 
 // scripted looks only under the heading, because a sketch may quote the notice.
 func (b Block) scripted() bool {
@@ -145,17 +169,21 @@ func readDecisions(entries []Entry) []Decision {
 			d.Area = m[1]
 			d.Choice = m[2]
 		}
-		if m := anchorText.FindStringSubmatch(e.value("Anchor")); m != nil {
-			d.Anchor = m[1]
-			d.Source = m[2]
-		}
-		if m := codeText.FindStringSubmatch(e.value("Code")); m != nil {
-			d.Line = strings.TrimSpace(strings.Trim(m[1], "`"))
-			d.File = m[2]
-		}
+		d.readEvidence(e)
 		all = append(all, d)
 	}
 	return all
+}
+
+func (d *Decision) readEvidence(e Entry) {
+	if m := anchorText.FindStringSubmatch(e.value("Anchor")); m != nil {
+		d.Anchor = m[1]
+		d.Source = m[2]
+	}
+	if m := codeText.FindStringSubmatch(e.value("Code")); m != nil {
+		d.Line = strings.TrimSpace(strings.Trim(m[1], "`"))
+		d.File = m[2]
+	}
 }
 
 func readCoverage(entries []Entry) []Coverage {

@@ -136,6 +136,9 @@ func supersededBy(n int) string { return "superseded by Alternative " + strconv.
 
 // Design returns the block up to where the record of its making begins.
 func (b Block) Design() string {
+	if b.extended() {
+		return b.reviewedDesign()
+	}
 	for _, l := range b.lines {
 		if l.Level > 0 && (l.Title == "Coverage Map" || l.Title == "Verification") {
 			return strings.TrimSpace(b.Text[:l.Start-b.start])
@@ -146,12 +149,16 @@ func (b Block) Design() string {
 
 func (b Block) description() string {
 	for i, l := range b.lines {
-		if l.Level > 0 && strings.EqualFold(strings.TrimSpace(l.Title), "Chosen Solution Description") {
+		if l.Level > 0 && strings.EqualFold(strings.TrimSpace(l.Title), descriptionTitle) {
 			end := b.end
 			if j := markdown.SectionEnd(b.lines, i, l.Level); j < len(b.lines) {
 				end = b.lines[j].Start
 			}
-			return strings.TrimSpace(b.Text[min(l.End, end)-b.start : end-b.start])
+			text := b.Text[min(l.End, end)-b.start : min(end, b.end)-b.start]
+			if b.extended() {
+				text = withoutLayout(text)
+			}
+			return strings.TrimSpace(text)
 		}
 	}
 	return ""
@@ -159,10 +166,15 @@ func (b Block) description() string {
 
 // Line returns the number of the block's first line that holds the words, or of its heading.
 func (b Block) Line(words string) int {
-	for _, l := range b.lines {
-		inSketch := l.Code && strings.HasPrefix(l.Text, itemIndent)
-		if words != "" && !inSketch && strings.Contains(l.Text, words) {
-			return l.Number
+	// A formatter may have padded a table's row, or wrapped a long line.
+	const unwrapped = 48
+	for _, wanted := range []string{words, words[:min(len(words), unwrapped)]} {
+		for _, l := range b.lines {
+			inSketch := l.Code && strings.HasPrefix(l.Text, itemIndent)
+			holds := strings.Contains(l.Text, wanted) || strings.Contains(strings.Join(strings.Fields(l.Text), " "), wanted)
+			if wanted != "" && !inSketch && holds {
+				return l.Number
+			}
 		}
 	}
 	return b.lines[0].Number
@@ -171,12 +183,12 @@ func (b Block) Line(words string) int {
 // Named reports whether a path is named as design files are.
 func Named(path string) bool { return strings.HasSuffix(strings.ToLower(path), "_design.md") }
 
-var parentName = regexp.MustCompile(`(?im)^\s*Parent:\s*\[\[([^\]|#\n]+)`)
+var parentName = regexp.MustCompile(`(?im)^\s*Parent:\s*\\?\[\\?\[([^\]|#\n]+)`)
 
 // Parent returns the thought file's name, without its extension, or "".
 func Parent(text string) string {
 	if m := parentName.FindStringSubmatch(text); m != nil {
-		return strings.TrimSpace(m[1])
+		return strings.TrimSpace(strings.ReplaceAll(m[1], `\`, "")) // a formatter may have escaped it
 	}
 	return ""
 }

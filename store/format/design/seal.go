@@ -5,17 +5,20 @@ import (
 	"encoding/hex"
 	"regexp"
 	"strings"
+
+	"gatehouse/store/format/markdown"
 )
 
 const sealLabel = "**record_digest:** "
 
 var (
-	sealLine   = regexp.MustCompile(`(?m)^\*\*record_digest:\*\* *([0-9a-f]{64})[ \t]*$`)
+	sealLine   = regexp.MustCompile(`(?m)^\*\*record_digest:\*\*[ \n]*([0-9a-f]{64})[ \t]*$`)
 	quotedLine = regexp.MustCompile(`(?m)^>.*$`)
 )
 
 // sealOf returns the digest of a block, from its heading up to its record_digest line.
 // Line ends, blank lines and spaces at the end of a line do not count.
+// Format 2 tidies the text first, so that nothing else that a formatter changes counts either.
 func sealOf(text string) string {
 	sum := sha256.New()
 	for line := range strings.Lines(text) {
@@ -35,7 +38,13 @@ func (b Block) Sealed() (recorded, now, extra string) {
 		return "", "", ""
 	}
 	recorded = strings.TrimSpace(strings.TrimPrefix(b.Text[at[0]:at[1]], strings.TrimSpace(sealLabel)))
-	return recorded, sealOf(b.Text[:at[0]]), withoutReplacedSummary(b.Text[at[1]:])
+	sealed := b.Text[:at[0]]
+	rest := b.Text[at[1]:]
+	if b.extended() {
+		sealed = markdown.Tidy(sealed)
+		rest = strings.Replace(rest, "\n"+foldEnd, "", 1) // the digest stands in the last fold
+	}
+	return recorded, sealOf(sealed), withoutReplacedSummary(rest)
 }
 
 // withoutReplacedSummary drops the one thing that Choose itself puts after the digest.

@@ -1,7 +1,5 @@
 package design
 
-import "gatehouse/store/format/markdown"
-
 // The headings of the sections that record format 2 adds.
 const (
 	SketchesTitle             = "Data and Interfaces"
@@ -12,59 +10,39 @@ const (
 	TestPlanTitle             = "Test Plan"
 	RulingsTitle              = "Operator's Rulings"
 
-	findingsTitle = "Findings"
+	evidenceTitle  = "Evidence for the Decisions"
+	findingsTitle  = "Findings"
+	handEditsTitle = "Hand Edits"
 )
 
-// A listSection is a heading, and the field that holds the plain list under it.
-type listSection struct {
-	title string
-	items *[]string
-}
+// The headings that both formats have.
+const (
+	descriptionTitle  = "Chosen Solution Description"
+	architectureTitle = "Architecture Decisions"
+	uxTitle           = "UX Decisions"
+	assumptionsTitle  = "Assumptions"
+	coverageTitle     = "Coverage Map"
+	changeLogTitle    = "Change Log"
+	unresolvedTitle   = "Unresolved Findings"
+	slicesTitle       = "Slices (from B2)"
+	verificationTitle = "Verification"
+	candidatesTitle   = "Candidates"
+	commentsTitle     = "Comments"
+	auditTrailTitle   = "Audit Trail"
+	approvalTitle     = "Approval"
+)
 
-// listSections are in the order of the file.
-func (a *Alternative) listSections() []listSection {
-	return []listSection{
-		{title: BehaviourChangesTitle, items: &a.BehaviourChanges},
-		{title: FailureAndRollbackTitle, items: &a.FailureAndRollback},
-		{title: RejectedAlternativesTitle, items: &a.RejectedAlternatives},
-		{title: KnownLimitsTitle, items: &a.KnownLimits},
-		{title: TestPlanTitle, items: &a.TestPlan},
-		{title: RulingsTitle, items: &a.Rulings},
-	}
-}
-
-// extendedParts returns those of format 2's sections on the design itself that are not empty.
-func (a Alternative) extendedParts() string {
-	if !a.extended() {
-		return ""
-	}
-	text := ""
-	if len(a.Sketches) > 0 {
-		text += part(SketchesTitle, SketchList(a.Sketches))
-	}
-	for _, s := range a.listSections() {
-		if len(*s.items) > 0 {
-			text += part(s.title, List(Entries(*s.items)))
-		}
-	}
-	return text
-}
-
-// readExtended reads the lines under a heading, if that is one of format 2's.
-func (a *Alternative) readExtended(title string, lines []markdown.Line) {
-	if !a.extended() {
-		return
-	}
-	name := markdown.Name(title)
-	switch name {
-	case markdown.Name(SketchesTitle):
-		a.Sketches = readSketches(lines)
-	case markdown.Name(findingsTitle):
-		a.Findings = readList(lines)
-	}
-	for _, s := range a.listSections() {
-		if name == markdown.Name(s.title) {
-			*s.items = texts(readList(lines))
-		}
+// plainLists returns the sections that are a list of sentences, by their headings.
+func (a *Alternative) plainLists() map[string]*[]string {
+	return map[string]*[]string{
+		RulingsTitle:              &a.Rulings,
+		KnownLimitsTitle:          &a.KnownLimits,
+		assumptionsTitle:          &a.Assumptions,
+		RejectedAlternativesTitle: &a.RejectedAlternatives,
+		BehaviourChangesTitle:     &a.BehaviourChanges,
+		FailureAndRollbackTitle:   &a.FailureAndRollback,
+		TestPlanTitle:             &a.TestPlan,
+		changeLogTitle:            &a.ChangeLog,
+		commentsTitle:             &a.Comments,
 	}
 }

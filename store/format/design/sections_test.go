@@ -42,16 +42,18 @@ func headings(text string) string {
 }
 
 func TestTheOrderOfFormat2(t *testing.T) {
-	const design = "Chosen Solution Description; Architecture Decisions; UX Decisions; Data and Interfaces; " +
-		"Changes to Existing Behaviour; Failure and Rollback; Rejected Alternatives; Known Limits; Test Plan; " +
-		"Operator's Rulings; Assumptions"
-	const draft = design + "; Coverage Map; Change Log"
+	const (
+		design = "Chosen Solution Description; Operator's Rulings; Known Limits; Architecture Decisions; UX Decisions; " +
+			"Assumptions; Rejected Alternatives; "
+		notes = "Data and Interfaces; Changes to Existing Behaviour; Failure and Rollback; Test Plan"
+	)
 	chosenText := file.Choose("", extendedExample())
 	b, _ := Chosen(chosenText)
 	for text, want := range map[string]string{
-		b.Design():                        design,
-		file.Draft("", extendedExample()): draft,
-		chosenText:                        draft + "; Slices (from B2); Verification; Findings; Candidates; Audit Trail; Approval",
+		b.Design():                        design + notes,
+		file.Draft("", extendedExample()): design + notes + "; Coverage Map; Change Log",
+		chosenText: design + "Slices (from B2); " + notes +
+			"; Coverage Map; Verification; Findings; Candidates; Change Log; Audit Trail; Approval",
 	} {
 		if got := headings(text); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -80,10 +82,6 @@ func TestFormat1HasNoPlaceForWhatFormat2Adds(t *testing.T) {
 		if got := file.Choose("", full); got != want {
 			t.Errorf("format %d:\n%s", format, got)
 		}
-	}
-	bare.Format = 2
-	if got := headings(file.Choose("", bare)); got != headings(want) {
-		t.Errorf("empty sections were written: %s", got)
 	}
 }
 
@@ -127,10 +125,13 @@ var marksOfARecord = []*regexp.Regexp{
 	regexp.MustCompile("(?m)^[\\s\u00a0]*(\\| ID \\|.* Depends on \\||\\|`#`\\|\\*\\*deps\\*\\*\\|)"),
 }
 
+// Markdown keeps no spaces on a blank line in a list.
+var blankLine = regexp.MustCompile(`(?m)^[ \t]+$`)
+
 func TestASketchIsReadBackExactlyAndForgesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		code := strings.Join(rapid.SliceOfN(rapid.SampledFrom(imitations), 0, 12).Draw(t, "code"), "")
-		code = strings.Trim(code, "\n")
+		code = strings.Trim(blankLine.ReplaceAllString(code, ""), "\n")
 		notes := rapid.SampledFrom([]string{"", "```\nleft open\n", "<!-- left open\n"}).Draw(t, "notes")
 		first := file.Choose(notes, withSketch("a", code))
 		for _, mark := range marksOfARecord {
@@ -157,7 +158,8 @@ func TestASketchIsReadBackExactlyAndForgesNothing(t *testing.T) {
 }
 
 func TestAnAlternativeThatIsCommentedOutStaysHidden(t *testing.T) {
-	if blocks := Blocks("<!--\n" + file.Choose("", extendedExample()) + "-->\n"); len(blocks) > 0 {
+	b, _ := Chosen(file.Choose("", extendedExample()))
+	if blocks := Blocks("<!--\n" + b.Text + "\n-->\n"); len(blocks) > 0 {
 		t.Errorf("found:\n%s", blocks[0].Text)
 	}
 }

@@ -19,16 +19,18 @@ type Sketch struct {
 const itemIndent = "  "
 
 // SketchList returns sketches as a markdown list: each title, with its code fenced under it.
-func SketchList(all []Sketch) string {
+func SketchList(all []Sketch) string { return sketchList(all, markdown.Inline) }
+
+func sketchList(all []Sketch, escape func(string) string) string {
 	items := make([]string, len(all))
 	for i, s := range all {
-		items[i] = s.item()
+		items[i] = s.item(escape)
 	}
 	return strings.Join(items, "\n\n")
 }
 
-func (s Sketch) item() string {
-	lines := []string{"- " + cmp.Or(markdown.Inline(s.Title), "Sketch"), ""}
+func (s Sketch) item(escape func(string) string) string {
+	lines := []string{"- " + cmp.Or(escape(s.Title), "Sketch"), ""}
 	for _, line := range markdown.Listing(s.Language, s.Code) {
 		if line != "" {
 			line = itemIndent + line

@@ -53,30 +53,19 @@ func commaList(cell string) []string {
 	return items
 }
 
-// slicesText returns the table, why the work was cut that way, and a note on each slice.
-func (a Alternative) slicesText() string {
-	rationale := markdown.Inline(a.SlicingRationale)
-	if len(a.Slices) == 0 {
-		return noSlicing + ". " + rationale
-	}
+// sliceTable returns the register that other tools read. escape is for a slice's name.
+func sliceTable(all []Slice, escape func(string) string) string {
+	const nameColumn = 1
 	table := []string{sliceHeader}
-	var notes []Entry
-	for _, s := range a.Slices {
+	for _, s := range all {
 		cells := s.cells()
 		for i := range cells {
 			cells[i] = markdown.Cell(cells[i])
 		}
+		cells[nameColumn] = escape(s.Name)
 		table = append(table, "| "+strings.Join(cells, " | ")+" |")
-		note := Entry{Text: s.ID + ": " + s.Description}
-		if len(s.Delivers) > 0 {
-			note.Details = []string{"Delivers: " + strings.Join(s.Delivers, ", ")}
-		}
-		if a.extended() && s.Acceptance != "" {
-			note.Details = append(note.Details, "Acceptance: "+s.Acceptance)
-		}
-		notes = append(notes, note)
 	}
-	return strings.Join(table, "\n") + "\n\n" + rationale + "\n\n" + List(notes)
+	return strings.Join(table, "\n")
 }
 
 // readSlices reads what slicesText wrote, and returns the faults in its shape.
@@ -87,15 +76,16 @@ func (a *Alternative) readSlices(heading markdown.Line, lines []markdown.Line, n
 		a.SlicingRationale = firstProse(lines)
 	}
 	for i := range a.Slices {
-		a.readNote(&a.Slices[i], notes)
+		a.Slices[i].readNote(notes)
 	}
-	if len(a.Slices) == 0 && !strings.HasPrefix(a.SlicingRationale, noSlicing) {
-		faults = append(faults, markdown.Problem{
-			Line:    heading.Number,
-			Message: "there is no slice table, and nothing says that none is needed",
-		})
+	return append(faults, a.missingTable(heading)...)
+}
+
+func (a Alternative) missingTable(heading markdown.Line) []markdown.Problem {
+	if len(a.Slices) > 0 || strings.HasPrefix(a.SlicingRationale, noSlicing) {
+		return nil
 	}
-	return faults
+	return []markdown.Problem{{Line: heading.Number, Message: "there is no slice table, and nothing says that none is needed"}}
 }
 
 var delimiterRow = regexp.MustCompile(`^[\s|:-]+$`)
@@ -141,7 +131,7 @@ func firstProse(lines []markdown.Line) string {
 	return ""
 }
 
-func (a Alternative) readNote(s *Slice, notes []Entry) {
+func (s *Slice) readNote(notes []Entry) {
 	for _, note := range notes {
 		text, ok := strings.CutPrefix(note.Text, s.ID+": ")
 		if !ok {
@@ -149,9 +139,6 @@ func (a Alternative) readNote(s *Slice, notes []Entry) {
 		}
 		s.Description = text
 		s.Delivers = commaList(note.value("Delivers"))
-		if a.extended() {
-			s.Acceptance = note.value("Acceptance")
-		}
 	}
 }
 

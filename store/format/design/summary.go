@@ -13,6 +13,9 @@ const (
 
 	replacedHeading = "#### Replaced Summary"
 	replacedNote    = "The summary at the top of this file had been edited by hand. It read:"
+
+	// draftNote ends the summary of a draft in format 2.
+	draftNote = "> Not approved yet. To change it by hand, edit the Alternative below."
 )
 
 // A summary is the section at the top of a design file that repeats the description in force.
@@ -40,9 +43,61 @@ func findSummary(text string) (summary, bool) {
 	return summary{heading: heading.Start, body: heading.End, end: end, text: strings.TrimSpace(text[heading.End:end])}, true
 }
 
+// words returns the summary without what we put in and around it.
+func (s summary) words() string {
+	return strings.TrimSpace(withoutLayout(strings.TrimSuffix(s.text, draftNote)))
+}
+
 // repeats reports whether the summary is b's description, word for word.
 func (s summary) repeats(b Block) bool {
+	if b.extended() {
+		return sealOf(markdown.Tidy(s.words())) == sealOf(markdown.Tidy(b.description()))
+	}
 	return slices.Equal(strings.Fields(s.text), strings.Fields(b.description()))
+}
+
+// summary returns the Alternative's description as the top of the file shows it.
+func (a Alternative) summary(isDraft bool) string {
+	if !a.extended() {
+		return markdown.Body(a.Description)
+	}
+	return reviewSummary(markdown.ExactBody(a.Description), isDraft)
+}
+
+func (b Block) summary() string {
+	if !b.extended() {
+		return b.description()
+	}
+	return reviewSummary(b.description(), b.Pending())
+}
+
+func reviewSummary(description string, isDraft bool) string {
+	if isDraft {
+		return withRestFolded(description) + "\n\n" + draftNote
+	}
+	return withRestFolded(description)
+}
+
+// withRestFolded leaves the opening of a long description in sight, so that the rulings,
+// the limits and the first decisions are within two screens of the top.
+func withRestFolded(description string) string {
+	const (
+		longestOpening = 1100 // bytes
+		shortestRest   = 400
+	)
+	cut := 0
+	for _, start := range markdown.BlockStarts(description) {
+		opening := strings.TrimSpace(description[:start])
+		leadsIn := strings.HasSuffix(strings.TrimRight(opening, "*"), ":")
+		if opening != "" && !leadsIn && (cut == 0 || start <= longestOpening) {
+			cut = start
+		}
+	}
+	if cut == 0 || len(description) <= longestOpening || len(description)-cut < shortestRest {
+		return keepingCode(description)
+	}
+	opening := keepingCode(strings.TrimSpace(description[:cut]))
+	return opening + fold("The rest of the description", "\n\n"+keepingCode(description[cut:]))
 }
 
 // setSummary needs a text that holds an Alternative.
