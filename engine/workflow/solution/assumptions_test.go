@@ -36,7 +36,7 @@ func TestE11_TheThirdConflictIsAHardStop(t *testing.T) {
 	at = s.Answer(at, "override")
 	s.Ended(at, gates.Failed, "reclarification_limit")
 	s.Contains(at.Outcome.Message,
-		"This is the third assumption to contradict a locked field, and a session allows 2.", "gatehouse clarify --from "+thoughtFile)
+		"This is the third assumption to contradict a fixed requirement, and a session allows 2.", "gatehouse clarify --from "+thoughtFile)
 	s.Equal(s.Read(designFile), "")
 	s.Equal(s.Read(thoughtFile), before)
 	s.Ended(s.Resume(at), gates.Failed, "reclarification_limit")

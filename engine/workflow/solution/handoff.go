@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gatehouse/engine/agent"
-	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/shell"
 	"gatehouse/record"
@@ -37,62 +35,65 @@ func (s *session) chosenEnding(st stamp) (gates.Outcome, error) {
 	}, nil
 }
 
+// closingFacts says what was made, how the checks came out, and whatever the operator should not miss.
 func (s *session) closingFacts(st stamp) []designfile.Entry {
-	overview := []string{
-		st.date,
-		"hash " + s.thought.Hash,
-		gates.Count(len(usable(s.draft.contest.candidates)), "candidate"),
-		gates.Count(s.designRounds.count, "design round"),
-		gates.Count(s.sliceRounds.count, "slice round"),
+	if !s.rev.hasLedger {
+		return s.closingFacts1(st)
 	}
-	facts := []designfile.Entry{{Text: strings.Join(overview, " · ")}}
-	for _, c := range s.checks().all() {
-		facts = append(facts, s.closingCheck(c))
-	}
-	return append(facts, designfile.Entries(s.closingNotes(st))...)
-}
-
-func (s *session) closingCheck(c checkResult) designfile.Entry {
-	if c.skipped != "" {
-		return designfile.Entry{Text: c.label + ": not checked, because " + c.skipped}
-	}
-	spent := s.run.SpentOn(verify.Purpose(c.Name))
-	e := designfile.Entry{Text: fmt.Sprintf("%s: %s, %s (%s)", c.label, c.Verdict(), c.Found(), spent)}
-	for _, line := range c.Unresolved() {
-		e.Details = append(e.Details, "Open: "+line)
-	}
-	if c.ledger != nil {
-		e.Text = fmt.Sprintf("%s: %s, %s (%s)", c.label, c.Verdict(), c.ledger.Tally(c.Report), spent)
-		return e
-	}
-	for _, f := range c.Dismissed {
-		e.Details = append(e.Details, "Closed: "+agent.Shorten(f.Issue, 200))
-	}
-	for _, f := range c.Advisory {
-		e.Details = append(e.Details, "Advisory: "+agent.Shorten(f.Issue, 200))
-	}
-	return e
-}
-
-func (s *session) closingNotes(st stamp) []string {
-	sliced := "Slices: none, because the design can be built in one piece"
+	size := "to be built in one piece"
 	if s.plan.Needed {
-		sliced = fmt.Sprintf("Slices: %d, the closing verification included", len(s.plan.Slices))
+		size = gates.Count(len(s.plan.Slices), "slice")
 	}
-	notes := []string{sliced}
-	if n := len(s.replies) + len(s.entries); n > 0 && s.input.writesFiles() {
-		notes = append(notes, gates.Count(n, "answer")+" added to the Q&A of "+s.input.Thought)
+	made := []string{gates.Count(len(s.draft.Design.decisions()), "decision"), gates.Count(len(s.knownLimits()), "known limit"), size}
+	facts := append([]designfile.Entry{{Text: strings.Join(made, " · ")}}, s.closingChecks()...)
+	for _, r := range s.rulings.with(overridden) {
+		facts = append(facts, designfile.Entry{Text: fmt.Sprintf("You overrode the %s: “%s”", r.locked.Source, r.locked.Words())})
 	}
-	notes = append(notes, s.ledger.Limits(designPart, slicesPart)...)
+	return append(facts, designfile.Entries(slices.Concat(s.closingCaveats(), s.answersNote(), s.designFileNotes(st)))...)
+}
+
+// closingChecks has one line for the checks that passed, and one for each that did not.
+func (s *session) closingChecks() []designfile.Entry {
+	var passed []string
+	var failed []designfile.Entry
+	for _, c := range s.checks().all() {
+		name := strings.ToLower(c.Name)
+		switch {
+		case c.skipped != "":
+		case c.Passed():
+			passed = append(passed, name)
+		default:
+			failed = append(failed, designfile.Entry{Text: "The " + name + " check did not pass", Details: c.Unresolved()})
+		}
+	}
+	if len(passed) == 0 {
+		return failed
+	}
+	return append([]designfile.Entry{{Text: "Checks passed: " + strings.Join(passed, ", ")}}, failed...)
+}
+
+// closingCaveats are the reasons to trust the checks less.
+func (s *session) closingCaveats() []string {
+	var notes []string
 	if note := s.caller.BlindedNote(); note != "" {
 		notes = append(notes, note)
 	}
 	if s.checksAreOutdated() {
 		notes = append(notes, outdatedChecks)
 	}
-	for _, r := range s.rulings.with(overridden) {
-		notes = append(notes, "Override: "+r.line())
+	return notes
+}
+
+func (s *session) answersNote() []string {
+	n := len(s.replies) + len(s.entries)
+	if n == 0 || !s.input.writesFiles() {
+		return nil
 	}
+	return []string{gates.Count(n, "answer") + " added to the Q&A of " + s.input.Thought}
+}
+
+func (s *session) designFileNotes(st stamp) []string {
+	var notes []string
 	if st.superseded {
 		notes = append(notes, "The earlier Alternative is marked as superseded")
 	}
@@ -123,24 +124,35 @@ func (s *session) offers() []gates.Offer {
 	return offers
 }
 
+// fixedWords name what only the operator may change.
+type fixedWords struct{ one, those string }
+
+func (s *session) endingWords() fixedWords {
+	if !s.rev.hasLedger {
+		return fixedWords{one: "locked field", those: "fields"} // as released
+	}
+	return fixedWords{one: "fixed requirement", those: "requirements"}
+}
+
 // clarifyEnding is the ending of a session that needs the locked fields changed.
 func (s *session) clarifyEnding(why string, r ruling) gates.Outcome {
 	file := shell.Quote(s.input.Thought)
 	clarify := "gatehouse clarify --from " + file
 	again := "gatehouse solution " + file
+	what := s.endingWords().those
 	return gates.Outcome{
 		Status: gates.Stopped,
-		Message: fmt.Sprintf("%s No Alternative was recorded. Revise the fields by hand or with `%s`, then run `%s` again.",
-			why, clarify, again),
+		Message: fmt.Sprintf("%s No Alternative was recorded. Revise the %s by hand or with `%s`, then run `%s` again.",
+			why, what, clarify, again),
 		Summary: "## No Alternative was recorded\n\n" + why + "\n\n" + r.conflictText() +
-			"Revise the fields by hand or with the first command, then design again:\n\n" +
+			"Revise the " + what + " by hand or with the first command, then design again:\n\n" +
 			"```\n" + clarify + "\n" + again + "\n```\n",
 	}
 }
 
 // reviseEnding is the ending that the operator chooses at a conflict. It hands over to clarify.
 func (s *session) reviseEnding(r ruling) gates.Outcome {
-	ending := s.clarifyEnding("You chose to revise the locked fields.", r)
+	ending := s.clarifyEnding("You chose to revise the "+s.endingWords().one+"s.", r)
 	if s.input.writesFiles() {
 		ending.Handoff = &gates.Handoff{
 			Workflow: "clarify",
@@ -156,7 +168,7 @@ func (s *session) reviseEnding(r ruling) gates.Outcome {
 // limitEnding is the ending at one conflict more than a session may put to the operator.
 func (s *session) limitEnding(r ruling) gates.Outcome {
 	limit := s.rev.maxConflicts
-	why := fmt.Sprintf("This is the %s assumption to contradict a locked field, and a session allows %d.", ordinal(limit+1), limit)
+	why := fmt.Sprintf("This is the %s assumption to contradict a %s, and a session allows %d.", ordinal(limit+1), s.endingWords().one, limit)
 	ending := s.clarifyEnding(why, r)
 	ending.Status = gates.Failed
 	ending.Code = "reclarification_limit"
