@@ -30,6 +30,9 @@ func Shown(g *gates.Gate) string {
 	}
 	for _, v := range g.Views {
 		b.WriteString(v.Text + "\n")
+		for _, pin := range v.Pins {
+			b.WriteString(pin.Label + " " + pin.Text + "\n")
+		}
 		for _, row := range v.Rows {
 			b.WriteString(strings.Join(row.Cells, " ") + "\n" + row.Detail + "\n")
 		}

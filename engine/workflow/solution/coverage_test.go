@@ -10,7 +10,7 @@ import (
 func TestTheAuthorMendsBeforeTheOperatorIsAsked(t *testing.T) {
 	s := newSample(t, flaw, twoSeats)
 	at := s.start()
-	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend")
+	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 	s.Contains(s.given("/coverage/check/1/revise", "findings"), "F1 [blocks", "Failed events are never deleted")
 	s.Contains(s.view(at, "design"), "deletes every event after thirty days")
 	s.Contains(at.Shown(), "Coverage check passed, 1 mended")
@@ -74,7 +74,7 @@ func TestALesserFindingThatStandsBecomesAKnownLimitOnApproval(t *testing.T) {
 	s := newSample(t)
 	s.objects("/coverage/", objection{issue: issue, grade: review.ShouldMend})
 	at := s.start()
-	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "fix", "dismiss")
+	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit", "fix", "dismiss")
 	s.Equal(s.Model.Count("/revise"), 1)
 	s.Contains(s.view(at, "design"), issue)
 
@@ -89,7 +89,7 @@ func TestAFindingCanBeFixedFromTheApproval(t *testing.T) {
 	s := newSample(t)
 	s.objects("design/1/coverage/", objection{issue: issue, grade: review.ShouldMend})
 	at := s.Answer(s.start(), "fix")
-	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend")
+	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 	s.Contains(s.given("design/2/amend", "findings"), issue)
 	s.Equal(s.finish(at).Findings[0].State, "mended")
 }

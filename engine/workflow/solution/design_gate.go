@@ -34,7 +34,7 @@ func (s *session) approveDesign() (verdict, error) {
 	case edit:
 		return designEdited, s.takeEdit(key+"/edit", answer.Text)
 	case runnerUp, otherCandidate:
-		s.picked = s.draft.shownContest().pickedBy(answer)
+		s.picked = s.draft.shownContest().pickedBy(answer.Text)
 		return runnerUpTaken, nil
 	case review.Fix:
 		s.ledger.Open(designPart).SendBack()

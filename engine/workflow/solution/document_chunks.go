@@ -87,6 +87,8 @@ func (c chunk) code() string {
 
 func (c chunk) isHeading() bool { return c.level > 0 }
 
+func (c chunk) givesReason() bool { return whyMark.MatchString(c.text) }
+
 // asProse makes a bold line of a heading.
 func (c chunk) asProse() string {
 	if c.isHeading() {

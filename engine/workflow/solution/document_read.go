@@ -107,12 +107,14 @@ func (r *documentReader) readDecisions(sec headed, into *[]decision) {
 func (r *documentReader) readDecision(area string, part headed) decision {
 	dec := decision{Area: area, Anchor: none, File: none}
 	field := &dec.Choice
-	for _, c := range part.chunks {
+	for i, c := range part.chunks {
+		// A choice may itself begin like a reason, if the real one follows.
+		isReason := c.givesReason() && (dec.Choice != "" || !slices.ContainsFunc(part.chunks[i+1:], chunk.givesReason))
 		switch {
 		case c.isCode:
 			r.addSketch(area, c)
 		case r.readGrounds(c, &dec):
-		case whyMark.MatchString(c.text) && (dec.Choice != "" || len(part.chunks) == 1):
+		case isReason:
 			field = &dec.Rationale
 			*field = paragraphs(*field, whyMark.ReplaceAllString(c.text, ""))
 		default:

@@ -64,6 +64,7 @@ func (s *session) writeDraft() (verdict, error) {
 	if err := s.putDraft(key); err != nil {
 		return goOn, err
 	}
+	s.filedRound = s.designRounds.count
 	return goOn, s.addPointer(s.round.key)
 }
 

@@ -85,7 +85,7 @@ func TestTheDesignGateOffersNoChoiceAboutTheSlicesFindings(t *testing.T) {
 	s.objects("/slices/1/final/", objection{issue: "Rows are lost."})
 	s.objects("/slices/1/final/", objection{issue: "S2 cannot be built first.", about: slicesPart})
 	at := s.Answer(s.startUntil("check-escalation"), "fix")
-	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend")
+	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 	s.Lacks(at.Shown(), "Open findings")
 }
 

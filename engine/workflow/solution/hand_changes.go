@@ -18,6 +18,7 @@ func (d design) over(was design) design {
 	d.Tests = was.Tests
 	originals := map[string]string{}
 	for _, text := range was.texts() {
+		originals[unescaped(lineAsWritten(*text))] = *text
 		originals[safetext.Line(*text)] = *text
 	}
 	for _, text := range d.texts() {

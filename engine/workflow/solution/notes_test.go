@@ -22,7 +22,7 @@ func TestPromise8_ADismissalHoldsThroughLaterRounds(t *testing.T) {
 	at := s.start()
 	s.At(at, "check-escalation")
 	s.Equal(len(s.callsIn(func() { at = s.AnswerText(at, "dismiss", reason) })), 0)
-	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend")
+	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 
 	at = s.AnswerText(at, "request-changes", "Partition the table.")
 	s.At(at, "design-approval")

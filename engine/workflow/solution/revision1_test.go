@@ -225,5 +225,5 @@ func TestRevision1_AFirstTryStandsWhenItsRevisionIsUnusable(t *testing.T) {
 	at := s.start()
 	s.At(at, "design-approval")
 	s.Contains(s.Model.Prompt("/candidate/c1/revise$"), `name="first try"`)
-	s.Contains(at.Shown(), "It fails a hard gate")
+	s.Contains(at.Shown(), "Its names and roles: a ")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
@@ -52,9 +53,9 @@ func (d draft) runnerUpChoices() []gates.Choice {
 	return choices
 }
 
-// pickedBy returns the id of the candidate that an answer takes.
-func (c contest) pickedBy(answer gates.Answer) string {
-	rank, err := strconv.Atoi(answer.Text)
+// pickedBy returns the id of the candidate whose rank is an answer's text, or else of the runner-up.
+func (c contest) pickedBy(text string) string {
+	rank, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil {
 		return c.runnerUp().ID
 	}

@@ -76,6 +76,8 @@ type session struct {
 	// fileLog says what the operator decided about edits to their files.
 	fileLog      []string
 	pointerAdded bool
+	// filedRound is the design round whose draft the design file has.
+	filedRound int
 	// outdated is true once the operator has gone on from an edit to the requirements.
 	outdated bool
 	// recorded is true once the design file has its last word, so that edits no longer matter.

@@ -71,6 +71,9 @@ func take(steps []step) (verdict, error) {
 		if errors.Is(err, errEditSentBack) {
 			return changesRequested, nil
 		}
+		if errors.Is(err, errEditKept) {
+			return designEdited, nil
+		}
 		if err != nil || v != goOn {
 			return v, err
 		}

@@ -20,7 +20,7 @@ var errEditSentBack = errors.New("an edit to the draft was sent as requested cha
 func (s *session) watchDraft() {
 	s.run.Watch(engine.Watch{
 		Name:    "draft",
-		Choices: []string{sendBack, setAside, restore},
+		Choices: []string{sendBack, setAside, restore, keep},
 		Check:   s.checkDraft,
 		Resolve: s.resolveEdit,
 	})
@@ -34,7 +34,12 @@ func (s *session) checkDraft() (*gates.Gate, string, error) {
 	if !edited || s.recorded {
 		return nil, "", nil
 	}
-	return new(draftEditedGate(path.Base(s.input.DesignPath()), was, now, path.Base(s.copyPath(now)))), now, nil
+	copyName := path.Base(s.copyPath(now))
+	gate := draftEditedGate(path.Base(s.input.DesignPath()), was, now, copyName)
+	if s.rev.hasLedger && now != "" {
+		s.offerToKeep(&gate, was, now, copyName)
+	}
+	return &gate, now, nil
 }
 
 // copyPath is where an edit is set aside.
@@ -44,6 +49,9 @@ func (s *session) copyPath(edit string) string {
 }
 
 func (s *session) resolveEdit(key, edit string, answer gates.Answer) error {
+	if answer.Choice() == keep {
+		return s.keepEdit(key, edit, answer)
+	}
 	changes, err := engine.Step(s.run, key+"/diff", func(context.Context) (string, error) {
 		was, _, _, err := s.run.Edited(s.block())
 		return engine.Diff(was, edit), err

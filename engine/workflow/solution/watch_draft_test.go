@@ -13,7 +13,7 @@ func TestPromise5_AnEditToTheDraftCanBeSentAsChanges(t *testing.T) {
 	at := s.startUntil("slice-approval")
 	s.Edit(designFile, "for 60 seconds", "for 5 minutes")
 	at = s.Answer(at, "approve")
-	s.Overtaken(at, "draft-edited", "send-back", "set-aside")
+	s.Overtaken(at, "draft-edited", "send-back", "set-aside", "keep")
 	s.Contains(s.Read(designFile), "for 5 minutes")
 	at = s.Answer(at, "send-back")
 	s.At(at, "design-approval")

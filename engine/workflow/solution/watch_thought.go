@@ -2,6 +2,7 @@ package solution
 
 import (
 	"path"
+	"strings"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -30,7 +31,15 @@ func (s *session) watchThought() {
 // fingerprint is everything about a thought that a design rests on, as text that
 // can be compared line by line.
 func fingerprint(t thought.Thought) string {
-	return thought.Checklist(t.Requirements) + "Hash of the locked fields: " + t.Hash + "\n"
+	return thought.Checklist(t.Requirements) + hashLabel + t.Hash + "\n"
+}
+
+// hashLabel is in journals, and so cannot change.
+const hashLabel = "Hash of the locked fields: "
+
+// forScreen returns a fingerprint as the operator is shown it.
+func (s *session) forScreen(fingerprint string) string {
+	return strings.Replace(s.blank(fingerprint), hashLabel, "Fingerprint of the fixed requirements: ", 1)
 }
 
 func (w *thoughtWatch) check() (*gates.Gate, string, error) {
@@ -55,7 +64,7 @@ func (w *thoughtWatch) check() (*gates.Gate, string, error) {
 	if now == was {
 		return nil, "", nil
 	}
-	return new(inputChangedGate(path.Base(s.input.Thought), s.blank(was), s.blank(now), invalid)), now, nil
+	return new(inputChangedGate(path.Base(s.input.Thought), s.forScreen(was), s.forScreen(now), invalid)), now, nil
 }
 
 // read returns the fingerprint of the text without the session's own entries. That of an
