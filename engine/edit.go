@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"gatehouse/gates"
 )
@@ -46,6 +47,9 @@ func (l *Live) vetEdit(a gates.Answer) error {
 		return nil
 	}
 	refusal := gates.Errorf("invalid_answer", "%v", fault)
+	if choice, _ := open.Gate.Editing(); strings.TrimSpace(a.Text) == strings.TrimSpace(choice.Text) {
+		return refusal // it must not take the place of an edit that is kept
+	}
 	return errors.Join(refusal, l.session.keepTyped(open.key, a))
 }
 

@@ -28,8 +28,6 @@ type passageBench struct {
 	// above and below are the text around the passage, as drawn for a box.
 	above, below []string
 	drawnFor     canvas
-	// editorLines is fixed for a box, because a field that is resized loses its caret.
-	editorLines int
 }
 
 func openPassage(document string, doc *document, env []string) *passageBench {
@@ -89,7 +87,7 @@ func (b *passageBench) addTo(u gates.Unsent) gates.Unsent {
 // update never throws text away: Esc keeps the edit as Enter does, and it can then be undone.
 func (b *passageBench) update(msg tea.Msg, _ canvas) (benchMove, tea.Cmd) {
 	switch msg := msg.(type) {
-	case tea.PasteMsg:
+	case tea.PasteMsg, clickMsg:
 		b.editor.update(msg)
 	case tea.KeyPressMsg:
 		if key.Matches(msg, keys.enter, keys.back) {
@@ -107,8 +105,10 @@ func (b *passageBench) view(c canvas) []string {
 	box := c.less(1) // the footer
 	room := box.inside()
 	room.width = min(room.width, readingWidth)
-	b.fit(room)
-	field := b.editor.view(canvas{width: room.width, height: 2 * b.editorLines, theme: room.theme}, b.editorLines)
+	b.drawAround(room)
+	// The field grows with its text. Its own wrapping may take a line more than ours.
+	wanted := len(render.Wrap(b.editor.text, room.width-1, lipgloss.NewStyle())) + 1
+	field := b.editor.fill(canvas{width: room.width, height: min(wanted, room.height), theme: room.theme})
 	lead := clamp(min(b.offset, len(b.above)), 0, room.height-len(field))
 	lines := slices.Concat(b.above[len(b.above)-lead:], field, b.below)
 	drawn := c.theme.Box(render.Box{
@@ -122,15 +122,12 @@ func (b *passageBench) view(c canvas) []string {
 	return append(drawn, footer(c, typingHints("keep")...))
 }
 
-// fit sizes the field, and draws as much of the text around it as could be seen.
-func (b *passageBench) fit(room canvas) {
+// drawAround draws as much of the text around the passage as could be seen.
+func (b *passageBench) drawAround(room canvas) {
 	if room == b.drawnFor {
 		return
 	}
 	b.drawnFor = room
-	const spareLines = 2
-	b.editorLines = clamp(len(render.Wrap(b.editor.text, room.width, lipgloss.NewStyle()))+spareLines, 1, room.height)
-
 	pen := room.theme.Pen()
 	b.above = []string{""}
 	for _, block := range slices.Backward(render.Blocks(gates.Markdown("", "", b.document[:b.start]), room.width)) {
@@ -138,7 +135,7 @@ func (b *passageBench) fit(room canvas) {
 			b.above = append(drawBlock(pen, block, nil, room.width), b.above...)
 		}
 	}
-	b.below = []string{""}
+	b.below = nil
 	for _, block := range render.Blocks(gates.Markdown("", "", b.document[b.end:]), room.width) {
 		if len(b.below) < room.height {
 			b.below = append(b.below, drawBlock(pen, block, nil, room.width)...)

@@ -177,7 +177,7 @@ func (g *gateScreen) showEdit() {
 	g.showWorkingCopy()
 	if h.fault != nil {
 		g.form.problem = h.fault.Error()
-		g.tell("! Your edit is kept, but cannot be sent as it is.")
+		g.tell("! Your edit is kept, but cannot be sent yet. Mend it with e, or undo it with u.")
 	}
 }
 
@@ -203,8 +203,11 @@ func (g *gateScreen) withEdit(answer *gates.Answer) reaction {
 	case !h.changed() && h.sheet != nil:
 		g.openBench()
 		return reaction{}
-	case !h.changed() || h.fault != nil:
+	case !h.changed(), h.fault != nil && h.sheet != nil:
 		return g.editWhole()
+	case h.fault != nil:
+		g.form.problem = h.fault.Error()
+		return reaction{}
 	}
 	answer.Text = h.text
 	return reaction{answer: answer}

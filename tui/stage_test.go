@@ -299,6 +299,15 @@ func (l *scriptedLive) KeepUnsent(_ string, u gates.Unsent) error {
 	return l.saveErr
 }
 
+// CheckEdit finds fault with each line that says "wrong".
+func (l *scriptedLive) CheckEdit(text string) error {
+	before, _, found := strings.Cut(text, "wrong")
+	if !found {
+		return nil
+	}
+	return gates.LineFaults{{Line: strings.Count(before, "\n") + 1, Message: "a scripted fault"}}
+}
+
 func (l *scriptedLive) Pause() { l.pauses++ }
 
 func (l *scriptedLive) Stop() gates.State { return gates.State{} }

@@ -1,12 +1,12 @@
 package solution
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
 
@@ -18,7 +18,7 @@ type documentReader struct {
 	cite func(citation string) (string, error)
 
 	design design
-	faults []error
+	faults gates.LineFaults
 }
 
 // readDocument returns a design that has no tests yet, and every fault with its line and its cure.
@@ -34,12 +34,15 @@ func readDocument(text string, list checklist, cite func(string) (string, error)
 	if len(r.design.decisions()) == 0 {
 		r.faultf(1, "the design has no decision. Keep at least one, as a ### heading under “## %s”", architectureHeading)
 	}
+	if len(r.faults) == 0 {
+		return r.design, nil
+	}
 	const mostFaults = 5
-	return r.design, errors.Join(r.faults[:min(len(r.faults), mostFaults)]...)
+	return r.design, r.faults[:min(len(r.faults), mostFaults)]
 }
 
 func (r *documentReader) faultf(line int, format string, args ...any) {
-	r.faults = append(r.faults, fmt.Errorf("line %d: %s", line, fmt.Sprintf(format, args...)))
+	r.faults = append(r.faults, gates.LineFault{Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
 func isKnownHeading(title string) bool {

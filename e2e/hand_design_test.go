@@ -1,0 +1,86 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAPassageEditedInPlaceSurvivesAKillAndCostsOneCheck(t *testing.T) {
+	atEachSize(t, func(w *world, size screenSize) {
+		approval := w.until(w.start(), "design-approval")
+		app := w.open(size.width, size.height, "resume")
+		app.see("Every event is stored", "tab answer")
+		app.press("e", " Retry 3~5 ti")
+		app.see("Edit this passage", "3~5")
+		app.framed()
+		app.killOnceSaved("3~5 ti")
+
+		app = w.open(size.width, size.height, "resume")
+		app.see("Edit this passage", "3~5")
+		app.press("mes.", enter)
+		app.see("Your edit is kept")
+		app.framed()
+		app.press("5")
+		app.see("Send my edit")
+		w.Equal(w.Model.Count("design/2/"), 0)
+		app.press(enter)
+		w.eventually("the next approval opened", func() bool { return strings.Contains(w.journal(), `"key":"design/2/approval"`) })
+		app.see("Changes", "3~5")
+		app.framed()
+		app.press("q")
+		w.Equal(app.exit(), 3)
+
+		again := w.run("resume")
+		w.Equal(again.Usage.Calls-approval.Usage.Calls <= 2, true)
+		w.finish(again)
+		w.Contains(w.Read(designFile), "Retry 3")
+	})
+}
+
+func TestTheWholeDesignIsEditedInTheOperatorsEditor(t *testing.T) {
+	w := newWorld(t)
+	w.Write("../editor.sh", `printf '\r\n- Shops answer within __ten__ seconds.\r\n' >> "$1"`)
+	w.env = []string{"EDITOR=sh ../editor.sh"}
+	w.until(w.start(), "design-approval")
+	app := w.open(usualSize.width, usualSize.height, "resume")
+	app.see("Every event is stored")
+	app.press("5", enter)
+	app.see("Shops answer within", "Send my edit")
+	app.press("1", enter)
+	app.see("Your edit is not sent yet")
+	app.press("5", enter)
+	app.gate("round 2")
+	app.press("q")
+	app.exit()
+	w.Contains(w.run("resume").shown(), "- Shops answer within __ten__ seconds.")
+}
+
+func TestAFaultyEditIsRefusedHeadlessAndComesBackInTheApp(t *testing.T) {
+	w := newWorld(t)
+	approval := w.until(w.start(), "design-approval")
+	choice, _ := approval.Gate.Editing()
+	faulty := "My own opening.\n\n" + choice.Text + "\n\n```\nnever closed"
+
+	refused := w.answer(approval, "edit", "--text", faulty)
+	w.ended(refused, 2, "waiting", "invalid_answer")
+	w.Contains(refused.Message, "this code fence is never closed", "your text is kept")
+	w.Equal(refused.Usage.Calls, approval.Usage.Calls)
+	w.Contains(w.answer(approval, "edit", "--text", choice.Text).Message, "nothing to send")
+
+	app := w.open(usualSize.width, usualSize.height, "resume")
+	app.see("My own opening.", "cannot be sent yet")
+}
+
+func TestTheRunnerUpIsTakenOnScreen(t *testing.T) {
+	w := newWorld(t)
+	w.until(w.start(), "design-approval")
+	app := w.open(usualSize.width, usualSize.height, "resume")
+	app.see("Every event is stored")
+	app.press("6")
+	app.see("Take the runner-up", "Candidate 1")
+	app.press(enter)
+	w.eventually("it was checked", func() bool { return w.Model.Count("design/2/coverage/") > 0 })
+	app.press("q")
+	app.exit()
+	w.Contains(string(w.finish(w.run("resume")).Raw), `"user_override_of_rank":true`)
+}
