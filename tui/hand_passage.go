@@ -34,6 +34,9 @@ func openPassage(document string, doc *document, env []string) *passageBench {
 	block := doc.blocks[doc.cursor]
 	b := resumePassage(document, gates.Passage{Start: block.Start, End: block.End, Text: document[block.Start:block.End]}, env)
 	b.offset = max(doc.offset(doc.cursor), 0)
+	if block.Gap {
+		b.offset++
+	}
 	return b
 }
 
@@ -85,7 +88,8 @@ func (b *passageBench) addTo(u gates.Unsent) gates.Unsent {
 }
 
 // update never throws text away: Esc keeps the edit as Enter does, and it can then be undone.
-func (b *passageBench) update(msg tea.Msg, _ canvas) (benchMove, tea.Cmd) {
+func (b *passageBench) update(msg tea.Msg, c canvas) (benchMove, tea.Cmd) {
+	b.field(passageRoom(c)) // an editor takes no key until it has a size
 	switch msg := msg.(type) {
 	case tea.PasteMsg, clickMsg:
 		b.editor.update(msg)
@@ -101,14 +105,25 @@ func (b *passageBench) update(msg tea.Msg, _ canvas) (benchMove, tea.Cmd) {
 	return stayOnBench, nil
 }
 
+// passageRoom returns the room for text, within the box and above the footer.
+func passageRoom(c canvas) canvas {
+	room := c.less(1).inside()
+	room.width = min(room.width, readingWidth)
+	return room
+}
+
+// field draws the editor, which grows with its text. Its own wrapping may take a line more than ours.
+func (b *passageBench) field(room canvas) []string {
+	wanted := len(render.Wrap(b.editor.text, room.width-1, lipgloss.NewStyle())) + 1
+	room.height = min(wanted, room.height)
+	return b.editor.fill(room)
+}
+
 func (b *passageBench) view(c canvas) []string {
 	box := c.less(1) // the footer
-	room := box.inside()
-	room.width = min(room.width, readingWidth)
+	room := passageRoom(c)
 	b.drawAround(room)
-	// The field grows with its text. Its own wrapping may take a line more than ours.
-	wanted := len(render.Wrap(b.editor.text, room.width-1, lipgloss.NewStyle())) + 1
-	field := b.editor.fill(canvas{width: room.width, height: min(wanted, room.height), theme: room.theme})
+	field := b.field(room)
 	lead := clamp(min(b.offset, len(b.above)), 0, room.height-len(field))
 	lines := slices.Concat(b.above[len(b.above)-lead:], field, b.below)
 	drawn := c.theme.Box(render.Box{
