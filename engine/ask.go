@@ -79,7 +79,7 @@ func (g *guard) ask(gate gates.Gate, describe func() gates.Gate) (gates.Answer, 
 func (r *Run) wait(key string, d gateData) (gates.Answer, error) {
 	s := r.session
 	if _, journaled := s.gate(key); !journaled {
-		if err := s.openGate(key, d); err != nil {
+		if err := s.openGate(key, r.estimated(key, d)); err != nil {
 			return gates.Answer{}, err
 		}
 	}

@@ -17,9 +17,9 @@ const (
 	usualCached     = 0.5
 )
 
-// overhead is the tokens that a call is sent however small the project is: the system
-// prompt, the tools, the role and the schema.
-const overhead = 3000
+// mostOverhead bounds the tokens that a call is sent however small the project is: the
+// system prompt, the tools, the role and the schema.
+const mostOverhead = 3000
 
 // outputWeight is how many tokens of input cost as much as one of output, at most services.
 const outputWeight = 5
@@ -54,17 +54,22 @@ type figures struct {
 	// These say how the jobs that the session has done compare with their usual figures. They
 	// correct those of the jobs that it has not.
 	looking, reading, writing float64
+	// overhead is the part of a call's input that reading does not correct.
+	overhead float64
 }
 
 // laterCall matches what a judgment adds to its key for each call but one.
 var laterCall = regexp.MustCompile(`(/compacted)?(/(?:turn|repair|look|act)/\d+)?$`)
 
-func newFigures(b Basis) *figures {
-	f := &figures{Basis: b, own: map[Job]tally{}, byModel: map[string]tally{}}
-	var calls []engine.PaidCall
-	if b.Caller.Run != nil {
-		calls = b.Caller.Run.LatestCalls()
+func (b Basis) figures() *figures {
+	if b.Caller.Run == nil {
+		return newFigures(b, nil)
 	}
+	return newFigures(b, b.Caller.Run.LatestCalls())
+}
+
+func newFigures(b Basis, calls []engine.PaidCall) *figures {
+	f := &figures{Basis: b, own: map[Job]tally{}, byModel: map[string]tally{}}
 	patterns := map[Job]*regexp.Regexp{}
 	for job := range b.Usual {
 		patterns[job] = regexp.MustCompile(string(job))
@@ -109,6 +114,7 @@ func (f *figures) count(call engine.PaidCall, patterns map[Job]*regexp.Regexp) {
 
 // compare sets the corrections.
 func (f *figures) compare() {
+	f.overhead = min(ratio{was: f.all.input, usual: f.all.calls}.or(mostOverhead), mostOverhead)
 	var looks, input, output ratio
 	for job, own := range f.own {
 		if own.judgments == 0 {
@@ -118,7 +124,7 @@ func (f *figures) compare() {
 		if least, spare := f.callsAllowed(usual); spare > 0 {
 			looks.add(own.calls-own.judgments*least, own.judgments*spare*usual.Uses)
 		}
-		input.add(own.input-own.calls*overhead, own.calls*float64(usual.Input-overhead))
+		input.add(own.input-own.calls*f.overhead, own.calls*(float64(usual.Input)-f.overhead))
 		output.add(own.output, own.judgments*float64(usual.Output))
 	}
 	f.looking = looks.or(1)
@@ -165,7 +171,7 @@ func (f *figures) expected(job Job) tally {
 	usual := f.Usual[job]
 	least, spare := f.callsAllowed(usual)
 	calls := least + spare*min(usual.Uses*f.looking, 1)
-	inACall := overhead + float64(usual.Input-overhead)*f.reading
+	inACall := f.overhead + (float64(usual.Input)-f.overhead)*f.reading
 	return tally{calls: calls, input: calls * inACall, output: float64(usual.Output) * f.writing}
 }
 

@@ -69,7 +69,7 @@ func (e estimator) Choices(key string, gate gates.Gate) map[string]*gates.Estima
 	if len(setOff) == 0 {
 		return nil
 	}
-	known := newFigures(e.table.Basis())
+	known := e.table.Basis().figures()
 	estimates := map[string]*gates.Estimate{}
 	for _, choice := range gate.Choices {
 		work, listed := setOff[choice.ID]
@@ -82,7 +82,7 @@ func (e estimator) Choices(key string, gate gates.Gate) map[string]*gates.Estima
 }
 
 // Estimate returns nil for work that calls no model.
-func (b Basis) Estimate(work Work) *gates.Estimate { return newFigures(b).estimate(work) }
+func (b Basis) Estimate(work Work) *gates.Estimate { return b.figures().estimate(work) }
 
 func (f *figures) estimate(work Work) *gates.Estimate {
 	total := f.of(work)

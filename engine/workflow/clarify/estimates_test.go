@@ -1,0 +1,8 @@
+package clarify
+
+import "testing"
+
+func TestEveryChoiceSpendsAboutWhatItSays(t *testing.T) {
+	r := newRunner(t)
+	r.FinishAsEstimated(r.Start(newIdea))
+}

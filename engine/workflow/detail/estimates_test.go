@@ -1,0 +1,13 @@
+package detail
+
+import (
+	"testing"
+
+	"gatehouse/engine/verify"
+)
+
+func TestEveryChoiceSpendsAboutWhatItSays(t *testing.T) {
+	r := newRunner(t)
+	at := r.Start(Input{Task: "An API", Specialist: "architect", Stage1: stage1File, Decisions: decisionsFile, Rigor: verify.Standard})
+	r.FinishAsEstimated(at)
+}
