@@ -19,10 +19,7 @@ var (
 	itemDot    = regexp.MustCompile(`^[.)](?:\s|$)`)
 )
 
-const (
-	lessThan  = "&lt;"
-	backslash = "&#92;"
-)
+const lessThan = "&lt;"
 
 // escape reads a backslash or an ampersand.
 func (r *inlineReader) escape() {
@@ -34,8 +31,6 @@ func (r *inlineReader) escape() {
 	before := r.text[max(r.at-lookBack, 0):r.at]
 	rest := r.text[r.at:min(r.at+lookAhead, len(r.text))]
 	switch {
-	case strings.HasPrefix(rest, backslash+lessThan):
-		r.take(len(backslash), span{text: `\`})
 	case strings.HasPrefix(rest, lessThan) && escapesTag(rest[len(lessThan):]):
 		r.take(len(lessThan), span{text: "<"})
 	case rest[0] != '\\' || len(rest) == 1:

@@ -61,7 +61,7 @@ func TestEmphasisCodeAndOurEscapes(t *testing.T) {
 		"**`a`**":                            "‹b ‹c a››",
 		"`&lt;b&gt;` `*a*` `\\.` `C:\\`":     "‹c &lt;b&gt;› ‹c *a*› ‹c \\.› ‹c C:\\›",
 		"`` a`b `` and ` alone":              "‹c a`b› and ` alone",
-		"&lt;b>, &#92;&lt;c and &lt; 3":      "<b>, \\<c and &lt; 3",
+		"&lt;b>, &lt;c and &lt; 3":           "<b>, <c and &lt; 3",
 		"\\# of tries\n\\- 5\n1\\. First":    "# of tries\n- 5\n1. First",
 		"**Limit:** \\> 5, or a \\> b":       "‹b Limit:› > 5, or a \\> b",
 		"\\[x]: y !\\[a](b) [a]\\(b \"c\")":  "[x]: y ![a](b) [a](b \"c\")",

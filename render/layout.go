@@ -15,6 +15,10 @@ type layout struct {
 	shown stretch
 }
 
+func (t Theme) layOut(o *outline, shown stretch, width int) []string {
+	return layout{Theme: t, outline: o, shown: shown}.children(o.root, width)
+}
+
 func (l layout) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.List:
@@ -40,7 +44,7 @@ func (l layout) block(node ast.Node, width int) []string {
 
 // opening returns lines only if the node starts in the stretch that is shown.
 func (l layout) opening(node ast.Node, lines []string) []string {
-	if !l.shown.has(position(node)) {
+	if !l.shown.has(node.Pos()) {
 		return nil
 	}
 	return lines

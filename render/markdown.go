@@ -2,6 +2,7 @@ package render
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 )
@@ -13,18 +14,18 @@ func (t Theme) Markdown(text string, width int) []string {
 }
 
 // markdownBlocks cuts a document into its blocks at the margin, and a list into its items.
+// What is inside each is parsed when it is drawn.
 func markdownBlocks(source string) []Block {
-	o := newOutline(source)
-	parts := o.parts()
-	c := cutter{outline: o, source: source, inSource: indexLines(source), inOutline: indexLines(o.text)}
+	c := cutter{outline: parse(skimmer, source), index: indexLines(source)}
+	parts := c.parts()
 	c.blocks = make([]Block, 0, len(parts))
 	for i, part := range parts {
-		end := len(c.inSource) - 1
+		end := len(c.index) - 1
 		if i+1 < len(parts) {
-			end = c.inOutline.lineOf(position(parts[i+1]))
+			end = c.index.lineOf(parts[i+1].Pos())
 		}
 		first := len(c.blocks)
-		c.cut(part, c.inOutline.lineOf(position(part)), end)
+		c.cut(c.index.lineOf(part.Pos()), end)
 		c.blocks[first].Gap = i > 0 && apart(parts[i-1], part)
 		c.name(&c.blocks[first], part)
 	}
@@ -34,42 +35,54 @@ func markdownBlocks(source string) []Block {
 // A cutter makes blocks from the parts of an outline.
 type cutter struct {
 	*outline
-	source              string
-	inSource, inOutline lineIndex
-	blocks              []Block
+	index  lineIndex
+	blocks []Block
 	// openFolds counts the <details> that have not been closed.
 	openFolds int
 }
 
-// cut adds a part that has the lines from first up to end. A long one becomes several
+// cut adds the part that has the lines from first up to end. A long one becomes several
 // blocks, so that a screen never waits for a huge one.
-func (c *cutter) cut(part ast.Node, first, end int) {
+func (c *cutter) cut(first, end int) {
 	const (
 		mostLines  = 100
 		pieceLines = 60
 	)
-	for end > first+1 && c.isBlank(end-1) {
+	for end > first+1 && strings.Trim(c.source(end-1, end), " \t\r") == "" {
 		end--
 	}
-	for end-first > mostLines {
-		c.add(part, first, first+pieceLines)
-		first += pieceLines
+	whole := c.source(first, end)
+	if end-first <= mostLines {
+		c.add(first, end, func(p Pen, width int) []string {
+			o := newOutline(whole)
+			return p.layOut(o, stretch{to: len(o.text)}, width)
+		})
+		return
 	}
-	c.add(part, first, end)
+	parsed := sync.OnceValue(func() *outline { return newOutline(whole) })
+	for from := first; from < end; {
+		to := from + pieceLines
+		if end-from <= mostLines {
+			to = end
+		}
+		lines := stretch{from: from - first, to: to - first}
+		c.add(from, to, func(p Pen, width int) []string {
+			o := parsed()
+			return p.layOut(o, indexLines(o.text).bytesOf(lines), width)
+		})
+		from = to
+	}
 }
 
-func (c *cutter) isBlank(line int) bool {
-	return strings.Trim(c.source[c.inSource[line]:c.inSource[line+1]-len("\n")], " \t\r") == ""
+// source returns the lines from first up to end, without the last line end.
+func (c *cutter) source(first, end int) string {
+	return strings.TrimSuffix(c.text[c.index[first]:c.index[end]-len("\n")], "\r")
 }
 
-func (c *cutter) add(part ast.Node, first, end int) {
-	start := c.inSource[first]
-	quote := strings.TrimSuffix(c.source[start:c.inSource[end]-len("\n")], "\r")
-	o := c.outline
-	shown := c.inOutline.stretch(first, end)
-	c.blocks = append(c.blocks, Block{Quote: quote, Start: start, End: start + len(quote), draw: func(p Pen, width int) []string {
-		return layout{Theme: p.Theme, outline: o, shown: shown}.block(part, width)
-	}})
+func (c *cutter) add(first, end int, draw func(p Pen, width int) []string) {
+	quote := c.source(first, end)
+	start := c.index[first]
+	c.blocks = append(c.blocks, Block{Quote: quote, Start: start, End: start + len(quote), draw: draw})
 }
 
 // name makes b a heading if its part is one, or is the summary of a fold.

@@ -77,9 +77,9 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestBlocksAreTheirExactLines(t *testing.T) {
-	want := []string{"# A\tb", "one\r\ntwo", "- x\n\n\ty", "- z", " ```go\n\tf()\n\n ```", "above", "| a |\n|---|\n| b |", "T\n--", "> q\nlazy"}
+	want := []string{"# A\tb", "one\r\ntwo", "- x\n\n\ty", "- z", " ```go\n\tf()\n\n ```", "above\n| a |\n|---|\n| b |", "T\n--", "> q\nlazy"}
 	text := "\n" + want[0] + "\n" + want[1] + "\r\n \n" + want[2] + "\n" + want[3] + "\n\n\n" + want[4] + "\n" +
-		want[5] + "\n" + want[6] + "\n\n" + want[7] + "\n" + want[8]
+		want[5] + "\n\n" + want[6] + "\n" + want[7]
 	var got []string
 	for _, b := range markdownBlocks(text) {
 		got = append(got, text[b.Start:b.End])

@@ -6,16 +6,24 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// blockParser finds the blocks of a document, and leaves their text as it is. It has no
-// parser for HTML or link definitions, which exist to be hidden, so those are paragraphs.
-var blockParser = parser.NewParser(
-	parser.WithBlockParsers(
+// Both parsers find the blocks of a document, and leave their text as it is. The first takes
+// a table for a paragraph, and so skims a long document in half the time.
+var (
+	skimmer     = parser.NewParser(blockParsers())
+	blockParser = parser.NewParser(
+		blockParsers(),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 100)),
+	)
+)
+
+// blockParsers has none for HTML or link definitions, which exist to be hidden. Those are paragraphs.
+func blockParsers() parser.Option {
+	return parser.WithBlockParsers(
 		util.Prioritized(underOneLine{parser.NewSetextHeadingParser()}, 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized(shallow{parser.NewListParser()}, 300),
@@ -25,9 +33,8 @@ var blockParser = parser.NewParser(
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 		util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
-	),
-	parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 100)),
-)
+	)
+}
 
 // shallow stops a list or a quote from nesting without end, which takes quadratic time.
 // The marks of deeper levels are then text.
@@ -59,15 +66,16 @@ func (u underOneLine) Open(parent ast.Node, reader gmtext.Reader, pc parser.Cont
 // An outline is a markdown text with its blocks found. Nothing changes it afterwards,
 // so its blocks can be drawn side by side.
 type outline struct {
-	// text is the source, line for line, with spaces for tabs and with a last line end.
-	// goldmark's positions are exact only in such a text.
 	text string
 	root ast.Node
 }
 
-func newOutline(source string) *outline {
-	text := expandTabs(source) + "\n"
-	return &outline{text: text, root: blockParser.Parse(gmtext.NewReader([]byte(text)))}
+// newOutline keeps the source line for line, but with spaces for tabs and with a last line end.
+// goldmark's positions within nested blocks are exact only in such a text.
+func newOutline(source string) *outline { return parse(blockParser, expandTabs(source)+"\n") }
+
+func parse(p parser.Parser, text string) *outline {
+	return &outline{text: text, root: p.Parse(gmtext.NewReader([]byte(text)))}
 }
 
 // parts returns the blocks at the margin, with a list's items in place of the list.
@@ -83,14 +91,6 @@ func (o *outline) parts() []ast.Node {
 		}
 	}
 	return parts
-}
-
-// position returns where a block starts.
-func position(node ast.Node) int {
-	if node.Kind() == tables.KindTable {
-		return node.FirstChild().Pos() // its own is that of any text just above it
-	}
-	return node.Pos()
 }
 
 // restOfLine returns the text from an offset to the end of its line.
@@ -110,7 +110,7 @@ func (o *outline) lines(node ast.Node, within stretch) []string {
 	return lines
 }
 
-// A stretch is the bytes of a text from one offset up to another.
+// A stretch is the bytes, lines or words of a text from one index up to another.
 type stretch struct{ from, to int }
 
 func (s stretch) has(offset int) bool { return offset >= s.from && offset < s.to }
@@ -132,7 +132,7 @@ func (index lineIndex) lineOf(offset int) int {
 	return after - 1
 }
 
-// stretch returns the lines from first up to last, with their line ends.
-func (index lineIndex) stretch(first, last int) stretch {
-	return stretch{from: index[first], to: index[last]}
+// bytesOf returns where some lines are, with their line ends.
+func (index lineIndex) bytesOf(lines stretch) stretch {
+	return stretch{from: index[lines.from], to: index[lines.to]}
 }
