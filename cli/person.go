@@ -22,11 +22,12 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		return s.Ask(running, gate, question)
 	}
 	rewind := func(gate string) ([]string, error) { return s.Rewind(running, gate) }
+	before := s.State()
+	env := []string{shell.SessionVariable + "=" + before.Session}
 	if p.in.prompted() {
 		start := func() plain.Live { return s.Run(running) }
-		return p.in.prompter(ctx).Run(plain.Session{Start: start, Ask: ask, Answered: s.Answered, Rewind: rewind}), nil
+		return p.in.prompter(ctx).Run(plain.Session{Start: start, Ask: ask, Answered: s.Answered, Rewind: rewind, Env: env}), nil
 	}
-	before := s.State()
 	after, _, err := tui.Run(p.in.terminal(), tui.Session{
 		Workflow: before.Workflow,
 		Title:    before.Title,
@@ -35,7 +36,7 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		Ask:      ask,
 		Answered: s.Answered,
 		Rewind:   rewind,
-		Env:      []string{shell.SessionVariable + "=" + before.Session},
+		Env:      env,
 		Notice:   s.Notice(),
 		Sources:  s.Sources(),
 	}, running.Done())

@@ -45,8 +45,9 @@ func (in *invocation) doctorCommand() *cobra.Command {
 
 func (in *invocation) printDiagnosis(d checkup.Diagnosis) {
 	if !in.json {
-		line := render.Diagnosis(d.Status, d.Subject, d.Message, textWidth(os.Stdout))
-		in.print(func() { _, _ = lipgloss.Println(line) })
+		in.print(func() {
+			_, _ = lipgloss.Println(render.Diagnosis(d.Status, d.Subject, d.Message, textWidth(os.Stdout)))
+		})
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 	"gatehouse/render"
 	"gatehouse/safetext"
 	"gatehouse/store"
-	"gatehouse/store/format/design"
 	"gatehouse/tui"
 )
 
@@ -60,16 +59,7 @@ func (in *invocation) viewsOf(what string) (render.Header, []gates.View, error) 
 		return render.Header{}, nil, err
 	}
 	header := render.Header{Workflow: "show", Title: filepath.Base(what), Bare: true}
-	chosen, ok := design.Chosen(f.Text)
-	if !ok {
-		return header, []gates.View{gates.Markdown("file", header.Title, f.Text)}, nil
-	}
-	if problem, tooNew := record.TooNew(chosen); tooNew {
-		warning := "> **Only the text is shown.** " + problem.Message + ".\n\n"
-		return header, []gates.View{gates.Markdown("file", "Design", warning+f.Text)}, nil
-	}
-	alternative, _ := chosen.Parse() // check is the command that reports faults
-	return header, append([]gates.View{gates.Markdown("file", "Design", f.Text)}, record.SliceViews(alternative)...), nil
+	return header, record.FileViews(header.Title, f.Text), nil
 }
 
 func printViews(views []gates.View) {

@@ -127,7 +127,7 @@ func (f *startForm) thought(otherwise interview.Mark) string {
 func (f *startForm) task(w app.Workflow) string {
 	return f.Input(interview.Question{
 		Title: w.Question, Subject: "Task", Key: "task",
-		About: "Say it in your own words, at any length.",
+		About: "Say it in your own words. What you type is kept until the session starts.",
 		Lines: true, Text: f.in.app.KeptTask(), Keep: f.in.app.KeepTask, Check: needWords,
 	})
 }

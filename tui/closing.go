@@ -46,16 +46,12 @@ type closingScreen struct {
 }
 
 func newClosingScreen(c Closing, interrupted <-chan struct{}) *closingScreen {
-	status := gates.Fact{Label: "Finished", Value: c.Message}
-	if c.Warning {
-		status = gates.Fact{Label: "Ended", Value: c.Message, Warning: true}
-	}
 	done := gates.Choice{Label: "Done", Next: "Leaves the app, and prints the summary."}
 	choices := slices.Insert(slices.Clone(c.Offers), 0, done)
 	for i := range choices {
 		choices[i].ID = strconv.Itoa(i)
 	}
-	gate := gates.Gate{Title: "What next?", Approval: true, Facts: []gates.Fact{status}, Choices: choices, Views: c.Views}
+	gate := gates.Gate{Title: "What next?", Approval: true, Choices: choices, Views: c.Views}
 	screen, listen := newGateScreen(gates.Opened{Gate: gate}, unasked)
 	screen.pane.citing(c.Sources, nil)
 	return &closingScreen{Closing: c, screen: screen, listen: listen, interrupted: interrupted, taken: nothing}
@@ -65,7 +61,22 @@ func (s *closingScreen) Init() tea.Cmd {
 	return tea.Batch(tea.RequestBackgroundColor, quitOn(s.interrupted), s.listen)
 }
 
-func (s *closingScreen) body() canvas { return s.less(1) } // the header
+// banner says how the session ended, where its timeline was. Help has all of a long message.
+func (s *closingScreen) banner() []string {
+	text := "✓ " + s.Message
+	style := s.theme.Good()
+	if s.Warning {
+		text = "! " + s.Message
+		style = s.theme.Warning()
+	}
+	most := 2
+	if s.height < timelineHeight {
+		most = 1
+	}
+	return bannerLines(text, style, most, s.canvas)
+}
+
+func (s *closingScreen) body() canvas { return s.less(1 + len(s.banner())) } // the header too
 
 func (s *closingScreen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if leave := s.follow(msg); leave != nil {
@@ -105,7 +116,7 @@ func (s *closingScreen) leaves(msg tea.KeyPressMsg) bool {
 func (s *closingScreen) onOffer() bool { return s.screen.form.list.cursor > 0 }
 
 func (s *closingScreen) View() tea.View {
-	lines := []string{s.theme.Header(s.Header, s.width)}
+	lines := append([]string{s.theme.Header(s.Header, s.width)}, s.banner()...)
 	if s.help.isOpen() {
 		return s.view(append(lines, s.help.view(s.canvas, s.body().less(1))...))
 	}

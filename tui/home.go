@@ -29,7 +29,7 @@ type Desktop struct {
 	Columns []string
 	// List is asked again every so often, off the update loop.
 	List func() []Entry
-	// Note is shown until the first key.
+	// Note is shown above the entries until the first key.
 	Note string
 }
 
@@ -64,7 +64,6 @@ const pollTime = 700 * time.Millisecond
 func newHome(d Desktop, interrupted <-chan struct{}) *home {
 	h := &home{Desktop: d, entries: d.List(), interrupted: interrupted}
 	h.pane = newPane(h.table())
-	h.pane.status = d.Note
 	return h
 }
 
@@ -143,7 +142,15 @@ func (h *home) newlyWaiting(e Entry) bool {
 	return e.Waiting && !waited
 }
 
-func (h *home) body() canvas { return h.less(2) } // the header and the footer
+// noteLines leaves the entries at least half of the screen.
+func (h *home) noteLines() []string {
+	if h.Note == "" {
+		return nil
+	}
+	return bannerLines(h.Note, h.theme.Warning(), h.height/2, h.canvas)
+}
+
+func (h *home) body() canvas { return h.less(2 + len(h.noteLines())) } // the header and the footer too
 
 func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := h.follow(msg)
@@ -159,6 +166,7 @@ func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			h.setFilter(h.filter + safetext.Line(m.Content))
 		}
 	case tea.KeyPressMsg:
+		h.Note = ""
 		if key.Matches(m, keys.help) && !h.filtering {
 			return h, h.help.open(homeHelp(), h.body())
 		}
@@ -229,7 +237,7 @@ func (h *home) View() tea.View {
 		return h.view(append([]string{header}, h.help.view(h.canvas, h.body())...))
 	}
 	box := h.pane.view(h.body(), true)
-	return h.view(slices.Concat([]string{header}, box, []string{h.footer()}))
+	return h.view(slices.Concat([]string{header}, h.noteLines(), box, []string{h.footer()}))
 }
 
 func (h *home) footer() string {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -64,6 +65,16 @@ func TestHomeKeepsItsCursorAndRingsForANewGate(t *testing.T) {
 		s.send(listedMsg(slices.Insert(twoEntries(), 2, entry("c", "Waiting", true))))
 		s.Equal(count[tea.RawMsg](s), 1)
 		s.Equal(h.selected().ID, "b")
+	})
+}
+
+func TestHomeShowsALongNoteWholeUntilAKey(t *testing.T) {
+	alone(t, func(s *stage) {
+		note := strings.Repeat("It could not start. ", 8) + "Do this next."
+		s.start(newHome(Desktop{Columns: []string{"Title"}, List: twoEntries, Note: note}, s.over))
+		s.Contains(s.screen(), "Do this next.", "Quick links", "? help")
+		s.press("j")
+		s.Lacks(s.screen(), "Do this next.")
 	})
 }
 
