@@ -45,7 +45,7 @@ func meaning(b key.Binding, does string) key.Binding { return bind(b.Help().Key,
 // keysPage is the markdown of a screen's help: what the screen is for, and its keys.
 func keysPage(title, about string, bindings ...key.Binding) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "## %s\n\n%s\n", literal(title), literal(about))
+	fmt.Fprintf(&b, "## %s\n\n%s\n", title, about)
 	writeKeys(&b, "Keys", bindings)
 	return b.String()
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"regexp"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -15,13 +14,8 @@ const (
 	retry       = "retry"
 )
 
-var markup = regexp.MustCompile(`[\\*_<>\[\]#|]`)
-
-// literal returns markdown that shows text as it is.
-func literal(text string) string { return markup.ReplaceAllString(text, `\$0`) }
-
 func failureGate(s gates.State) gates.Gate {
-	report := fmt.Sprintf("## ! A step failed\n\n%s\n\nError code: `%s`", literal(s.Err.Message), s.Err.Code)
+	report := fmt.Sprintf("! A step failed\n\n%s\n\nError code: %s", s.Err.Message, s.Err.Code)
 	later := fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)
 	gate := gates.Gate{
 		Kind:  failureKind,
@@ -31,7 +25,7 @@ func failureGate(s gates.State) gates.Gate {
 			{ID: retry, Label: "Retry", Next: "Only the work that failed is done again."},
 			{ID: "quit", Label: "Save and quit", Next: later},
 		},
-		Views: []gates.View{gates.Markdown("failure", "What happened", report)},
+		Views: []gates.View{{ID: "failure", Title: "What happened", Kind: gates.TextView, Text: report}},
 	}
 	if s.Unsaved {
 		gate.Why = "The session is not saved."
