@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatehouse/safetext"
+	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
 )
@@ -87,7 +88,9 @@ func (d design) document(list checklist, l layout) string {
 // fenceLanguage matches as much of a model's word as is safe after a fence.
 var fenceLanguage = regexp.MustCompile(`^[\w+#-]*`)
 
-func decisionName(index int, dec decision) string { return fmt.Sprintf("D%d · %s", index+1, dec.Area) }
+func decisionName(index int, dec decision) string {
+	return designfile.DecisionID(index) + " · " + dec.Area
+}
 
 func (d design) writeDecision(p *markdown.Page, dec decision, list checklist) {
 	p.Raw(lineAsWritten(dec.Choice))

@@ -129,7 +129,7 @@ func handEdits(was, now design) []designfile.HandEdit {
 type editLog []designfile.HandEdit
 
 func (log *editLog) add(where, was, now string) {
-	if was != now {
+	if oneLine(was) != oneLine(now) {
 		*log = append(*log, designfile.HandEdit{Of: designPart, Where: where, Was: was, Now: now})
 	}
 }
