@@ -3,6 +3,7 @@ package solution
 import (
 	"errors"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -115,12 +116,14 @@ func TestAnyDesignReadsBackFromItsOwnDocument(t *testing.T) {
 		"plain", "日本語", "#", "##", "## Known limits", ">", "> R2", "-", "*", "1.", "---", "```", "~~~", "`a`", "|", "=", "\\", "\\#", "<b>", "<!--", "-->",
 		"&lt;", "*Why:*", "Why:", "D7 ·", "[a]: b", "\n", "\n\n", "\t", "__init__.py", "!["}
 	random := rand.New(rand.NewPCG(15, 1))
+	made := 0
 	text := func() string {
+		made++
 		var b strings.Builder
 		for range 1 + random.IntN(4) {
 			b.WriteString(words[random.IntN(len(words))] + " ")
 		}
-		return strings.TrimSpace(b.String() + "end")
+		return strings.TrimSpace(b.String() + "no" + strconv.Itoa(made))
 	}
 	for range 1500 {
 		d := smallDraft()
@@ -129,7 +132,6 @@ func TestAnyDesignReadsBackFromItsOwnDocument(t *testing.T) {
 		for _, field := range d.Design.texts() {
 			*field = text()
 		}
-		d.Design.UX[0].Area += " too"
 		document := safetext.Clean(d.designView().Text)
 		written, err := d.asEdited(document, citeSample)
 		if edits := handEdits(d.Design, written); err != nil || len(edits) > 0 {

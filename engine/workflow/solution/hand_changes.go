@@ -24,7 +24,7 @@ func (d design) over(was design) design {
 	for _, text := range d.texts() {
 		*text = cmp.Or(originals[safetext.Line(*text)], *text)
 	}
-	if asShown(d.Description) == asShown(was.Description) {
+	if strings.TrimSpace(d.Description) == asShown(was.Description) {
 		d.Description = was.Description
 	}
 	for i, sk := range d.Sketches {
@@ -44,13 +44,13 @@ func (d design) over(was design) design {
 	return d
 }
 
-// asShown returns a description without the differences that reading it back makes.
+// asShown returns a description as it reads back from a document.
 func asShown(description string) string {
 	var text string
 	for _, c := range splitChunks(bodyAsWritten(description)) {
 		text = paragraphs(text, c.text)
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 func (sk sketch) asShown() string {
