@@ -11,7 +11,7 @@ func TestFromASentenceToAnExport(t *testing.T) {
 	w.CommitAll()
 	w.Git("config", "user.name", "The Operator")
 	idea := w.begin("clarify", "Let customers pause webhooks", "--then", "solution", "--path", "parcelpost")
-	o := w.until(w.answer(idea, "other", "--text", "Keep them for a week."), "Lock the Metrics")
+	o := w.until(w.answer(idea, "other", "--text", "Keep them for a week."), "Accept the Metrics")
 	o = w.answer(o, "edit", "--text", "Fewer tickets")
 	w.Contains(o.shown(), "no OMTM line")
 	o = w.answer(o, "edit", "--text", "OMTM: tickets a month")
@@ -104,7 +104,7 @@ func TestAHeadlessStopNamesTheSessionThatItMadeReady(t *testing.T) {
 
 func TestLinePromptsReadOnAfterAHandOff(t *testing.T) {
 	w := newWorld(t)
-	w.until(w.begin("clarify", "Pause webhooks", "--then", "solution"), "Lock the Metrics")
+	w.until(w.begin("clarify", "Pause webhooks", "--then", "solution"), "Accept the Metrics")
 	app := w.open(100, 60, "resume", "--plain")
 	app.see("Your choice>")
 	app.press("lock", enter)

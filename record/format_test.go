@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 	"gatehouse/record"
 	"gatehouse/store/format/design"
@@ -39,4 +40,9 @@ func TestASlicesRowShowsItsAcceptance(t *testing.T) {
 	if detail := views[0].Rows[0].Detail; !strings.Contains(detail, "**Acceptance:** A row outlives a crash.") {
 		t.Errorf("got:\n%s", detail)
 	}
+}
+
+func TestADecisionInTheTraceLeadsToItsPassage(t *testing.T) {
+	trace := record.Trace(design.Alternative{Architecture: []design.Decision{{Area: "Storage"}}, UX: []design.Decision{{Area: "Page"}}})
+	testkit.T{TB: t}.Equal(trace.Rows[1].Links, []gates.Link{{View: "design", Row: "D2"}, {View: "file", Row: "D2"}})
 }

@@ -200,7 +200,7 @@ func readCovered(entries []Entry, areas map[string]string) []Coverage {
 
 // readSlicePlan takes the table as it stands, as other tools do, and the notes from the restyled lines.
 func (a *Alternative) readSlicePlan(standing section, restyled []markdown.Line, style func(string) string) []markdown.Problem {
-	rows, faults := readSliceTable(standing.lines)
+	rows, faults := readSliceTable(firstTable(standing.lines))
 	notes := readList(restyled)
 	for _, s := range rows {
 		s.Name = style(s.Name)
@@ -218,6 +218,20 @@ func (a *Alternative) readSlicePlan(standing section, restyled []markdown.Line, 
 		}
 	}
 	return append(faults, a.missingTable(standing.heading)...)
+}
+
+// firstTable leaves out a later line that starts with a pipe only because it was wrapped there.
+func firstTable(lines []markdown.Line) []markdown.Line {
+	isRow := func(l markdown.Line) bool { return strings.HasPrefix(strings.TrimSpace(l.Text), "|") }
+	start := slices.IndexFunc(lines, isRow)
+	if start < 0 {
+		return nil
+	}
+	end := start
+	for end < len(lines) && isRow(lines[end]) {
+		end++
+	}
+	return lines[start:end]
 }
 
 func (s *Slice) readNamedNote(notes []Entry) {

@@ -205,7 +205,7 @@ func TestAHandEditIsToldInBrief(t *testing.T) {
 		"“A worker holds its lease … row again in 5 minutes.” became “A job holds its lease … row again in 9 minutes.”": {
 			Was: passage, Now: strings.NewReplacer("worker", "job", "5", "9").Replace(passage),
 		},
-		"“… た後に六十秒待…” became “… た後に三十秒待…”":           {Was: "送信に失敗した後に六十秒待ちます", Now: "送信に失敗した後に三十秒待ちます"},
+		"“… た後に六十秒待…” became “… た後に三十秒待…”":             {Was: "送信に失敗した後に六十秒待ちます", Now: "送信に失敗した後に三十秒待ちます"},
 		"added “" + strings.Repeat("word ", 24) + "…”": {Now: strings.Repeat("word ", 90)},
 		"removed “One server.”":                        {Was: "One server."},
 	} {

@@ -50,6 +50,6 @@ func (b Block) Sealed() (recorded, now, extra string) {
 // withoutReplacedSummary drops the one thing that Choose itself puts after the digest.
 func withoutReplacedSummary(text string) string {
 	before, replaced, _ := strings.Cut(text, "\n"+replacedHeading+"\n")
-	replaced = strings.Replace(replaced, replacedNote, "", 1)
+	replaced = replacedNoteText.ReplaceAllString(replaced, "")
 	return strings.TrimSpace(before + quotedLine.ReplaceAllString(replaced, ""))
 }

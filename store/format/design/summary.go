@@ -1,6 +1,7 @@
 package design
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,9 +15,18 @@ const (
 	replacedHeading = "#### Replaced Summary"
 	replacedNote    = "The summary at the top of this file had been edited by hand. It read:"
 
+	restLabel = "The rest of the description"
 	// draftNote ends the summary of a draft in format 2.
 	draftNote = "> Not approved yet. To change it by hand, edit the Alternative below."
 )
+
+// These find the notes again, wherever a formatter has wrapped them.
+var (
+	draftNoteText    = regexp.MustCompile(`\n` + wrapped(draftNote) + `$`)
+	replacedNoteText = regexp.MustCompile(wrapped(replacedNote))
+)
+
+func wrapped(note string) string { return strings.ReplaceAll(regexp.QuoteMeta(note), " ", `[\s>]+`) }
 
 // A summary is the section at the top of a design file that repeats the description in force.
 type summary struct {
@@ -45,13 +55,21 @@ func findSummary(text string) (summary, bool) {
 
 // words returns the summary without what we put in and around it.
 func (s summary) words() string {
-	return strings.TrimSpace(withoutLayout(strings.TrimSuffix(s.text, draftNote)))
+	return strings.TrimSpace(withoutLayout(draftNoteText.ReplaceAllString(s.text, "")))
+}
+
+// hasOtherFold reports whether somebody has put words of their own in a fold's label.
+func (s summary) hasOtherFold() bool {
+	return slices.ContainsFunc(markdown.Scan(s.text), func(l markdown.Line) bool {
+		line := strings.TrimSpace(l.Text)
+		return !l.Code && foldStart.MatchString(line) && !strings.Contains(line, ">"+restLabel+"<")
+	})
 }
 
 // repeats reports whether the summary is b's description, word for word.
 func (s summary) repeats(b Block) bool {
 	if b.extended() {
-		return sealOf(markdown.Tidy(s.words())) == sealOf(markdown.Tidy(b.description()))
+		return !s.hasOtherFold() && sealOf(markdown.Tidy(s.words())) == sealOf(markdown.Tidy(b.description()))
 	}
 	return slices.Equal(strings.Fields(s.text), strings.Fields(b.description()))
 }
@@ -97,7 +115,7 @@ func withRestFolded(description string) string {
 		return keepingCode(description)
 	}
 	opening := keepingCode(strings.TrimSpace(description[:cut]))
-	return opening + fold("The rest of the description", "\n\n"+keepingCode(description[cut:]))
+	return opening + fold(restLabel, "\n\n"+keepingCode(description[cut:]))
 }
 
 // setSummary needs a text that holds an Alternative.

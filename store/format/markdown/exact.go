@@ -199,7 +199,7 @@ func escapeOpener(s string) string {
 // somebody has typed into the file keeps its backslashes.
 var (
 	markEscape    = regexp.MustCompile(`^(?:\\[\\*_~$&]|\\://|(?:www|WWW)\\\.)`)
-	bracketEscape = regexp.MustCompile("^(?:\\\\`|\\]\\\\\\()")
+	bracketEscape = regexp.MustCompile("^(?:\\\\`|\\]\\\\\\(|!\\\\\\[)")
 	openerEscape  = regexp.MustCompile(`^(?:\\[#>|=+\[-]|\d+\\[.)])`)
 )
 

@@ -99,3 +99,13 @@ func TestAnyWordsAreShownAndReadBackExactly(t *testing.T) {
 		}
 	})
 }
+
+func TestAnyParagraphOfABodyIsReadBackExactly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line := safetext.Line("Say " + strings.Join(rapid.SliceOfN(marks, 1, 14).Draw(t, "pieces"), ""))
+		text := line + "\n\n- " + line
+		if got := UnescapeBody(ExactBody(text)); got != text {
+			t.Fatalf("%q is written %q, and read back as %q", text, ExactBody(text), got)
+		}
+	})
+}
