@@ -96,6 +96,13 @@ func (r *Run) Lane(l gates.Lane) {
 	r.live.send(l)
 }
 
+// ToolUsed shows in a lane what its model has just done with a tool.
+func (r *Run) ToolUsed(lane, what string) {
+	if !r.replaying() {
+		r.live.send(gates.ToolUsed{Lane: lane, What: safetext.Line(what)})
+	}
+}
+
 // Folder returns a private folder that lasts as long as the session.
 func (r *Run) Folder() string { return r.session.journal.Dir() }
 

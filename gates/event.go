@@ -3,7 +3,7 @@ package gates
 import "time"
 
 // An Event is something that a running session tells its front end: a
-// Timeline, Lane, Notice, Board, Usage, Opened or, last of all, State.
+// Timeline, Lane, ToolUsed, Notice, Board, Usage, Opened or, last of all, State.
 type Event interface{ event() }
 
 // Timeline names a workflow's stages and the one that it is in.
@@ -32,10 +32,22 @@ type Lane struct {
 	Tokens int
 	// Words is the end of the reply so far, or what the call is waiting for.
 	Words string
+	// Said is the whole reply so far, or the end of a very long one, laid out for reading. A line may
+	// start with an indent, and then with a label that LabelEnd follows.
+	Said string
 	// Problem says why a call that has ended was of no use.
 	Problem string
 	// Output is a command's, while it runs.
 	Output Output
+}
+
+// LabelEnd parts a label from its words in Lane.Said, which has no other tab.
+const LabelEnd = ":\t"
+
+// ToolUsed says that the model of a lane has read, searched or done something.
+type ToolUsed struct {
+	// Lane is the lane's Key, and What is a line such as "read main.go:10-40".
+	Lane, What string
 }
 
 // Output is the end of what a command has printed.
@@ -64,6 +76,7 @@ type Opened struct {
 
 func (Timeline) event() {}
 func (Lane) event()     {}
+func (ToolUsed) event() {}
 func (Notice) event()   {}
 func (Board) event()    {}
 func (Usage) event()    {}

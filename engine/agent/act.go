@@ -53,7 +53,7 @@ func (t Task[T]) work(c Caller, name, closing string, box Toolbox) (keyedExchang
 		if err != nil || len(last.Calls) == 0 {
 			return last, err
 		}
-		results, used, err := box.run(key, last.Calls)
+		results, used, err := box.run(key, last.Calls, func(use ToolUse) { c.Run.ToolUsed(t.Key, use.shown()) })
 		if err != nil {
 			return last, err
 		}
@@ -69,7 +69,7 @@ func (t Task[T]) work(c Caller, name, closing string, box Toolbox) (keyedExchang
 }
 
 // run carries out one turn's calls. It returns a message for each, and names those that it ran.
-func (box Toolbox) run(key string, calls []llm.ToolCall) (results []llm.Message, used []string, err error) {
+func (box Toolbox) run(key string, calls []llm.ToolCall, show func(ToolUse)) (results []llm.Message, used []string, err error) {
 	for i, call := range calls {
 		result := llm.Message{Role: llm.Tool, CallID: call.ID, Content: "[not run: that is all that this step allows]"}
 		if !box.Spent() {
@@ -79,6 +79,7 @@ func (box Toolbox) run(key string, calls []llm.ToolCall) (results []llm.Message,
 			}
 			result.Content = use.material()
 			used = append(used, use.Tool)
+			show(use)
 		}
 		results = append(results, result)
 	}

@@ -93,11 +93,10 @@ func (t Task[T]) call(c Caller, next turn) (exchange[T], error) {
 	model := c.Models.Guarded(t.Tier)
 	next.request.Allowed = c.Run.WithinBudget // it may be spent while this call queues
 	complete := func(ctx context.Context, lane *gates.Lane, show func()) (exchange[T], gates.Usage, error) {
-		var ticker ticker
+		ticker := &ticker{prose: next.schema == nil}
 		reply, err := model.Complete(ctx, next.request, func(p llm.Progress) {
-			words, tokens := ticker.add(p)
-			lane.Words = cmp.Or(words, next.doing)
-			lane.Tokens = tokens
+			ticker.add(p, lane)
+			lane.Words = cmp.Or(lane.Words, next.doing)
 			show()
 		})
 		e := exchange[T]{Exchange: next.record}

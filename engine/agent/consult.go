@@ -114,6 +114,7 @@ func (talk *consultation[T]) look(key string, last turn, e Exchange) (turn, erro
 			}
 			result.Content = use.material()
 			used = append(used, use.Tool)
+			talk.caller.Run.ToolUsed(talk.task.Key, use.shown())
 		}
 		messages = append(messages, result)
 	}

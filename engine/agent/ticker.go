@@ -4,63 +4,84 @@ import (
 	"strings"
 
 	"gatehouse/engine/llm"
+	"gatehouse/gates"
+	"gatehouse/safetext"
 )
 
-const tickerSize = 400
+// These bound, in bytes, a lane's latest words and all that it has said.
+const (
+	tickerSize = 400
+	mostSaid   = 64 << 10
+)
 
-// A ticker turns a streaming JSON reply into the words that a lane shows: the
-// string values, without keys and punctuation.
+// A ticker turns a streaming reply into what its lane shows.
 type ticker struct {
-	words []byte
-	size  int
-	// nesting holds the open brackets.
-	nesting                    []byte
-	inString, escaped, isValue bool
+	// prose is true if the reply is not meant to be JSON.
+	prose bool
+
+	outline  outline
+	size     int
+	thinking bool
+	words    string
+	// said is only ever added to, so a picture of it costs no copy.
+	said strings.Builder
 }
 
-func (t *ticker) add(p llm.Progress) (words string, tokens int) {
+// add takes the next piece of the reply, and brings the lane up to date.
+func (t *ticker) add(p llm.Progress, lane *gates.Lane) {
 	if p.Waiting != "" {
-		*t = ticker{}
-		return p.Waiting, 0
-	}
-	t.size += len(p.Text) + len(p.Thinking)
-	t.words = append(t.words, p.Thinking...)
-	for _, c := range []byte(p.Text) {
-		t.read(c)
-	}
-	t.words = t.words[max(0, len(t.words)-tickerSize):]
-	return strings.ToValidUTF8(string(t.words), ""), llm.EstimateTokens(t.size)
-}
-
-func (t *ticker) read(c byte) {
-	if t.inString {
-		switch {
-		case c == '\\' && !t.escaped:
-			t.escaped = true
-			return
-		case c == '"' && !t.escaped:
-			t.inString = false
-			c = ' '
-		case t.escaped && (c == 'n' || c == 't'):
-			c = ' '
-		}
-		t.escaped = false
-		if t.isValue {
-			t.words = append(t.words, c)
-		}
+		*t = ticker{prose: t.prose}
+		lane.Words = p.Waiting
+		lane.Said = ""
+		lane.Tokens = 0
 		return
 	}
-	switch c {
-	case '"':
-		t.inString = true
-	case ':':
-		t.isValue = true
-	case '{', '[':
-		t.nesting = append(t.nesting, c)
-		t.isValue = c == '['
-	case '}', ']':
-		t.nesting = t.nesting[:max(0, len(t.nesting)-1)]
-	case ',':
-		t.isValue = len(t.nesting) > 0 && t.nesting[len(t.nesting)-1] == '['
+	t.size += len(p.Text) + len(p.Thinking)
+	if p.Thinking != "" {
+		t.think(p.Thinking)
+	}
+	if p.Text != "" {
+		t.speak(p.Text)
+	}
+	lane.Words = t.words
+	lane.Said = t.said.String()
+	lane.Tokens = llm.EstimateTokens(t.size)
+}
+
+func (t *ticker) think(text string) {
+	heading := ""
+	if !t.thinking {
+		heading = "Thinking" + gates.LabelEnd
+	}
+	t.thinking = true
+	t.keep(heading+withoutTabs(text), text)
+}
+
+func (t *ticker) speak(text string) {
+	if t.thinking {
+		t.thinking = false
+		t.keep("\n\n", "")
+	}
+	if t.prose {
+		t.keep(withoutTabs(text), text)
+		return
+	}
+	t.keep(t.outline.add(text))
+}
+
+func (t *ticker) keep(said, words string) {
+	t.words = lastBytes(t.words+words, tickerSize)
+	t.said.WriteString(safetext.Visible(said))
+	if t.said.Len() > mostSaid {
+		end := lastBytes(t.said.String(), mostSaid/2)
+		t.said.Reset()
+		t.said.WriteString("[the start is left out here; `gatehouse log` has it]\n" + end)
 	}
 }
+
+func lastBytes(text string, n int) string {
+	return strings.ToValidUTF8(text[max(len(text)-n, 0):], "")
+}
+
+// withoutTabs keeps a model's text from passing for a label.
+func withoutTabs(text string) string { return strings.ReplaceAll(text, "\t", "    ") }

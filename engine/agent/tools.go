@@ -21,6 +21,15 @@ type ToolUse struct {
 
 func (u ToolUse) material() string { return Material(u.Tool, u.Result) }
 
+// shown names the use for its lane, with the reason if nothing came of it.
+func (u ToolUse) shown() string {
+	failed := strings.HasPrefix(u.Result, "[error: ") || strings.HasPrefix(u.Result, "[not run: ")
+	if failed {
+		return u.Tool + " " + Shorten(u.Result, 200)
+	}
+	return u.Tool
+}
+
 // ToolName makes what a model gave a tool fit to name the result by.
 func ToolName(text string) string {
 	return strings.NewReplacer(`"`, "'", "<", "‹", ">", "›").Replace(Shorten(text, 200))
