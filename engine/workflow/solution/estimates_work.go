@@ -161,11 +161,12 @@ func (s *session) addSliceWorks(w *works, seats seating) {
 	w.sliceEdit = seats.lookAtAnEdit()
 	w.sliceRecheck = checkingAMend.InSeat(seats.hunter)
 	w.sliceAmendment = forecast.InTurn{changingSlices.By(llm.Capable), checkingAChange.InSeat(seats.alone)}
-	w.sliceCheck = forecast.InTurn{seats.firstRound(matchingSlices, probingSlices), forecast.AsNeeded{
+	w.sliceCheck = seats.firstRound(matchingSlices, probingSlices)
+	mends := forecast.AsNeeded{
 		Work:    forecast.InTurn{mendingSlices.By(llm.Capable), checkingAMend.InSeat(seats.hunter)},
 		Usually: usualSliceMends, Check: probingSlices, Mend: mendingSlices, Most: s.mostMends(),
-	}}
-	w.slicingAfresh = forecast.InTurn{s.rivalPlans(s.effort().oneAssessor), w.sliceCheck}
+	}
+	w.slicingAfresh = forecast.InTurn{s.rivalPlans(s.effort().oneAssessor), w.sliceCheck, mends}
 	w.slicing = s.slicingOrAdjustment(*w)
 }
 
