@@ -37,6 +37,7 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		Answered: s.Answered,
 		Rewind:   rewind,
 		Env:      env,
+		History:  s.History,
 		Notice:   s.Notice(),
 		Sources:  s.Sources(),
 	}, running.Done())

@@ -137,6 +137,32 @@ func latestWords(words string, width int) string {
 	return words
 }
 
+// Said renders one line of Lane.Said. Where it wraps, it keeps its indent.
+func (t Theme) Said(line string, width int) []string {
+	words := strings.TrimLeft(line, " ")
+	lead := strings.Repeat(" ", min(len(line)-len(words), width/3))
+	if item, listed := strings.CutPrefix(words, "- "); listed {
+		words = item
+		lead += "• "
+	}
+	styled := printableLine(words)
+	if label, rest, labelled := strings.Cut(words, gates.LabelEnd); labelled {
+		styled = bold.Render(printableLine(label)+":") + " " + printableLine(rest)
+	}
+	hang := ansi.StringWidth(lead)
+	return indent(fold(styled, width-hang), lead, strings.Repeat(" ", hang))
+}
+
+// ToolUsed renders what a lane's model did with a tool.
+func (t Theme) ToolUsed(what string, width int) []string {
+	return indent(Wrap(what, width-2, t.Muted()), t.Accent().Render("›")+" ", "  ")
+}
+
+// Problem renders in full why a call was of no use.
+func (t Theme) Problem(problem string, width int) []string {
+	return indent(Wrap(problem, width-2, t.Warning()), t.Warning().Render("!")+" ", "  ")
+}
+
 // Notice renders a result on one line.
 func (t Theme) Notice(n gates.Notice, width int) string {
 	if n.Warning {

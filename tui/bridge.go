@@ -44,9 +44,12 @@ func (a *app) take(events []gates.Event) tea.Cmd {
 		case gates.Board:
 			a.work.show(e.Views)
 		case gates.Lane:
-			a.work.lanes.update(e)
+			a.work.hear(e, a.session)
 			a.gate = nil
 			a.behind = nil
+			pause = frameTime
+		case gates.ToolUsed:
+			a.work.lanes.used(e)
 			pause = frameTime
 		case gates.Opened:
 			opened = a.open(e, a.arrivalOf(e))

@@ -1,33 +1,107 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"gatehouse/gates"
-	"gatehouse/render"
 )
 
-// A box with more lines than this has a blank one between what has finished and what is running.
-const crampedLanes = 7
+// mostFinished bounds the lanes and notices that are kept.
+const mostFinished = 100
 
 // lanes shows what has finished, and under it a lane for each call in flight.
 type lanes struct {
 	// finished holds lanes and notices.
 	finished []gates.Event
 	running  []gates.Lane
+	// transcripts has one for the key of each lane.
+	transcripts map[string]*transcript
+	// selected is nil until the operator picks a lane.
+	selected *gates.Lane
 }
 
-func (l *lanes) notice(n gates.Notice) { l.finished = append(l.finished, n) }
+func (l *lanes) notice(n gates.Notice) { l.finish(n) }
+
+// finish forgets the oldest of what has finished, once there is too much.
+func (l *lanes) finish(event gates.Event) {
+	l.finished = append(l.finished, event)
+	if len(l.finished) <= mostFinished {
+		return
+	}
+	oldest, isLane := l.finished[0].(gates.Lane)
+	l.finished = slices.Delete(l.finished, 0, 1)
+	if isLane && !slices.ContainsFunc(l.all(), func(lane gates.Lane) bool { return lane.Key == oldest.Key }) {
+		delete(l.transcripts, oldest.Key)
+	}
+}
+
+func (l *lanes) used(use gates.ToolUsed) {
+	if t := l.transcripts[use.Lane]; t != nil {
+		t.used(use)
+	}
+}
+
+func (l *lanes) transcriptOf(key string) *transcript {
+	if l.transcripts == nil {
+		l.transcripts = map[string]*transcript{}
+	}
+	if l.transcripts[key] == nil {
+		l.transcripts[key] = &transcript{}
+	}
+	return l.transcripts[key]
+}
+
+// all returns the lanes in the order in which they are drawn.
+func (l *lanes) all() []gates.Lane {
+	var all []gates.Lane
+	for _, event := range l.finished {
+		if lane, ok := event.(gates.Lane); ok {
+			all = append(all, lane)
+		}
+	}
+	return append(all, l.running...)
+}
+
+func sameLane(a, b gates.Lane) bool { return a.Key == b.Key && a.Started.Equal(b.Started) }
+
+// selectedAt returns the place in all of the selected lane, or -1.
+func (l *lanes) selectedAt() int {
+	if l.selected == nil {
+		return -1
+	}
+	return slices.IndexFunc(l.all(), func(lane gates.Lane) bool { return sameLane(lane, *l.selected) })
+}
+
+// choose selects the lane at a place, or the nearest that there is.
+func (l *lanes) choose(at int) {
+	all := l.all()
+	if len(all) == 0 {
+		return
+	}
+	if l.selectedAt() >= 0 {
+		l.transcripts[l.selected.Key].forgetDrawing()
+	}
+	l.selected = &all[clamp(at, 0, len(all)-1)]
+}
+
+// move starts from the first lane that runs, or else from the last that finished.
+func (l *lanes) move(by int) {
+	if at := l.selectedAt(); at >= 0 {
+		l.choose(at + by)
+		return
+	}
+	l.choose(len(l.all()) - len(l.running))
+}
 
 // update takes news of a call. The calls of one judgment share a line and a clock, unless one went wrong.
 func (l *lanes) update(lane gates.Lane) {
+	l.transcriptOf(lane.Key).hear(lane)
+	lane.Said = "" // the transcript has it
 	if earlier, found := l.remove(lane.Key); found {
 		lane.Started = earlier.Started
 	}
 	if !lane.Ended.IsZero() {
-		l.finished = append(l.finished, lane)
+		l.finish(lane)
 		return
 	}
 	at := slices.IndexFunc(l.running, func(other gates.Lane) bool { return keyBefore(lane.Key, other.Key) })
@@ -61,66 +135,6 @@ func keyBefore(a, b string) bool {
 		return len(a) < len(b)
 	}
 	return a < b
-}
-
-func (l *lanes) view(timeline gates.Timeline, c canvas) []string {
-	room := c.inside()
-	room.width = min(room.width, readingWidth)
-	room.height = max(room.height, 1)
-	now := time.Now()
-
-	finished := l.finishedLines(room, now)
-	running := l.runningLines(room, now)
-	lines := slices.Concat(finished, running)
-	if room.height > crampedLanes {
-		lines = spaced(finished, running)
-	}
-
-	title := "Starting"
-	if timeline.Current < len(timeline.Stages) {
-		title = "Working · " + timeline.Stages[timeline.Current]
-	}
-	box := render.Box{Title: c.theme.Title(title), Lines: lastOf(lines, room.height), Width: c.width, Height: c.height}
-	if len(l.running) > 1 {
-		box.Note = c.theme.Muted().Render(fmt.Sprintf("%d calls at once", len(l.running)))
-	}
-	return c.theme.Box(box)
-}
-
-func (l *lanes) finishedLines(room canvas, now time.Time) []string {
-	var lines []string
-	for _, event := range lastOf(l.finished, room.height) {
-		switch e := event.(type) {
-		case gates.Lane:
-			lines = append(lines, room.theme.Lane(e, now, room.width)...)
-		case gates.Notice:
-			lines = append(lines, room.theme.Notice(e, room.width))
-		}
-	}
-	return lines
-}
-
-// runningLines gives each lane two lines if all can have them, and counts those that get none.
-// A command that runs alone gets all the room for its output.
-func (l *lanes) runningLines(room canvas, now time.Time) []string {
-	if len(l.running) == 1 && room.height > 1 {
-		return room.theme.LaneWithOutput(l.running[0], now, room.width, room.height)
-	}
-	crowded := 2*len(l.running) > room.height
-	var lines []string
-	for _, lane := range l.running {
-		drawn := room.theme.Lane(lane, now, room.width)
-		if crowded {
-			drawn = atMost(drawn, 1)
-		}
-		lines = append(lines, drawn...)
-	}
-	if len(lines) <= room.height {
-		return lines
-	}
-	shown := room.height - 1
-	more := fmt.Sprintf("  and %d more", len(lines)-shown)
-	return append(lines[:shown], room.theme.Muted().Render(more))
 }
 
 // lastOf returns the last n items, or all of them if there are fewer.

@@ -42,6 +42,8 @@ type Session struct {
 	Notice string
 	// Sources, if it is set, opens the files that passages cite.
 	Sources Sources
+	// History, if it is set, returns the table of the operator's answers, to read while the models work.
+	History func() (gates.View, error)
 }
 
 // A Terminal is where the app draws and listens.

@@ -10,7 +10,9 @@ import (
 	"gatehouse/render"
 )
 
-func visitOf(screen tea.Model) *visit { return &visit{screen: screen, left: make(chan render.Theme, 1)} }
+func visitOf(screen tea.Model) *visit {
+	return &visit{screen: screen, left: make(chan render.Theme, 1)}
+}
 
 func lineScreen() *questionScreen {
 	return newQuestionScreen(render.Header{}, interview.Turn{Question: interview.Question{Title: "Its name"}}, nil)

@@ -74,9 +74,9 @@ func TestPausingIsOfferedOnlyWhereItHelps(t *testing.T) {
 		s.press("p")
 		s.Equal(run.pauses, 0)
 		run.emit(gates.Timeline{Pause: "steer"})
-		s.Equal(s.footer(), "p pause: steer · q save and quit")
+		s.Equal(s.footer(), "p pause: steer · ? help · q save and quit")
 		s.press("p")
 		s.Equal(run.pauses, 1)
-		s.Equal(s.footer(), "Pausing once the work in hand is done · q save and quit")
+		s.Equal(s.footer(), "Pausing once the work in hand is done · ? help · q save and quit")
 	})
 }

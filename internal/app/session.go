@@ -12,6 +12,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/internal/app/history"
 	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
 	"gatehouse/internal/secret"
@@ -64,6 +65,9 @@ func (s *Session) Ask(ctx context.Context, gate string, question gates.Comment) 
 
 // Answered returns the gates that the session can be rewound to, in order.
 func (s *Session) Answered() []gates.Closed { return s.held.Answered() }
+
+// History returns the table of the session's answers. It reads the whole journal.
+func (s *Session) History() (gates.View, error) { return history.Answers(s.project.Store(), s.id) }
 
 // Rewind goes back to an answered gate while nothing runs. It returns a line on each file that it put back.
 func (s *Session) Rewind(ctx context.Context, gate string) ([]string, error) {
