@@ -130,7 +130,7 @@ func TestAResultStaysOnScreenUnlessNobodyIsThere(t *testing.T) {
 		return app
 	}
 	app := answer()
-	app.see("What next?", "[Document]", "1 Done", "q done")
+	app.see("What next?", "[Document]", "1 Done", "q leave")
 	app.fitsEverySize("[Document]")
 	app.pointAt("Summary")
 	app.press("G")

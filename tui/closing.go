@@ -54,6 +54,9 @@ func newClosingScreen(c Closing, interrupted <-chan struct{}) *closingScreen {
 	gate := gates.Gate{Title: "What next?", Approval: true, Choices: choices, Views: c.Views}
 	screen, listen := newGateScreen(gates.Opened{Gate: gate}, unasked)
 	screen.pane.citing(c.Sources, nil)
+	if len(c.Offers) == 0 {
+		screen.form.list.cursor = 0 // there is nothing to start by accident
+	}
 	return &closingScreen{Closing: c, screen: screen, listen: listen, interrupted: interrupted, taken: nothing}
 }
 
@@ -128,7 +131,7 @@ func (s *closingScreen) View() tea.View {
 }
 
 func (s *closingScreen) hints() []hint {
-	always := []hint{hintFor(keys.help), {key: "q", does: "done"}}
+	always := []hint{hintFor(keys.help), {key: "q", does: "leave"}}
 	enter := hint{key: "enter", does: "done"}
 	if s.onOffer() {
 		enter.does = "start"

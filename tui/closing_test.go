@@ -16,7 +16,7 @@ func TestKeysOnTheClosingScreen(t *testing.T) {
 	}{
 		{name: "the result comes first", keys: "…", taken: nothing, shows: "The blueprint's words."},
 		{name: "it says how the session ended", keys: "…", taken: nothing, shows: "✓ It is written."},
-		{name: "what is typed ahead is ignored", keys: "2 enter enter esc …", taken: nothing, shows: "q done"},
+		{name: "what is typed ahead is ignored", keys: "2 enter enter esc …", taken: nothing, shows: "q leave"},
 		{name: "q leaves at once", keys: "q", closes: true, taken: nothing},
 		{name: "esc leaves", keys: "… esc", closes: true, taken: nothing},
 		{name: "esc clears a search first", keys: "… / w enter esc", taken: nothing},
