@@ -23,7 +23,7 @@ func TestTheRecordKeepsItsMarksThroughAFormatterAndOnScreen(t *testing.T) {
 	printed := w.run("show", designFile).stdout
 	w.Equal(strings.Count(printed, words), 1)
 	w.Lacks(printed, "␊", "details>", "prettier", "flowchart", "--sonnet")
-	w.Contains(printed, "CREATE TABLE outbox (\n", "D2 · Leases")
+	w.Contains(printed, "CREATE TABLE outbox (\n", "##### D1 · ")
 
 	app := w.open(80, 24, "show", designFile)
 	app.see(words)

@@ -38,7 +38,7 @@ func ForScreen(text string) string {
 var (
 	graphFence = regexp.MustCompile("(?ms)^```mermaid\n.*?^```\n+")
 	// A decision gets a heading, which a link can lead to.
-	decisionLead = regexp.MustCompile(`(?m)^- \*\*(D\d+ · .*?):\*\*`)
+	decisionLead = regexp.MustCompile(`(?m)^[-*+] +\*\*(D\d+ · .*?):\*\*`)
 )
 
 func (b Block) onScreen(isSummarized bool) string {
