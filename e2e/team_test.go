@@ -185,7 +185,7 @@ func TestHomeNoticesAHeadlessSessionAndItIsAnsweredThere(t *testing.T) {
 	app.press("q")
 	app.see("1 gate waiting for you")
 	app.press(enter)
-	app.gate("Fork 1 · 1 of 1")
+	app.gate("Left 1")
 	app.press("2", enter)
 	w.Equal(app.exit(), 0)
 	w.Equal(w.answers().said(), "D1=B")
@@ -204,6 +204,8 @@ func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 	app.press(enter)
 	app.see("What is the idea?")
 	app.press("Pause webhooks", enter)
+	app.see("Start it?", " calls")
+	app.press("1", enter)
 	app.gate("Question 1 of 2")
 }
 
