@@ -165,7 +165,7 @@ func (u unready) Error() string { return string(u) }
 func (l *choiceList) Error() error {
 	switch {
 	case l.multiple && len(l.ticked) == 0:
-		return unready("Tick with space or a digit first, or tick None of these.")
+		return unready("Tick with space first, or tick None of these.")
 	case l.unreviewed:
 		return unready("Look through the ticks with ↑↓ first, then press enter.")
 	case l.cursor == nothing:

@@ -180,17 +180,13 @@ func (p *pane) coverFooter(c canvas) string {
 	return footer(c, backHint, hint{key: "V", does: "editor"}, moveHint, hint{key: "/", does: "search"}, hintFor(keys.help))
 }
 
-// evidenceHints are for what the passage cites, and for the findings.
-func (p *pane) evidenceHints() []hint {
-	var hints []hint
-	switch count := len(p.citations()); {
-	case count == 1:
-		hints = append(hints, hint{key: "v", does: "open file"})
-	case count > 1:
-		hints = append(hints, hint{key: "v", does: gates.Count(count, "citation")})
+func (p *pane) citationHints() []hint {
+	switch count := len(p.citations()); count {
+	case 0:
+		return nil
+	case 1:
+		return []hint{{key: "v", does: "open file"}}
+	default:
+		return []hint{{key: "v", does: gates.Count(count, "citation")}}
 	}
-	if p.hasPins() {
-		hints = append(hints, hint{key: "f", does: "finding"})
-	}
-	return hints
 }

@@ -2,10 +2,12 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"gatehouse/gates"
 	"gatehouse/render"
 )
 
@@ -57,4 +59,15 @@ func (f *form) foldedChoice(row int, room canvas) string {
 		text = render.Fit(text, most)
 	}
 	return clickable(text, target{part: choiceRow, index: row})
+}
+
+// foldedFacts leaves out the last facts while they take too many lines, and never a warning.
+func foldedFacts(facts []gates.Fact, room canvas) []string {
+	facts = slices.Clone(facts)
+	for i := len(facts) - 1; i >= 0 && len(room.theme.Facts(facts, room.width, true)) > mostFoldedLines; i-- {
+		if !facts[i].Warning {
+			facts = slices.Delete(facts, i, i+1)
+		}
+	}
+	return room.theme.Facts(facts, room.width, true)
 }

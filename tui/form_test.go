@@ -77,7 +77,7 @@ func TestKeysThatDoNotAnswerAGate(t *testing.T) {
 		{name: "nine choices", gate: listOf(9), keys: "space enter", shows: "! Nothing is selected yet. Press 1 to 9, then enter."},
 		{name: "a long list has no digits", gate: listOf(10), keys: "1 enter", shows: "! Nothing is selected yet. Choose with ↑↓"},
 		{name: "enter after reading", gate: approval(), keys: "enter … enter … enter", shows: "! Nothing is selected yet."},
-		{name: "no ticks", gate: ticks(3), keys: "down enter", shows: "! Tick with space or a digit first, or tick None of these."},
+		{name: "no ticks", gate: ticks(3), keys: "down enter", shows: "! Tick with space first, or tick None of these."},
 		{name: "given ticks", gate: ticks(3, 0), keys: "enter … enter", shows: "! Look through the ticks with ↑↓ first"},
 		{name: "blank text", gate: question(), keys: "2 enter space enter", shows: "! Write something first, or press esc."},
 		{name: "a held enter on given text", gate: question(), keys: "3 enter enter enter", shows: "as it was"},

@@ -77,7 +77,11 @@ func (g *gateScreen) footer(c canvas, s shape) string {
 	if own := shown.footer(c); own != "" && g.editor() == nil {
 		return own
 	}
-	return footer(c, g.hints(s)...)
+	hints := g.hints(s)
+	if g.reading && lipgloss.Width(hintLine(c, hints)) > c.width { // the arrows are the easiest keys to guess
+		hints = slices.DeleteFunc(hints, func(h hint) bool { return h == moveHint })
+	}
+	return footer(c, hints...)
 }
 
 func (g *gateScreen) hints(s shape) []hint {
@@ -107,14 +111,16 @@ func typingHints(enterDoes string, more ...hint) []hint {
 }
 
 func (g *gateScreen) readingHints() []hint {
-	hints := slices.Concat([]hint{{key: "tab", does: "answer"}}, g.pane.evidenceHints(), g.pane.movingHints())
+	hints := slices.Concat([]hint{{key: "tab", does: "answer"}}, g.pane.citationHints(), g.pane.movingHints())
 	if g.hand != nil {
 		hints = append(hints, hint{key: "e", does: "edit"})
 	}
-	if g.takesRemarks() {
-		hints = append(hints, hint{key: "c", does: "comment"}, hint{key: "a", does: "ask"})
+	if !g.takesRemarks() {
+		return slices.Concat(hints, g.pane.pinHints(), g.pane.findingHints())
 	}
-	return append(hints, g.pane.findingHints()...)
+	comment := []hint{{key: "c", does: "comment"}}
+	ask := []hint{{key: "a", does: "ask"}}
+	return slices.Concat(hints, comment, g.pane.pinHints(), ask, g.pane.findingHints())
 }
 
 func (g *gateScreen) choosingHints(s shape) []hint {

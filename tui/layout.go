@@ -119,13 +119,9 @@ func (g *gateScreen) formLines(box canvas, s shape) []string {
 	return slices.Concat(g.form.field(room, room.height-len(note)), note)
 }
 
-// foldedForm leaves the screen to the views while they are read. Its facts give way to its warnings.
+// foldedForm leaves the screen to the views while they are read.
 func (g *gateScreen) foldedForm(p formParts, room canvas) []string {
-	facts := p.flowed
-	if len(facts) > mostFoldedLines {
-		facts = p.warnings
-	}
-	lines := slices.Concat(facts, g.form.folded(room))
+	lines := slices.Concat(foldedFacts(g.gate.Facts, room), g.form.folded(room))
 	if g.form.problem != "" {
 		lines = append(lines, p.note...)
 	}

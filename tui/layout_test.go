@@ -185,3 +185,15 @@ func TestAListOfTicksSharesTheScreenWithItsEvidence(t *testing.T) {
 		s.Lacks(s.screen(), "About the choice 1.")
 	})
 }
+
+func TestAFoldedFormKeepsItsFirstFactsAndEveryWarning(t *testing.T) {
+	alone(t, func(s *stage) {
+		gate := approval()
+		for n := range 12 {
+			gate.Facts = append(gate.Facts, gates.Fact{Label: fmt.Sprintf("Fact %02d", n), Value: "of some length", Warning: n == 11})
+		}
+		s.openGate(gates.Opened{Gate: gate})
+		s.Contains(s.screen(), "15 of 15", "Fact 01", "Fact 11")
+		s.Lacks(s.screen(), "Fact 10")
+	})
+}

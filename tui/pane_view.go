@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/render"
 	"gatehouse/safetext"
@@ -125,14 +126,23 @@ func (p *pane) footer(c canvas) string {
 	case p.searching:
 		return prompt(c, "/", p.query, "enter search · esc cancel")
 	case p.status != "":
-		return " " + safetext.Line(p.status)
+		return p.statusLine(c)
 	}
 	return ""
 }
 
+// statusLine also offers what the passage cites.
+func (p *pane) statusLine(c canvas) string {
+	line := " " + safetext.Line(p.status)
+	if hints := p.citationHints(); len(hints) > 0 && !strings.HasPrefix(p.status, "!") {
+		line += c.theme.Muted().Render(" ·") + hintLine(c, hints)
+	}
+	return line
+}
+
 // hints are for reading.
 func (p *pane) hints() []hint {
-	return slices.Concat(p.evidenceHints(), p.movingHints(), p.findingHints())
+	return slices.Concat(p.citationHints(), p.movingHints(), p.pinHints(), p.findingHints())
 }
 
 func (p *pane) movingHints() []hint {
@@ -143,9 +153,9 @@ func (p *pane) movingHints() []hint {
 }
 
 func (p *pane) findingHints() []hint {
-	search := hint{key: "/", does: "search"}
+	var hints []hint
 	if t := p.tab(); t.isTable() && len(t.Rows[t.row].Links) > 0 {
-		return []hint{{key: "t", does: "trace"}, search}
+		hints = append(hints, hint{key: "t", does: "trace"})
 	}
-	return []hint{search}
+	return append(hints, hint{key: "/", does: "search"})
 }

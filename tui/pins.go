@@ -138,8 +138,11 @@ func drawPin(pen render.Pen, pin gates.Pin, suffix string, width int) []string {
 	return lines
 }
 
-func (p *pane) hasPins() bool {
-	return slices.ContainsFunc(p.tabs, func(t *tab) bool { return len(t.Pins) > 0 })
+func (p *pane) pinHints() []hint {
+	if !slices.ContainsFunc(p.tabs, func(t *tab) bool { return len(t.Pins) > 0 }) {
+		return nil
+	}
+	return []hint{{key: "f", does: "finding"}}
 }
 
 // goToPin goes to a passage that has a pin, in any view, round the ends.
