@@ -45,6 +45,7 @@ func TestClicksSelectAndOnlyEnterAnswers(t *testing.T) {
 	w := newWorld(t)
 	w.until(w.start(), "design-approval")
 	app := w.open(80, 24, "resume")
+	app.gate("Approve this design?")
 	app.clickOn("Coverage  ", 1)
 	app.clickOn("R2 ", 1)
 	app.see("[Coverage]", "R2 · row 2")
@@ -53,7 +54,7 @@ func TestClicksSelectAndOnlyEnterAnswers(t *testing.T) {
 	app.framed()
 
 	app.press("２")
-	app.see("› 2 Request changes", "Costs about")
+	app.see("› 2 Request changes", "Takes about")
 	app.press(enter, "甲乙丙", left)
 	app.caretBefore("丙")
 	app.press(ctrlU, "\x0b", esc, "R")
@@ -91,7 +92,7 @@ func TestACitationOpensItsFileOrTheEditor(t *testing.T) {
 		app.press(esc)
 		app.see("▌First")
 		app.press("j", "v")
-		app.see("../outside.txt is outside the project")
+		app.see("../outside.txt is outside", "opened")
 	})
 }
 

@@ -232,7 +232,7 @@ func (f *form) noteOn(choice gates.Choice, onChoice bool, room canvas) []string 
 	if choice.Estimate == nil {
 		return guidance
 	}
-	return append(render.Wrap("Costs "+choice.Estimate.String(), room.width, lipgloss.NewStyle()), guidance...)
+	return append(render.Wrap("Takes "+choice.Estimate.String(), room.width, lipgloss.NewStyle()), guidance...)
 }
 
 // tallestNote returns the most lines that the note of any choice takes.

@@ -12,25 +12,27 @@ import (
 )
 
 const (
-	mostFoldedLines = 2
+	mostFoldedFactLines   = 2
+	mostFoldedChoiceLines = 3
 	foldedGap       = "   "
 	// moreWidth is kept free at the end of the last line, for the count of what is left out.
 	moreWidth = len(foldedGap + "+99 more")
 )
 
-// folded runs the choices together in a line or two, for while the operator reads.
+// folded runs the choices together in a few lines, for while the operator reads.
 // It counts those that there is no room for.
 func (f *form) folded(room canvas) []string {
 	if f.gate.Multiple {
 		ticks := fmt.Sprintf("%d of %d ticked", len(f.list.chosen()), len(f.gate.Choices))
 		return []string{room.theme.Muted().Render(ticks)}
 	}
+	mostLines := clamp(room.height/3, 2, mostFoldedChoiceLines)
 	lines := []string{""}
 	for row := range f.gate.Choices {
 		choice := f.foldedChoice(row, room)
 		last := len(lines) - 1
 		free := room.width - ansi.StringWidth(lines[last]+foldedGap)
-		if len(lines) == mostFoldedLines && row < len(f.gate.Choices)-1 {
+		if len(lines) == mostLines && row < len(f.gate.Choices)-1 {
 			free -= moreWidth
 		}
 		switch {
@@ -38,7 +40,7 @@ func (f *form) folded(room canvas) []string {
 			lines[last] = choice
 		case ansi.StringWidth(choice) <= free:
 			lines[last] += foldedGap + choice
-		case len(lines) < mostFoldedLines:
+		case len(lines) < mostLines:
 			lines = append(lines, choice)
 		default:
 			lines[last] += room.theme.Muted().Render(fmt.Sprintf("%s+%d more", foldedGap, len(f.gate.Choices)-row))
@@ -64,7 +66,7 @@ func (f *form) foldedChoice(row int, room canvas) string {
 // foldedFacts leaves out the last facts while they take too many lines, and never a warning.
 func foldedFacts(facts []gates.Fact, room canvas) []string {
 	facts = slices.Clone(facts)
-	for i := len(facts) - 1; i >= 0 && len(room.theme.Facts(facts, room.width, true)) > mostFoldedLines; i-- {
+	for i := len(facts) - 1; i >= 0 && len(room.theme.Facts(facts, room.width, true)) > mostFoldedFactLines; i-- {
 		if !facts[i].Warning {
 			facts = slices.Delete(facts, i, i+1)
 		}

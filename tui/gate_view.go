@@ -86,9 +86,6 @@ func (g *gateScreen) footer(c canvas, s shape) string {
 
 func (g *gateScreen) hints(s shape) []hint {
 	always := []hint{hintFor(keys.help), hintFor(keys.quit)}
-	if g.gate.Back {
-		always = []hint{backHint, hintFor(keys.help), quitHint}
-	}
 	switch {
 	case g.help != nil:
 		return []hint{closeHint, {key: "↑↓", does: "scroll"}, hintFor(keys.quit)}
@@ -97,11 +94,19 @@ func (g *gateScreen) hints(s shape) []hint {
 	case g.desk.composing:
 		return typingHints("keep")
 	case g.reading:
-		return append(g.readingHints(), always...)
+		return append(g.withBack(g.readingHints()), always...)
 	case g.form.typing:
 		return typingHints("send", readHint)
 	}
-	return append(g.choosingHints(s), always...)
+	return append(g.withBack(g.choosingHints(s)), always...)
+}
+
+// withBack offers Esc at a gate that it leaves, early enough to be kept on a narrow screen.
+func (g *gateScreen) withBack(hints []hint) []hint {
+	if !g.gate.Back {
+		return hints
+	}
+	return slices.Insert(hints, min(2, len(hints)), backHint)
 }
 
 func typingHints(enterDoes string, more ...hint) []hint {

@@ -29,7 +29,7 @@ func writeQuestion(b *strings.Builder, g gates.Gate) {
 	for i, choice := range g.Choices {
 		fmt.Fprintf(b, "%d. **%s.** %s", i+1, strings.TrimRight(choice.Label, "."), choice.Next)
 		if choice.Estimate != nil {
-			fmt.Fprintf(b, " It costs %s.", choice.Estimate)
+			fmt.Fprintf(b, " It takes %s.", choice.Estimate)
 		}
 		b.WriteString("\n")
 	}

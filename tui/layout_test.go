@@ -138,7 +138,10 @@ func TestAFormFoldsWhileTheDesignIsRead(t *testing.T) {
 	alone(t, func(s *stage) {
 		gate := crowdedApproval()
 		s.openGate(gates.Opened{Gate: gate})
-		s.Contains(s.screen(), "P14", "15 of 15", "1 Approve the design   2 Request changes", "+3 more")
+		s.Contains(s.screen(), "P13", "15 of 15", "1 Approve the design   2 Request changes", "8 Dismiss a finding")
+		s.resize(60, 24)
+		s.Contains(s.screen(), "P13", " more")
+		s.resize(80, 24)
 
 		s.press("tab")
 		first := s.cell("1 Approve")
@@ -167,7 +170,7 @@ func TestPricesCanBeComparedBeforeChoosing(t *testing.T) {
 			s.resize(c.width, c.height)
 			s.press("2")
 			s.Contains(s.screen(), c.shows...)
-			for word := range strings.FieldsSeq("Costs " + gate.Choices[1].Estimate.String()) {
+			for word := range strings.FieldsSeq("Takes " + gate.Choices[1].Estimate.String()) {
 				s.Contains(s.screen(), word)
 			}
 		})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"gatehouse/render"
 	"gatehouse/safetext"
 )
@@ -36,6 +38,11 @@ func (p *pane) box(c canvas, focused bool) []string {
 		}
 		box.Lines = append(box.Lines, line)
 	}
+	if p.warnsInBox() {
+		warning := render.Wrap(p.status, c.inside().width, c.theme.Warning())
+		above := max(c.inside().height-len(warning), 0)
+		box.Lines = append(atMost(atLeast(box.Lines, above), above), warning...)
+	}
 	if focused && !t.isTable() {
 		box.Marked = [2]int{text.cursorStart, text.cursorEnd}
 	}
@@ -44,6 +51,11 @@ func (p *pane) box(c canvas, focused bool) []string {
 	}
 	return c.theme.Box(box)
 }
+
+func (p *pane) warns() bool { return strings.HasPrefix(p.status, "! ") }
+
+// warnsInBox is true of a warning that the footer would cut. It covers the foot of the text.
+func (p *pane) warnsInBox() bool { return p.warns() && ansi.StringWidth(p.status) > p.width }
 
 // highlighted marks the words that were searched for.
 func (p *pane) highlighted(line string) string {
@@ -125,7 +137,7 @@ func (p *pane) footer(c canvas) string {
 		return footer(c, hint{key: "enter", does: "go there"}, moveHint, closeHint)
 	case p.searching:
 		return prompt(c, "/", p.query, "enter search · esc cancel")
-	case p.status != "":
+	case p.status != "" && !p.warnsInBox():
 		return p.statusLine(c)
 	}
 	return ""
@@ -134,7 +146,7 @@ func (p *pane) footer(c canvas) string {
 // statusLine also offers what the passage cites.
 func (p *pane) statusLine(c canvas) string {
 	line := " " + safetext.Line(p.status)
-	if hints := p.citationHints(); len(hints) > 0 && !strings.HasPrefix(p.status, "!") {
+	if hints := p.citationHints(); len(hints) > 0 && !p.warns() {
 		line += c.theme.Muted().Render(" ·") + hintLine(c, hints)
 	}
 	return line
