@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/gates"
 	"gatehouse/internal/sheet"
+	"gatehouse/render"
 )
 
 // A sliceCopy is a plan of slices that is edited by typed commands.
@@ -182,7 +184,9 @@ func (c *sliceCopy) sayOutlook() {
 	}
 }
 
-func (c *sliceCopy) sayChanges() { c.say("Your changes:\n%s", indented(c.plan.Account())) }
+func (c *sliceCopy) sayChanges() {
+	c.say("Your changes:\n%s", indented(render.Readable(gates.Markdown("", "", c.plan.Account()))))
+}
 
 // showSlices gives one slice in full, or else a line to each.
 func (c *sliceCopy) showSlices(id string) {

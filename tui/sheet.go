@@ -237,7 +237,7 @@ func (b *sheetBench) updateCover(msg tea.Msg, c canvas) (benchMove, tea.Cmd) {
 
 // unsentSheetViews show what the operator has changed, and the order that it makes.
 func unsentSheetViews(e *sheet.Editor) []gates.View {
-	views := []gates.View{{ID: unsentEditsView, Title: "Your edit", Kind: gates.TextView, Text: e.Account()}}
+	views := []gates.View{gates.Markdown(unsentEditsView, "Your edit", e.Account())}
 	if len(e.Plan()) == 0 {
 		return views
 	}

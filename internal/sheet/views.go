@@ -49,23 +49,23 @@ func (e *Editor) Warnings() []string {
 	return append(all, e.plan.LooseEnds()...)
 }
 
-// Account returns, line for line, all that the operator has changed and what to beware of.
+// Account returns, as markdown, what to beware of and then all that the operator has changed.
 func (e *Editor) Account() string {
-	var lines []string
+	var paragraphs []string
 	for _, warning := range e.Warnings() {
-		lines = append(lines, "! "+warning)
+		paragraphs = append(paragraphs, "**!** "+warning)
 	}
 	changes := e.Changes()
 	if len(changes) == 0 {
-		return strings.Join(append(lines, "You have changed nothing yet."), "\n")
+		paragraphs = append(paragraphs, "You have changed nothing yet.")
 	}
 	for _, c := range changes {
-		lines = append(lines, c.Sentence+".")
-		for _, detail := range c.Details() {
-			lines = append(lines, "  "+detail)
+		paragraphs = append(paragraphs, c.Sentence+".")
+		if details := c.Details(); len(details) > 0 {
+			paragraphs = append(paragraphs, "- "+strings.Join(details, "\n- "))
 		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(paragraphs, "\n\n")
 }
 
 // Deliverers returns the ids of the slices that deliver a requirement.

@@ -58,7 +58,7 @@ func (r rivalPlan) view(p plan) gates.View {
 	for i := range v.Rows {
 		v.Rows[i].Links = nil // the trace is of the plan that is to be approved
 	}
-	v.Text = strings.TrimSpace(fmt.Sprintf("By %s. %s %s", r.model, r.difference(p), r.notes))
+	v.Text = fmt.Sprintf("Another plan, by %s. %s", r.model, r.difference(p))
 	return v
 }
 
@@ -68,11 +68,11 @@ func (r rivalPlan) difference(p plan) string {
 	recuts := slices.DeleteFunc(slices.Clone(changes), func(c sheet.Change) bool { return !c.Recuts() })
 	switch {
 	case len(recuts) == 0:
-		return fmt.Sprintf("It has as many slices, and differs in %s.", gates.Count(len(changes), "detail"))
+		return fmt.Sprintf("It has the same cut as the Slices view, and differs in %s.", gates.Count(len(changes), "detail"))
 	case len(recuts) > mostSentences || !p.Needed:
 		return fmt.Sprintf("It is another cut, into %s.", gates.Count(len(r.Slices), "slice"))
 	}
-	return "Here, " + strings.Join(sheet.Sentences(recuts), " ")
+	return "Against the Slices view: " + strings.Join(sheet.Sentences(recuts), " ")
 }
 
 func (r rivalPlan) choice() gates.Choice {
