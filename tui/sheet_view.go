@@ -42,10 +42,10 @@ func (b *sheetBench) view(c canvas) []string {
 	default:
 		boxes = b.tableAndGraph(room)
 	}
-	return slices.Concat(boxes, outlook, []string{footer(c, b.hints()...)})
+	return slices.Concat(boxes, outlook, []string{footer(c, b.hints(room)...)})
 }
 
-func (b *sheetBench) hints() []hint {
+func (b *sheetBench) hints(room canvas) []hint {
 	switch {
 	case b.typing != nil && len(b.typing.then) > 0:
 		return []hint{{key: "enter", does: "next"}, {key: "ctrl+u", does: "clear"}, {key: "esc", does: "keep, and stop here"}}
@@ -53,6 +53,8 @@ func (b *sheetBench) hints() []hint {
 		return []hint{{key: "enter", does: "keep"}, {key: "ctrl+u", does: "clear"}, {key: "ctrl+o", does: "editor"}, backHint}
 	case b.picker != nil:
 		return b.picker.hints()
+	case room.height < twoBoxHeight:
+		return []hint{{key: "F", does: "finish"}, {key: "enter", does: "change"}, {key: "tab", does: "fields"}, backHint, hintFor(keys.help)}
 	}
 	return []hint{
 		{key: "F", does: "finish"}, {key: "m", does: "merge"}, {key: "s", does: "split"}, {key: "a", does: "add"},
@@ -261,15 +263,15 @@ func (b *sheetBench) sendingLines(c canvas) []string {
 		return nil
 	}
 	plain := lipgloss.NewStyle()
-	cost := "Sending calls no model."
 	switch {
 	case len(b.plan.Changes()) == 0:
 		return hanging(" ", "There is nothing to send.", c.width-1, plain)
 	case len(b.plan.Plan()) == 0:
-		return hanging(" ", "The work is to be built in one piece. "+cost, c.width-1, plain)
-	case b.choice.Estimate != nil:
-		cost = "Sending costs " + b.choice.Estimate.String() + "."
+		return hanging(" ", "The work is to be built in one piece, so sending calls no model.", c.width-1, plain)
+	case b.choice.Estimate == nil:
+		return hanging(" ", b.choice.Next, c.width-1, plain)
 	}
+	cost := "Sending costs " + b.choice.Estimate.String() + "."
 	lines := hanging(" ", cost, c.width-1, plain.Bold(true))
 	if c.height < stackedHeight {
 		return lines

@@ -58,7 +58,7 @@ func (p plan) editChoice() gates.Choice {
 	return gates.Choice{
 		ID: edit, Label: label, NeedsText: true, Edits: slicesView, Text: p.sheet().Text(),
 		Prompt: "The slices, as you want them",
-		Next:   "No model rewrites your plan. Once you have finished, one checker looks at the change.",
+		Next:   "No model rewrites your plan. One checker looks at the change, once you send it.",
 	}
 }
 

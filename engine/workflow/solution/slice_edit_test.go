@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 )
@@ -127,4 +128,13 @@ func TestTheRunnerUpPlanIsTakenAsItIsAndCanBeGivenBack(t *testing.T) {
 	s.Equal(sliceText(at), edited)
 	s.finish(at)
 	s.Contains(s.Read(designFile), "S4 was renamed", "Took the runner-up among the slice plans")
+}
+
+func TestAFindingAboutAnEditIsPinnedToItsSliceAndMendsNothing(t *testing.T) {
+	s := newSample(t, slicing)
+	at := s.startUntil("slice-approval")
+	s.objects("/slices/2/check/", objection{issue: "S4 deletes too soon.", about: slicesPart, grade: review.ShouldMend})
+	at = s.editSlices(at, "Clean-up", "Sweeping")
+	s.Equal(s.viewOf(at, "slices").Pins[0].Quote, "S4 · Sweeping and delivery rate")
+	s.Equal(s.Model.Count("slices/2/"), 1)
 }

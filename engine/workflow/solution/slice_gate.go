@@ -82,7 +82,7 @@ func (s *session) sliceGate() gates.Gate {
 func (s *session) sliceViews(open review.Findings) []gates.View {
 	p := s.plan
 	table := p.view()
-	table.Pins = s.ledger.Open(slicesPart).Pins()
+	table.Pins = pinnedToRows(s.ledger.Open(slicesPart).Pins(), table)
 	design := s.draft.designView()
 	design.Pins = s.ledger.Open(designPart).Pins()
 	if s.rev.hasLedger {

@@ -3,6 +3,7 @@ package solution
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,24 @@ func (p plan) table() gates.View {
 		v.Rows = append(v.Rows, s.row(p.existingBefore(i)))
 	}
 	return v
+}
+
+var sliceMention = regexp.MustCompile(`\bS(\d+|-final)\b`)
+
+// pinnedToRows puts a finding whose quote is in no row on the first slice that it names. A
+// checker quotes the plan as JSON, which the table does not show.
+func pinnedToRows(pins []gates.Pin, table gates.View) []gates.Pin {
+	shown := gates.Letters(table.Words())
+	for i, pin := range pins {
+		if pin.Quote != "" && strings.Contains(shown, gates.Letters(pin.Quote)) {
+			continue
+		}
+		id := sliceMention.FindString(pin.Text + " " + pin.Quote)
+		if at := slices.IndexFunc(table.Rows, func(row gates.Row) bool { return row.Cells[0] == id }); at >= 0 {
+			pins[i].Quote = strings.Join(table.Rows[at].Cells[:2], " · ")
+		}
+	}
+	return pins
 }
 
 // row tells the write targets that exist from those that the slice creates.
