@@ -89,7 +89,7 @@ func cleanGate(g gates.Gate) gates.Gate {
 		c.Label = safetext.Line(c.Label)
 		c.Next = safetext.Line(c.Next)
 		c.Prompt = safetext.Line(c.Prompt)
-		c.Text = safetext.Clean(c.Text)
+		c.Text = safetext.Visible(c.Text)
 		return c
 	})
 	return g
@@ -100,13 +100,13 @@ func cleanViews(views []gates.View) []gates.View { return each(views, cleanView)
 func cleanView(v gates.View) gates.View {
 	cell := safetext.Line
 	if v.Kind == gates.ColumnsView {
-		cell = safetext.Clean
+		cell = safetext.Visible
 	}
 	v.Title = safetext.Line(v.Title)
-	v.Text = safetext.Clean(v.Text)
+	v.Text = safetext.Visible(v.Text)
 	v.Columns = each(v.Columns, safetext.Line)
 	v.Rows = each(v.Rows, func(row gates.Row) gates.Row {
-		return gates.Row{Cells: each(row.Cells, cell), Detail: safetext.Clean(row.Detail), Links: row.Links}
+		return gates.Row{Cells: each(row.Cells, cell), Detail: safetext.Visible(row.Detail), Links: row.Links}
 	})
 	v.Pins = each(v.Pins, func(p gates.Pin) gates.Pin {
 		return gates.Pin{Label: safetext.Line(p.Label), Text: safetext.Clean(p.Text), Quote: safetext.Clean(p.Quote)}

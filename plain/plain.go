@@ -82,7 +82,7 @@ func (p *Prompter) next() <-chan string {
 func (p *Prompter) took(ok bool) { p.awaiting = !ok }
 
 func (p *Prompter) say(format string, args ...any) {
-	fmt.Fprintln(p.out, safetext.Clean(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(p.out, safetext.Visible(fmt.Sprintf(format, args...)))
 }
 
 // warningIf returns the word that opens a warning, or "".
