@@ -78,7 +78,7 @@ func document(t *rapid.T, depth int) sample {
 
 // bare returns lines without their styles and the strokes that we draw.
 func bare(lines []string) string {
-	return strings.NewReplacer("│", "", "•", "", "↳", "", "─", "", "┼", "").Replace(ansi.Strip(strings.Join(lines, "\n")))
+	return strings.NewReplacer("│", "", "•", "", "»", "", "─", "", "┼", "").Replace(ansi.Strip(strings.Join(lines, "\n")))
 }
 
 func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }

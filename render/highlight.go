@@ -86,7 +86,7 @@ func (t Theme) colour(lexer, code string) (coloured string, err error) {
 
 // codeLine folds a styled line of code beside a gutter, and marks each row that carries it on.
 func (t Theme) codeLine(line, gutter string, width int) []string {
-	const carriedOn = "↳ "
+	const carriedOn = "» "
 	room := ansi.StringWidth(gutter)
 	if width-room < 2 {
 		return fold(line, width)

@@ -34,7 +34,7 @@ func TestMarkdown(t *testing.T) {
 			want: []string{`re title="x"`, `  ^\d+\.\d+\[x\]$`, "", "      &lt;b&gt; &#10; *a*"},
 		},
 		"long code is marked where it carries on": {
-			text: "    0123456789abcdef", width: 12, want: []string{"  0123456789", "↳ abcdef"},
+			text: "    0123456789abcdef", width: 12, want: []string{"  0123456789", "» abcdef"},
 		},
 		"what a browser would hide": {
 			text: "<!-- open\n\n[x]: u \"t\"\n\n<script>\n\n# Still a heading\n\n[^1]: note",

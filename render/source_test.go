@@ -12,7 +12,7 @@ func TestSourceNumbersMarksAndWrapsItsLines(t *testing.T) {
 		"  1  package a",
 		"  2",
 		`→ 3      // ^\d+\.&#10; one`,
-		"   ↳ two three",
+		"   » two three",
 		"  4  var ␛[8mx␤y",
 	)
 	for _, b := range blocks {
