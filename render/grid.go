@@ -116,7 +116,7 @@ func (t Theme) gridLines(g grid, widths []int) []string {
 		rows[i] = t.abreast(columns, widths)
 	}
 	wraps := slices.ContainsFunc(rows[1:], func(row []string) bool { return len(row) > 1 })
-	lines := append(rows[0], rule)
+	lines := slices.Concat(rows[0], []string{rule})
 	for i, row := range rows[1:] {
 		if wraps && i > 0 {
 			lines = append(lines, rule)

@@ -41,7 +41,6 @@ func (t Theme) Good() lipgloss.Style { return fg(t.green()) }
 // Warning is for what needs a look.
 func (t Theme) Warning() lipgloss.Style { return fg(t.pick("215", "130")) }
 
-func (t Theme) bad() lipgloss.Style  { return fg(t.red()) }
 func (t Theme) rule() lipgloss.Style { return fg(t.pick("240", "249")) }
 
 var bold = lipgloss.NewStyle().Bold(true)
