@@ -21,8 +21,9 @@ func (r *inlineReader) emphasis(marks string) {
 	before := r.text[:r.at]
 	after := r.text[r.at+len(marks):]
 	same := slices.IndexFunc(r.openers, func(o opener) bool { return o.marks == marks })
+	quoted := lastRune(before) == firstRune(after) && strings.ContainsRune(`"'`, firstRune(after))
 	switch {
-	case len(marks) > longestRun:
+	case len(marks) > longestRun || quoted:
 		r.at += len(marks)
 	case same >= 0 && endsWords(before, marks, after):
 		r.close(same)
@@ -90,8 +91,6 @@ var cType = regexp.MustCompile(`(?:\b(?:char|int|void|const)|_t) ?$`)
 func isProse(before, marks, inside string) bool {
 	oneWord := !strings.ContainsAny(inside, " \n")
 	switch {
-	case strings.Trim(inside, `"', `) == "":
-		return false
 	case isStrong(marks) && oneWord:
 		return true
 	case marks[0] == '_' && oneWord: // __init__ or _GNU_SOURCE_

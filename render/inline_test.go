@@ -12,7 +12,7 @@ var asWritten = []string{
 	`find . \( -name x \) \;`, `\<word\>`, `\n\t\\`, `\*.go`,
 	"2*3*4", "2 * 3 * 4", "2**8 or 2**16", "a_b_c", "*.go and *.md", "**/*.ts", "**/node_modules/**", "src/**/test_*",
 	"__init__.py", "__proto__", "__init__ and __del__", "_GNU_SOURCE_", "f(*args, **kwargs)", "**kwargs", "snake_case_name",
-	"char *p, int* q", "(*T).Close", "SELECT COUNT(*)", "0 */5 * * *", "'*foo*'", `["**", "**"]`, "un**believ**able", "長さ*幅*高さ",
+	"char *p, int* q", "(*T).Close", "SELECT COUNT(*)", "0 */5 * * *", "'*foo*'", `["**", "**"]`, `**kwargs or "**"`, "un**believ**able", "長さ*幅*高さ",
 	"&amp;", "&lt;b&gt;", "&#10;", "&#x1b;[8m", "&nbsp;", "a&b",
 	"<https://a.example/x_y_z>", "https://a.example/_x_/*y*", `[text](https://a.example "title")`, "![alt](a.png)",
 	"handlers[i](x)", "[^1]", "[ ]", ":smile:", "$x_1$",

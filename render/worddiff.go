@@ -121,7 +121,7 @@ func (w rewording) then() []span {
 
 // abridged keeps so many tokens at each end, if that saves enough to be worth it.
 func abridged(tokens []span, head, tail int) []span {
-	const leastSaved = 6
+	const leastSaved = 4
 	if len(tokens) < head+tail+leastSaved {
 		return tokens
 	}
