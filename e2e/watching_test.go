@@ -27,9 +27,9 @@ func TestWatchingLanesAndReadingBackWhileModelsWork(t *testing.T) {
 		release := make(chan struct{})
 		w.holdsTheFirstDesigner(release)
 		app := w.open(size.width, size.height, "resume")
-		app.see("? help")
+		app.see("Every event is stored", "tab answer")
 		app.press("3")
-		app.see("Re-roll")
+		app.see("Re-roll", "enter confirm")
 		app.press(enter)
 		app.see("✓ Candidate", "read README.md")
 
@@ -67,7 +67,7 @@ func TestAChoiceSaysWhatItCosts(t *testing.T) {
 	w.Equal(fmt.Sprint(amend.ID, " ", amend.Estimate.Calls), "amend 2")
 
 	app := w.open(usualSize.width, usualSize.height, "resume")
-	app.see("? help")
+	app.see("Every event is stored", "tab answer")
 	app.press("4")
 	app.see(amend.Estimate.String())
 	app.framed()
