@@ -113,11 +113,13 @@ func (o *outline) readEscape(c rune) {
 	o.take(meant)
 }
 
+var onOneLine = strings.NewReplacer("\n", " ", "\t", " ")
+
 // take adds to a key or a value.
 func (o *outline) take(text string) {
 	const longestKey = 80
 	if in := o.inner(); in.isList || in.key != "" {
-		o.values.WriteString(strings.NewReplacer("\n", " ", "\t", " ").Replace(text))
+		o.values.WriteString(onOneLine.Replace(text))
 		o.show(text)
 	} else if len(o.key) < longestKey {
 		o.key += text
@@ -174,8 +176,17 @@ func (o *outline) newLine(start string) {
 
 func spaces(n int) string { return strings.Repeat(" ", min(n, 2*deepest)) }
 
+// plainLabels stand in for the keys that would mean nothing to an operator.
+var plainLabels = map[string]string{
+	"cockburn_gate_results": "Tests of the design",
+	"hard_gates":            "Tests of names and roles",
+}
+
 // label turns a key such as "change_log" into "Change log".
 func label(key string) string {
+	if plain, found := plainLabels[key]; found {
+		return plain
+	}
 	words := strings.Join(strings.Fields(strings.ReplaceAll(key, "_", " ")), " ")
 	if words == "" {
 		return "?"

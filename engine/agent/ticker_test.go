@@ -43,11 +43,12 @@ func TestAReplyIsLaidOutAsItArrives(t *testing.T) {
 		`{"change_log": "one\ntwo", "none": "", "empty": [], "rank": 12, "ok": true}`: "Change log:\tone\ntwo\n\nRank:\t12\n\nOk:\ttrue",
 		`{"traps": ["a\nb", "c"]}`: "Traps:\t\n  - a\n    b\n  - c",
 		`{"decisions": [{"area": "Retry", "tags": ["x"]}, {"area": "Half a sent`: "Decisions:\t\n  - Area:\tRetry\n    Tags:\t\n      - x\n  - Area:\tHalf a sent",
-		`{"test": {"passes": false}}`:                                            "Test:\t\n  Passes:\tfalse",
-		`{"a": "\u00e9 \ud83d\ude80 \\ \"{[:,\" C:\\d \q"}`:                      "A:\té 🚀 \\ \"{[:,\" C:\\d \\q",
-		`{"a": "\u001b[2J\tb"}`:                                                  "A:\t␛[2J    b",
-		"I will look first.\n{\"a\": \"b\"}":                                     "I will look first.\n\n\nA:\tb",
-		`{]}]:, "x"`:                                                             `}]:, "x"`,
+		`{"hard_gates": 1}`:                                 "Tests of names and roles:\t1",
+		`{"test": {"passes": false}}`:                       "Test:\t\n  Passes:\tfalse",
+		`{"a": "\u00e9 \ud83d\ude80 \\ \"{[:,\" C:\\d \q"}`: "A:\té 🚀 \\ \"{[:,\" C:\\d \\q",
+		`{"a": "\u001b[2J\tb"}`:                             "A:\t␛[2J    b",
+		"I will look first.\n{\"a\": \"b\"}":                "I will look first.\n\n\nA:\tb",
+		`{]}]:, "x"`:                                        `}]:, "x"`,
 	} {
 		whole := laneAfter(&ticker{}, llm.Progress{Text: reply}).Said
 		if whole != want {
