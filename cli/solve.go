@@ -78,7 +78,7 @@ func (in *invocation) solve(ctx context.Context, f solveFlags) error {
 	case f.resume && !tasked:
 		return gates.Errorf("session_not_found", "%s has no unfinished solve session; give an objective to start one", in.app.Project().Root)
 	case f.resume:
-		warn("there is no unfinished solve session, so this starts afresh")
+		in.warn("there is no unfinished solve session, so this starts afresh")
 	}
 	return in.start(ctx, f.task, f.startFlags)
 }
@@ -97,7 +97,7 @@ func (in *invocation) clean(ctx context.Context, settings app.Settings, tasked b
 		}
 		return false, in.finish(ctx, e, err)
 	case tasked:
-		warn(d.Message)
+		in.warn(d.Message)
 		return true, nil
 	}
 	return true, in.tell(d.Message, nil)

@@ -79,7 +79,7 @@ func (w *world) council(flags ...string) outcome {
 func TestACouncilQuotesItsPriceAndDecliningIsNoFailure(t *testing.T) {
 	w := newWorld(t)
 	o := w.council("--price", "large=3,15", "--price", "small=1,1")
-	w.Contains(o.shown(), "13 turns (3 seats, 3 rounds)", " tokens, $1.")
+	w.Contains(o.shown(), "13 turns (3 seats, 3 rounds)", "Usual cost about ", " tokens · $")
 	w.ended(w.answer(o, "rounds", "--text", "0"), 2, "waiting", "invalid_answer")
 	w.ended(w.answer(o, "decline"), 0, "stopped", "")
 	w.Equal(w.Model.Count(""), 0)
@@ -91,7 +91,7 @@ func TestACouncilTakesItsCapItsPlanAndAPauseFromFlags(t *testing.T) {
 	o := w.answer(w.council("--rounds", "1", "--plan", "PLAN.md"), "start", "--pause")
 	w.at(o, "paused")
 	o = w.answer(o, "continue")
-	w.Contains(o.shown(), "no recommendation: the rounds ran out")
+	w.Contains(o.shown(), "No recommendation the rounds ran out")
 	w.ended(w.answer(o, "B", "--text", "peaks hurt"), 0, "done", "")
 	w.Contains(w.Read("PLAN.md"), "# Plan\n\n## Decision: A status")
 }

@@ -220,7 +220,7 @@ func (c Check) newReport() Report {
 func operatorsFindings(answer gates.Answer) []Finding {
 	var findings []Finding
 	for _, comment := range answer.Comments {
-		findings = append(findings, Finding{Quote: comment.Quote, Issue: comment.Text, By: "the operator"})
+		findings = append(findings, Finding{Quote: comment.Quote, Issue: comment.Text + comment.Which(), By: "the operator"})
 	}
 	return findings
 }

@@ -101,7 +101,7 @@ func TestTheFirstRoundIsBlindAndOnlyNamedMembersAreRecalled(t *testing.T) {
 	r.Equal(r.Model.Count("round/2/member/maintainability"), 0)
 	r.Contains(r.Model.Prompt("round/2/member/performance"), "One query by key", "learn of a scan")
 	r.At(at, "council-decision", "A", "B", "other", "undecided")
-	r.Contains(at.Shown(), "no recommendation: more evidence would not settle it", "the standing positions follow", "B → A set_status updates", "Conceded:", "Held:")
+	r.Contains(at.Shown(), "No recommendation evidence cannot settle it", "the standing positions follow", "B → A set_status updates", "Conceded:", "Held:")
 	r.Equal(r.Files(), before) // nothing is written until the operator decides
 
 	r.Write("docs/decisions/0007-older.md", "x")
@@ -130,7 +130,7 @@ func TestCodeEnforcesTheRoundCapAndTheOperatorNeedNotDecide(t *testing.T) {
 	r.input.Rounds = 1
 	before := r.Files()
 	at := r.convene()
-	r.Contains(at.Shown(), "no recommendation: the rounds ran out", "Still in dispute")
+	r.Contains(at.Shown(), "No recommendation the rounds ran out", "Still in dispute")
 	r.Equal(r.Model.Count("round/2/"), 0)
 
 	at = r.Answer(at, "undecided")
@@ -149,7 +149,7 @@ func TestSoftConvergenceIsNotConvergence(t *testing.T) {
 			r.converges("2")
 			r.Model.Swaps(c.step, c.pattern, c.replacement)
 			r.input.Rounds = 2
-			r.Contains(r.convene().Shown(), "no recommendation", "risk-security gave way without evidence")
+			r.Contains(r.convene().Shown(), "No recommendation", "risk-security gave way without evidence")
 
 			r.input.Rounds = 3
 			r.convene()
@@ -269,7 +269,7 @@ func TestLoweringTheCapBetweenRoundsEndsTheDebate(t *testing.T) {
 	r.Equal(r.Model.Count("/facilitator"), 1)
 	at := r.Answer(r.AnswerText(afterFacilitator, "rounds", "1"), "continue")
 	r.At(at, "council-decision")
-	r.Contains(at.Shown(), "no recommendation: the rounds ran out")
+	r.Contains(at.Shown(), "No recommendation the rounds ran out")
 	r.Equal(r.Model.Count("round/2/"), 0)
 }
 
@@ -284,7 +284,7 @@ func TestADebateEndsWhenOnlyADroppedSeatHasAQuestionToAnswer(t *testing.T) {
 	r.Model.Swaps("^round/2/facilitator$", `"agreements":.*?"disagreements"`, `"agreements":[],"disagreements"`)
 	at = r.Answer(at, "continue")
 	r.At(at, "council-decision")
-	r.Contains(at.Shown(), "no recommendation")
+	r.Contains(at.Shown(), "No recommendation")
 	r.Equal(r.Model.Count("round/3/"), 0)
 }
 

@@ -117,7 +117,7 @@ func (s *session) decisionFacts() []gates.Fact {
 func (s *session) adviceFact() gates.Fact {
 	letter := s.recommendation()
 	if letter == "" {
-		return gates.Fact{Label: "Council", Value: "no recommendation: " + statusWords[s.status], Warning: true}
+		return gates.Fact{Label: "No recommendation", Value: statusWords[s.status], Warning: true}
 	}
 	advice := "recommends " + letter
 	if len(s.rounds.lastFacilitated().Synthesis.Disagreements) > 0 {

@@ -45,7 +45,7 @@ func (s *session) writeAdvice(p *markdown.Page) {
 	for _, t := range s.standing() {
 		stands = append(stands, fmt.Sprintf("**%s, for %s:** %s", t.Seat, t.Position.Approach, t.Position.Argument))
 	}
-	p.Heading(3, "! Unresolved: the standing positions follow")
+	p.Heading(3, s.revision.unresolved)
 	p.Items(stands)
 }
 

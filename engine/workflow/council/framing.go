@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gatehouse/engine"
-	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
@@ -38,7 +37,8 @@ func (s *session) readSecurityModel(ctx context.Context) (string, error) {
 func (s *session) openingGate() gates.Gate {
 	giveaway := namesApproach(s.input.Outcome, s.input.Approaches)
 	size := fmt.Sprintf("%d turns (%d seats, %s)", s.mostTurns(), len(s.input.Lenses), gates.Count(s.input.Rounds, "round"))
-	facts := []gates.Fact{{Label: "At most", Value: size}, {Label: "Cost", Value: s.cost()}}
+	cost := s.costBasis().Estimate(s.debateAhead())
+	facts := []gates.Fact{{Label: "At most", Value: size}, {Label: "Usual cost", Value: cost.String()}}
 	if giveaway != "" {
 		facts = append(facts, gates.Fact{Label: "Outcome", Value: "names an approach", Warning: true})
 	}
@@ -65,7 +65,7 @@ func (s *session) openingGate() gates.Gate {
 func (s *session) framingView(giveaway string) gates.View {
 	const (
 		advice = "That settles the argument before it starts. Say what will be true when the work is done, and leave the means open."
-		caveat = "A turn that looks at the repository takes up to five calls. The tokens are a rough guess, and only a budget is a limit."
+		caveat = "A turn that looks at the repository takes up to five calls. The estimate is for a usual debate, and only a budget is a limit."
 	)
 	var seats []string
 	for _, l := range s.input.Lenses {
@@ -95,22 +95,6 @@ func (s *session) framingView(giveaway string) gates.View {
 
 // mostTurns counts every seat and the facilitator in every round, and one challenge.
 func (s *session) mostTurns() int { return (len(s.input.Lenses)+1)*s.input.Rounds + 1 }
-
-// cost is a rough guess at what the most turns would take.
-func (s *session) cost() string {
-	// A turn sends its prompt about three times, and reads some code and the transcript.
-	const (
-		promptsPerTurn = 3
-		writtenPerTurn = 1200
-	)
-	in := s.mostTurns() * (promptsPerTurn*llm.EstimateTokens(len(s.sources()+s.fork())) + s.revision.readPerTurn)
-	out := s.mostTurns() * writtenPerTurn
-	cost := "about " + gates.Tokens(in+out) + " tokens"
-	if usd, known := llm.Quote(s.caller.Models.Capable, in, out); known {
-		cost += ", " + gates.Dollars(usd)
-	}
-	return cost
-}
 
 var (
 	leadingMeans = regexp.MustCompile(`(?i)^\W*(?P<verb>add|use|adopt|introduce|implement|switch to|migrate to|move to|replace|rewrite|build|install)\b`)

@@ -20,11 +20,11 @@ type revision struct {
 	maxRounds         int
 	// A round needs a position from firstQuorum members if it is the first, and otherwise from laterQuorum.
 	firstQuorum, laterQuorum int
-	// readPerTurn is a guess at the tokens of code and transcript that one turn is sent.
-	readPerTurn int
 	// catalogue holds the built-in lenses. The journal has only the names of those that
 	// the operator picks at a gate, so replay takes their order and briefs from here.
 	catalogue []Lens
+	// unresolved heads the findings, and so the summary, of a debate with no recommendation.
+	unresolved string
 }
 
 // bounds include both ends.

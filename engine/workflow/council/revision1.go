@@ -12,7 +12,7 @@ func revision1() revision {
 		maxRounds:   10,
 		firstQuorum: 2,
 		laterQuorum: 1,
-		readPerTurn: 8000,
+		unresolved:  "! Unresolved: the standing positions follow",
 		catalogue: []Lens{
 			{Name: "performance", Brief: "Latency, throughput and load: the hot path, the real sizes, and what grows with use."},
 			{Name: "maintainability", Brief: "The architecture a year on: boundaries, coupling, testing, and what a newcomer must understand to change it."},

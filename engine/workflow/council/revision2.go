@@ -6,6 +6,6 @@ import "gatehouse/engine/workflow/internal/policy"
 func revision2() revision {
 	rev := revision1()
 	rev.Policy = policy.Second()
-	rev.readPerTurn = 24_000
+	rev.unresolved = "! No recommendation. This is where each member stands"
 	return rev
 }

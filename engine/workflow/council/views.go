@@ -12,7 +12,7 @@ import (
 var statusWords = map[string]string{
 	converged:    "the evidence favours one approach",
 	anotherRound: "another round is needed",
-	deadlock:     "more evidence would not settle it",
+	deadlock:     "evidence cannot settle it",
 	capped:       "the rounds ran out",
 }
 

@@ -101,7 +101,7 @@ func (s *session) save(key string, at time.Time) error {
 	answers.Bind(s.researchDigest(), strings.Contains(s.found.Stage1, markdown.Scripted))
 	_, err := engine.Write(s.run, key, s.answersPart(), func(string) (string, error) {
 		for _, c := range s.run.Comments() {
-			answers.AddComment(decisions.Comment{Quote: c.Quote, Text: c.Text})
+			answers.AddComment(decisions.Comment{Quote: c.Quote, Text: c.Text + c.Which()})
 		}
 		return answers.Text(), nil
 	})

@@ -10,7 +10,10 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-const changesViewID = "diff"
+const (
+	changesViewID = "diff"
+	attemptViewID = "attempt"
+)
 
 // views shows the state of the work: while it goes on, at every gate, and at the end.
 func (s *session) views() []gates.View {
@@ -27,7 +30,7 @@ func (s *session) views() []gates.View {
 	for _, a := range slices.Backward(s.attempts) {
 		if a.diff != "" {
 			title := fmt.Sprintf("Attempt %d", a.n)
-			views = append(views, gates.View{ID: "attempt", Title: title, Kind: gates.DiffView, Text: cutDiff(a.diff)})
+			views = append(views, gates.View{ID: attemptViewID, Title: title, Kind: gates.DiffView, Text: cutDiff(a.diff)})
 			break
 		}
 	}
@@ -43,6 +46,9 @@ func (s *session) closingViews() []gates.View {
 		return nil
 	}
 	views := s.views()
+	if last := s.latestAttempt(); last != nil && last.stands { // the changes include it
+		views = slices.DeleteFunc(views, func(v gates.View) bool { return v.ID == attemptViewID })
+	}
 	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == changesViewID }); at >= 0 {
 		return slices.Concat(views[at:at+1], views[:at], views[at+1:])
 	}

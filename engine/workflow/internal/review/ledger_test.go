@@ -85,7 +85,6 @@ func TestOnlyADismissalOutlivesTheWorkThatItWasAbout(t *testing.T) {
 		is.Equal(f.state, was)
 		l.Lapse("design")
 		is.Equal(f.state, want)
-		is.Equal(len(l.Entries()) == 1, want == dismissed)
 		is.Equal(len(l.Summaries()), 1)
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
-	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
 
@@ -190,18 +189,6 @@ func seatsOf(r verify.Report) string {
 		seats = append(seats, fmt.Sprintf("the %s (%s)", seatLabels[s.Name], cmp.Or(r.Models[i], "no verdict")))
 	}
 	return strings.Join(seats, " and ")
-}
-
-// Entries returns the findings about the work that stands, as a design file records them.
-func (l *Ledger) Entries() []design.Entry {
-	var entries []design.Entry
-	for _, f := range l.findings {
-		if f.state != lapsed {
-			text := fmt.Sprintf("%s (%s check, by %s; %s): %s", f.ID, f.Check, f.By, f.standing(), f.Line())
-			entries = append(entries, design.Entry{Text: text, Details: f.history})
-		}
-	}
-	return entries
 }
 
 // A Summary is a finding as other programs read it.
