@@ -43,10 +43,9 @@ func (in *invocation) closing(e app.Ending) tui.Closing {
 		Warning: e.Status != gates.Done,
 		Views:   append(slices.Clone(e.Outcome.Views), in.summaryView(e)),
 	}
-	free := e.Demo && e.Usage.Scripted // such a demo goes on with scripted replies
 	for _, o := range e.Outcome.Offers {
 		offer := gates.Choice{Label: o.Label, Next: "Starts a " + o.Workflow + " session now."}
-		if estimate, err := in.app.Estimate(o.Workflow, ""); err == nil && !free {
+		if estimate, known := e.Estimates[o.Workflow]; known {
 			offer.Estimate = &estimate
 		}
 		c.Offers = append(c.Offers, offer)

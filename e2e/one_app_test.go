@@ -146,12 +146,14 @@ func TestAResultStaysOnScreenUnlessNobodyIsThere(t *testing.T) {
 
 func TestAnOfferStartsInTheSameWindow(t *testing.T) {
 	w := newWorld(t)
-	w.until(w.start(), assumptionsTitle)
+	w.until(w.start("--price", "small=1,2", "--price", "large=3,15"), assumptionsTitle)
 	app := w.open(80, 24, "resume")
 	app.gate(assumptionsTitle)
 	app.press("1", enter)
-	app.see("What next?", "2 Work out S1 in detail", " calls")
-	app.press("2", enter)
+	app.see("What next?", "2 Work out S1 in detail")
+	app.press("2")
+	app.see("Costs about ", " tokens · $") // at the session's prices, which no config has
+	app.press(enter)
 	app.gate("gatehouse  detail")
 	app.press("q")
 	app.exit()

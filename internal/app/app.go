@@ -94,6 +94,8 @@ type Ending struct {
 	Demo         bool
 	// Note is about this run alone, such as an answer that was not taken.
 	Note string
+	// Estimates has about what each offered workflow would spend, by its name. Only Offer is given them.
+	Estimates map[string]gates.Estimate
 }
 
 // A Refusal is an error with what is known of the session that it concerns.

@@ -6,6 +6,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/project"
 	"gatehouse/store"
 )
@@ -141,7 +142,27 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 	if len(e.Outcome.Offers) == 0 && !s.hasResultToRead(e) {
 		return nil
 	}
+	e.Estimates = s.estimateOffers(e.Outcome.Offers)
 	return person.Offer(ctx, e)
+}
+
+// estimateOffers prices them on this session's models, which a hand-off inherits. Scripted replies are free.
+func (s *Session) estimateOffers(offers []gates.Offer) map[string]gates.Estimate {
+	if s.Scripted() {
+		return nil
+	}
+	local, _ := config.LoadProject(s.project.Top) // a fault of the config is reported when an offer is taken
+	rigor, _, err := config.ChooseRigor("", s.app.caller.Env, local)
+	if err != nil {
+		return nil
+	}
+	estimates := map[string]gates.Estimate{}
+	for _, offer := range offers {
+		if estimate, known := estimators[offer.Workflow]; known {
+			estimates[offer.Workflow] = estimate(prospect{rigor: rigor, project: local, models: s.supply.models})
+		}
+	}
+	return estimates
 }
 
 // hasResultToRead is false if no model was called, since the person then wrote all of it.
