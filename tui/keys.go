@@ -67,7 +67,7 @@ var keys = struct {
 	copy:           bind("y", "copy this passage or row", "y"),
 	copyAll:        bind("Y", "copy the whole view", "Y"),
 	focus:          bind("tab", "between reading and answering", "tab", "shift+tab"),
-	number:         bind("1-9", "select that choice", "1", "2", "3", "4", "5", "6", "7", "8", "9"),
+	number:         bind("1-9", "select or tick that choice", "1", "2", "3", "4", "5", "6", "7", "8", "9"),
 	toggle:         bind("space x", "tick a choice, where several may be picked", "space", "x"),
 	enter:          bind("enter", "confirm the selected choice, or send your text", "enter"),
 	newLine:        bind("ctrl+j", "new line in your text", "ctrl+j", "alt+enter", "shift+enter"),

@@ -1,26 +1,53 @@
 package tui
 
 import (
+	"flag"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
+	"charm.land/bubbles/v2/key"
 	"github.com/charmbracelet/x/ansi"
 
 	"gatehouse/internal/testkit"
 )
 
-func TestTheHelpAndTheManualListEveryKey(t *testing.T) {
+var updateManual = flag.Bool("update-keys", false, "write the tables of docs/keys.md from the bindings")
+
+func TestTheHelpListsEveryKey(t *testing.T) {
 	check := testkit.T{TB: t}
-	manual, err := os.ReadFile("../docs/keys.md")
-	check.Must(err)
 	listed := append(readingKeys(), answeringKeys()...)
 	check.Equal(len(listed), reflect.TypeOf(keys).NumField())
 	for _, binding := range listed {
-		help := binding.Help()
-		check.Contains(string(manual), "| `"+strings.ReplaceAll(help.Key, " ", "` `")+"` | "+help.Desc+" |")
-		check.Contains(helpView(question()).Text, "` "+help.Desc+"\n")
+		check.Contains(helpView(question()).Text, "` "+binding.Help().Desc+"\n")
+	}
+}
+
+var keyTable = regexp.MustCompile(`\| Key \| Does \|\n(\|.*\n)+`)
+
+func TestTheManualsTablesAreThoseOfTheBindings(t *testing.T) {
+	const path = "../docs/keys.md"
+	check := testkit.T{TB: t}
+	manual, err := os.ReadFile(path)
+	check.Must(err)
+	tables := [][]key.Binding{answeringKeys(), readingKeys(), sheetKeys(), workKeys()}
+	check.Equal(len(keyTable.FindAll(manual, -1)), len(tables))
+	want := keyTable.ReplaceAllStringFunc(string(manual), func(string) string {
+		table := "| Key | Does |\n|---|---|\n"
+		for _, binding := range tables[0] {
+			help := binding.Help()
+			table += "| `" + strings.ReplaceAll(help.Key, " ", "` `") + "` | " + help.Desc + " |\n"
+		}
+		tables = tables[1:]
+		return table
+	})
+	switch {
+	case *updateManual:
+		check.Must(os.WriteFile(path, []byte(want), 0o600))
+	case string(manual) != want:
+		t.Fatal("docs/keys.md is out of date; run: go test ./tui -run TheManual -update-keys")
 	}
 }
 

@@ -1,10 +1,6 @@
 package tui
 
-import (
-	"github.com/charmbracelet/x/ansi"
-
-	"gatehouse/gates"
-)
+import "github.com/charmbracelet/x/ansi"
 
 const (
 	// priceGap is the least space between a label and its price.
@@ -24,7 +20,7 @@ func (l *choiceList) prices(width int) map[int]string {
 	fits := true
 	for row, e := range l.estimates {
 		long[row] = e.Brief()
-		short[row] = shortPrice(e)
+		short[row] = e.Figure()
 		needed := l.leadWidth() + ansi.StringWidth(l.labels[row]+long[row]) + priceGap + arrowWidth
 		fits = fits && needed <= width
 	}
@@ -32,12 +28,4 @@ func (l *choiceList) prices(width int) map[int]string {
 		return long
 	}
 	return short
-}
-
-// shortPrice is in dollars if they are known, and otherwise in calls.
-func shortPrice(e gates.Estimate) string {
-	if e.CostUSD != nil {
-		return "~" + gates.Dollars(*e.CostUSD)
-	}
-	return "~" + gates.Count(e.Calls, "call")
 }
