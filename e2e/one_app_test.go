@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,19 +8,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 )
-
-// pointAt clicks on the first place where the screen has the words.
-func (t *terminal) pointAt(words string) {
-	t.Helper()
-	t.see(words)
-	for y, row := range strings.Split(t.text(), "\n") {
-		if before, _, found := strings.Cut(row, words); found {
-			x := ansi.StringWidth(before)
-			t.press(fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", x+1, y+1))
-			return
-		}
-	}
-}
 
 // fitsEverySize ends at 80x24.
 func (t *terminal) fitsEverySize(words ...string) {
@@ -51,7 +37,7 @@ func TestAnIdeaOfSeveralLinesOutlivesEscAndAKill(t *testing.T) {
 	app.press("?")
 	app.see("start a new workflow")
 	app.press(esc)
-	app.pointAt("Start a workflow")
+	app.clickOn("Start a workflow", 1)
 	app.see("Clarify an idea")
 	app.press(enter)
 	app.gate("Which workflow?")
@@ -89,7 +75,7 @@ func TestEachRigorShowsItsCostBeforeASolutionStarts(t *testing.T) {
 	w := newWorld(t)
 	w.configureModel()
 	app := w.open(80, 24, "new")
-	app.pointAt("I have a thought file")
+	app.clickOn("I have a thought file", 1)
 	app.see("› 2 solution")
 	app.press(enter)
 	app.see("Which thought file?", thoughtFile)
@@ -132,7 +118,7 @@ func TestAResultStaysOnScreenUnlessNobodyIsThere(t *testing.T) {
 	app := answer()
 	app.see("What next?", "[Document]", "1 Done", "q leave")
 	app.fitsEverySize("[Document]")
-	app.pointAt("Summary")
+	app.clickOn("Summary", 1)
 	app.press("G")
 	app.see("Files written", "docs/design/rotate-secrets.md", " calls · ")
 	app.press(esc)
@@ -169,8 +155,8 @@ func TestLogPagesOnlyWhatWouldScrollPast(t *testing.T) {
 	app.fitsEverySize("[Log]")
 	app.press("/", "Your role: designer", enter)
 	app.see("│ # Your role: designer", "1 of ")
-	app.pointAt("Steps")
-	app.pointAt("survey")
+	app.clickOn("Steps", 1)
+	app.clickOn("survey", 1)
 	app.see("enter go there")
 	app.press(enter)
 	app.see("[Log]", "backspace goes back", " survey")

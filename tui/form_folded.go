@@ -14,7 +14,7 @@ import (
 const (
 	mostFoldedFactLines   = 2
 	mostFoldedChoiceLines = 3
-	foldedGap       = "   "
+	foldedGap             = "   "
 	// moreWidth is kept free at the end of the last line, for the count of what is left out.
 	moreWidth = len(foldedGap + "+99 more")
 )
