@@ -86,6 +86,8 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 	return d, goOn, engine.UnknownChoice(r.answer)
 }
 
+const overriddenLead = "The operator overrode it: "
+
 // overriding records that a request beats a requirement. The map then says so, whatever its author wrote there.
 func (s *session) overriding(d draft, r ruling) draft {
 	r.outcome = overridden
@@ -95,7 +97,7 @@ func (s *session) overriding(d draft, r ruling) draft {
 		if row := &d.Coverage[i]; row.Requirement == r.locked.ID {
 			row.Status = covered
 			row.From = none
-			row.How = "The operator overrode it: " + oneLine(r.Text)
+			row.How = overriddenLead + oneLine(r.Text)
 		}
 	}
 	return d

@@ -38,7 +38,7 @@ func TestAFirstTryStandsWhenItsRevisionIsUnusable(t *testing.T) {
 	s.Contains(s.given("/candidate/c1/revise$", "design"), "Thread pool")
 	s.At(at, "check-escalation")
 	s.Contains(at.Shown(), "The abstraction test fails")
-	s.Contains(s.Answer(at, "proceed").Shown(), "Its names and roles: a ", "Hard gates 1 of 2 fail")
+	s.Contains(s.Answer(at, "proceed").Shown(), "Its names and roles: a ", "Names and roles a name hides")
 }
 
 func TestE4_DesignRoundsHaveNoCapAndKeepOneDraft(t *testing.T) {

@@ -103,7 +103,7 @@ func (s *session) reviewDesign(d draft, check review.Check, baseline review.Base
 		},
 	})
 	d.coverage = outcome.Report
-	d.rewritten = rewrittenIn(s.draft.Design, d.Design, s.handEdits)
+	d.rewritten = s.markRewritten(s.draft.Design, d.Design)
 	// Even if an edit that was sent back cut the check short, the next round starts from d.
 	s.draft = d
 	return err

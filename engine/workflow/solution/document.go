@@ -152,12 +152,3 @@ func lineAsWritten(text string) string {
 func unescaped(line string) string {
 	return escapedItemMark.ReplaceAllString(escapedOpener.ReplaceAllString(line, `$1`), `$1$2`)
 }
-
-// bodyAsWritten leaves out an escape that a file needs, since a screen shows HTML as text.
-func bodyAsWritten(text string) string {
-	const lessThan = "&lt;"
-	if strings.Contains(text, lessThan) {
-		return markdown.Body(text)
-	}
-	return strings.ReplaceAll(markdown.Body(text), lessThan, "<")
-}

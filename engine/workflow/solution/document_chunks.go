@@ -16,6 +16,8 @@ type chunk struct {
 	level int
 	// isCode is true for a whole fence, and unclosed for text in which one opens and never ends.
 	isCode, unclosed bool
+	// attached is true if no blank line is above it.
+	attached bool
 }
 
 var (
@@ -27,8 +29,8 @@ var (
 func splitChunks(text string) []chunk {
 	var all []chunk
 	open := false // the last chunk may go on
-	// In a design a comment is text, and hides nothing.
-	for _, l := range markdown.Scan(strings.ReplaceAll(text, "<!--", "<...")) {
+	afterBlank := true
+	for _, l := range scanDocument(text) {
 		typed := text[l.Start:l.End]
 		switch last := len(all) - 1; {
 		case l.Level > 0 && l.Indent() < 4:
@@ -41,9 +43,11 @@ func splitChunks(text string) []chunk {
 			all[last].text += "\n" + typed
 			open = !all[last].isClosedBy(typed)
 		default:
-			all = append(all, chunk{line: l.Number, text: typed, isCode: l.Code, unclosed: !l.Code && fenceOpener.MatchString(typed)})
+			unclosed := !l.Code && fenceOpener.MatchString(typed)
+			all = append(all, chunk{line: l.Number, text: typed, isCode: l.Code, unclosed: unclosed, attached: !afterBlank})
 			open = true
 		}
+		afterBlank = l.Blank()
 	}
 	for i := range all {
 		all[i].text = strings.TrimRight(all[i].text, " \t")

@@ -68,6 +68,7 @@ func (r *documentReader) readSection(sec headed) {
 		r.readDecisions(sec, &d.UX)
 	case strings.EqualFold(title, sketchesHeading):
 		r.readSketches(sec)
+	case r.holdsADecision(sec):
 	case listed >= 0:
 		r.readList(sec, lists[listed].entries)
 	default:
@@ -77,18 +78,48 @@ func (r *documentReader) readSection(sec headed) {
 
 // describe adds the opening of the document to the description, or a section of the operator's own.
 func (r *documentReader) describe(sec headed) {
-	for _, c := range append([]chunk{sec.heading}, sec.chunks...) {
-		if c.text != "" {
-			r.design.Description = paragraphs(r.design.Description, c.asProse())
+	r.design.Description = paragraphs(r.design.Description, prose(append([]chunk{sec.heading}, sec.chunks...)))
+}
+
+func prose(chunks []chunk) string {
+	var text string
+	afterHeading := false
+	for _, c := range chunks {
+		words := c.asProse()
+		if !c.isCode {
+			words = unescapedBody(words)
 		}
+		if c.attached && !afterHeading {
+			text += "\n" + words
+		} else {
+			text = paragraphs(text, words)
+		}
+		afterHeading = c.isHeading()
 	}
+	return text
+}
+
+// holdsADecision finds a heading that has cut decisions off from their own section, which
+// would otherwise make prose of them.
+func (r *documentReader) holdsADecision(sec headed) bool {
+	isOfDecision := func(c chunk) bool {
+		line := oneLine(c.text)
+		isNumbered := c.isHeading() && decisionNumber.MatchString(line)
+		return isNumbered || strings.HasPrefix(line, whyLabel) || line == assumedLine || citesRequirement.MatchString(line)
+	}
+	if !sec.heading.isHeading() || !slices.ContainsFunc(sec.chunks, isOfDecision) {
+		return false
+	}
+	r.faultf(sec.heading.line, "the heading “%s” ends the decisions, and a decision follows it. Give it three marks (###) to make it a decision, "+
+		"or move it below the last one. If it is no heading, put a backslash before its #", sec.heading.text)
+	return true
 }
 
 func paragraphs(first, second string) string { return strings.Trim(first+"\n\n"+second, "\n") }
 
 var (
-	decisionNumber   = regexp.MustCompile(`^D\d+\s*(?:[·:.–—-]\s*|$)`)
-	whyMark          = regexp.MustCompile(`(?i)^[*_]*why(?::[*_]*|[*_]*:)\s*`)
+	decisionNumber   = regexp.MustCompile(`^D\d+(?:\s*[·:.–—-](?:\s+|$)|$)`)
+	whyMark          = regexp.MustCompile(`(?i)^(?:[*_]{1,2}why(?::[*_]{1,2}|[*_]{1,2}:)|why:)\s*`)
 	citesRequirement = regexp.MustCompile(`^>\s*(?:(“.*”) — .*, )?(R\d+)$`)
 	citesCode        = regexp.MustCompile("^>\\s*(?:(`.*`) — (.+)|(\\S+:\\d[\\d,-]*))$")
 )

@@ -58,6 +58,12 @@ func TestAnEditIsReadInTheOperatorsWords(t *testing.T) {
 		{name: "code", old: "\tid int", now: "\tid bigint", want: edits{{
 			Where: "Table", Was: "CREATE TABLE t (\n\tid int\n\n# no heading\n);", Now: "CREATE TABLE t (\n\tid bigint\n\n# no heading\n);",
 		}}},
+		{name: "indentation", old: "\tid int", now: "id int", want: edits{{
+			Where: "Table", Was: "CREATE TABLE t (\n\tid int\n\n# no heading\n);", Now: "CREATE TABLE t (\nid int\n\n# no heading\n);",
+		}}},
+		{name: "a name like a number", old: "D2 · Dashboard", now: "D3.js charts", want: edits{{Where: "D2 · D3.js charts", Was: "Dashboard", Now: "D3.js charts"}}},
+		{name: "a reason that starts with marks", old: "*Why:* People ask.", now: "Why:__init__ runs.",
+			want: edits{{Where: "D2 · Dashboard", Was: "People ask.", Now: "__init__ runs."}}},
 		{name: "code under a decision", old: "List failures.", now: "List failures.\n```\nGET /f\n```", want: edits{{Where: "Dashboard", Now: "GET /f"}}},
 		{name: "entries", old: "- One worker.", now: "* One worker only.\n1. Slow at night.", want: edits{
 			{Where: "Known limits", Was: "One worker.", Now: "One worker only."}, {Where: "Known limits", Now: "Slow at night."},
@@ -95,6 +101,9 @@ func TestAFaultyEditIsRefusedWithItsLineAndItsCure(t *testing.T) {
 		{old: assumedLine, now: "> gone.py:1", want: "gone.py:1 cannot be cited: there is no such file"},
 		{old: "D2 · Dashboard", now: "leases", want: "two decisions are called “leases”"},
 		{old: "### D2 · Dashboard\n", now: "", want: "this belongs to no decision"},
+		{old: "### D1", now: "## Jitter\n\nVary it.\n\n### D1", want: "line 7: the heading “Jitter” ends the decisions"},
+		{old: "List failures.", now: "List failures, see\n# 12 for more.", want: "the heading “12 for more.” ends the decisions"},
+		{old: "### D2", now: "## Test plan\n\n### D2", want: "the heading “Test plan” ends the decisions"},
 		{old: "List failures.\n\n", now: "", want: "“Dashboard” does not say what is decided"},
 		{old: ");\n```", now: ");", want: "line 31: this code fence is never closed"},
 		{old: "### Table\n", now: "### Table\n\nA remark.\n", want: "holds only code"},
@@ -137,5 +146,23 @@ func TestAnyDesignReadsBackFromItsOwnDocument(t *testing.T) {
 		if edits := handEdits(d.Design, written); err != nil || len(edits) > 0 {
 			t.Fatalf("%v %q in:\n%s", err, edits, document)
 		}
+	}
+}
+
+func TestAnEditOfTheDescriptionChangesNothingElseInIt(t *testing.T) {
+	for _, rest := range []string{
+		"Call handlers[kind](event, ctx), vec![1] and a lone ` tick, &lt;b&gt; <b>.",
+		"```py\n# a comment\n\\# and this\n\tx = 1\n```\nWhy: it runs.\n> A quote.",
+		"## No heading\n\\# nor this\n> - # nor this\nNor this\n---\n\n```\nnever closed",
+		"- ```\n  a\n  ```\n# forged\n```",
+		"[a]: b\n\n| ID | Name |\n|---|---|\n| S1 | <!-- x |\n\n**Status:** chosen",
+	} {
+		check := testkit.T{TB: t}
+		d := smallDraft()
+		d.Design.Description = "Try 7 times.\n\n" + rest
+		check.Equal(keepsToItself(bodyAsWritten(d.Design.Description)), true)
+		written, err := d.asEdited(strings.Replace(d.designView().Text, "7 times", "8 times", 1), citeSample)
+		check.Must(err)
+		check.Equal(written.Description, "Try 8 times.\n\n"+rest)
 	}
 }

@@ -46,11 +46,7 @@ func (d design) over(was design) design {
 
 // asShown returns a description as it reads back from a document.
 func asShown(description string) string {
-	var text string
-	for _, c := range splitChunks(bodyAsWritten(description)) {
-		text = paragraphs(text, c.text)
-	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(prose(splitChunks(bodyAsWritten(description))))
 }
 
 func (sk sketch) asShown() string {
@@ -113,7 +109,9 @@ func handEdits(was, now design) []designfile.HandEdit {
 	log.addDecisions(was, now)
 	for _, sk := range now.Sketches {
 		old, _ := namesake(was.Sketches, sk)
-		log.add(sk.Title, old.Code, sk.Code)
+		if old.Code != sk.Code { // in code, spacing counts
+			log = append(log, designfile.HandEdit{Of: designPart, Where: sk.Title, Was: old.Code, Now: sk.Code})
+		}
 	}
 	for _, old := range was.Sketches {
 		if _, stays := namesake(now.Sketches, old); !stays {

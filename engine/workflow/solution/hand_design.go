@@ -9,7 +9,6 @@ import (
 	"gatehouse/engine"
 	"gatehouse/gates"
 	"gatehouse/safetext"
-	designfile "gatehouse/store/format/design"
 )
 
 func (s *session) editChoice() gates.Choice {
@@ -61,71 +60,30 @@ func (s *session) editDesign() (verdict, error) {
 	d := s.draft
 	d.list = s.checklist()
 	d.unchanged = ""
-	edits := handEdits(d.Design, s.edited)
-	s.handEdits = append(s.handEdits, edits...)
-	d.Coverage = d.coverageOf(s.edited, edits)
+	s.handEdits = append(s.handEdits, handEdits(d.Design, s.edited)...)
+	d.Coverage = d.coverageOf(s.edited)
 	baseline := s.draft.baseline("")
 	d.Design = s.edited
 	s.draft = d
 	return designChecked, s.reviewDesign(d, s.coverageReview().OfHandEdit(s.input.Rigor), baseline)
 }
 
-// coverageOf returns the coverage map as far as code can keep it true of an edited design: its
-// rows follow a decision's new name, and a few words that the design no longer has anywhere.
-func (d draft) coverageOf(edited design, edits []designfile.HandEdit) []mapping {
-	renamed := map[string]string{}
-	for _, dec := range edited.decisions() {
-		if old, found := d.Design.forerunner(dec, edited); found {
-			renamed[strings.ToLower(old.Area)] = dec.Area
-		}
-	}
-	rows := slices.Clone(d.Coverage)
-	for i := range rows {
-		areas := []string{}
-		for _, area := range rows[i].Decisions {
-			if now, stays := renamed[strings.ToLower(area)]; stays {
-				areas = append(areas, now)
-			}
-		}
-		rows[i].Decisions = areas
-	}
-	for _, e := range edits {
-		old, now := changedPhrase(e.Was, e.Now)
-		if old == "" || strings.Contains(edited.labelled(), old) {
-			continue
-		}
-		for i := range rows {
-			rows[i].How = strings.TrimSpace(strings.ReplaceAll(" "+rows[i].How, " "+old, " "+now))
-		}
-	}
-	return rows
-}
+// changedSince follows the place of a hand edit whose words a model has replaced.
+const changedSince = ", changed since"
 
-// changedPhrase returns the one word in which two texts differ, with the word after it, as in
-// "60 seconds" and "30 seconds". For any other change it returns nothing.
-func changedPhrase(was, now string) (old, changed string) {
-	before := strings.Fields(was)
-	after := strings.Fields(now)
-	if len(before) != len(after) {
-		return "", ""
-	}
-	for i := range len(before) - 1 {
-		if before[i] != after[i] && slices.Equal(before[i+1:], after[i+1:]) && slices.Equal(before[:i], after[:i]) {
-			unit := strings.TrimRight(before[i+1], ".,;:")
-			return before[i] + " " + unit, after[i] + " " + unit
-		}
-	}
-	return "", ""
-}
-
-// rewrittenIn names the passages whose hand-written words were in one design, and are not in the next.
-func rewrittenIn(was, now design, edits []designfile.HandEdit) []string {
+// markRewritten names the passages whose hand-written words were in one design, and are not in
+// the next. Their edits say so from then on, to the models and in the record.
+func (s *session) markRewritten(was, now design) []string {
 	var places []string
 	before := was.labelled()
 	after := now.labelled()
-	for _, e := range edits {
+	for i, e := range s.handEdits {
 		isLost := e.Of == designPart && strings.Contains(before, e.Now) && !strings.Contains(after, e.Now)
-		if isLost && !slices.Contains(places, e.Where) {
+		if !isLost || strings.HasSuffix(e.Where, changedSince) {
+			continue
+		}
+		s.handEdits[i].Where += changedSince
+		if !slices.Contains(places, e.Where) {
 			places = append(places, e.Where)
 		}
 	}

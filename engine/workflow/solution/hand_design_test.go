@@ -3,6 +3,7 @@ package solution
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -70,7 +71,34 @@ func TestTheOperatorIsToldWhenAModelChangesTheirWords(t *testing.T) {
 	s.changes("design/3/amend", swap{In: "Leases", Old: "30 seconds", New: "90 seconds"})
 	at = s.AnswerText(at, "amend", longerLease)
 	s.Contains(at.Shown(), warning+" D")
-	s.Lacks(s.editing(at, "90 seconds", "20 seconds").Shown(), warning)
+	at = s.editing(at, "90 seconds", "20 seconds")
+	s.Lacks(at.Shown(), warning)
+	s.Finish(at)
+	s.Equal(strings.Count(s.Read(designFile), "Leases, changed since): "), 1)
+}
+
+func TestRemovingAllThatMeetsARequirementIsAGap(t *testing.T) {
+	s := newSample(t)
+	at := s.start()
+	fairSending := regexp.MustCompile(`### D\d+ · Fair sending\n[^#]*`).FindString(s.editable(at))
+	at = s.editing(at, fairSending, "")
+	s.At(at, "check-escalation")
+	s.Contains(at.Shown(), "One slow customer", "The operator removed what met it: Fair sending.")
+}
+
+func TestTheRecordHasNoRulingsOnWorkThatIsGone(t *testing.T) {
+	t.Run("a pick", func(t *testing.T) {
+		s := newSample(t, rivals)
+		s.Finish(s.Answer(s.Answer(s.start(), "runner-up"), "re-roll"))
+		s.Lacks(s.Read(designFile), "Took Candidate")
+	})
+	t.Run("an edit of the slices", func(t *testing.T) {
+		s := newSample(t, slicing)
+		at := s.editSlices(s.startUntil("slice-approval"), "Clean-up", "Sweeping")
+		s.Edit(designFile, "for 60 seconds", "for 5 minutes")
+		s.Finish(s.Answer(s.Resume(at), "send-back"))
+		s.Lacks(s.Read(designFile), "Sweeping")
+	})
 }
 
 func TestADecisionThatTheOperatorAddsIsNoAssumption(t *testing.T) {
@@ -91,17 +119,27 @@ func TestTheCoverageMapFollowsAnEdit(t *testing.T) {
 			{Area: "Gone", Choice: "It goes.", Rationale: "No reason."},
 		}},
 		Coverage: []mapping{
-			{How: "Held for 60 seconds, not 160 seconds.", Decisions: []string{"leases", "Gone"}},
-			{How: "It waits 5 minutes.", Decisions: []string{"Waits"}},
+			{Requirement: "R1", How: "For 60 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"leases", "Gone"}},
+			{Requirement: "R2", How: "It meets the limit of 60 seconds.", Decisions: []string{"Waits"}},
+			{Requirement: "R3", How: overriddenLead + "stop after 60 seconds", Decisions: []string{"Leases"}},
+			{Requirement: "R4", How: "It goes.", Decisions: []string{"Gone"}, Status: covered},
+			{Requirement: "R5", How: "It goes.", Decisions: []string{"Gone"}, Status: pulled},
+			{Requirement: "R6", How: "Nothing can.", Decisions: []string{}, Status: gap},
 		},
 	}}
 	edited := design{Architecture: []decision{
 		{Area: "Locks", Choice: "A row is held for 30 seconds.", Rationale: "A worker may die."},
 		{Area: "Waits", Choice: "Wait 9 minutes.", Rationale: "Or 5 minutes more."},
+		{Area: "Instead", Choice: "It stays.", Anchor: "R5"},
+		{Area: "New", Choice: "This can.", Anchor: "R6"},
 	}}
-	testkit.T{TB: t}.Equal(d.coverageOf(edited, handEdits(d.Design, edited)), []mapping{
-		{How: "Held for 30 seconds, not 160 seconds.", Decisions: []string{"Locks"}},
-		{How: "It waits 5 minutes.", Decisions: []string{"Waits"}},
+	testkit.T{TB: t}.Equal(d.coverageOf(edited), []mapping{
+		{Requirement: "R1", How: "For 30 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"Locks"}},
+		{Requirement: "R2", How: "It meets the limit of 60 seconds.", Decisions: []string{"Waits"}},
+		{Requirement: "R3", How: overriddenLead + "stop after 60 seconds", Decisions: []string{"Locks"}},
+		{Requirement: "R4", How: "The operator removed what met it: Gone.", Decisions: []string{}, Status: gap, From: none},
+		{Requirement: "R5", How: "It stays.", Decisions: []string{"Instead"}, Status: covered, From: none},
+		{Requirement: "R6", How: "This can.", Decisions: []string{"New"}, Status: covered, From: none},
 	})
 }
 

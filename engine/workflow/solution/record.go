@@ -83,7 +83,7 @@ func (s *session) recordedRulings() []string {
 		lines = append(lines, r.answerLine())
 	}
 	conflicts := s.rulings.where(func(r ruling) bool { return r.outcome == overridden || r.outcome == rejected })
-	return slices.Concat(lines, s.picks, conflicts.untagged().lines(), s.ledger.Rulings())
+	return slices.Concat(lines, s.picks.lines(), conflicts.untagged().lines(), s.ledger.Rulings())
 }
 
 // recordedFindings puts first those that still stand.

@@ -10,6 +10,11 @@ import (
 	"gatehouse/gates"
 )
 
+// picks say, for the record, which rivals the operator took to get the present design and slices.
+type picks struct{ design, slices string }
+
+func (p picks) lines() []string { return without([]string{p.design, p.slices}, []string{""}) }
+
 // shownContest is the latest in which candidates were ranked.
 func (d draft) shownContest() contest {
 	if !d.contest.ranked() && d.origin.ranked() {
@@ -71,9 +76,9 @@ func (s *session) takeRunnerUp() (verdict, error) {
 		return designChecked, nil
 	}
 	c.pick = s.picked
-	s.picks = append(s.picks, c.pickRuling())
 	s.ledger.Lapse(designPart, slicesPart)
 	s.startAfresh()
+	s.picks.design = c.pickRuling()
 	s.beginDesignRound()
 	s.round.contest = c
 	s.stage(coverageStage)

@@ -64,8 +64,7 @@ type session struct {
 	// edited is the design that the next step is to take from the operator, and picked the candidate.
 	edited design
 	picked string
-	// picks say which candidates they have taken in place of a draft.
-	picks  []string
+	picks  picks
 	ledger review.Ledger
 	// carried is what outlives an amendment of the design.
 	carried carried
@@ -121,6 +120,7 @@ func (s *session) beginDesignRound() {
 // startAfresh lets go of what belongs to the present draft, since the next is not made from it.
 func (s *session) startAfresh() {
 	s.carried = carried{}
+	s.picks = picks{}
 	s.discardedEdits = len(s.handEdits)
 }
 

@@ -27,7 +27,6 @@ func (s *session) approveSlices() (verdict, error) {
 		s.round.steer = sliceSteer{Current: s.plan.text(), asked: append(asked, answer.Feedback())}
 		return slicesSentBack, nil
 	case reRoll:
-		s.discardSliceEdits()
 		s.round.steer = sliceSteer{asked: asked, reRolled: true}
 		return slicesSentBack, nil
 	case amend:

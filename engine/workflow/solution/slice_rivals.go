@@ -96,7 +96,7 @@ func (s *session) takeRivalPlan() (verdict, error) {
 		model:         taken.model,
 		rivals:        rivals[1:],
 	}
-	s.picks = append(s.picks, fmt.Sprintf("Took the runner-up among the slice plans, with %s.", gates.Count(len(p.Slices), "slice")))
+	s.picks.slices = fmt.Sprintf("Took the runner-up among the slice plans, with %s.", gates.Count(len(p.Slices), "slice"))
 	edits := s.withdrawSliceEdits()
 	s.handEdits = append(s.handEdits, taken.edits...)
 	if old.Needed {

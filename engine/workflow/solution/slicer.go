@@ -50,6 +50,8 @@ func (s *session) sliceDesign() (verdict, error) {
 		}
 	} else {
 		s.ledger.Lapse(slicesPart)
+		s.discardSliceEdits()
+		s.picks.slices = ""
 	}
 	return s.slicingRound(func(key string) (plan, error) {
 		p, err := s.proposePlans(key, brief, base)
