@@ -33,6 +33,12 @@ func (l *Live) CheckEdit(text string) error {
 	if open == nil || at == nil || at.key != open.key {
 		return nil
 	}
+	if refuse := l.session.RefuseEdit; refuse != nil {
+		choice, _ := open.Gate.Editing()
+		if err := refuse(choice.Text, text); err != nil {
+			return err
+		}
+	}
 	return at.check(text)
 }
 

@@ -20,8 +20,10 @@ type Session struct {
 	// text to another. An error leaves the file as it is, and is the reason that is given.
 	Spare func(path, now, undone string) error
 	// Sift, if it is set, takes the secrets out of an answer before it is journaled. It returns any warning.
-	Sift  func(gates.Gate, gates.Answer) (sifted gates.Answer, warning string)
-	pause atomic.Bool
+	Sift func(gates.Gate, gates.Answer) (sifted gates.Answer, warning string)
+	// RefuseEdit, if it is set, is asked about each edit of a text, before the workflow is.
+	RefuseEdit func(was, text string) error
+	pause      atomic.Bool
 
 	mu      sync.Mutex
 	journal *store.Journal

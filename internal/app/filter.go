@@ -99,20 +99,25 @@ func (s *Session) guard() error {
 	s.supply.models.Keys = slices.Concat(s.supply.models.Keys, view.Keys)
 	s.supply.models.KeepBack = view.KeepBack
 	s.held.Sift = s.sift
+	s.held.RefuseEdit = s.refuseSecrets
 	return nil
 }
 
 // sift blanks what the operator typed at a gate.
 func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, string) {
 	keys := s.supply.models.Keys
-	warning := secret.Warning("your answer", secret.Find(answer.Feedback(), keys))
+	said := answer
+	if isHandEdit(gate, answer) {
+		said.Text = "" // refuseSecrets has seen it
+	}
+	warning := secret.Warning("your answer", secret.Find(said.Feedback(), keys))
 	if warning == "" {
 		return answer, ""
 	}
 	if s.answer != nil { // nobody is there to see a notice
 		s.note = strings.TrimSpace(s.note + " " + warning)
 	}
-	if !takenAsTyped(gate, answer) {
+	if !takenAsTyped(gate, answer) && !isHandEdit(gate, answer) {
 		answer.Text = secret.Blank(answer.Text, keys)
 	}
 	answer.Comments = slices.Clone(answer.Comments)
@@ -127,4 +132,24 @@ func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, stri
 // or a command to run. Blanking would spoil those, so only the requests that quote them are blanked.
 func takenAsTyped(gate gates.Gate, answer gates.Answer) bool {
 	return gate.Kind == "section" && answer.Choice() == "edit" || gate.Kind == "criterion"
+}
+
+func isHandEdit(gate gates.Gate, answer gates.Answer) bool {
+	choice, editable := gate.Editing()
+	return editable && answer.Choice() == choice.ID
+}
+
+// refuseSecrets stands in for blanking in an edit, whose words go into the record exactly as they are.
+func (s *Session) refuseSecrets(was, text string) error {
+	var faults gates.LineFaults
+	for _, found := range secret.Find(text, s.supply.models.Keys) {
+		if !strings.Contains(was, text[found.Start:found.End]) {
+			message := "this looks like a secret (" + found.Kind + "), and would go into the design file. Put a placeholder such as KEY in its place"
+			faults = append(faults, gates.LineFault{Line: found.Line, Message: message})
+		}
+	}
+	if len(faults) > 0 {
+		return faults
+	}
+	return nil
 }
