@@ -25,7 +25,9 @@ func TestAPassageEditedInPlaceSurvivesAKillAndCostsOneCheck(t *testing.T) {
 		w.Equal(w.Model.Count("design/2/"), 0)
 		app.press(enter)
 		w.eventually("the next approval opened", func() bool { return strings.Contains(w.journal(), `"key":"design/2/approval"`) })
-		app.see("Changes", "3~5")
+		app.see("[Changes]")
+		app.press(strings.Repeat(wheelDown, 3))
+		app.see("3~5")
 		app.framed()
 		app.press("q")
 		w.Equal(app.exit(), 3)
@@ -67,6 +69,10 @@ func TestAFaultyEditIsRefusedHeadlessAndComesBackInTheApp(t *testing.T) {
 	w.Equal(refused.Usage.Calls, approval.Usage.Calls)
 	w.Contains(w.answer(approval, "edit", "--text", choice.Text).Message, "nothing to send")
 
+	withSecret := strings.Replace(choice.Text, "Every event", `idempotency_key = "evt_9f8a7b6c5d4e3f21" Every event`, 1)
+	w.Contains(w.answer(approval, "edit", "--text", withSecret).Message, "line 1: this looks like a secret")
+	w.answer(approval, "edit", "--text", faulty)
+
 	app := w.open(usualSize.width, usualSize.height, "resume")
 	app.see("My own opening.", "cannot be sent yet")
 }
@@ -82,5 +88,5 @@ func TestTheRunnerUpIsTakenOnScreen(t *testing.T) {
 	w.eventually("it was checked", func() bool { return w.Model.Count("design/2/coverage/") > 0 })
 	app.press("q")
 	app.exit()
-	w.Contains(string(w.finish(w.run("resume")).Raw), `"user_override_of_rank":true`)
+	w.Contains(string(w.finish(w.run("resume")).Raw), `"user_override_of_rank": true`)
 }

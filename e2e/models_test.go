@@ -46,7 +46,7 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 	w.at(w.drafted("--budget-usd", "0.10", "--price", "small=10,20", "--price", "large=10,20"), "budget")
 	app := w.open(80, 24, "resume")
 	app.gate("The budget is spent")
-	app.see("Budget $0.10", "Candidates")
+	app.see("Budget: $0.10", "Candidates")
 	app.press("1", enter, "0.01", enter)
 	app.see("give one number that is more than")
 	app.press(ctrlU, "$20", enter)

@@ -138,7 +138,7 @@ func TestAnOfferStartsInTheSameWindow(t *testing.T) {
 	app.press("1", enter)
 	app.see("What next?", "2 Work out S1 in detail")
 	app.press("2")
-	app.see("Costs about ", " tokens · $") // at the session's prices, which no config has
+	app.see("Takes about ", " tokens · $") // at the session's prices, which no config has
 	app.press(enter)
 	app.gate("gatehouse  detail")
 	app.press("q")

@@ -11,7 +11,7 @@ func TestSlicesAreEditedInTheTableAndSurviveAKill(t *testing.T) {
 		before := w.Model.Count("")
 
 		app := w.open(size.width, size.height, "resume")
-		app.gate("Slices")
+		app.gate("[Slices]")
 		app.press("e")
 		app.see("Edit the slices", "4 waves")
 		app.press("d", "j", " ")

@@ -72,7 +72,7 @@ func steerTheSlices(app *terminal) {
 	app.see("Retries, in fair turns")
 	app.press("1", enter)
 
-	app.gate("contradicts a locked field")
+	app.gate("contradicts your Guiding Policy")
 	app.press("2", enter)
 }
 
@@ -106,7 +106,7 @@ func approveAsItStands(app *terminal) {
 	app.press("1", enter)
 	app.gate("Approve these slices?")
 	app.press("1", enter)
-	app.gate("contradicts a locked field")
+	app.gate("contradicts your Guiding Policy")
 	app.press("2", enter)
 }
 
@@ -149,7 +149,7 @@ func TestAnOperatorAnswersDismissesAndAmends(t *testing.T) {
 	w.Contains(w.Model.Prompt("/slices/2/amend"), slicesChange, designChange, reason)
 	app.press("1", enter)
 
-	app.gate("contradicts a locked field")
+	app.gate("contradicts your Guiding Policy")
 	app.press("2", enter)
 	app.gate(assumptionsTitle)
 	app.press("1", enter)

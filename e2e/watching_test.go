@@ -29,7 +29,7 @@ func TestWatchingLanesAndReadingBackWhileModelsWork(t *testing.T) {
 		app := w.open(size.width, size.height, "resume")
 		app.see("Every event is stored", "tab answer")
 		app.press("3")
-		app.see("Re-roll", "enter confirm")
+		app.see("› 3 Re-roll")
 		app.press(enter)
 		app.see("✓ Candidate", "read README.md")
 
@@ -37,7 +37,7 @@ func TestWatchingLanesAndReadingBackWhileModelsWork(t *testing.T) {
 		app.see("Let me look.␛[2J", "› read README.md:1-5", "following")
 		app.framed()
 		app.press("l", "g")
-		app.see("Description: ", "more lines")
+		app.see("description: ", "more lines")
 		app.framed()
 		app.press("?")
 		app.see("Each model at work has a lane")

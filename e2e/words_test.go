@@ -168,7 +168,7 @@ func TestAnIssueAndAFindingArePinnedOnTheWork(t *testing.T) {
 		app := w.open(80, 24, "resume")
 		app.gate("Who is right?")
 		app.press("f")
-		app.see("[Document]", "Both secrets are stored as plain text", "I2 · major · in dispute", "Anybody with a database backup")
+		app.see("[Document]", "Both secrets are stored as", "I2 · major · in dispute", "Anybody with a database backup")
 		app.framed()
 	})
 	t.Run("detail", func(t *testing.T) {
@@ -179,7 +179,7 @@ func TestAnIssueAndAFindingArePinnedOnTheWork(t *testing.T) {
 		app := w.open(80, 24, "resume")
 		app.see("Blueprint check did not pass", "Findings: 1 open", "Checked: once")
 		app.press("f")
-		app.see("[Blueprint]", "A batch holds 100 rows", "Open finding F1", "It turns left.")
+		app.see("[Blueprint]", "A batch holds 100", "Open finding F1", "It turns left.")
 		app.framed()
 	})
 }

@@ -37,4 +37,3 @@ func (r Report) Checkers() string {
 	}
 	return strings.Join(groups, " and ")
 }
-
