@@ -147,9 +147,8 @@ func (in *invocation) questioner(ctx context.Context, job, topic string) questio
 // run is Run, with any failure of the terminal that was not the operator's doing.
 func (q questioner) run(ctx context.Context, script func()) (interview.Move, error) {
 	move := q.Run(script)
-	interrupted := ctx.Err() != nil
-	if q.forms == nil || interrupted {
-		return move, nil
+	if q.forms != nil && ctx.Err() == nil {
+		return move, terminalFailed(q.forms.Err())
 	}
-	return move, terminalFailed(q.forms.Err())
+	return move, nil
 }

@@ -136,6 +136,3 @@ func keyBefore(a, b string) bool {
 	}
 	return a < b
 }
-
-// lastOf returns the last n items, or all of them if there are fewer.
-func lastOf[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }

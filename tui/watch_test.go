@@ -136,14 +136,13 @@ func TestTabMovesBetweenTheBoardAndTheLanes(t *testing.T) {
 }
 
 // resumeApp starts the app on a session that has answered an approval, and a small question since.
-func (s *stage) resumeApp(history func() (gates.View, error)) *scriptedRun {
+func (s *stage) resumeApp(history func() (gates.View, error)) {
 	small := question()
 	small.Views = []gates.View{gates.Markdown("question", "Question", "A small matter.")}
 	run := s.startApp()
 	run.answered = []gates.Closed{{Gate: approval()}, {Gate: small}}
 	s.model.(*app).session.History = history
 	run.tell(speaking("a", "Its words."))
-	return run
 }
 
 func TestTheLastDesignAndTheHistoryCanBeReadDuringTheWork(t *testing.T) {

@@ -85,7 +85,7 @@ func (all Findings) Markdown(level int) string {
 		if f.Unconfirmed != "" {
 			items = append(items, "! It cites "+f.Unconfirmed+", which the program could not find.")
 		}
-		p.Items(slices.Concat(items, []string{"Raised by " + f.By + "."}, f.history))
+		p.Items(slices.Compact(slices.Concat(items, []string{"Raised by " + f.By + "."}, f.history)))
 	}
 	return p.String()
 }
