@@ -1,9 +1,13 @@
 package render
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"gatehouse/gates"
+	"gatehouse/internal/testkit"
 )
 
 func TestGraphs(t *testing.T) {
@@ -95,4 +99,16 @@ func TestRailsGiveWayToWords(t *testing.T) {
 		"◆ Z x · after A, B, C, D, E, F, G,",
 		"  H, I",
 	)
+}
+
+func TestASketchIsAsWideAsItsRails(t *testing.T) {
+	plan := gates.Plan{
+		{ID: "S1"}, {ID: "S2", After: []string{"S1"}}, {ID: "S3", After: []string{"S1"}},
+		{ID: "S4", After: []string{"S3"}}, {ID: "S5", After: []string{"S3"}}, {ID: "S6", After: []string{"S1"}},
+		{ID: "S-final", After: []string{"S2", "S4", "S5", "S6"}},
+	}
+	lines, _ := Theme{}.Sketch(plan, "S1", 60)
+	check := testkit.T{TB: t}
+	check.Equal(strings.Count(strings.Join(lines, ""), "●"), len(plan))
+	check.Equal(ansi.StringWidth(lines[0]), 18)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Sketch draws the graph of a plan small, with a line to each node: its rails, its id and, for
-// the first of a wave, the wave's number. at is the line of the node that is selected.
+// the first of a wave, the wave's number. It takes no more of the width than it needs. at is the line of the node that is selected.
 func (t Theme) Sketch(plan gates.Plan, selected string, width int) (lines []string, at int) {
 	type row struct {
 		wave, rails, id string
@@ -36,7 +36,7 @@ func (t Theme) Sketch(plan gates.Plan, selected string, width int) (lines []stri
 			id = t.Accent().Render(id)
 		}
 		line := t.Muted().Render(Fit(next.wave, waveWidth)) + fg(t.accent()).Render(Fit(next.rails, railsWidth)) + id
-		lines = append(lines, Fit(line, width))
+		lines = append(lines, Fit(line, waveWidth+railsWidth+idWidth))
 	}
 	return lines, at
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// The graph has a box of this width beside the table, on a screen at least this wide.
+	// The graph has a box of at least this width beside the table, on a screen at least this wide.
 	graphWidth    = 20
 	graphedWidth  = 70
 	mostSaidLines = 3
@@ -108,10 +108,12 @@ func (b *sheetBench) tableAndGraph(c canvas) []string {
 		return b.tableBox(c)
 	}
 	graph := c
-	graph.width = max(graphWidth, c.width/5)
-	c.width -= graph.width
+	graph.width = c.width * 2 / 5
 	room := graph.inside()
 	lines, at := c.theme.Sketch(plan.Order(), b.selected, room.width)
+	spare := room.width - lipgloss.Width(strings.Join(lines, "\n"))
+	graph.width = max(graph.width-spare, graphWidth)
+	c.width -= graph.width
 	first := firstShown(at, len(lines), room.height)
 	return sideBySide(b.tableBox(c), c.theme.Box(render.Box{
 		Title:  c.theme.Title("Graph, by wave"),
