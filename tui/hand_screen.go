@@ -132,7 +132,8 @@ func (g *gateScreen) takeWhole(from *editor) {
 	}
 }
 
-// updateBench hands a message to the bench, unless it is a key that was typed ahead.
+// updateBench hands a message to the bench, unless it is a key that was typed ahead,
+// or a held Enter that would send.
 func (g *gateScreen) updateBench(msg tea.Msg, c canvas) reaction {
 	switch msg := msg.(type) {
 	case quietMsg, editedMsg, repliedMsg:
@@ -142,7 +143,11 @@ func (g *gateScreen) updateBench(msg tea.Msg, c canvas) reaction {
 		_, cmd := g.hand.bench.update(nil, c)
 		return reaction{cmd: cmd}
 	case tea.KeyPressMsg:
-		g.keyboard.record(msg)
+		held := g.keyboard.record(msg)
+		if held && g.listening() && g.hand.sheet.awaitsSending() {
+			g.benchNotice = "That enter came too soon after the last one. Pause, then press it again."
+			return reaction{}
+		}
 	}
 	if !g.listening() {
 		return reaction{}

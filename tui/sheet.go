@@ -214,6 +214,9 @@ func (b *sheetBench) finish() {
 	b.cover = newPane(unsentSheetViews(b.plan)...)
 }
 
+// awaitsSending reports whether the next Enter would answer the gate.
+func (b *sheetBench) awaitsSending() bool { return b != nil && b.finishing && !b.cover.busy() }
+
 func (b *sheetBench) updateCover(msg tea.Msg, c canvas) (benchMove, tea.Cmd) {
 	press, isKey := msg.(tea.KeyPressMsg)
 	switch {

@@ -172,3 +172,23 @@ func TestTheTableFitsEveryScreenAndKeepsItsCursorInView(t *testing.T) {
 		})
 	}
 }
+
+func TestPromise1_AHeldEnterSendsNoSliceEdit(t *testing.T) {
+	for name, reachLastLook := range map[string]func(s *stage){
+		"doubled in the menu":    func(s *stage) { s.press("enter G enter enter") },
+		"doubled after a search": func(s *stage) { s.press("F / S enter enter") },
+		"repeated by the terminal": func(s *stage) {
+			s.press("F …")
+			s.send(tea.KeyPressMsg{Code: tea.KeyEnter, IsRepeat: true})
+		},
+	} {
+		onStage(t, name, func(s *stage) {
+			r := s.editSlices("M")
+			reachLastLook(s)
+			s.Equal(len(r.answers), 0)
+			s.Contains(s.screen(), "Sending costs", "That enter came too soon")
+			s.press("… enter")
+			s.Equal(len(r.answers), 1)
+		})
+	}
+}
