@@ -2,12 +2,16 @@ package plain_test
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"gatehouse/gates"
 	"gatehouse/internal/sheet"
 	"gatehouse/internal/testkit"
+	"gatehouse/plain"
 )
 
 // CheckEdit objects to one word, as a workflow would to a fault.
@@ -141,10 +145,35 @@ func TestRoundTwoOpensOnItsChangesAndAViewGivesItsPins(t *testing.T) {
 	check.Contains(asked, "F1 · should be mended, on “lasts 60”: It is too long.")
 }
 
+// typeIn gives the input as a person would, once the gate listens, and returns all that was printed.
+func (s *script) typeIn(t *testing.T, input string) string {
+	var out strings.Builder
+	synctest.Test(t, func(*testing.T) {
+		in, keyboard := io.Pipe()
+		go func() {
+			time.Sleep(time.Second)
+			_, _ = io.WriteString(keyboard, input)
+			_ = keyboard.Close()
+		}()
+		prompter := plain.New(in, &out, true, nil)
+		prompter.Run(s.session())
+		prompter.Pick(gates.Gate{}) // it reads to the end of input, which ends the reader
+	})
+	return out.String()
+}
+
 func TestACommentSaysWhichOfTwoEqualPassagesItIsOn(t *testing.T) {
 	s := atDocument()
-	out := s.run("ｃ\n60 seconds\n7\n２\nToo long.\n.\n１\n")
+	out := s.typeIn(t, "ｃ\n60 seconds\n7\n２\nToo long.\n.\n１\n")
 	check := testkit.T{TB: t}
 	check.Contains(out, "2 passages say that.")
 	check.Equal(s.answers[0].Comments[0].Nth, 2)
+}
+
+func TestAPipedScriptIsNotAskedWhichPassage(t *testing.T) {
+	s := atDocument()
+	out := s.run("c\n60 seconds\nWhy?\n.\napprove\n")
+	check := testkit.T{TB: t}
+	check.Lacks(out, "passages say that")
+	check.Equal(s.answers[0].Comments, []gates.Comment{{View: "design", Quote: "60 seconds", Text: "Why?"}})
 }

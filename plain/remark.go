@@ -83,10 +83,11 @@ func (d *dialog) passage() (gates.Comment, bool) {
 }
 
 // whichMention asks which passage a placed comment is about, if several have its words. It
-// returns the comment without its text.
+// returns the comment without its text. A piped script cannot know that the question will come, and
+// would lose its next lines to it, so its comment is about them all.
 func (d *dialog) whichMention(c gates.Comment) (gates.Comment, bool) {
 	view := d.Gate.Views[slices.IndexFunc(d.Gate.Views, func(v gates.View) bool { return v.ID == c.View })]
-	for count := view.Mentions(c.Quote); c.Quote != "" && count > 1; {
+	for count := view.Mentions(c.Quote); d.typed && c.Quote != "" && count > 1; {
 		reply, ok := d.read(fmt.Sprintf("%d passages say that. Which, from 1 to %d, or nothing for all> ", count, count))
 		if !ok {
 			return gates.Comment{}, false
