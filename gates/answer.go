@@ -148,13 +148,6 @@ type Unsent struct {
 	Sheet *SheetWork `json:"sheet,omitempty"`
 }
 
-// A Passage is words that are to take the place of the bytes from Start up to End.
-type Passage struct {
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-	Text  string `json:"text"`
-}
-
 // Empty reports whether there is nothing to keep.
 func (u Unsent) Empty() bool {
 	said := u.Text != "" || len(u.Comments) > 0 || u.Draft != nil || len(u.Ticked) > 0

@@ -151,7 +151,7 @@ func (e editing) openEditor() {
 	case strings.TrimSpace(text) == "":
 		e.say("The file came back empty, so nothing was changed.")
 	default:
-		e.work.set(safetext.Clean(text))
+		e.work.set(safetext.Visible(text))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"gatehouse/gates"
+	"gatehouse/internal/texteditor"
 	"gatehouse/render"
 )
 
@@ -176,33 +177,20 @@ func (c *documentCopy) retype(number string, adds bool) bool {
 	return c.finishPassage()
 }
 
-// finishPassage reads the text of kept.Passage, and puts it in. An empty place is one to add at.
+// finishPassage reads the text of kept.Passage, and puts it in.
 func (c *documentCopy) finishPassage() bool {
 	p := c.kept.Passage
 	if !c.dialog.text("Type the new passage, in markdown.", &p.Text) {
 		return false
 	}
 	c.kept.Passage = nil
-	text := c.text()
-	end := min(max(p.End, 0), len(text))
-	before := text[:min(max(p.Start, 0), end)]
-	after := text[end:]
-	switch adds := p.Start == p.End; {
-	case strings.TrimSpace(p.Text) != "" && adds:
-		c.set(before + "\n\n" + p.Text + after)
-	case strings.TrimSpace(p.Text) != "":
-		c.set(before + p.Text + after)
-	case adds:
-		c.set(text)
-	default: // the passage goes, and so does the gap after it
-		c.set(before + strings.TrimLeft(after, "\n"))
-	}
+	c.set(p.Apply(c.text()))
 	return true
 }
 
 func (c *documentCopy) set(text string) {
 	was := c.text()
-	if sameText(text, was) || strings.TrimSpace(text) == "" {
+	if texteditor.Same(text, was) || strings.TrimSpace(text) == "" {
 		c.save()
 		c.say("That changes nothing.")
 		return
@@ -213,11 +201,9 @@ func (c *documentCopy) set(text string) {
 	c.sayAnyFault()
 }
 
-func sameText(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
-
 func (c *documentCopy) keep(text string) {
 	c.kept.Edit = text
-	if sameText(text, c.original) {
+	if texteditor.Same(text, c.original) {
 		c.kept.Edit = ""
 	}
 	c.save()

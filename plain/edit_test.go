@@ -177,3 +177,11 @@ func TestAPipedScriptIsNotAskedWhichPassage(t *testing.T) {
 	check.Lacks(out, "passages say that")
 	check.Equal(s.answers[0].Comments, []gates.Comment{{View: "design", Quote: "60 seconds", Text: "Why?"}})
 }
+
+func TestTheEditorChangesOnlyWhatTheOperatorDid(t *testing.T) {
+	const text = "Split on `&#10;`,\tin 60 seconds."
+	t.Setenv("VISUAL", `f() { sed s/60/30/ "$1" >"$1.new" && mv "$1.new" "$1"; }; f`)
+	s := at(editable(gates.Markdown("design", "Design", text), text))
+	s.run("2\neditor\n")
+	testkit.T{TB: t}.Equal(s.unsent.Edit, strings.Replace(text, "60", "30", 1))
+}

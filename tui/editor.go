@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
@@ -32,7 +33,7 @@ type editor struct {
 }
 
 func (e *editor) set(text string) {
-	e.text = safetext.Clean(text)
+	e.text = safetext.Visible(text)
 	e.area = nil
 }
 
@@ -43,21 +44,20 @@ func (e *editor) update(msg tea.Msg) {
 	if e.area == nil {
 		return
 	}
-	before := e.area.Value()
+	before := e.shown()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		e.pass(msg)
 	case tea.PasteMsg:
-		e.pass(tea.PasteMsg{Content: safetext.Clean(msg.Content)})
+		e.pass(tea.PasteMsg{Content: safetext.Visible(msg.Content)})
 	case clickMsg:
 		if msg.part == editorLine {
 			e.area.BeginSelection(msg.column, msg.index)
 			e.area.EndSelection()
 		}
 	}
-	// The area has spaces for tabs, which a text that is only looked at must not get.
-	if after := e.area.Value(); after != before {
-		e.text = after
+	if after := e.shown(); after.text != before.text {
+		e.text = changeBetween(before, after).applyTo(e.text)
 	}
 }
 
@@ -111,6 +111,76 @@ func newTextArea(text string) *textarea.Model {
 	area.KeyMap.Paste.SetEnabled(false)
 	area.SetVirtualCursor(false)
 	area.Focus()
-	area.SetValue(text)
+	area.SetValue(asShown(text))
 	return &area
+}
+
+// tabAsShown is what the area makes of a tab.
+const tabAsShown = "    "
+
+// The area cannot hold every character. So the editor keeps the text itself, and takes from the
+// area only what each key has changed.
+var standIns = strings.NewReplacer("\t", tabAsShown, "\uFFFD", "⍰")
+
+// asShown returns a text as the area holds it.
+func asShown(text string) string { return standIns.Replace(text) }
+
+// A showing is the area's text at one moment, with the number of runes before its caret.
+type showing struct {
+	text  string
+	caret int
+}
+
+func (e *editor) shown() showing {
+	s := showing{text: e.area.Value(), caret: e.area.Column()}
+	for _, line := range strings.Split(s.text, "\n")[:e.area.Line()] {
+		s.caret += utf8.RuneCountInString(line) + len("\n")
+	}
+	return s
+}
+
+// An areaChange puts words in place of the area's runes from start up to end.
+type areaChange struct {
+	start, end int
+	words      string
+}
+
+// changeBetween starts a change no later than the caret, which alone tells a space from the tab beside it.
+func changeBetween(before, after showing) areaChange {
+	was := []rune(before.text)
+	now := []rune(after.text)
+	start := 0
+	for start < min(before.caret, after.caret) && was[start] == now[start] {
+		start++
+	}
+	for min(len(was), len(now)) > start && was[len(was)-1] == now[len(now)-1] {
+		was = was[:len(was)-1]
+		now = now[:len(now)-1]
+	}
+	return areaChange{start: start, end: len(was), words: string(now[start:])}
+}
+
+// applyTo makes the change in the text that the area stands for.
+func (c areaChange) applyTo(text string) string {
+	above, _ := cutAsShown(text, c.start)
+	_, below := cutAsShown(text, c.end)
+	return above + c.words + below
+}
+
+// cutAsShown parts a text after so many of the area's runes. A tab that is cut in two becomes its spaces.
+func cutAsShown(text string, runes int) (above, below string) {
+	for at, r := range text {
+		if runes == 0 {
+			return text[:at], text[at:]
+		}
+		if r != '\t' {
+			runes--
+			continue
+		}
+		if runes < len(tabAsShown) {
+			return text[:at] + tabAsShown[:runes], tabAsShown[runes:] + text[at+1:]
+		}
+		runes -= len(tabAsShown)
+	}
+	return text, ""
 }

@@ -2,9 +2,9 @@ package tui
 
 import (
 	"cmp"
-	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/texteditor"
 )
 
 // A hand holds the operator's own edit of a view, until it is sent as the gate's Editing choice.
@@ -38,15 +38,13 @@ func newHand(o gates.Opened) *hand {
 }
 
 // changed reports whether there is anything to send.
-func (h *hand) changed() bool { return h != nil && !sameText(h.text, h.choice.Text) }
+func (h *hand) changed() bool { return h != nil && !texteditor.Same(h.text, h.choice.Text) }
 
 func (h *hand) busy() bool { return h != nil && h.bench != nil }
 
-func sameText(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
-
 // set makes a new version of the working copy.
 func (h *hand) set(text string) {
-	if sameText(text, h.text) {
+	if texteditor.Same(text, h.text) {
 		return
 	}
 	h.undone = append(h.undone, h.text)

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -11,9 +10,6 @@ import (
 	"gatehouse/gates"
 	"gatehouse/render"
 )
-
-// tabAsTyped is what a text field makes of a tab.
-const tabAsTyped = "    "
 
 // A passageBench edits one block of a document where it stands, between its neighbours.
 type passageBench struct {
@@ -41,49 +37,20 @@ func openPassage(document string, doc *document, env []string) *passageBench {
 }
 
 func resumePassage(document string, p gates.Passage, env []string) *passageBench {
-	end := clamp(p.End, 0, len(document))
-	b := &passageBench{document: document, start: clamp(p.Start, 0, end), end: end, offset: scrollLines, env: env}
+	p = p.Within(document)
+	b := &passageBench{document: document, start: p.Start, end: p.End, offset: scrollLines, env: env}
 	b.editor.set(p.Text)
 	return b
 }
 
-func (b *passageBench) original() string { return b.document[b.start:b.end] }
-
-func (b *passageBench) text() string {
-	typed := strings.Trim(withTabsOf(b.original(), b.editor.text), "\n")
-	before := b.document[:b.start]
-	after := b.document[b.end:]
-	if b.editor.blank() { // the passage goes, and so does the gap after it
-		return before + strings.TrimLeft(after, "\n")
-	}
-	return before + typed + after
+func (b *passageBench) passage() gates.Passage {
+	return gates.Passage{Start: b.start, End: b.end, Text: b.editor.text}
 }
 
-// withTabsOf gives back the tabs that the text field has made spaces of. A line that is
-// otherwise unchanged gets all of its own, and any other those that indent it.
-func withTabsOf(original, typed string) string {
-	if !strings.Contains(original, "\t") {
-		return typed
-	}
-	known := map[string]string{}
-	for line := range strings.SplitSeq(original, "\n") {
-		known[strings.ReplaceAll(line, "\t", tabAsTyped)] = line
-	}
-	indentsByTab := strings.Contains(original, "\n\t")
-	lines := strings.Split(typed, "\n")
-	for i, line := range lines {
-		words := strings.TrimLeft(line, " ")
-		if same, unchanged := known[line]; unchanged {
-			lines[i] = same
-		} else if indentsByTab {
-			lines[i] = strings.ReplaceAll(strings.TrimSuffix(line, words), tabAsTyped, "\t") + words
-		}
-	}
-	return strings.Join(lines, "\n")
-}
+func (b *passageBench) text() string { return b.passage().Apply(b.document) }
 
 func (b *passageBench) addTo(u gates.Unsent) gates.Unsent {
-	u.Passage = &gates.Passage{Start: b.start, End: b.end, Text: b.editor.text}
+	u.Passage = new(b.passage())
 	return u
 }
 

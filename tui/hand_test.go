@@ -4,8 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"gatehouse/gates"
-	"gatehouse/internal/testkit"
 )
 
 const editableText = "First passage.\n\nWait 60\n\n- one\n- two"
@@ -85,10 +86,53 @@ func TestEditingFromAnotherViewLeadsToTheDesign(t *testing.T) {
 	})
 }
 
-func TestATextFieldCostsCodeNoneOfItsTabs(t *testing.T) {
-	const original = "```go\n\ta\t// one\n\t\tb := 60\n```"
-	typed := strings.NewReplacer("\t", tabAsTyped, "60", "30").Replace(original)
-	check := testkit.T{TB: t}
-	check.Equal(withTabsOf(original, typed), strings.Replace(original, "60", "30", 1))
-	check.Equal(withTabsOf("    spaces", "    more spaces"), "    more spaces")
+// editableWith is editable with another design.
+func editableWith(text string) gates.Gate {
+	g := editable()
+	g.Views[0].Text = text
+	g.Choices[2].Text = text
+	return g
+}
+
+func TestAnEditInPlaceChangesOnlyWhatWasTouched(t *testing.T) {
+	for name, c := range map[string]struct{ text, keys, want string }{
+		"the last item goes":     {text: "- one\n- two\n\nMore.", keys: "down e ctrl+u", want: "- one\n\nMore."},
+		"an entity is looked at": {text: "Split on `&#10;`.", keys: "e"},
+		"an entity":              {text: "Split on `&#10;`.", keys: "e !", want: "Split on `&#10;`.!"},
+		"odd characters":         {text: "a\uFFFDb\tc", keys: "e ! ctrl+a ?", want: "?a\uFFFDb\tc!"},
+		"one of them goes":       {text: "a\uFFFDb\uFFFD", keys: "e backspace", want: "a\uFFFDb"},
+		"code under a tab":       {text: "x\n\n\tcode 60", keys: "down e !", want: "x\n\n\tcode 60!"},
+		"tabs beside spaces":     {text: "```\n\ta\n    a\t1\n```", keys: "e up right right right right right right right 2", want: "```\n\ta\n    a\t12\n```"},
+		"a space before a tab":   {text: "a \tb", keys: "e ctrl+a right right backspace", want: "a\tb"},
+		"a part of a tab":        {text: "a\tb", keys: "e left backspace", want: "a   b"},
+	} {
+		onStage(t, name, func(s *stage) {
+			run := s.openGate(gates.Opened{Gate: editableWith(c.text)})
+			s.screen()
+			for name := range strings.FieldsSeq(c.keys) {
+				if name == "ctrl+a" {
+					s.send(tea.KeyPressMsg{Code: 'a', Mod: tea.ModCtrl})
+				} else {
+					s.press(name)
+				}
+			}
+			s.press("esc …")
+			s.Equal(run.unsent.Edit, c.want)
+		})
+	}
+}
+
+func TestAPassageThatWasHalfAddedInLinesIsAddedInTheApp(t *testing.T) {
+	end := len("First passage.")
+	for typed, want := range map[string]string{
+		"New.": "First passage.\n\nNew.\n\nWait 60\n\n- one\n- two",
+		"":     "",
+	} {
+		onStage(t, typed, func(s *stage) {
+			half := gates.Unsent{Passage: &gates.Passage{Start: end, End: end, Text: typed}}
+			run := s.openGate(gates.Opened{Gate: editable(), Unsent: half})
+			s.press("enter …")
+			s.Equal(run.unsent, gates.Unsent{Edit: want})
+		})
+	}
 }

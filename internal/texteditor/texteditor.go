@@ -53,3 +53,6 @@ func ReadDraft(path string) (string, error) {
 func AsDraft(text string) string {
 	return strings.TrimRight(strings.TrimPrefix(text, "\uFEFF"), "\r\n")
 }
+
+// Same reports whether two texts differ in no more than the white space around them, which is no edit.
+func Same(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
