@@ -47,6 +47,9 @@ func (h *hand) set(text string) {
 	if texteditor.Same(text, h.text) {
 		return
 	}
+	if texteditor.Same(text, h.choice.Text) {
+		text = h.choice.Text // the screen then shows the gate's own text, and passages are placed in that
+	}
 	h.undone = append(h.undone, h.text)
 	h.redone = nil
 	h.text = text

@@ -136,3 +136,11 @@ func TestAPassageThatWasHalfAddedInLinesIsAddedInTheApp(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditThatLeavesOnlyOuterSpaceMovesNoPassage(t *testing.T) {
+	alone(t, func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: editableWith("a\n\nWait 60")})
+		s.press("e left space right x enter e backspace enter down e ! enter …")
+		s.Equal(run.unsent.Edit, "a\n\nWait 60!")
+	})
+}
