@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"os"
 	"strings"
 
@@ -162,7 +163,6 @@ func (e editing) throughEditor(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(path)
 	cmd := texteditor.Command(path)
 	cmd.Env = append(os.Environ(), e.session.Env...)
 	cmd.Stdout = e.out
@@ -170,15 +170,21 @@ func (e editing) throughEditor(text string) (string, error) {
 	if e.terminal != nil {
 		cmd.Stdin = e.terminal
 	}
-	if err := cmd.Run(); err != nil {
-		return "", err
-	}
+	exit := cmd.Run()
 	edited, err := texteditor.ReadDraft(path)
-	if err != nil || edited != texteditor.AsDraft(text) || !e.typed {
-		return edited, err
+	if exit == nil && err == nil && edited == texteditor.AsDraft(text) && e.typed {
+		e.read("Nothing has changed in " + path + ". If your editor still has it open, save it. Then press Enter> ")
+		edited, err = texteditor.ReadDraft(path)
 	}
-	e.read("Nothing has changed in " + path + ". If your editor still has it open, save it. Then press Enter> ")
-	return texteditor.ReadDraft(path)
+	if err != nil {
+		return "", cmp.Or(exit, err) // the file stays, for whatever is in it
+	}
+	_ = os.Remove(path) // it is in the temporary folder
+	if exit != nil && texteditor.Saved(text, edited) {
+		e.say("The editor failed (%v), but what you saved is taken.", exit)
+		return edited, nil
+	}
+	return edited, exit
 }
 
 // consequence says what follows a choice, and what that costs.

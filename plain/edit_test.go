@@ -185,3 +185,17 @@ func TestTheEditorChangesOnlyWhatTheOperatorDid(t *testing.T) {
 	s.run("2\neditor\n")
 	testkit.T{TB: t}.Equal(s.unsent.Edit, strings.Replace(text, "60", "30", 1))
 }
+
+func TestAnEditorThatFails(t *testing.T) {
+	for script, c := range map[string]struct{ says, edit string }{
+		`echo Mine. >"$1"`: {says: "but what you saved is taken", edit: "Mine."},
+		`: >"$1"`:          {says: "so the text is as it was"},
+		`:`:                {says: "so the text is as it was"},
+	} {
+		t.Setenv("VISUAL", "f() { "+script+"; exit 1; }; f")
+		s := atDocument()
+		check := testkit.T{TB: t}
+		check.Contains(s.run("2\neditor\n"), "The editor failed (exit status 1)", c.says)
+		check.Equal(s.unsent.Edit, c.edit)
+	}
+}

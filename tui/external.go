@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -20,7 +21,8 @@ const (
 type editedMsg struct {
 	editor *editor
 	text   string
-	err    error
+	// err is why there is no text, and exit is how an editor failed after it had saved one.
+	err, exit error
 	// kept is the path of the file, if the editor may still have it open.
 	kept string
 	// late is true if the text was saved after the editor returned. was is what the file held until then.
@@ -43,12 +45,18 @@ func (e *editor) external(env []string) tea.Cmd {
 func (e *editor) collect(path string) tea.ExecCallback {
 	sent := texteditor.AsDraft(e.text)
 	started := time.Now()
-	return func(err error) tea.Msg {
-		msg := editedMsg{editor: e, err: err}
-		if err == nil {
-			msg.text, msg.err = texteditor.ReadDraft(path)
-		}
-		if msg.err == nil && msg.text == sent && time.Since(started) < atOnceTime {
+	return func(exit error) tea.Msg {
+		text, err := texteditor.ReadDraft(path)
+		msg := editedMsg{editor: e, text: text}
+		switch {
+		case err != nil: // the file stays, for whatever is in it
+			msg.err = cmp.Or(exit, err)
+			return msg
+		case texteditor.Saved(sent, text):
+			msg.exit = exit
+		case exit != nil:
+			msg.err = exit
+		case text == sent && time.Since(started) < atOnceTime:
 			msg.kept = path
 			return msg
 		}
@@ -70,6 +78,9 @@ func (m editedMsg) take() (taken bool, notice string) {
 			"To have it wait, set $EDITOR to the like of `code --wait`."
 	}
 	m.editor.set(m.text)
+	if m.exit != nil {
+		return true, "The editor failed (" + m.exit.Error() + "), but what you saved is here."
+	}
 	return true, ""
 }
 

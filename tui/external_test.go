@@ -1,28 +1,40 @@
 package tui
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
-
 	"gatehouse/internal/texteditor"
 )
 
 // leaveInEditor does what ctrl+o does, with an editor that changes nothing in so long a time.
 func (s *stage) leaveInEditor(takes time.Duration) (path string) {
-	s.Setenv("TMPDIR", s.TempDir())
-	e := s.model.(*app).gate.editor()
-	path, err := texteditor.WriteDraft(e.text)
-	s.Must(err)
-	s.Cleanup(func() { _ = os.Remove(path) }) // this ends the watch
-	returned := e.collect(path)
+	path, returned := s.startEditor()
 	s.wait(takes)
 	s.send(returned(nil))
 	return path
+}
+
+// startEditor does what ctrl+o does, up to the start of the operator's editor.
+func (s *stage) startEditor() (path string, returned tea.ExecCallback) {
+	s.Setenv("TMPDIR", s.TempDir())
+	g := s.model.(*app).gate
+	e := g.editor()
+	if e == nil {
+		g.editWhole()
+		e = &g.hand.whole
+	}
+	path, err := texteditor.WriteDraft(e.text)
+	s.Must(err)
+	s.Cleanup(func() { _ = os.Remove(path) }) // this ends the watch
+	return path, e.collect(path)
 }
 
 func (s *stage) saveLater(path, text string) {
@@ -86,5 +98,23 @@ func TestEachEditorGetsTheLineInItsOwnWay(t *testing.T) {
 		"unheard-of":                       "/p/a.go",
 	} {
 		testkit.T{TB: t}.Equal(program+": "+strings.Join(lineArguments(program, "/p/a.go", 7), " "), program+": "+want)
+	}
+}
+
+func TestAnEditorThatFails(t *testing.T) {
+	for name, c := range map[string]struct{ saved, says, edit string }{
+		"after a save":        {saved: "Split on `&#10;`.", says: "but what you", edit: "Split on `&#10;`."},
+		"with the file empty": {says: "so the text"},
+		"with nothing saved":  {saved: editableText, says: "so the text"},
+	} {
+		onStage(t, name, func(s *stage) {
+			run := s.openGate(gates.Opened{Gate: editable()})
+			path, returned := s.startEditor()
+			s.Must(os.WriteFile(path, []byte(c.saved), 0o600))
+			s.send(returned(errors.New("exit status 1")))
+			s.wait(time.Second)
+			s.Contains(s.screen(), "The editor failed (exit status 1)", c.says)
+			s.Equal(run.unsent.Edit, c.edit)
+		})
 	}
 }

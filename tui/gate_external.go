@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,8 +17,9 @@ func (g *gateScreen) edited(msg editedMsg) tea.Cmd {
 	}
 	taken, notice := msg.take()
 	g.warn(notice)
-	if taken {
-		g.takeWhole(msg.editor)
+	if taken && g.hand != nil && msg.editor == &g.hand.whole {
+		g.takeWhole()
+		g.form.problem = strings.TrimSpace(notice + " " + g.form.problem)
 	}
 	return msg.watch()
 }

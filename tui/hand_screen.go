@@ -112,16 +112,13 @@ func (g *gateScreen) editWhole() reaction {
 	return reaction{cmd: g.hand.whole.external(g.env)}
 }
 
-// takeWhole takes what came back from $EDITOR, if that was the working copy.
-func (g *gateScreen) takeWhole(from *editor) {
-	if g.hand == nil || from != &g.hand.whole {
-		return
-	}
-	if from.blank() {
+// takeWhole takes the working copy as it came back from $EDITOR.
+func (g *gateScreen) takeWhole() {
+	if g.hand.whole.blank() {
 		g.form.problem = "The file came back empty, so nothing was changed."
 		return
 	}
-	text := from.text
+	text := g.hand.whole.text
 	if g.hand.sheet != nil {
 		text = g.hand.sheet.tidied(text)
 	}

@@ -56,3 +56,9 @@ func AsDraft(text string) string {
 
 // Same reports whether two texts differ in no more than the white space around them, which is no edit.
 func Same(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// Saved reports whether a draft has come back with new words. They are the operator's even if the
+// editor then failed: some exit with an error after no more than a search that found nothing.
+func Saved(sent, returned string) bool {
+	return strings.TrimSpace(returned) != "" && returned != AsDraft(sent)
+}
