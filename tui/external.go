@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/internal/texteditor"
+	"gatehouse/safetext"
 )
 
 const (
@@ -71,7 +72,7 @@ func (m editedMsg) take() (taken bool, notice string) {
 	switch {
 	case m.err != nil:
 		return false, "The editor failed (" + m.err.Error() + "), so the text is as it was. $EDITOR names another."
-	case m.late && texteditor.AsDraft(m.editor.text) != m.was:
+	case m.late && texteditor.AsDraft(m.editor.text) != safetext.Visible(m.was):
 		return false, m.leftInFile()
 	case m.kept != "" && !m.late:
 		return false, "Your editor returned at once. What you save in " + m.kept + " still comes here. " +

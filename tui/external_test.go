@@ -118,3 +118,31 @@ func TestAnEditorThatFails(t *testing.T) {
 		})
 	}
 }
+
+func TestALateSaveOfTheWhole(t *testing.T) {
+	onStage(t, "each comes in", func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: editable()})
+		path := s.leaveInEditor(0)
+		s.saveLater(path, "First.\r\nSave.")
+		s.saveLater(path, "Second.")
+		s.Equal(run.unsent.Edit, "Second.")
+	})
+	for name, c := range map[string]struct {
+		gate gates.Gate
+		keys string
+	}{
+		"none overwrites a passage": {gate: editable(), keys: "e ! enter …"},
+		"none overwrites a slice":   {gate: sliceGate(threeSlices()), keys: "e x esc …"},
+	} {
+		onStage(t, name, func(s *stage) {
+			run := s.openGate(gates.Opened{Gate: c.gate})
+			path := s.leaveInEditor(0)
+			s.press(c.keys)
+			inPlace := run.unsent.Edit
+			s.saveLater(path, "First.")
+			s.saveLater(path, "Second.")
+			s.Contains(s.screen(), "what you saved stays in")
+			s.Equal(run.unsent.Edit, inPlace)
+		})
+	}
+}

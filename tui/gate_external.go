@@ -17,7 +17,7 @@ func (g *gateScreen) edited(msg editedMsg) tea.Cmd {
 	}
 	taken, notice := msg.take()
 	g.warn(notice)
-	if taken && g.hand != nil && msg.editor == &g.hand.whole {
+	if taken && g.isWhole(msg.editor) {
 		g.takeWhole()
 		g.form.problem = strings.TrimSpace(notice + " " + g.form.problem)
 	}
@@ -42,14 +42,20 @@ func (g *gateScreen) noteBenchInput(msg tea.Msg) {
 	}
 }
 
-// awaits reports whether text that is put into an editor now would be seen and kept.
+// awaits reports whether text that is put into an editor now would be seen and kept,
+// and would take the place of no edit that was made since.
 func (g *gateScreen) awaits(e *editor) bool {
 	if g.hand.busy() {
 		return e == editorOn(g.hand.bench)
 	}
-	whole := g.hand != nil && e == &g.hand.whole
-	return whole || e == &g.form.text || e == &g.desk.editor && g.desk.composing
+	if g.isWhole(e) {
+		return g.hand.text == g.hand.lent
+	}
+	return e == &g.form.text || e == &g.desk.editor && g.desk.composing
 }
+
+// isWhole reports whether an editor is the one that has all of the working copy.
+func (g *gateScreen) isWhole(e *editor) bool { return g.hand != nil && e == &g.hand.whole }
 
 // editorOn returns the editor that is open on a bench, or nil.
 func editorOn(b bench) *editor {

@@ -16,6 +16,8 @@ type hand struct {
 	undone, redone []string
 	// whole takes the working copy to $EDITOR and back.
 	whole editor
+	// lent is the working copy as it was when it last went there, or came back.
+	lent string
 	// bench is nil unless something is being edited.
 	bench bench
 	// sheet is nil unless the edit is of slices. It outlasts its turns on the bench, for its undoing.

@@ -109,6 +109,7 @@ func (g *gateScreen) openBench() {
 
 func (g *gateScreen) editWhole() reaction {
 	g.hand.whole.set(g.hand.text)
+	g.hand.lent = g.hand.text
 	return reaction{cmd: g.hand.whole.external(g.env)}
 }
 
@@ -123,6 +124,7 @@ func (g *gateScreen) takeWhole() {
 		text = g.hand.sheet.tidied(text)
 	}
 	g.hand.set(text)
+	g.hand.lent = g.hand.text
 	g.showEdit()
 	if g.hand.changed() {
 		g.pane.goTo(spot{tab: max(g.pane.tabNamed(unsentEditsView), 0)})
