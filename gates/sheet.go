@@ -21,6 +21,20 @@ type SheetWork struct {
 	Undo []Version `json:"undo,omitempty"`
 	// Typing is nil unless a field is half typed.
 	Typing *Typing `json:"typing,omitempty"`
+	// Refused are the texts that the plan would not take, and that were left in their fields.
+	Refused []Typing `json:"refused,omitempty"`
+}
+
+// HalfTyped returns the words of each field that are not in the plan.
+func (w SheetWork) HalfTyped() []string {
+	var all []string
+	for _, refused := range w.Refused {
+		all = append(all, refused.Text)
+	}
+	if w.Typing != nil && w.Typing.Text != "" {
+		all = append(all, w.Typing.Text)
+	}
+	return all
 }
 
 // A Version is a text as it was before something was done to it.

@@ -59,11 +59,18 @@ var fieldCommands = map[string]sheet.Field{
 }
 
 func (c *sliceCopy) begin() bool {
-	if work := c.kept.Sheet; work != nil && work.Typing != nil && work.Typing.Text != "" {
-		c.say("You had half typed this, which is not in the plan: %s", work.Typing.Text)
+	if work := c.kept.Sheet; work != nil {
+		c.sayHalfTyped(*work)
 	}
 	c.sayOutlook()
 	return true
+}
+
+// sayHalfTyped gives the words that were left in the app's fields, since there are no fields here.
+func (c *sliceCopy) sayHalfTyped(work gates.SheetWork) {
+	for _, words := range work.HalfTyped() {
+		c.say("You had half typed this, which is not in the plan: %s", words)
+	}
 }
 
 func (c *sliceCopy) text() string { return cmp.Or(c.faulty, c.plan.Plan().Text()) }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"charm.land/bubbles/v2/key"
@@ -24,6 +25,8 @@ type sheetBench struct {
 	showsFields bool
 	typing      *sheetTyping
 	picker      *sheetPicker
+	// setAside holds the refused text of each field that was left with Esc, until it is opened again.
+	setAside []gates.Typing
 	// cover is the help, or else the last look before the plan is sent.
 	cover     *pane
 	finishing bool
@@ -48,10 +51,16 @@ func (b *sheetBench) text() string {
 }
 
 func (b *sheetBench) addTo(u gates.Unsent) gates.Unsent {
-	if b.typing == nil {
-		return b.plan.Keep(u, nil)
+	var typing *gates.Typing
+	if b.typing != nil {
+		typing = new(b.typing.state())
 	}
-	return b.plan.Keep(u, new(b.typing.state()))
+	u = b.plan.Keep(u, typing)
+	if len(b.setAside) > 0 {
+		u.Sheet = cmp.Or(u.Sheet, &gates.SheetWork{})
+		u.Sheet.Refused = slices.Clone(b.setAside)
+	}
+	return u
 }
 
 func (b *sheetBench) slice() sheet.Slice { return b.plan.Plan().Get(b.selected) }

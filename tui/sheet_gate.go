@@ -25,6 +25,9 @@ func (g *gateScreen) equipSheet(u gates.Unsent) {
 	g.hand.sheet = b
 	resumed := plan.Resume(u) == nil
 	b.selectRow(0)
+	if u.Sheet != nil {
+		b.setAside = slices.Clone(u.Sheet.Refused)
+	}
 	if resumed && u.Sheet != nil && u.Sheet.Typing != nil && u.Sheet.Typing.Field != "" {
 		b.resumeTyping(*u.Sheet.Typing)
 		g.reading = true

@@ -192,3 +192,25 @@ func TestPromise1_AHeldEnterSendsNoSliceEdit(t *testing.T) {
 		})
 	}
 }
+
+func TestARefusedTextStaysInItsField(t *testing.T) {
+	alone(t, func(s *stage) {
+		const files = "app/new_file.py, ../x.py"
+		r := s.editSlices("f")
+		s.model.(*app).gate.hand.sheet.plan.Check = func(string) error { return sheet.Faults{{Text: "that is outside the project"}} }
+		s.typeIn(files)
+		s.press("esc …")
+		s.Contains(s.screen(), "Not done", "Your text is kept")
+		s.press("j f")
+		s.Lacks(s.screen(), files)
+		s.press("esc k f")
+		s.Contains(s.screen(), files, "not in the plan yet")
+		s.press("esc esc …")
+
+		r = s.openGate(gates.Opened{Gate: sliceGate(threeSlices()), Unsent: r.unsent})
+		s.press("e f")
+		s.Contains(s.screen(), files)
+		s.press("ctrl+u esc …")
+		s.Equal(r.unsent, gates.Unsent{})
+	})
+}

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
@@ -53,6 +55,18 @@ func (b *sheetBench) resumeTyping(t gates.Typing) {
 	}
 }
 
+// openField starts from the text that was refused there, if there is one.
+func (b *sheetBench) openField(t gates.Typing) {
+	at := slices.IndexFunc(b.setAside, func(left gates.Typing) bool { return left.Slice == t.Slice && left.Field == t.Field })
+	if at >= 0 {
+		t = b.setAside[at]
+		b.setAside = slices.Delete(b.setAside, at, at+1)
+		b.said = "This text is not in the plan yet. ctrl+u, then esc, drops it."
+		b.refused = true
+	}
+	b.resumeTyping(t)
+}
+
 // ask opens each of some fields in turn, with what it holds now.
 func (b *sheetBench) ask(fields ...gates.Typing) {
 	if len(fields) == 0 {
@@ -66,15 +80,15 @@ func (b *sheetBench) ask(fields ...gates.Typing) {
 	if slice := b.plan.Plan().Get(first.Slice); field != sheet.Writes || len(slice.Writes) > 0 {
 		first.Text = slice.Value(field)
 	}
-	b.resumeTyping(first)
+	b.openField(first)
 	b.typing.then = fields[1:]
 }
 
-func (b *sheetBench) beginAdd() { b.resumeTyping(gates.Typing{Field: addedName}) }
+func (b *sheetBench) beginAdd() { b.openField(gates.Typing{Field: addedName}) }
 
 func (b *sheetBench) beginSplit() {
 	if b.allowed(b.plan.Plan().RefuseRecut(b.selected)) {
-		b.resumeTyping(gates.Typing{Slice: b.selected, Field: secondPartName})
+		b.openField(gates.Typing{Slice: b.selected, Field: secondPartName})
 	}
 }
 
@@ -85,10 +99,7 @@ func (b *sheetBench) pressInField(msg tea.KeyPressMsg) tea.Cmd {
 	case key.Matches(msg, keys.editor):
 		return t.editor.external(b.env)
 	case key.Matches(msg, keys.back):
-		b.typing = nil
-		if !t.editor.blank() {
-			b.report(func() error { return b.take(t) })
-		}
+		b.leaveField(t)
 	case key.Matches(msg, keys.enter):
 		if b.report(func() error { return b.take(t) }) {
 			b.typing = nil
@@ -98,6 +109,15 @@ func (b *sheetBench) pressInField(msg tea.KeyPressMsg) tea.Cmd {
 		t.editor.update(msg)
 	}
 	return nil
+}
+
+func (b *sheetBench) leaveField(t *sheetTyping) {
+	b.typing = nil
+	if t.editor.blank() || b.report(func() error { return b.take(t) }) {
+		return
+	}
+	b.setAside = append(b.setAside, t.state())
+	b.said += " Your text is kept in its field."
 }
 
 // take puts what was typed into the plan. A new slice's words are asked for next.
