@@ -146,6 +146,9 @@ type Unsent struct {
 	Passage *Passage `json:"passage,omitempty"`
 	// Sheet goes with Edit, if that is a plan of slices.
 	Sheet *SheetWork `json:"sheet,omitempty"`
+	// SetAside is a notice from the engine, if an edit was left out because it was made to
+	// another text than the gate now has. It says where the edit is.
+	SetAside string `json:"-"`
 }
 
 // Empty reports whether there is nothing to keep.

@@ -68,6 +68,9 @@ func (d *dialog) question() {
 	if choice, editable := g.Editing(); editable && d.hasUnsentEdit() {
 		d.say("Warning: you have an edit that is not sent, and the views are without it. Choose %s to go on with it.", choice.ID)
 	}
+	if d.kept.SetAside != "" {
+		d.say("Warning: %s", d.kept.SetAside)
+	}
 	d.list(g)
 	d.say(commands)
 }

@@ -199,3 +199,11 @@ func TestAnEditorThatFails(t *testing.T) {
 		check.Equal(s.unsent.Edit, c.edit)
 	}
 }
+
+func TestAnEditThatWasSetAsideIsMentionedAndBlocksNothing(t *testing.T) {
+	s := atDocument()
+	s.opened.Unsent.SetAside = "It is kept in edit.md"
+	check := testkit.T{TB: t}
+	check.Contains(s.run("1\n"), "Warning: It is kept in edit.md")
+	check.Equal(s.answers, answer("", "approve"))
+}

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -36,8 +37,9 @@ const (
 type editChecker interface{ CheckEdit(text string) error }
 
 // equipHand gives the hand its check. It then shows an edit that was never sent, and reopens
-// a passage that was half typed.
+// a passage that was half typed, or else says where an edit of another version has gone.
 func (g *gateScreen) equipHand(live Live, u gates.Unsent) {
+	g.form.problem = strings.TrimSpace(g.form.problem + " " + u.SetAside)
 	if g.hand == nil {
 		return
 	}

@@ -144,3 +144,12 @@ func TestAnEditThatLeavesOnlyOuterSpaceMovesNoPassage(t *testing.T) {
 		s.Equal(run.unsent.Edit, "a\n\nWait 60!")
 	})
 }
+
+func TestAnEditThatWasSetAsideIsMentioned(t *testing.T) {
+	alone(t, func(s *stage) {
+		notice := "Your unsent edit was of an earlier version, so it is not applied. It is kept in " +
+			"/home/someone/work/a-project/.gatehouse/sessions/0123abcd/edit-0123456789ab.md"
+		s.openGate(gates.Opened{Gate: editable(), Unsent: gates.Unsent{SetAside: notice}})
+		s.Contains(s.screen(), "so it is not applied", "/edit-0123456789ab")
+	})
+}
