@@ -93,10 +93,10 @@ func isProse(before, marks, inside string) bool {
 	switch {
 	case isStrong(marks) && oneWord:
 		return true
-	case marks[0] == '_' && oneWord: // __init__ or _GNU_SOURCE_
-		return marks == "_" && !strings.Contains(inside, "_")
-	case marks[0] == '_':
-		return !strings.Contains(inside, "__")
+	case marks == "_": // _GNU_SOURCE_, or the two names in "_id and id_"
+		return oneWord && !strings.Contains(inside, "_")
+	case marks[0] == '_': // __init__
+		return !oneWord && !strings.Contains(inside, "__")
 	case isStrong(marks):
 		return !cType.MatchString(tail(before))
 	}

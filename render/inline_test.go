@@ -47,6 +47,14 @@ func TestMarksThatMayBeTextAreText(t *testing.T) {
 	}
 }
 
+func TestUnderscoresAroundSeveralWordsMayBelongToNames(t *testing.T) {
+	for _, text := range []string{"_id and id_ ; _private, other_", "_two words_"} {
+		if got := looks(readInline(text)); got != text {
+			t.Errorf("%s reads as %s", text, got)
+		}
+	}
+}
+
 func TestEmphasisCodeAndOurEscapes(t *testing.T) {
 	for text, want := range map[string]string{
 		"*one* _two_ **three** ***four***":   "‹i one› ‹i two› ‹b three› ‹b ‹i four››",

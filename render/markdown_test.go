@@ -130,7 +130,7 @@ func TestPlainText(t *testing.T) {
 	if got := Plain(v); got != text {
 		t.Errorf("Plain gave %q", got)
 	}
-	const want = "## A <b>\n\n# x `*y*` 2*3*4 &#10;\n\n```\nls *a* &lt;c\n```\n\n| h |\n|---|\n| i | j |"
+	const want = "## A <b>\n\n\\# x `*y*` 2*3*4 &#10;\n\n```\nls *a* &lt;c\n```\n\n| h |\n|---|\n| i | j |"
 	if got := Readable(v); got != want {
 		t.Errorf("Readable gave %q", got)
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,7 +16,8 @@ func Plain(v gates.View) string {
 }
 
 // Readable is Plain for a person, or a screen reader. Prose reads as it does in the app,
-// without our escapes and the marks of emphasis, and code stays as it is.
+// without our escapes and the marks of emphasis, and code stays as it is. A line that would then
+// pass for a heading, a quote or a fence has a backslash, because plain text has no looks to tell them apart.
 func Readable(v gates.View) string { return plainText(v, unmarked) }
 
 func plainText(v gates.View, prose func(markdown string) string) string {
@@ -66,9 +68,35 @@ func unmarked(markdown string) string {
 		start := node.Lines().At(0).Start
 		stop := node.Lines().At(node.Lines().Len() - 1).Stop
 		b.WriteString(o.text[at:start])
-		b.WriteString(words(withTicks(readInline(o.text[start:stop]))))
+		b.WriteString(o.unforged(node, words(withTicks(readInline(o.text[start:stop])))))
 		at = stop
 		return ast.WalkSkipChildren, nil
 	})
 	return b.String() + strings.TrimSuffix(o.text[at:], "\n")
+}
+
+// passesForBlock matches a line that reads as a heading, its underline, a rule, a quote or a fence.
+var passesForBlock = regexp.MustCompile("^(?:#{1,6}(?: |$)|>|[-=*_][-=*_ ]*$|~~~|```+[^`]*$)")
+
+// unforged takes the text of a node as it reads, which has the node's lines, and escapes each
+// line that would pass for a block.
+func (o *outline) unforged(node ast.Node, text string) string {
+	if node.Kind() == ast.KindHeading {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i := range min(len(lines), node.Lines().Len()) {
+		start := node.Lines().At(i).Start
+		margin := o.text[strings.LastIndex(o.text[:start], "\n")+1 : start]
+		if strings.Contains(margin, "|") {
+			continue // a cell that does not start its line
+		}
+		if i == 0 {
+			margin = "" // the text starts after it
+		}
+		if own, found := strings.CutPrefix(lines[i], margin); found && passesForBlock.MatchString(own) {
+			lines[i] = margin + `\` + own
+		}
+	}
+	return strings.Join(lines, "\n")
 }
