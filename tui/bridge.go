@@ -2,6 +2,7 @@ package tui
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -76,7 +77,7 @@ func (a *app) open(o gates.Opened, how arrival) tea.Cmd {
 	screen.equipHand(a.live, o.Unsent)
 	screen.desk.ask = func(question gates.Comment) tea.Cmd { return a.ask(o.Gate.ID, question) }
 	if a.notice != "" {
-		screen.form.problem = a.notice
+		screen.form.problem = strings.TrimSpace(a.notice + " " + screen.form.problem)
 		a.notice = ""
 	}
 	if a.work.waited >= ringTime {

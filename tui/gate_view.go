@@ -18,7 +18,7 @@ func (g *gateScreen) view(c canvas) []string {
 }
 
 func (g *gateScreen) benchView(c canvas) []string {
-	if g.keyboard.deaf { // the bench's own footer would offer keys that do not count yet
+	if g.keyboard.deaf || g.keyboard.tooSoon { // the bench's own footer would offer keys that do not count yet
 		lines := g.hand.bench.view(c)
 		return append(lines[:len(lines)-1], g.keyboard.notice(c))
 	}

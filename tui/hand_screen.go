@@ -129,6 +129,7 @@ func (g *gateScreen) takeWhole() {
 	g.hand.lent = g.hand.text
 	g.showEdit()
 	if g.hand.changed() {
+		g.reading = g.reading || g.hand.fault == nil // the form would leave the edit a few lines
 		g.pane.goTo(spot{tab: max(g.pane.tabNamed(unsentEditsView), 0)})
 	}
 }
@@ -146,7 +147,7 @@ func (g *gateScreen) updateBench(msg tea.Msg, c canvas) reaction {
 	case tea.KeyPressMsg:
 		held := g.keyboard.record(msg)
 		if held && g.listening() && g.hand.sheet.awaitsSending() {
-			g.benchNotice = "That enter came too soon after the last one. Pause, then press it again."
+			g.keyboard.tooSoon = true
 			return reaction{}
 		}
 	}

@@ -31,7 +31,8 @@ func TestADismissalClosesTheFindingThatItNames(t *testing.T) {
 			}
 			tr.At(at, "check-escalation")
 			tr.Equal(tr.ledger.Open("design").IDs(), strings.Fields(c.open))
-			tr.Equal(strings.Join(tr.ledger.Rulings(), "\n"), c.ruling)
+			ruling, _, _ := strings.Cut(strings.Join(tr.ledger.Rulings(), "\n"), ` (F`)
+			tr.Equal(ruling, c.ruling)
 			tr.Equal(tr.Model.Count(""), 1)
 		})
 	}
@@ -50,7 +51,6 @@ func TestOneReasonDismissesSeveralFindings(t *testing.T) {
 	tr := newTrial(t, Blocks, Blocks, Blocks)
 	tr.At(tr.AnswerText(tr.Start(nil), "dismiss", "F1, and f3: we accept that"), "check-escalation")
 	tr.Equal(tr.ledger.Open("design").IDs(), []string{"F2"})
-	tr.Equal(tr.ledger.Rulings(), []string{"Dismissed F1, F3: we accept that"})
 	tr.Equal(tr.ledger.RulingsInFull(), []string{`Dismissed F1, F3: we accept that (F1: "Fault 1") (F3: "Fault 3")`})
 }
 
@@ -70,5 +70,5 @@ func TestAnUnknownIDIsNamed(t *testing.T) {
 	at := tr.AnswerText(tr.Start(nil), "dismiss", "F9: it is rare")
 	tr.Contains(at.Gate.Why, "No open finding here is called F9.")
 	tr.Answer(at, "F1")
-	tr.Equal(tr.ledger.Rulings(), []string{"Dismissed F1: it is rare"})
+	tr.Equal(tr.ledger.Rulings(), []string{`Dismissed F1: it is rare (F1: "Fault 1")`})
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
@@ -162,23 +163,26 @@ func (l *Ledger) Open(parts ...string) Findings {
 	return l.findings.where(func(f *Finding) bool { return f.state == open && slices.Contains(parts, f.Part) })
 }
 
-// Rulings returns what the operator has said of findings, oldest first. It names those by
-// id, for a reader who has the ledger.
+// Rulings returns what the operator has said of findings, oldest first, each with the start of
+// what those said. It is for a reader who can look the rest up.
 func (l *Ledger) Rulings() []string {
-	var lines []string
-	for _, r := range l.rulings {
-		lines = append(lines, r.line())
-	}
-	return lines
+	const enough = 140
+	return l.rulingsWith(func(issue string) string { return agent.Shorten(issue, enough) })
 }
 
-// RulingsInFull is Rulings with what each finding said.
+// RulingsInFull is Rulings with all that each finding said.
 func (l *Ledger) RulingsInFull() []string {
-	lines := l.Rulings()
-	for i, r := range l.rulings {
+	return l.rulingsWith(func(issue string) string { return issue })
+}
+
+func (l *Ledger) rulingsWith(quote func(issue string) string) []string {
+	var lines []string
+	for _, r := range l.rulings {
+		line := r.line()
 		for _, f := range r.about {
-			lines[i] += fmt.Sprintf(` (%s: "%s")`, f.ID, f.Issue)
+			line += fmt.Sprintf(` (%s: "%s")`, f.ID, quote(f.Issue))
 		}
+		lines = append(lines, line)
 	}
 	return lines
 }
