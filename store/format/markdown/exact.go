@@ -28,19 +28,9 @@ func ExactLabel(s string) string {
 }
 
 // ExactBody is Body with each line of prose escaped as Exact would. UnescapeBody undoes that.
+// A pipe within a table's cell gets the backslash that it needs there, and keeps it.
 func ExactBody(s string) string {
-	s = safetext.Clean(s)
-	return Body(mapProse(s, func(line string) string {
-		if !strings.HasPrefix(line, "|") {
-			return exactSpans(line)
-		}
-		// In a table's row a pipe's backslash is the table's own.
-		pieces := strings.Split(line, `\|`)
-		for i := range pieces {
-			pieces[i] = exactSpans(pieces[i])
-		}
-		return strings.Join(pieces, `\|`)
-	}))
+	return withWholeCells(Body(mapProse(safetext.Clean(s), exactSpans)))
 }
 
 // A span is a range of bytes that is markup, and so is not escaped.
@@ -264,6 +254,16 @@ func unitSize(s string) int {
 
 // mapProse changes each line of a document's prose, and leaves its code and the marks of its blocks.
 func mapProse(document string, change func(line string) string) string {
+	return mapParagraphs(document, func(lines []string) []string {
+		for i, line := range lines {
+			lines[i] = change(line)
+		}
+		return lines
+	})
+}
+
+// mapParagraphs is mapProse for a change that needs all the lines of a block. It must return as many.
+func mapParagraphs(document string, change func(lines []string) []string) string {
 	source := []byte(document)
 	var b strings.Builder
 	at := 0
@@ -271,13 +271,19 @@ func mapProse(document string, change func(line string) string) string {
 		if !entering || n.Type() == ast.TypeInline {
 			return ast.WalkSkipChildren, nil
 		}
+		var places []gmtext.Segment
+		var lines []string
 		for _, line := range proseLines(n) {
 			line = line.TrimLeftSpace(source)
 			line = line.TrimRightSpace(source)
 			if line.Start >= at && line.Start < line.Stop {
-				b.WriteString(document[at:line.Start] + change(document[line.Start:line.Stop]))
-				at = line.Stop
+				places = append(places, line)
+				lines = append(lines, document[line.Start:line.Stop])
 			}
+		}
+		for i, line := range change(lines) {
+			b.WriteString(document[at:places[i].Start] + line)
+			at = places[i].Stop
 		}
 		return ast.WalkContinue, nil
 	})
