@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
@@ -41,9 +41,9 @@ func BlockStarts(document string) []int {
 	return starts
 }
 
-var withTables = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+var asOnGitHub = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Parser()
 
-func parse(source []byte) ast.Node { return withTables.Parse(gmtext.NewReader(source)) }
+func parse(source []byte) ast.Node { return asOnGitHub.Parse(gmtext.NewReader(source)) }
 
 type tidier struct {
 	source     []byte
@@ -89,7 +89,7 @@ func (t tidier) block(n ast.Node) string {
 		return t.code(n, "")
 	case *ast.ThematicBreak:
 		return "---"
-	case *tables.Table:
+	case *gfm.Table:
 		return t.table(n)
 	}
 	return strings.Join(t.typed(n), "\n") // HTML, or the definition of a link
@@ -137,11 +137,11 @@ func (t tidier) code(n ast.Node, info string) string {
 	return marks + info + "\n" + code + marks
 }
 
-var alignments = map[tables.Alignment]string{
-	tables.AlignNone: "---", tables.AlignLeft: ":--", tables.AlignRight: "--:", tables.AlignCenter: ":-:",
+var alignments = map[gfm.Alignment]string{
+	gfm.AlignNone: "---", gfm.AlignLeft: ":--", gfm.AlignRight: "--:", gfm.AlignCenter: ":-:",
 }
 
-func (t tidier) table(table *tables.Table) string {
+func (t tidier) table(table *gfm.Table) string {
 	var rule []string
 	for _, alignment := range table.Alignments {
 		rule = append(rule, alignments[alignment])
@@ -156,7 +156,11 @@ func (t tidier) table(table *tables.Table) string {
 func (t tidier) row(row ast.Node) string {
 	var cells []string
 	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		cells = append(cells, strings.ReplaceAll(t.line(cell), "|", `\|`))
+		content := t.line(cell)
+		if !t.keepsSpans {
+			content = strings.ReplaceAll(content, "|", `\|`)
+		}
+		cells = append(cells, content)
 	}
 	// The parser drops the cells that a row has too many, but they are words too.
 	if last := row.LastChild().Lines(); last.Len() > 0 {
@@ -197,8 +201,7 @@ var (
 func (t tidier) spans(parent ast.Node) string {
 	var out, run strings.Builder
 	endRun := func() {
-		words := escapeOrName.ReplaceAllStringFunc(run.String(), decode)
-		out.WriteString(literal(spaces.ReplaceAllString(words, " ")))
+		out.WriteString(tidyText(run.String()))
 		run.Reset()
 	}
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
@@ -219,6 +222,20 @@ func (t tidier) spans(parent ast.Node) string {
 	return out.String()
 }
 
+// formula matches what GitHub sets as mathematics, which its group holds without the dollar signs.
+var formula = regexp.MustCompile(`(?:^|[\s(])\$\$?([^\s$\\]|[^\s$][^$]*[^\s$\\])\$\$?(?:\W|$)`)
+
+// tidyText gives each escape one spelling. The signs around a formula are markup, and stay bare.
+func tidyText(typed string) string {
+	if m := formula.FindStringSubmatchIndex(typed); m != nil {
+		start := m[2]
+		end := m[3]
+		return tidyText(typed[:start-1]) + "$" + tidyText(typed[start:end]) + "$" + tidyText(typed[end+1:])
+	}
+	words := escapeOrName.ReplaceAllStringFunc(typed, decode)
+	return literal(spaces.ReplaceAllString(words, " "))
+}
+
 func decode(escape string) string {
 	if escape[0] == '\\' {
 		return escape[1:]
@@ -234,6 +251,12 @@ func (t tidier) markup(n ast.Node) string {
 		marks := strings.Repeat("*", n.Level)
 		if bytes.HasPrefix(t.source[n.Pos():], []byte("__")) {
 			marks = strings.Repeat("_", n.Level) // no formatter writes these, and they may be part of a name
+		}
+		return marks + t.spans(n) + marks
+	case *gfm.Strikethrough:
+		marks := "~"
+		if bytes.HasPrefix(t.source[n.Pos():], []byte("~~")) {
+			marks = "~~"
 		}
 		return marks + t.spans(n) + marks
 	case *ast.Link:

@@ -11,6 +11,7 @@ func TestTidyIgnoresWhatAFormatterChanges(t *testing.T) {
 		"no spaces":   {"日本語の文。次の文", "日本語の\n文。\n次の文"},
 		"emphasis":    {"an *odd* word", "an _odd_ word"},
 		"escapes":     {`_a 2\*3 &lt;b> [x]`, `\_a 2*3 \<b> \[x\]`},
+		"lone signs":  {`3\~5 for \$5 or \$6`, "3~5 for $5 or $6"},
 		"addresses":   {"see https://x.org/a_b", "see <https://x.org/a_b>"},
 		"code":        {"```\na\n```", "    a"},
 		"fence marks": {"```go\na\n```", "~~~~go\na\n~~~~"},
@@ -29,6 +30,9 @@ func TestTidyKeepsEveryOtherDifference(t *testing.T) {
 		"a sum":          {`2\*3\*4`, "2*3*4"},
 		"a name":         {"__init__.py", "**init**.py"},
 		"a strike":       {"keep", "~~keep~~"},
+		"a bare strike":  {`3\~5 or 6\~8`, "3~5 or 6~8"},
+		"a bare double":  {`a \~\~b\~\~`, "a ~~b~~"},
+		"a formula":      {`pay \$5% more\$ now`, "pay $5% more$ now"},
 		"code's indent":  {"```\nif a:\n  b\n```", "```\nif a:\nb\n```"},
 		"code's spaces":  {"`a b`", "`a  b`"},
 		"a language":     {"```go\na\n```", "```c\na\n```"},
@@ -50,5 +54,12 @@ func TestTidyKeepsEveryOtherDifference(t *testing.T) {
 func TestReflowKeepsMarksAsTyped(t *testing.T) {
 	if got := Reflow("* _a_ and\n  \\d+\\.\n\n* b"); got != "- _a_ and \\d+\\.\n- b" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPipeInACellKeepsItsOneBackslash(t *testing.T) {
+	const table = "| a |\n|---|\n| b \\| `c \\| d` |"
+	if Tidy(table) != table || Reflow(table) != table {
+		t.Errorf("tidied: %q, reflowed: %q", Tidy(table), Reflow(table))
 	}
 }
