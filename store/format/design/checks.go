@@ -41,11 +41,11 @@ func (a Alternative) checksFold() string {
 		_, outcome := verdict(e)
 		count[outcome]++
 	}
-	label := fmt.Sprintf("The checks and what they found: %d %s", count[passed], passed)
+	label := fmt.Sprintf(checksLabel, count[passed])
 	legend := checksLegend
 	if count[notPassed] > 0 {
 		legend += notPassedLegend
-		label += fmt.Sprintf(", and %d %s", count[notPassed], notPassed)
+		label += fmt.Sprintf(notPassedLabel, count[notPassed])
 	}
 	body := strings.TrimSpace(legend + "\n\n" + exactList(a.Verification))
 	return fold(label, part(verificationTitle, body)+optional(findingsTitle, exactList(a.Findings)))

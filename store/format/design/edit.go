@@ -45,7 +45,7 @@ func (f File) Choose(text string, a Alternative) string {
 	byHand := top.text != "" && !slices.ContainsFunc(Blocks(text), top.repeats)
 	extra := ""
 	if byHand {
-		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(top.words())
+		extra = "\n\n" + replacedHeading + "\n\n" + replacedNote + "\n\n" + markdown.Quote(top.asReplaced(Blocks(text)))
 	}
 	text = f.put(text, a.Session, func(n int) string { return a.block(n, chosen, true) + extra })
 	ours, _ := Of(text, a.Session)

@@ -24,6 +24,30 @@ const (
 	lintOn  = "<!-- markdownlint-enable -->"
 )
 
+// The labels of our folds. The last two take a count.
+const (
+	restLabel       = "The rest of the description"
+	headLabel       = "How it ranked among its rivals, and its identifiers"
+	wholeHeadLabel  = "How it ranked among its rivals, its identifiers, and the description in one piece"
+	evidenceLabel   = "The requirement and the code behind each decision"
+	coverageLabel   = "How each requirement is met"
+	changesLabel    = "How the design changed"
+	rivalsLabel     = "The rival designs, and how this one changed"
+	trailLabel      = "Audit trail and approvals"
+	supersededLabel = "This earlier design, in full"
+	moreEditsLabel  = "%d more edits by hand"
+	checksLabel     = "The checks and what they found: %d " + passed
+
+	// notPassedLabel may follow checksLabel.
+	notPassedLabel = ", and %d " + notPassed
+)
+
+// ownFold matches the start of a fold that we wrote. Any other label is the operator's words.
+var ownFold = regexp.MustCompile(`^<details><summary>(?:` + strings.ReplaceAll(strings.Join([]string{
+	restLabel, headLabel, wholeHeadLabel, evidenceLabel, coverageLabel, changesLabel, rivalsLabel, trailLabel, supersededLabel,
+	moreEditsLabel, checksLabel, checksLabel + notPassedLabel,
+}, "|"), "%d", `\d+`) + `)</summary>$`)
+
 // fold hides parts behind a label of our own. Like them, it starts with the blank line that goes before it.
 func fold(label, parts string) string {
 	if parts == "" {
@@ -40,7 +64,7 @@ func foldedAfter(block, line string) string {
 		return block
 	}
 	trailing := after[len(strings.TrimRight(after, "\n")):]
-	return before + line + fold("This earlier design, in full", "\n\n"+rest) + trailing
+	return before + line + fold(supersededLabel, "\n\n"+rest) + trailing
 }
 
 func keptFromFormatters(text string) string {
@@ -57,17 +81,40 @@ func keepingCode(text string) string {
 
 var foldStart = regexp.MustCompile(`^<details><summary>[^<>]*</summary>$`)
 
-// withoutLayout drops those lines, each with the blank line after it. Foreign text
-// cannot pass for one, because its HTML is escaped outside code.
+// A foldStack tells of each open fold whether it is ours.
+type foldStack []bool
+
+// isLayout follows the folds through a line, and reports whether it is one of ours.
+func (open *foldStack) isLayout(line string) bool {
+	if ownFold.MatchString(line) {
+		*open = append(*open, true)
+		return true
+	}
+	if strings.HasPrefix(strings.TrimSpace(line), "<details") {
+		*open = append(*open, false)
+	}
+	closesOurs := true // a section's text may end a fold that began before it
+	if last := len(*open) - 1; last >= 0 && strings.HasSuffix(line, foldEnd) {
+		closesOurs = (*open)[last]
+		*open = (*open)[:last]
+	}
+	if line == foldEnd {
+		return closesOurs
+	}
+	return slices.Contains([]string{keepStart, keepEnd, lintOff, lintOn}, line)
+}
+
+// withoutLayout drops those lines, each with the blank line after it, and leaves the operator's own
+// folds. Foreign text cannot pass for one, because its HTML is escaped outside code.
 func withoutLayout(text string) string {
 	var kept []string
+	var folds foldStack
 	dropped := false
 	for _, l := range markdown.Scan(text) {
 		line := text[l.Start:l.End]
 		mark := strings.TrimRight(line, " \t")
-		isLayout := foldStart.MatchString(mark) || slices.Contains([]string{foldEnd, keepStart, keepEnd, lintOff, lintOn}, mark)
 		switch {
-		case isLayout && !l.Code:
+		case !l.Code && folds.isLayout(mark):
 			dropped = true
 		case dropped && mark == "":
 			dropped = false

@@ -18,14 +18,14 @@ func (a Alternative) reviewBlock(n int, status string, isSummarized bool) string
 		part(KnownLimitsTitle, sentences(a.KnownLimits))
 	if status != chosen {
 		return text + optional(unresolvedTitle, exactList(a.Unresolved)) + a.decisionParts() + a.buildParts() +
-			a.coverageFold() + fold("How the design changed", a.changeParts())
+			a.coverageFold() + fold(changesLabel, a.changeParts())
 	}
 	text += a.decisionParts() + part(slicesTitle, a.slicePlan()) + a.buildParts() +
 		optional(commentsTitle, sentences(a.Comments)) +
 		a.coverageFold() + a.checksFold() +
-		fold("The rival designs, and how this one changed", part(candidatesTitle, exactList(candidates(a.Candidates)))+a.changeParts())
+		fold(rivalsLabel, part(candidatesTitle, exactList(candidates(a.Candidates)))+a.changeParts())
 	trail := part(auditTrailTitle, exactList(a.AuditTrail)) + part(approvalTitle, exactList(approvals(a.Approvals)))
-	text += strings.TrimSuffix(fold("Audit trail and approvals", trail), foldEnd)
+	text += strings.TrimSuffix(fold(trailLabel, trail), foldEnd)
 	return text + sealLabel + sealOf(markdown.Tidy(text)) + "\n\n" + foldEnd
 }
 
@@ -61,9 +61,9 @@ func (a Alternative) reviewHead(n int, status string, isSummarized bool) string 
 		field("Record format", strconv.Itoa(a.Format))
 	description := part(descriptionTitle, keepingCode(markdown.ExactBody(a.Description)))
 	if isSummarized {
-		return text + fold("How it ranked among its rivals, its identifiers, and the description in one piece", fields+description)
+		return text + fold(wholeHeadLabel, fields+description)
 	}
-	return text + fold("How it ranked among its rivals, and its identifiers", fields) + description
+	return text + fold(headLabel, fields) + description
 }
 
 // goal returns the start of the Desired Outcome.
@@ -90,13 +90,13 @@ func (a Alternative) rulingsText() string {
 	}
 	rest := edits[mostInSight:]
 	return sentences(slices.Concat(a.Rulings, edits[:mostInSight])) +
-		fold(fmt.Sprintf("%d more edits by hand", len(rest)), "\n\n"+sentences(rest))
+		fold(fmt.Sprintf(moreEditsLabel, len(rest)), "\n\n"+sentences(rest))
 }
 
 func (a Alternative) decisionParts() string {
 	return part(architectureTitle, numberedDecisions(a.Architecture, 0)) +
 		part(uxTitle, numberedDecisions(a.UX, len(a.Architecture))) +
-		fold("The requirement and the code behind each decision", optional(evidenceTitle, a.evidence())) +
+		fold(evidenceLabel, optional(evidenceTitle, a.evidence())) +
 		part(assumptionsTitle, sentences(a.Assumptions)) +
 		optional(RejectedAlternativesTitle, sentences(a.RejectedAlternatives))
 }
@@ -179,7 +179,7 @@ func (a Alternative) coverageFold() string {
 	if len(items) > 0 {
 		body = legend + "\n\n" + strings.Join(items, "\n")
 	}
-	return fold("How each requirement is met", part(coverageTitle, body))
+	return fold(coverageLabel, part(coverageTitle, body))
 }
 
 // howCovered names decisions by their ids, or by their areas if the design has none such.

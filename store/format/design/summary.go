@@ -15,7 +15,6 @@ const (
 	replacedHeading = "#### Replaced Summary"
 	replacedNote    = "The summary at the top of this file had been edited by hand. It read:"
 
-	restLabel = "The rest of the description"
 	// draftNote ends the summary of a draft in format 2.
 	draftNote = "> Not approved yet. To change it by hand, edit the Alternative below."
 )
@@ -56,6 +55,15 @@ func findSummary(text string) (summary, bool) {
 // words returns the summary without what we put in and around it.
 func (s summary) words() string {
 	return strings.TrimSpace(withoutLayout(draftNoteText.ReplaceAllString(s.text, "")))
+}
+
+// asReplaced returns what is kept of a summary that was edited by hand. Only format 2 puts
+// anything of ours there, so in a file that has none all of it is the operator's.
+func (s summary) asReplaced(blocks []Block) string {
+	if slices.ContainsFunc(blocks, Block.extended) {
+		return s.words()
+	}
+	return s.text
 }
 
 // hasOtherFold reports whether somebody has put words of their own in a fold's label.
