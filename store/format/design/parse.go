@@ -41,6 +41,13 @@ func (b Block) Written() Alternative {
 	return a.Plain()
 }
 
+// SaysTheSame reports whether two blocks differ only in their layout and their escapes. A mark that was
+// typed bare, such as the one in <name>, is the same as the escape that makes GitHub show it.
+func (b Block) SaysTheSame(other Block) bool {
+	asTyped := func(text string) string { return markdown.UnescapeBody(markdown.Reflow(text)) }
+	return b.restyled(markdown.Tidy).Text == other.restyled(markdown.Tidy).Text || b.restyled(asTyped).Text == other.restyled(asTyped).Text
+}
+
 // parseHead reads the fields and the description.
 func (b Block) parseHead() Alternative {
 	fields := b.fields()

@@ -36,11 +36,23 @@ func (b Block) sections() []section {
 
 // restyled returns the block without its layout, and with each paragraph on one line.
 func (b Block) restyled(style func(string) string) Block {
-	b.Text = style(withoutLayout(strings.TrimLeft(b.Text, " \t")))
+	b.Text = style(withPlainHeadings(withoutLayout(strings.TrimLeft(b.Text, " \t"))))
 	b.start = 0
 	b.end = len(b.Text)
 	b.lines = markdown.Scan(b.Text)
 	return b
+}
+
+// withPlainHeadings has a strict parser see each heading that Scan does, such as one that was pasted
+// with a no-break space. It would otherwise take the section for more of the one above.
+func withPlainHeadings(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, l := range markdown.Scan(text) {
+		if rest := strings.TrimLeft(lines[i], "#"); l.Level > 0 && rest != lines[i] {
+			lines[i] = strings.Repeat("#", l.Level) + " " + strings.TrimSpace(rest)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // parseReview reads record format 2, once style has undone what a formatter or a person did to its layout.
@@ -60,7 +72,7 @@ func (b Block) parseReview(style func(string) string) (Alternative, []markdown.P
 	a.Architecture = readNumbered(parts.entries(architectureTitle), evidence, areas)
 	a.UX = readNumbered(parts.entries(uxTitle), evidence, areas)
 	a.Coverage = readCovered(readList(parts.lines(coverageTitle)), areas)
-	a.Sketches = readSketches(parts.lines(SketchesTitle))
+	a.Sketches = parts.sketches(a.plainLists())
 	a.Verification = readList(parts.lines(verificationTitle))
 	a.Findings = readList(parts.lines(findingsTitle))
 	a.AuditTrail = readList(parts.lines(auditTrailTitle))
@@ -91,16 +103,17 @@ var itemMarker = regexp.MustCompile(`^(?:-|\d+\.)(?: |$)`)
 
 // entries is readList for a section that the operator may have typed into. It loses no words:
 // a paragraph or a numbered item is an entry too, and whatever is indented is a detail.
+// Code is left for sketches to read.
 func (all reviewParts) entries(title string) []Entry {
 	var entries []Entry
+	decides := title == architectureTitle || title == uxTitle
 	for _, l := range all.lines(title) {
-		text := strings.TrimSpace(l.Text)
-		if !l.Code {
-			text = itemMarker.ReplaceAllString(text, "")
-		}
+		text := itemMarker.ReplaceAllString(strings.TrimSpace(l.Text), "")
+		// A fence at the margin ends a decision's item, and so brings its reason to the margin too.
+		isDetail := l.Indent() > 0 || decides && isReason(text)
 		switch {
-		case text == "" || l.Text == "None.":
-		case l.Indent() > 0 && len(entries) > 0:
+		case l.Code || text == "" || l.Text == "None.":
+		case isDetail && len(entries) > 0:
 			last := &entries[len(entries)-1]
 			last.Details = append(last.Details, text)
 		default:
@@ -108,6 +121,10 @@ func (all reviewParts) entries(title string) []Entry {
 		}
 	}
 	return entries
+}
+
+func isReason(text string) bool {
+	return strings.HasPrefix(text, "Why:") || text == byOperator || text == unanchored
 }
 
 // allTexts returns each entry as one sentence, with any details after it.

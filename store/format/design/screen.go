@@ -36,7 +36,7 @@ func ForScreen(text string) string {
 }
 
 var (
-	graphFence = regexp.MustCompile("(?ms)^```mermaid\n.*?^```\n+")
+	graphFence = regexp.MustCompile("(?ms)^```mermaid[ \t]*\n.*?^```[ \t]*\n(?:[ \t]*\n)*")
 	// A decision gets a heading, which a link can lead to.
 	decisionLead = regexp.MustCompile(`(?m)^[-*+] +\*\*(D\d+ · .*?):\*\*`)
 )

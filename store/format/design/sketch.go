@@ -2,6 +2,8 @@ package design
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"gatehouse/store/format/markdown"
@@ -18,6 +20,8 @@ type Sketch struct {
 // where a record's headings, fields and digest stand.
 const itemIndent = "  "
 
+const untitled = "Sketch"
+
 // SketchList returns sketches as a markdown list: each title, with its code fenced under it.
 func SketchList(all []Sketch) string { return sketchList(all, markdown.Inline) }
 
@@ -30,7 +34,7 @@ func sketchList(all []Sketch, escape func(string) string) string {
 }
 
 func (s Sketch) item(escape func(string) string) string {
-	lines := []string{"- " + cmp.Or(escape(s.Title), "Sketch"), ""}
+	lines := []string{"- " + cmp.Or(escape(s.Title), untitled), ""}
 	for _, line := range markdown.Listing(s.Language, s.Code) {
 		if line != "" {
 			line = itemIndent + line
@@ -40,23 +44,46 @@ func (s Sketch) item(escape func(string) string) string {
 	return strings.Join(lines, "\n")
 }
 
-// readSketches reads what SketchList wrote.
-func readSketches(lines []markdown.Line) []Sketch {
+// readSketches reads what SketchList wrote, and any other fence among the lines. title names each
+// by the entry that it stands under, which is "" before the first.
+func readSketches(lines []markdown.Line, title func(entry string) string) []Sketch {
 	var all []Sketch
-	var listings [][]string // one for each sketch
-	for _, l := range lines {
-		title, listed := strings.CutPrefix(l.Text, "- ")
+	entry := ""
+	for i := 0; i < len(lines); i++ {
+		l := lines[i]
 		switch {
-		case listed && !l.Code:
-			all = append(all, Sketch{Title: strings.TrimSpace(title)})
-			listings = append(listings, nil)
-		case l.Code && len(all) > 0:
-			last := len(all) - 1
-			listings[last] = append(listings[last], strings.TrimPrefix(l.Text, itemIndent))
+		case l.Code:
+			listing := markdown.ListingAt(lines[i:])
+			s := Sketch{Title: title(entry)}
+			s.Language, s.Code = markdown.ReadListing(listing)
+			all = append(all, s)
+			i += len(listing) - 1
+		case l.Indent() == 0 && !l.Blank():
+			entry = strings.TrimSpace(itemMarker.ReplaceAllString(l.Text, ""))
 		}
 	}
-	for i, listing := range listings {
-		all[i].Language, all[i].Code = markdown.ReadListing(listing)
-	}
 	return all
+}
+
+// sketches returns those of their own section, and then the code that the operator has put under
+// a decision or into a list, since a sentence cannot hold it.
+func (all reviewParts) sketches(lists map[string]*[]string) []Sketch {
+	found := readSketches(all.lines(SketchesTitle), func(entry string) string { return cmp.Or(entry, untitled) })
+	for _, s := range all {
+		switch {
+		case s.is(architectureTitle) || s.is(uxTitle):
+			found = append(found, readSketches(s.lines, areaOf)...)
+		case slices.ContainsFunc(slices.Collect(maps.Keys(lists)), s.is):
+			found = append(found, readSketches(s.lines, func(string) string { return strings.TrimSpace(s.heading.Title) })...)
+		}
+	}
+	return found
+}
+
+// areaOf returns the name in a decision's entry.
+func areaOf(entry string) string {
+	if m := namedItem.FindStringSubmatch(entry); m != nil {
+		return m[2]
+	}
+	return untitled
 }

@@ -29,6 +29,20 @@ func Listing(language, code string) []string {
 	return append(lines, marks)
 }
 
+// ListingAt returns the lines of the fence that opens at the first, without the indent of its marks.
+func ListingAt(lines []Line) []string {
+	f, _ := readFence(lines[0].Text)
+	indent := strings.Repeat(" ", len(f.lead))
+	listing := []string{f.marks + f.info}
+	for _, l := range lines[1:] {
+		listing = append(listing, strings.TrimPrefix(l.Text, indent))
+		if f.closedBy(l.Text) {
+			break
+		}
+	}
+	return listing
+}
+
 // ReadListing returns the language and the code of the fence that lines start with.
 func ReadListing(lines []string) (language, code string) {
 	if len(lines) == 0 {
