@@ -3,7 +3,7 @@ package solution
 import (
 	"context"
 	"errors"
-	"html"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,7 +15,8 @@ import (
 // A filedEdit is what can be kept of an edit to the draft in the design file.
 type filedEdit struct {
 	Design design `json:"design"`
-	// Whole is false if the edit also touches what is not the design's, such as the coverage map.
+	// Whole is false if the record would not say exactly what was typed, and where: as when the edit
+	// touches the coverage map, or puts a table under a decision.
 	Whole bool `json:"whole"`
 }
 
@@ -37,12 +38,7 @@ func (s *session) readFiledEdit(was, now string) (filedEdit, error) {
 	trial := *s
 	trial.draft = d
 	again, _ := designfile.Of(s.file().Draft(now, trial.alternative(d.date)), s.run.Session())
-	return filedEdit{Design: d.Design, Whole: sameWords(again.Text, now)}, nil
-}
-
-// sameWords looks past the marks and escapes of two records.
-func sameWords(a, b string) bool {
-	return gates.Letters(html.UnescapeString(a)) == gates.Letters(html.UnescapeString(b))
+	return filedEdit{Design: d.Design, Whole: again.SaysTheSame(after)}, nil
 }
 
 // asFiled returns the design with the changes that turn one reading of its record into another.
@@ -62,9 +58,7 @@ func (d design) asFiled(was, now designfile.Alternative) design {
 			dec.File = old.File
 		}
 	}
-	for _, sk := range now.Sketches {
-		written.Sketches = append(written.Sketches, sketch(sk))
-	}
+	written.Sketches = filedSketches(now.Sketches)
 	written.Changes = filedEntries(d.Changes, was.BehaviourChanges, now.BehaviourChanges)
 	written.Failure = filedEntries(d.Failure, was.FailureAndRollback, now.FailureAndRollback)
 	written.Rejected = filedEntries(d.Rejected, was.RejectedAlternatives, now.RejectedAlternatives)
@@ -78,6 +72,19 @@ func filedDecisions(recorded []designfile.Decision) []decision {
 	var all []decision
 	for _, dec := range recorded {
 		all = append(all, decision{Area: dec.Area, Choice: dec.Choice, Rationale: dec.Rationale, Anchor: none, File: none})
+	}
+	return all
+}
+
+// filedSketches numbers a title that is taken, since models name a sketch by its title.
+func filedSketches(recorded []designfile.Sketch) []sketch {
+	var all []sketch
+	for _, filed := range recorded {
+		sk := sketch(filed)
+		for n := 2; slices.Contains(names(all), sk.Title); n++ {
+			sk.Title = fmt.Sprintf("%s (%d)", filed.Title, n)
+		}
+		all = append(all, sk)
 	}
 	return all
 }
@@ -129,7 +136,7 @@ func (s *session) offerToKeep(g *gates.Gate, was, now, copyName string) {
 	}
 	next := "Your words become the design, one checker looks at the change, and you approve the result."
 	if !kept.Whole {
-		next += " Part of the edit is not in the design's own words, so all of it is saved as " + copyName + " too."
+		next += " The design cannot hold the edit exactly as you typed it, so all of it is saved as " + copyName + " too."
 	}
 	g.Choices = append(g.Choices, gates.Choice{ID: keep, Label: "Keep my edit", Next: next})
 }
