@@ -49,6 +49,9 @@ func (g *guard) ask(gate gates.Gate, describe func() gates.Gate) (gates.Answer, 
 	for {
 		resolved := g.asked
 		if err := g.settle(); err != nil {
+			if g.asked > resolved { // what was decided about the change has cut this gate short
+				err = r.leaveTyped(g.key, err)
+			}
 			return gates.Answer{}, err
 		}
 		if g.asked > resolved {
@@ -79,6 +82,10 @@ func (g *guard) ask(gate gates.Gate, describe func() gates.Gate) (gates.Answer, 
 func (r *Run) wait(key string, d gateData) (gates.Answer, error) {
 	s := r.session
 	if _, journaled := s.gate(key); !journaled {
+		d, err := r.namingTyped(key, d)
+		if err != nil {
+			return gates.Answer{}, err
+		}
 		if err := s.openGate(key, r.estimated(key, d)); err != nil {
 			return gates.Answer{}, err
 		}

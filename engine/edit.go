@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/store"
 )
 
 // An EditCheck returns what is wrong with the text of an edit, in words for the operator.
@@ -62,4 +66,73 @@ func (l *Live) vetEdit(a gates.Answer) error {
 func isEdit(g gates.Gate, a gates.Answer) bool {
 	choice, editable := g.Editing()
 	return editable && slices.Contains(a.Choices, choice.ID)
+}
+
+// A watch's gate may lead away from the gate that it holds up, which then never opens again
+// to offer what was typed there. So the words go into a file, and the operator is told of it.
+
+const typedNote = "What you had typed before this was not sent. It is saved as %s."
+
+// namingTyped has a watch's gate say where the words for the gate that it holds up are.
+func (r *Run) namingTyped(key string, d gateData) (gateData, error) {
+	end := strings.LastIndex(key, "/changed/") // as guard.next makes it
+	if d.Watch == "" || end < 0 {
+		return d, nil
+	}
+	file, err := r.saveTyped(key[:end])
+	if file != "" {
+		d.Gate.Why += " " + fmt.Sprintf(typedNote, file)
+	}
+	return d, err
+}
+
+// leaveTyped says so once more when the gate with that key is cut short, and returns the cause of that.
+func (r *Run) leaveTyped(key string, cause error) error {
+	if r.ctx.Err() != nil {
+		return cause
+	}
+	file, err := r.saveTyped(key)
+	if err != nil {
+		return err
+	}
+	if file != "" {
+		r.Notify(true, typedNote, file)
+	}
+	return cause
+}
+
+// saveTyped returns the path of the copy within the project, or "" if nothing was typed. The words
+// have not been sifted for secrets, so they stay out of the journal and of the operator's repository.
+func (r *Run) saveTyped(key string) (string, error) {
+	s := r.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// The gate has been withdrawn, so loadUnsent would take its edit for one of an earlier version.
+	var filed filedUnsent
+	_ = json.Unmarshal(s.journal.Side(unsentKind, key), &filed) // unreadable text is no reason to hold up the gate
+	words := typedWords(filed.Unsent)
+	if words == "" {
+		return "", nil
+	}
+	file := filepath.Join(s.journal.Dir(), "unsent-"+store.Digest(words)+".md")
+	if err := s.setAside(file, words); err != nil {
+		return "", gates.Errorf("write_failed", "cannot keep what was typed in %s: %v; mend that and resume", file, err)
+	}
+	if within, err := filepath.Rel(s.journal.Project(), file); err == nil {
+		return within, nil
+	}
+	return file, nil
+}
+
+// typedWords puts an edit first and adds nothing to it, so that its copy can be sent as it is.
+func typedWords(u gates.Unsent) string {
+	parts := []string{strings.TrimRight(editedWords(u), "\n"), u.Text}
+	for _, c := range u.Comments {
+		parts = append(parts, c.String())
+	}
+	if u.Draft != nil && u.Draft.Text != "" {
+		parts = append(parts, u.Draft.String())
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" })
+	return strings.Join(parts, "\n\n---\n\n")
 }
