@@ -59,7 +59,7 @@ func TestADollarBudgetNeedsPrices(t *testing.T) {
 	if got := *o.Usage.CostUSD; math.Abs(got-want) >= 1e-9 {
 		t.Errorf("the session cost $%v, want $%v", got, want)
 	}
-	w.Contains(o.Summary, "Coverage: PASS, 3 mended (5 calls · ", "tokens · $0.")
+	w.Contains(o.Summary, "Coverage check: passed, 3 mended (5 calls · ", "tokens · $0.")
 	w.Contains(w.Read(designFile), "Payloads must be deleted")
 }
 

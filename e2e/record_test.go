@@ -11,7 +11,7 @@ func TestTheRecordKeepsItsMarksThroughAFormatterAndOnScreen(t *testing.T) {
 	w := newWorld(t)
 	w.Model.Swaps("/elaborate", "Every event", words+" Every event")
 	o := w.finish(w.start("--rigor", "minimal"))
-	w.Contains(o.stdout, "Checks passed: ")
+	w.Contains(o.stdout, "Coverage check: passed")
 	record := w.Read(designFile)
 	w.Contains(record, "\n# Design: Webhook retries\n", "](webhook-retries_THOUGHT.md)", `Try 3\~5 times, for 2\*3\*4 seconds`, "```mermaid\n")
 

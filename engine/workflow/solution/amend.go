@@ -106,7 +106,7 @@ func (s *session) overriding(d draft, r ruling) draft {
 func requestConflictGate(r ruling, amended draft) gates.Gate {
 	return gates.Gate{
 		Kind:  "locked-conflict",
-		Title: "Your change contradicts your " + r.locked.Section(),
+		Title: "This contradicts your " + r.locked.Section(),
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Choices: []gates.Choice{
 			reviseChoice,

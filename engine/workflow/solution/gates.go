@@ -110,7 +110,7 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 	nth := s.rulings.count(lockedConflict) + 1
 	return gates.Gate{
 		Kind:  "locked-conflict",
-		Title: "An assumption contradicts your " + r.locked.Section(),
+		Title: "This contradicts your " + r.locked.Section(),
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, s.rev.maxConflicts)}},
 		Choices: []gates.Choice{

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/shell"
 	"gatehouse/record"
@@ -52,24 +53,18 @@ func (s *session) closingFacts(st stamp) []designfile.Entry {
 	return append(facts, designfile.Entries(slices.Concat(s.closingCaveats(), s.answersNote(), s.designFileNotes(st)))...)
 }
 
-// closingChecks has one line for the checks that passed, and one for each that did not.
+// closingChecks says what each check that ran found, and what it cost.
 func (s *session) closingChecks() []designfile.Entry {
-	var passed []string
-	var failed []designfile.Entry
+	var entries []designfile.Entry
 	for _, c := range s.checks().all() {
-		name := strings.ToLower(c.Name)
-		switch {
-		case c.skipped != "":
-		case c.Passed():
-			passed = append(passed, name)
-		default:
-			failed = append(failed, designfile.Entry{Text: "The " + name + " check did not pass", Details: c.Unresolved()})
+		if c.skipped != "" {
+			continue
 		}
+		fact := c.fact()
+		spent := s.run.SpentOn(verify.Purpose(c.Name))
+		entries = append(entries, designfile.Entry{Text: fmt.Sprintf("%s: %s (%s)", fact.Label, fact.Value, spent), Details: c.Unresolved()})
 	}
-	if len(passed) == 0 {
-		return failed
-	}
-	return append([]designfile.Entry{{Text: "Checks passed: " + strings.Join(passed, ", ")}}, failed...)
+	return entries
 }
 
 // closingCaveats are the reasons to trust the checks less.
