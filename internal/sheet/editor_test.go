@@ -104,7 +104,9 @@ func TestOnePieceGainsSlicesAndLosesThem(t *testing.T) {
 }
 
 func TestUndeliveredCountsOnlyWhatIsOwed(t *testing.T) {
-	e := open(t, sample())
+	p := sample()
+	p[len(p)-1].Delivers = []string{"R3", "R5"} // the closing slice builds neither
+	e := open(t, p)
 	must(t, cmp.Or(e.Drop("S4"), e.Drop("S3")))
 	equal(t, fmt.Sprint(e.Undelivered()), fmt.Sprint([]gates.Requirement{{ID: "R3", Owed: true}}))
 }

@@ -105,9 +105,9 @@ func (p Plan) Waves() []string {
 	return waves
 }
 
-// Delivers reports whether some slice delivers a requirement.
+// Delivers reports whether some slice delivers a requirement. The closing slice only verifies, and does not count.
 func (p Plan) Delivers(id string) bool {
-	return slices.ContainsFunc(p, func(s Slice) bool { return slices.Contains(s.Delivers, id) })
+	return slices.ContainsFunc(p.Building(), func(s Slice) bool { return slices.Contains(s.Delivers, id) })
 }
 
 // Undelivered returns the requirements that are owed, and that no slice delivers. Work in

@@ -143,7 +143,7 @@ func (p plan) facts(check checkResult) []gates.Fact {
 		{Label: "Confidence", Value: p.confidence(check)},
 	}
 	if n := len(order(p.Slices).Clashes()); n > 0 {
-		facts = append(facts, warning("Written in no order", gates.Count(n, "file")+"; see Graph"))
+		facts = append(facts, warning("Parallel slices share", gates.Count(n, "file")+"; see Graph"))
 	}
 	return slices.Concat(facts, p.check.KinFacts())
 }
