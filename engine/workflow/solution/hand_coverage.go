@@ -57,11 +57,24 @@ func (d design) restingOn(requirement string) (decision, bool) {
 // withChangedPhrase makes in a text the change of one word that another had, unless the old phrase is still in that.
 func withChangedPhrase(text, was, now string) string {
 	old, changed := changedPhrase(was, now)
-	phrase := regexp.MustCompile(`(^|\s)` + regexp.QuoteMeta(old) + `($|[^\pL\pN])`)
-	if old == "" || phrase.MatchString(now) {
+	if old == "" || wholePhrase(old).MatchString(now) {
 		return text
 	}
-	return phrase.ReplaceAllString(text, "${1}"+strings.ReplaceAll(changed, "$", "$$")+"${2}")
+	text = replacePhrase(text, old, changed)
+	return replacePhrase(text, asAdjective(old), asAdjective(changed))
+}
+
+// asAdjective makes "60-second" of "60 seconds".
+func asAdjective(phrase string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(phrase, " ", "-"), "s")
+}
+
+func wholePhrase(phrase string) *regexp.Regexp {
+	return regexp.MustCompile(`(^|\s)` + regexp.QuoteMeta(phrase) + `($|[^\pL\pN])`)
+}
+
+func replacePhrase(text, old, changed string) string {
+	return wholePhrase(old).ReplaceAllString(text, "${1}"+strings.ReplaceAll(changed, "$", "$$")+"${2}")
 }
 
 // changedPhrase returns the one word in which two texts differ, with the word after it, as in

@@ -119,7 +119,7 @@ func TestTheCoverageMapFollowsAnEdit(t *testing.T) {
 			{Area: "Gone", Choice: "It goes.", Rationale: "No reason."},
 		}},
 		Coverage: []mapping{
-			{Requirement: "R1", How: "For 60 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"leases", "Gone"}},
+			{Requirement: "R1", How: "A 60-second hold, for 60 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"leases", "Gone"}},
 			{Requirement: "R2", How: "It meets the limit of 60 seconds.", Decisions: []string{"Waits"}},
 			{Requirement: "R3", How: overriddenLead + "stop after 60 seconds", Decisions: []string{"Leases"}},
 			{Requirement: "R4", How: "It goes.", Decisions: []string{"Gone"}, Status: covered},
@@ -134,7 +134,7 @@ func TestTheCoverageMapFollowsAnEdit(t *testing.T) {
 		{Area: "New", Choice: "This can.", Anchor: "R6"},
 	}}
 	testkit.T{TB: t}.Equal(d.coverageOf(edited), []mapping{
-		{Requirement: "R1", How: "For 30 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"Locks"}},
+		{Requirement: "R1", How: "A 30-second hold, for 30 seconds, not 160 seconds or 60 secondsish.", Decisions: []string{"Locks"}},
 		{Requirement: "R2", How: "It meets the limit of 60 seconds.", Decisions: []string{"Waits"}},
 		{Requirement: "R3", How: overriddenLead + "stop after 60 seconds", Decisions: []string{"Locks"}},
 		{Requirement: "R4", How: "The operator removed what met it: Gone.", Decisions: []string{}, Status: gap, From: none},
