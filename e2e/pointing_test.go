@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"gatehouse/gates"
 )
 
 // cell returns the column and the line at which some words first start, counting from 0.
@@ -103,9 +105,13 @@ func TestAFindingIsBesideItsPassageAndAnEditorMayReturnAtOnce(t *testing.T) {
 	approval := w.answer(escalation, "proceed")
 	pin := approval.Gate.Views[0].Pins[0]
 
+	w.Must(approval.Gate.Place(&gates.Comment{View: "design", Quote: pin.Text, Text: "We can live with that."}))
+
 	app := w.open(80, 24, "resume")
 	app.gate("Approve this design?")
-	app.press("f")
+	app.press(tab)
+	app.see("Press 1 to 8", "Confidence: medium", "same model family")
+	app.press(tab, "f")
 	app.see("⚑ "+pin.Label, "f next")
 	app.framed()
 

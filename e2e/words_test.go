@@ -134,6 +134,9 @@ func TestNoScreenUsesTheSourcesTerms(t *testing.T) {
 			if c.endsOn != "" {
 				w.Equal(ending.Views[1].ID, c.endsOn)
 			}
+			if c.endsOn == "diff" {
+				w.Equal(slices.ContainsFunc(ending.Views, func(v gates.View) bool { return v.ID == "attempt" }), true)
+			}
 		})
 	}
 }

@@ -71,7 +71,9 @@ func (g Gate) Place(c *Comment) error {
 	for _, v := range g.Views {
 		ids = append(ids, v.ID)
 		meant := c.View == "" || c.View == v.ID
-		if meant && strings.Contains(Letters(v.Words()), Letters(c.Quote)) {
+		isQuoted := func(text string) bool { return strings.Contains(Letters(text), Letters(c.Quote)) }
+		isOfPin := slices.ContainsFunc(v.Pins, func(pin Pin) bool { return isQuoted(pin.Text) })
+		if meant && (isQuoted(v.Words()) || isOfPin) {
 			c.View = v.ID
 			return v.tellApart(c)
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	mostFoldedFactLines   = 2
+	mostFoldedFactLines   = 3
 	mostFoldedChoiceLines = 3
 	foldedGap             = "   "
 	// moreWidth is kept free at the end of the last line, for the count of what is left out.
@@ -63,10 +63,10 @@ func (f *form) foldedChoice(row int, room canvas) string {
 	return clickable(text, target{part: choiceRow, index: row})
 }
 
-// foldedFacts leaves out the last facts while they take too many lines, and never a warning.
-func foldedFacts(facts []gates.Fact, room canvas) []string {
+// factsWithin leaves out the last facts while they take too many lines, and never a warning.
+func factsWithin(mostLines int, facts []gates.Fact, room canvas) []string {
 	facts = slices.Clone(facts)
-	for i := len(facts) - 1; i >= 0 && len(room.theme.Facts(facts, room.width, true)) > mostFoldedFactLines; i-- {
+	for i := len(facts) - 1; i >= 0 && len(room.theme.Facts(facts, room.width, true)) > mostLines; i-- {
 		if !facts[i].Warning {
 			facts = slices.Delete(facts, i, i+1)
 		}

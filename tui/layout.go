@@ -16,8 +16,6 @@ const (
 	widestForm    = 52
 	// Below this height a narrow screen shows only the box that has the focus.
 	stackedHeight = 16
-	// A form below the views spares a blank line for an approval once it may be this high.
-	roomyHeight = 14
 	// The views above a form are never lower than this.
 	leastPaneHeight = 5
 	// Where the list has to scroll, it leaves the note so many lines.
@@ -106,7 +104,7 @@ func (g *gateScreen) formLines(box canvas, s shape) []string {
 		p.steadyNote = atLeast(p.note, g.form.tallestNote(room))
 	}
 	// Warnings are the last thing to be left out.
-	versions := append(g.versions(p, s, room.height),
+	versions := append(g.versions(p, s, room),
 		slices.Concat(p.warnings, p.field, p.note),
 		slices.Concat(p.field, p.note),
 	)
@@ -121,7 +119,7 @@ func (g *gateScreen) formLines(box canvas, s shape) []string {
 
 // foldedForm leaves the screen to the views while they are read.
 func (g *gateScreen) foldedForm(p formParts, room canvas) []string {
-	lines := slices.Concat(foldedFacts(g.gate.Facts, room), g.form.folded(room))
+	lines := slices.Concat(factsWithin(mostFoldedFactLines, g.gate.Facts, room), g.form.folded(room))
 	if g.form.problem != "" {
 		lines = append(lines, p.note...)
 	}
@@ -163,10 +161,10 @@ func (g *gateScreen) formParts(room canvas) formParts {
 }
 
 // versions returns the ways to put a form together, best first.
-func (g *gateScreen) versions(p formParts, s shape, height int) [][]string {
+func (g *gateScreen) versions(p formParts, s shape, room canvas) [][]string {
 	switch {
 	case s == stacked:
-		return g.stackedVersions(p, height)
+		return g.stackedVersions(p, room)
 	case g.form.typing:
 		return [][]string{spaced(p.field, p.note)}
 	}
@@ -178,15 +176,13 @@ func (g *gateScreen) versions(p formParts, s shape, height int) [][]string {
 }
 
 // stackedVersions leave the views above the form all the room that they can.
-func (g *gateScreen) stackedVersions(p formParts, height int) [][]string {
+func (g *gateScreen) stackedVersions(p formParts, room canvas) [][]string {
 	question := slices.Concat(p.field, p.steadyNote)
 	switch {
 	case g.form.typing:
 		return [][]string{slices.Concat(p.field, p.note)}
-	case g.gate.Approval && height >= roomyHeight:
-		return [][]string{spaced(p.flowed, question), slices.Concat(p.flowed, question)}
 	case g.gate.Approval:
-		return [][]string{slices.Concat(p.flowed, question), slices.Concat(p.warnings, question)}
+		return [][]string{spaced(p.flowed, question), slices.Concat(factsWithin(room.height-len(question), g.gate.Facts, room), question)}
 	}
 	return [][]string{
 		spaced(slices.Concat(p.why, p.flowed), question),

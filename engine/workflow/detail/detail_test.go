@@ -465,6 +465,7 @@ func TestASessionFollowsItsRevision(t *testing.T) {
 	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.workflow(models)).Run }
 	at := r.Start(onStage1())
 	r.At(at, "triage")
+	r.Equal(at.Gate.Views[1].ID+" "+at.Gate.Views[1].Rows[0].Cells[0], "triage D1") // scripts read this table
 	r.Finish(at)
 	r.Equal(r.Model.Count("/checker/"), 1)
 	r.Equal(r.Model.Count("/checker/lone"), 1)

@@ -84,7 +84,7 @@ func triageGate(open []stage1.Decision) gates.Gate {
 		Title:    fmt.Sprintf("Which will you decide yourself? · %d in all", len(open)),
 		Why:      "Those that you do not tick take the recommendation.",
 		Choices:  choices,
-		Views:    []gates.View{decisionsView("triage", "Decisions", open...)},
+		Views:    []gates.View{decisionsView("decisions", "Decisions", open...), triageTable(open)},
 	}
 }
 

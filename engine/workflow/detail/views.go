@@ -73,6 +73,16 @@ func decisionsView(id, title string, all ...stage1.Decision) gates.View {
 	return gates.Markdown(id, title, p.String())
 }
 
+func triageTable(open []stage1.Decision) gates.View {
+	v := gates.Table("triage", "As a table", "ID", "Decision", "Recommended", "Risk if wrong")
+	for _, d := range open {
+		var p markdown.Page
+		writeDecision(&p, d)
+		v.Add(p.String(), d.ID, titleWithTier(d), d.Option(d.Recommended).Label, d.Risk)
+	}
+	return v
+}
+
 func titleWithTier(d stage1.Decision) string {
 	if words := tierWords[d.Tier]; words != "" {
 		return d.Title + " (" + words + ")"

@@ -76,14 +76,17 @@ func (s *session) designGate() gates.Gate {
 
 func (d draft) facts(coverage checkResult) []gates.Fact {
 	gaps := len(d.gaps())
-	facts := []gates.Fact{
-		{Label: "Covers", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-gaps, len(d.list)), Warning: gaps > 0},
+	// A small screen leaves out the last.
+	first := []gates.Fact{
 		coverage.fact(),
-		d.Design.namesAndRoles(),
-		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
-		{Label: "Confidence", Value: d.Design.confidenceAndWhy()},
+		{Label: "Covers", Value: fmt.Sprintf("%d of %d requirements", len(d.list)-gaps, len(d.list)), Warning: gaps > 0},
 	}
-	return append(facts, d.coverage.KinFacts()...)
+	last := []gates.Fact{
+		{Label: "Confidence", Value: d.Design.confidenceAndWhy(), Warning: d.Design.confidence() == "low"},
+		{Label: "Assumptions", Value: fmt.Sprint(len(d.Design.assumptions()))},
+		d.Design.namesAndRoles(),
+	}
+	return slices.Concat(first, d.coverage.KinFacts(), last)
 }
 
 // namesAndRoles gives the result of the two tests that a design must pass.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/shell"
@@ -46,25 +47,53 @@ func (s *session) closingFacts(st stamp) []designfile.Entry {
 		size = gates.Count(len(s.plan.Slices), "slice")
 	}
 	made := []string{gates.Count(len(s.draft.Design.decisions()), "decision"), gates.Count(len(s.knownLimits()), "known limit"), size}
-	facts := append([]designfile.Entry{{Text: strings.Join(made, " · ")}}, s.closingChecks()...)
+	facts := append([]designfile.Entry{{Text: strings.Join(made, " · ")}, s.overview(st)}, s.closingChecks()...)
+	facts = append(facts, designfile.Entries(s.acceptedInReview())...)
 	for _, r := range s.rulings.with(overridden) {
 		facts = append(facts, designfile.Entry{Text: fmt.Sprintf("You overrode the %s: “%s”", r.locked.Source, r.locked.Words())})
 	}
 	return append(facts, designfile.Entries(slices.Concat(s.closingCaveats(), s.answersNote(), s.designFileNotes(st)))...)
 }
 
-// closingChecks says what each check that ran found, and what it cost.
+// closingChecks says what each check found, and what it cost.
 func (s *session) closingChecks() []designfile.Entry {
 	var entries []designfile.Entry
 	for _, c := range s.checks().all() {
 		if c.skipped != "" {
+			entries = append(entries, designfile.Entry{Text: c.label + ": not checked, because " + c.skipped})
 			continue
 		}
-		fact := c.fact()
+		found := s.ledger.Standing(c.Report)
+		if !c.Passed() {
+			found = "not passed, " + found
+		}
 		spent := s.run.SpentOn(verify.Purpose(c.Name))
-		entries = append(entries, designfile.Entry{Text: fmt.Sprintf("%s: %s (%s)", fact.Label, fact.Value, spent), Details: c.Unresolved()})
+		entries = append(entries, designfile.Entry{Text: fmt.Sprintf("%s check: %s (%s)", c.Name, found, spent), Details: c.Unresolved()})
 	}
 	return entries
+}
+
+// acceptedInReview names the findings that became known limits under a check that passed.
+func (s *session) acceptedInReview() []string {
+	var lines []string
+	for _, c := range s.checks().all() {
+		for _, f := range c.Advisory {
+			lines = append(lines, "Accepted as a known limit: "+agent.Shorten(f.Issue, 200))
+		}
+	}
+	return lines
+}
+
+// overview says how much work went into the design, and for which version of the requirements.
+func (s *session) overview(st stamp) designfile.Entry {
+	parts := []string{
+		st.date,
+		"hash " + s.thought.Hash,
+		gates.Count(len(usable(s.draft.contest.candidates)), "candidate"),
+		gates.Count(s.designRounds.count, "design round"),
+		gates.Count(s.sliceRounds.count, "slice round"),
+	}
+	return designfile.Entry{Text: strings.Join(parts, " · ")}
 }
 
 // closingCaveats are the reasons to trust the checks less.

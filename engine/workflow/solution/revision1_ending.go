@@ -3,24 +3,15 @@ package solution
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
-	"gatehouse/gates"
 	designfile "gatehouse/store/format/design"
 )
 
 // closingFacts1 is the closing summary of revision 1, as it was released.
 func (s *session) closingFacts1(st stamp) []designfile.Entry {
-	overview := []string{
-		st.date,
-		"hash " + s.thought.Hash,
-		gates.Count(len(usable(s.draft.contest.candidates)), "candidate"),
-		gates.Count(s.designRounds.count, "design round"),
-		gates.Count(s.sliceRounds.count, "slice round"),
-	}
-	facts := []designfile.Entry{{Text: strings.Join(overview, " · ")}}
+	facts := []designfile.Entry{s.overview(st)}
 	for _, c := range s.checks().all() {
 		facts = append(facts, s.closingCheck1(c))
 	}

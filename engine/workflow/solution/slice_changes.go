@@ -45,7 +45,12 @@ func (a answeredPlan) changesView(now plan) gates.View {
 		p.Heading(2, "You said")
 		p.Quote(feedback)
 	}
-	return gates.Markdown("changes", "Changes", p.String())
+	view := gates.Markdown("changes", "Changes", p.String())
+	if said.Text != "" {
+		view.Comments = []gates.Comment{{Text: said.Text}}
+	}
+	view.Comments = append(view.Comments, said.Comments...)
+	return view
 }
 
 func writeChanges(p *markdown.Page, changes []sheet.Change) {

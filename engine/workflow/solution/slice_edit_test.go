@@ -138,3 +138,10 @@ func TestAFindingAboutAnEditIsPinnedToItsSliceAndMendsNothing(t *testing.T) {
 	s.Equal(s.viewOf(at, "slices").Pins[0].Quote, "S4 · Sweeping and delivery rate")
 	s.Equal(s.Model.Count("slices/2/"), 1)
 }
+
+func TestTheSlicesChangesCarryTheLastAnswersComments(t *testing.T) {
+	s := newSample(t, slicing)
+	at := s.AnswerText(s.startUntil("slice-approval"), "request-changes", "Fewer slices.")
+	s.Equal(s.viewOf(at, "changes").Comments, []gates.Comment{{Text: "Fewer slices."}})
+	s.Equal(strings.Count(s.viewOf(at, "changes").Text, "Fewer slices."), 1)
+}

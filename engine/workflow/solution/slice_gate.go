@@ -139,11 +139,11 @@ func (p plan) facts(check checkResult) []gates.Fact {
 	facts := []gates.Fact{
 		{Label: "Slices", Value: fmt.Sprint(len(p.Slices))},
 		check.fact(),
-		{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")},
 		{Label: "Confidence", Value: p.confidence(check)},
 	}
 	if n := len(order(p.Slices).Clashes()); n > 0 {
 		facts = append(facts, warning("Parallel slices share", gates.Count(n, "file")+"; see Graph"))
 	}
-	return slices.Concat(facts, p.check.KinFacts())
+	stronger := gates.Fact{Label: "Stronger model", Value: "for " + gates.Count(capable, "slice")}
+	return append(slices.Concat(facts, p.check.KinFacts()), stronger)
 }

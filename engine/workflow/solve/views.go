@@ -46,9 +46,6 @@ func (s *session) closingViews() []gates.View {
 		return nil
 	}
 	views := s.views()
-	if last := s.latestAttempt(); last != nil && last.stands { // the changes include it
-		views = slices.DeleteFunc(views, func(v gates.View) bool { return v.ID == attemptViewID })
-	}
 	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == changesViewID }); at >= 0 {
 		return slices.Concat(views[at:at+1], views[:at], views[at+1:])
 	}
