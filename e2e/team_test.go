@@ -96,7 +96,10 @@ func (w *world) exportsAnEditAsNotApproved(design string) {
 
 func TestAHeadlessStopNamesTheSessionThatItMadeReady(t *testing.T) {
 	w := newWorld(t)
-	stopped := w.answer(w.until(w.start("--rigor", "light"), "locked-conflict"), "revise")
+	conflict := w.until(w.start("--rigor", "light"), "locked-conflict")
+	w.Contains(conflict.Gate.Choices[0].Next, "a new solution session follows")
+	w.Equal(conflict.Gate.Choices[0].Estimate.Calls > 15, true)
+	stopped := w.answer(conflict, "revise")
 	w.ended(stopped, 0, "stopped", "")
 	w.Contains(stopped.Message, "A clarify session has been started for this: `gatehouse resume "+stopped.Next+"`.")
 	w.at(w.run("resume", stopped.Next), "section-pick")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -14,6 +15,8 @@ type Estimator interface {
 	Opening() *gates.Estimate
 	// Choices is for the gate under key, by the ids of its choices.
 	Choices(key string, gate gates.Gate) map[string]*gates.Estimate
+	// Starts names the workflows that a choice hands over to, by the ids of the gate's choices.
+	Starts(key string, gate gates.Gate) map[string][]string
 }
 
 // A PaidCall is a step that cost something.
@@ -50,11 +53,37 @@ func (r *Run) estimated(key string, d gateData) gateData {
 		estimates = r.Estimator.Choices(key, d.Gate)
 	}
 	d.Gate.Choices = slices.Clone(d.Gate.Choices)
+	starts := r.Estimator.Starts(key, d.Gate)
 	for i := range d.Gate.Choices {
 		choice := &d.Gate.Choices[i]
 		choice.Estimate = estimates[choice.ID]
+		for _, workflow := range starts[choice.ID] {
+			choice.Estimate = inTurn(choice.Estimate, r.session.estimateOf(workflow))
+		}
 	}
 	return d
+}
+
+// Then returns the workflow that starts unasked once this one is done, or "".
+func (r *Run) Then() string { return r.session.Header().Then }
+
+func (s *Session) estimateOf(workflow string) *gates.Estimate {
+	if s.EstimateOf == nil {
+		return nil
+	}
+	return s.EstimateOf(workflow)
+}
+
+// inTurn adds up two pieces of work. Its cost is known only if both are.
+func inTurn(a, b *gates.Estimate) *gates.Estimate {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	e := &gates.Estimate{Calls: a.Calls + b.Calls, Tokens: a.Tokens + b.Tokens, Seconds: a.Seconds + b.Seconds}
+	if a.CostUSD != nil && b.CostUSD != nil {
+		e.CostUSD = new(*a.CostUSD + *b.CostUSD)
+	}
+	return e
 }
 
 // restOfTheWork is what the last answer was to set off, less the calls that it has had.

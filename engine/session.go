@@ -23,6 +23,8 @@ type Session struct {
 	Sift func(gates.Gate, gates.Answer) (sifted gates.Answer, warning string)
 	// RefuseEdit, if it is set, is asked about each edit of a text, before the workflow is.
 	RefuseEdit func(was, text string) error
+	// EstimateOf, if it is set, says about what a session that this one hands over to would spend, or gives nil.
+	EstimateOf func(workflow string) *gates.Estimate
 	pause      atomic.Bool
 
 	mu      sync.Mutex

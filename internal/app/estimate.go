@@ -39,6 +39,17 @@ func (a *App) Estimate(workflow, rigor string) (gates.Estimate, error) {
 	return estimators[w.Name](prospect{rigor: chosenRigor, project: local, models: chosen.models}), nil
 }
 
+// estimateOf prices a whole session on this one's models, which a hand-off inherits. It returns nil if it cannot.
+func (s *Session) estimateOf(workflow string) *gates.Estimate {
+	local, _ := config.LoadProject(s.project.Top) // a fault of the config is reported when the session starts
+	rigor, _, err := config.ChooseRigor("", s.app.caller.Env, local)
+	estimate, known := estimators[workflow]
+	if err != nil || !known {
+		return nil
+	}
+	return new(estimate(prospect{rigor: rigor, project: local, models: s.supply.models}))
+}
+
 // A prospect is what is known of a session before its task is.
 type prospect struct {
 	rigor   verify.Rigor

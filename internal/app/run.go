@@ -6,7 +6,6 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
-	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/project"
 	"gatehouse/store"
 )
@@ -43,6 +42,7 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 	if err := s.guard(); err != nil && !before.Over {
 		return result{}, s.release(err)
 	}
+	s.held.EstimateOf = s.estimateOf
 	if s.workflow.equip != nil && !before.Over {
 		if err := s.workflow.equip(s); err != nil {
 			return result{}, s.release(err)
@@ -146,20 +146,15 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 	return person.Offer(ctx, e)
 }
 
-// estimateOffers prices them on this session's models, which a hand-off inherits. Scripted replies are free.
+// estimateOffers gives none for scripted replies, which are free.
 func (s *Session) estimateOffers(offers []gates.Offer) map[string]gates.Estimate {
 	if s.Scripted() {
 		return nil
 	}
-	local, _ := config.LoadProject(s.project.Top) // a fault of the config is reported when an offer is taken
-	rigor, _, err := config.ChooseRigor("", s.app.caller.Env, local)
-	if err != nil {
-		return nil
-	}
 	estimates := map[string]gates.Estimate{}
 	for _, offer := range offers {
-		if estimate, known := estimators[offer.Workflow]; known {
-			estimates[offer.Workflow] = estimate(prospect{rigor: rigor, project: local, models: s.supply.models})
+		if estimate := s.estimateOf(offer.Workflow); estimate != nil {
+			estimates[offer.Workflow] = *estimate
 		}
 	}
 	return estimates

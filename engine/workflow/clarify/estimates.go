@@ -16,7 +16,16 @@ func Estimate(in Input, models llm.Models) gates.Estimate {
 }
 
 func (s *session) costs() forecast.Table {
-	return forecast.Table{Basis: s.costBasis, Opening: openingWork, SetOff: setOff}
+	return forecast.Table{Basis: s.costBasis, Opening: openingWork, SetOff: setOff, Starts: s.starts}
+}
+
+// starts is for the last section, after which the file is written and another workflow may follow.
+func (s *session) starts(at forecast.Place) map[string][]string {
+	if at.Kind != "section" || !at.EndsItsSeries() || s.run.Then() == "" {
+		return nil
+	}
+	then := []string{s.run.Then()}
+	return map[string][]string{lockSection: then, editSection: then, keepSection: then}
 }
 
 func openingWork() forecast.Work { return interviewing.By(llm.Capable) }

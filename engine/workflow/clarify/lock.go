@@ -169,6 +169,9 @@ func (s *session) sectionGate(section thought.Section, body, place string, refus
 		},
 		Views: s.sectionViews(section, body),
 	}
+	if then := s.run.Then(); then != "" {
+		g.Why += " After the last section, a " + then + " session starts on the file."
+	}
 	if refused.problem != "" {
 		g.Facts = []gates.Fact{{Label: "Not accepted", Value: refused.problem, Warning: true}}
 	}

@@ -66,7 +66,7 @@ func (s *session) amended(e errand) (draft, verdict, error) {
 	if !isLocked(required) {
 		return s.overriding(d, r), goOn, nil
 	}
-	r.answer, err = engine.Ask(s.run, e.key+"/conflict", requestConflictGate(r, d))
+	r.answer, err = engine.Ask(s.run, e.key+"/conflict", s.requestConflictGate(r, d))
 	if err != nil {
 		return d, goOn, err
 	}
@@ -103,13 +103,13 @@ func (s *session) overriding(d draft, r ruling) draft {
 	return d
 }
 
-func requestConflictGate(r ruling, amended draft) gates.Gate {
+func (s *session) requestConflictGate(r ruling, amended draft) gates.Gate {
 	return gates.Gate{
 		Kind:  "locked-conflict",
 		Title: "This contradicts your " + r.locked.Section(),
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Choices: []gates.Choice{
-			reviseChoice,
+			s.reviseChoice(),
 			{
 				ID: reject, Label: "Keep to the requirement",
 				Next: "The author starts again, and does only what the requirement allows of your request.",

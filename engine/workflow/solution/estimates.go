@@ -20,7 +20,14 @@ func Estimate(in Input, models llm.Models) gates.Estimate {
 }
 
 func (s *session) costs() forecast.Table {
-	return forecast.Table{Basis: s.costBasis, Opening: s.openingWork, SetOff: s.setOff}
+	return forecast.Table{Basis: s.costBasis, Opening: s.openingWork, SetOff: s.setOff, Starts: s.starts}
+}
+
+func (s *session) starts(at forecast.Place) map[string][]string {
+	if at.Kind != "locked-conflict" || !s.input.writesFiles() {
+		return nil
+	}
+	return map[string][]string{revise: {"clarify", "solution"}}
 }
 
 // openingWork ends at the questions, unless this session has found that it has none.

@@ -101,9 +101,16 @@ func warning(label, value string) gates.Fact {
 	return gates.Fact{Label: label, Value: value, Warning: true}
 }
 
-var reviseChoice = gates.Choice{
-	ID: revise, Label: "Stop, and revise the requirement",
-	Next: "The session ends, and its draft is taken out of the design file.",
+func (s *session) reviseChoice() gates.Choice {
+	choice := gates.Choice{
+		ID: revise, Label: "Stop, and revise the requirement",
+		Next: "The session ends, and its draft is taken out of the design file.",
+	}
+	if s.input.writesFiles() {
+		choice.Label = "Revise the requirement, and start over"
+		choice.Next = "This draft is dropped, with your edits. clarify revises the file with you, and a new solution session follows."
+	}
+	return choice
 }
 
 func (s *session) conflictGate(r ruling) gates.Gate {
@@ -114,7 +121,7 @@ func (s *session) conflictGate(r ruling) gates.Gate {
 		Why:   "Both cannot hold, and only you can say which gives way.",
 		Facts: []gates.Fact{{Label: "Conflict", Value: fmt.Sprintf("%d of at most %d", nth, s.rev.maxConflicts)}},
 		Choices: []gates.Choice{
-			reviseChoice,
+			s.reviseChoice(),
 			{
 				ID: reject, Label: "Reject the assumption",
 				Next: "Your requirement stands. The final check looks for anything that still relies on the assumption.",

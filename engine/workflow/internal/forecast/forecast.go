@@ -21,6 +21,8 @@ type Table struct {
 	Opening func() Work
 	// SetOff gives the work between a gate and the next.
 	SetOff func(Place) Choices
+	// Starts, if it is set, names the workflows that each choice hands over to.
+	Starts func(Place) map[string][]string
 }
 
 // A Basis is all that is known of some work before it is done.
@@ -79,6 +81,13 @@ func (e estimator) Choices(key string, gate gates.Gate) map[string]*gates.Estima
 		estimates[choice.ID] = known.estimate(work)
 	}
 	return estimates
+}
+
+func (e estimator) Starts(key string, gate gates.Gate) map[string][]string {
+	if e.table.Starts == nil {
+		return nil
+	}
+	return e.table.Starts(Place{Key: key, Gate: gate})
 }
 
 // Estimate returns nil for work that calls no model.
