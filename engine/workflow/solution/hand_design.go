@@ -89,3 +89,19 @@ func (s *session) markRewritten(was, now design) []string {
 	}
 	return places
 }
+
+// editsMissingFrom names the passages whose latest hand-written words a design lacks.
+func (s *session) editsMissingFrom(d design) []string {
+	var seen, missing []string
+	for _, e := range slices.Backward(s.handEdits) {
+		place := strings.TrimSuffix(e.Where, changedSince)
+		if e.Of != designPart || slices.Contains(seen, place) {
+			continue
+		}
+		seen = append(seen, place)
+		if !strings.Contains(d.labelled(), e.Now) {
+			missing = append(missing, place)
+		}
+	}
+	return missing
+}

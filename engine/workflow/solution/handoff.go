@@ -48,7 +48,7 @@ func (s *session) closingFacts(st stamp) []designfile.Entry {
 	}
 	made := []string{gates.Count(len(s.draft.Design.decisions()), "decision"), gates.Count(len(s.knownLimits()), "known limit"), size}
 	facts := append([]designfile.Entry{{Text: strings.Join(made, " · ")}, s.overview(st)}, s.closingChecks()...)
-	facts = append(facts, designfile.Entries(s.acceptedInReview())...)
+	facts = append(facts, designfile.Entries(slices.Concat(s.acceptedInReview(), s.undeliveredLimits()))...)
 	for _, r := range s.rulings.with(overridden) {
 		facts = append(facts, designfile.Entry{Text: fmt.Sprintf("You overrode the %s: “%s”", r.locked.Source, r.locked.Words())})
 	}

@@ -51,6 +51,7 @@ func (s *session) alternative(date string) designfile.Alternative {
 // chosenAlternative adds the slices, and the history of how the draft came to be chosen.
 func (s *session) chosenAlternative(date string) designfile.Alternative {
 	a := s.alternative(date)
+	a.KnownLimits = append(s.undeliveredLimits(), a.KnownLimits...)
 	a.SlicingRationale = s.plan.Rationale
 	a.Slices = s.plan.recorded()
 	a.Verification = s.verification()

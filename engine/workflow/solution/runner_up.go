@@ -41,11 +41,11 @@ func (d draft) runnerUpChoices() []gates.Choice {
 	if !c.ranked() {
 		return nil
 	}
-	const follows = " is completed with what you have said so far, and checked. It takes the place of this draft."
+	const follows = " is completed with all that you have said, and checked. It replaces this draft, which a rewind brings back."
 	next := c.runnerUp()
 	label := "Take the runner-up"
 	if c.overruled() {
-		label = "Take the first-ranked after all"
+		label = "Complete the first-ranked again"
 	}
 	choices := []gates.Choice{{ID: runnerUp, Label: label, Next: fmt.Sprintf("%s (%s)%s", next.name(), next.Variation, follows)}}
 	if count := len(c.ranking.Ranked); count > 2 {
@@ -87,7 +87,9 @@ func (s *session) takeRunnerUp() (verdict, error) {
 		return goOn, err
 	}
 	d.requests = s.draft.requests
-	return designChecked, s.reviewDesign(d, s.coverageReview(), review.Baseline{})
+	err = s.reviewDesign(d, s.coverageReview(), review.Baseline{})
+	s.draft.rewritten = s.editsMissingFrom(s.draft.Design)
+	return designChecked, err
 }
 
 func (c contest) pickRuling() string {

@@ -43,3 +43,12 @@ func TestWhichCandidateAnAnswerTakes(t *testing.T) {
 	check.Equal(len(draft{contest: c}.runnerUpChoices()), 1)
 	check.Equal(len(draft{}.runnerUpChoices()), 0)
 }
+
+func TestEachCandidateThatLacksTheOperatorsWordsSaysSo(t *testing.T) {
+	s := newSample(t, rivals)
+	at := s.editing(s.start(), "for 60 seconds", "for 30 seconds")
+	for range 2 {
+		at = s.Answer(at, "runner-up")
+		s.Contains(at.Shown(), "A model changed your words D2 · Leases")
+	}
+}

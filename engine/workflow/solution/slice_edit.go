@@ -46,6 +46,19 @@ func (s *session) sheetRequirements() []gates.Requirement {
 	return all
 }
 
+func (s *session) undelivered() []gates.Requirement {
+	return s.plan.sheet().Undelivered(s.sheetRequirements())
+}
+
+// undeliveredLimits tell a reader of the record that its slices do not build all of the design.
+func (s *session) undeliveredLimits() []string {
+	var lines []string
+	for _, r := range s.undelivered() {
+		lines = append(lines, fmt.Sprintf("Since the operator edited the slices, none delivers %s: “%s”", r.ID, r.Text))
+	}
+	return lines
+}
+
 func (s *session) sliceGround() sheet.Ground {
 	return sheet.Ground{Base: s.plan.sheet(), Requirements: s.sheetRequirements()}
 }
@@ -169,7 +182,7 @@ func (p plan) editedTo(edited sheet.Plan) plan {
 	for _, sl := range edited {
 		next.Slices = append(next.Slices, p.handWritten(sl))
 	}
-	for _, sl := range p.Slices {
+	for _, sl := range p.sheet().Building() {
 		next.owed = slices.Concat(next.owed, sl.Delivers)
 	}
 	switch {

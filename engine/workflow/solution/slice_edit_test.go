@@ -145,3 +145,12 @@ func TestTheSlicesChangesCarryTheLastAnswersComments(t *testing.T) {
 	s.Equal(s.viewOf(at, "changes").Comments, []gates.Comment{{Text: "Fewer slices."}})
 	s.Equal(strings.Count(s.viewOf(at, "changes").Text, "Fewer slices."), 1)
 }
+
+func TestARequirementThatNoSliceDeliversIsAKnownLimit(t *testing.T) {
+	s := newSample(t, slicing)
+	at := s.startUntil("slice-approval")
+	end := s.Finish(s.editSlices(at, sliceBlock(at, "S3"), ""))
+	const limit = "none delivers R7: “After 24 hours"
+	s.Contains(s.Read(designFile), limit)
+	s.Contains(end.Outcome.Summary, limit)
+}

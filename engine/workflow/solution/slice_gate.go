@@ -111,7 +111,7 @@ func (s *session) sliceViews(open review.Findings) []gates.View {
 func (s *session) sliceFacts(open review.Findings) []gates.Fact {
 	facts := s.changeWarnings(s.plan.unchanged, open)
 	var undelivered []string
-	for _, r := range s.plan.sheet().Undelivered(s.sheetRequirements()) {
+	for _, r := range s.undelivered() {
 		undelivered = append(undelivered, r.ID)
 	}
 	if len(undelivered) > 0 {
