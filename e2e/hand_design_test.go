@@ -39,6 +39,26 @@ func TestAPassageEditedInPlaceSurvivesAKillAndCostsOneCheck(t *testing.T) {
 	})
 }
 
+func TestUndoOfTheDesignGoesStepByStepAfterAKill(t *testing.T) {
+	w := newWorld(t)
+	w.until(w.start(), "design-approval")
+	app := w.open(usualSize.width, usualSize.height, "resume")
+	app.see("Every event is stored", "tab answer")
+	app.press("e", " Alpha.", enter)
+	app.see("Your edit is kept")
+	app.press("e", " Beta.", enter)
+	app.see("Beta.", "Your edit is kept")
+	app.press("e", " Gamma")
+	app.killOnceSaved("Gamma")
+
+	app = w.open(usualSize.width, usualSize.height, "resume")
+	app.see("Gamma", "esc")
+	app.press(enter)
+	app.see("Your edit is kept")
+	app.press("u", "u")
+	app.see("Alpha.", "Your earlier edits are still unsent")
+}
+
 func TestTheWholeDesignIsEditedInTheOperatorsEditor(t *testing.T) {
 	w := newWorld(t)
 	w.Write("../editor.sh", `printf '\r\n- Shops answer within __ten__ seconds.\r\n' >> "$1"`)

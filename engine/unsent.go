@@ -44,6 +44,7 @@ func (s *Session) loadUnsent(key string) (gates.Unsent, error) {
 	u.Edit = ""
 	u.Passage = nil
 	u.Sheet = nil
+	u.History = nil
 	if words == "" {
 		return u, nil
 	}
@@ -111,6 +112,9 @@ func (s *Session) saveUnsent(key string, u gates.Unsent) error {
 	if _, err := s.loadUnsent(key); err != nil { // an edit of an earlier version must be safe first
 		return err
 	}
+	if at, journaled := s.ledger.gateAt[key]; journaled && s.ledger.gates[at].answer != nil {
+		u.History = nil // its steps lead from an edit that is over
+	}
 	data, err := encodeUnsent(filedUnsent{Unsent: u, Base: s.editBase(key)})
 	if err != nil {
 		return err
@@ -141,6 +145,7 @@ func (s *Session) keepTyped(key string, a gates.Answer) error {
 		typed.Edit = unsent.Edit
 		typed.Passage = unsent.Passage
 		typed.Sheet = unsent.Sheet
+		typed.History = unsent.History
 	} else {
 		typed.Choice = unsent.Choice
 		typed.Text = unsent.Text

@@ -144,8 +144,9 @@ type Unsent struct {
 	// and Passage a part of that which is half typed.
 	Edit    string   `json:"edit,omitempty"`
 	Passage *Passage `json:"passage,omitempty"`
-	// Sheet goes with Edit, if that is a plan of slices.
-	Sheet *SheetWork `json:"sheet,omitempty"`
+	// Sheet goes with Edit if that is a plan of slices, and History if it is a document.
+	Sheet   *SheetWork `json:"sheet,omitempty"`
+	History *History   `json:"history,omitempty"`
 	// SetAside is a notice from the engine, if an edit was left out because it was made to
 	// another text than the gate now has. It says where the edit is.
 	SetAside string `json:"-"`
@@ -154,7 +155,7 @@ type Unsent struct {
 // Empty reports whether there is nothing to keep.
 func (u Unsent) Empty() bool {
 	said := u.Text != "" || len(u.Comments) > 0 || u.Draft != nil || len(u.Ticked) > 0
-	return !said && u.Edit == "" && u.Passage == nil && u.Sheet == nil
+	return !said && u.Edit == "" && u.Passage == nil && u.Sheet == nil && u.History == nil
 }
 
 // A Closed gate has its answer.

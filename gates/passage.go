@@ -10,6 +10,16 @@ type Passage struct {
 	Text  string `json:"text"`
 }
 
+// A Patch turns one version of a document into the next. Its passages are put in byte for byte.
+type Patch []Passage
+
+// A History leads from a document as it stands to its earlier versions, and to those that were
+// undone. The nearest step of each list is its last.
+type History struct {
+	Undo []Patch `json:"undo,omitempty"`
+	Redo []Patch `json:"redo,omitempty"`
+}
+
 // passageGap keeps two passages of markdown apart, whatever they are.
 const passageGap = "\n\n"
 

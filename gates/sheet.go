@@ -19,8 +19,11 @@ type Requirement struct {
 type SheetWork struct {
 	// Undo holds the earlier versions, oldest first.
 	Undo []Version `json:"undo,omitempty"`
-	// Typing is nil unless a field is half typed.
-	Typing *Typing `json:"typing,omitempty"`
+	// Redo holds the versions that were undone, the next one last. Before says what led to each.
+	Redo []Version `json:"redo,omitempty"`
+	// Typing is nil unless a field is half typed. Then are the fields that are asked for after it.
+	Typing *Typing  `json:"typing,omitempty"`
+	Then   []Typing `json:"then,omitempty"`
 	// Refused are the texts that the plan would not take, and that were left in their fields.
 	Refused []Typing `json:"refused,omitempty"`
 }
@@ -49,4 +52,6 @@ type Typing struct {
 	Slice string `json:"slice"`
 	Field string `json:"field"`
 	Text  string `json:"text"`
+	// Completes is true if the field is asked for as part of the addition or split just made.
+	Completes bool `json:"completes,omitempty"`
 }

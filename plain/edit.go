@@ -26,6 +26,7 @@ type workingCopy interface {
 	// set takes a whole text, and keeps it even if it has faults.
 	set(text string)
 	undo()
+	redo()
 	sayChanges()
 }
 
@@ -36,7 +37,7 @@ type editing struct {
 	work   workingCopy
 }
 
-const editCommands = "Also: changes, undo, discard, editor (opens it in $EDITOR), send, back (keeps your edits), ? and q."
+const editCommands = "Also: changes, undo, redo, discard, editor (opens it in $EDITOR), send, back (keeps your edits), ? and q."
 
 // edit obeys commands until the edit is sent or left. No model is called before that.
 func (d *dialog) edit(choice gates.Choice) ending {
@@ -54,6 +55,9 @@ func (d *dialog) edit(choice gates.Choice) ending {
 			return quit
 		}
 		command, rest := firstWord(line)
+		if command == "U" { // the app's key, which in lower case would undo
+			command = "redo"
+		}
 		command = strings.ToLower(halfWidth(command))
 		if command == "back" {
 			d.question()
@@ -74,7 +78,7 @@ func (d *dialog) newWorkingCopy(choice gates.Choice) workingCopy {
 			return newSliceCopy(d, plan)
 		}
 	}
-	return &documentCopy{dialog: d, original: choice.Text}
+	return &documentCopy{dialog: d, original: choice.Text, versions: texteditor.Resume(choice.Text, d.kept)}
 }
 
 // check returns the workflow's word on a text.
@@ -97,6 +101,8 @@ func (e editing) obey(command, rest string) ending {
 		e.work.sayChanges()
 	case "undo", "u":
 		e.work.undo()
+	case "redo":
+		e.work.redo()
 	case "discard":
 		e.work.set(e.choice.Text)
 	case "editor":

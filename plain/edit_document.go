@@ -12,12 +12,11 @@ import (
 	"gatehouse/render"
 )
 
-// A documentCopy is markdown that is edited by typed commands. The copy itself is kept.Edit.
+// A documentCopy is markdown that is edited by typed commands.
 type documentCopy struct {
 	*dialog
 	original string
-	// earlier holds the versions that undo goes back to, oldest first.
-	earlier []string
+	versions *texteditor.Copy
 }
 
 func (c *documentCopy) commands() string {
@@ -38,7 +37,7 @@ func (c *documentCopy) begin() bool {
 	return c.kept.Passage == nil || c.finishPassage()
 }
 
-func (c *documentCopy) text() string { return cmp.Or(c.kept.Edit, c.original) }
+func (c *documentCopy) text() string { return c.versions.Text() }
 
 // passages returns each with its place in the text.
 func (c *documentCopy) passages() []gates.Passage {
@@ -195,30 +194,34 @@ func (c *documentCopy) set(text string) {
 		c.say("That changes nothing.")
 		return
 	}
-	c.earlier = append(c.earlier, was)
-	c.keep(text)
-	c.sayDifference("Changed:", was, text)
+	c.versions.Set(text)
+	c.keep("Changed:", was)
+}
+
+// keep saves a new version, and says how it differs from the one before.
+func (c *documentCopy) keep(heading, was string) {
+	c.kept = c.versions.Keep(c.kept)
+	c.save()
+	c.sayDifference(heading, was, c.text())
 	c.sayAnyFault()
 }
 
-func (c *documentCopy) keep(text string) {
-	c.kept.Edit = text
-	if texteditor.Same(text, c.original) {
-		c.kept.Edit = ""
-	}
-	c.save()
-}
-
 func (c *documentCopy) undo() {
-	last := len(c.earlier) - 1
-	if last < 0 {
-		c.say("There is nothing to undo. discard drops all your edits.")
+	was := c.text()
+	if !c.versions.Undo() {
+		c.say("There is nothing to undo.")
 		return
 	}
+	c.keep("Undone:", was)
+}
+
+func (c *documentCopy) redo() {
 	was := c.text()
-	c.keep(c.earlier[last])
-	c.earlier = c.earlier[:last]
-	c.sayDifference("Undone:", was, c.text())
+	if !c.versions.Redo() {
+		c.say("Nothing has been undone.")
+		return
+	}
+	c.keep("Brought back:", was)
 }
 
 func (c *documentCopy) sayAnyFault() {

@@ -15,19 +15,12 @@ import (
 type sliceCopy struct {
 	*dialog
 	plan *sheet.Editor
-	// faulty is a text that cannot be read as a plan, and fault says why. The plan is as it was before it.
-	faulty string
-	fault  error
 }
 
 func newSliceCopy(d *dialog, plan *sheet.Editor) *sliceCopy {
 	plan.Check = d.check
-	c := &sliceCopy{dialog: d, plan: plan}
-	if err := plan.Resume(d.kept); err != nil {
-		c.faulty = d.kept.Edit
-		c.fault = err
-	}
-	return c
+	_ = plan.Resume(d.kept) // sayOutlook gives the fault
+	return &sliceCopy{dialog: d, plan: plan}
 }
 
 func (c *sliceCopy) commands() string {
@@ -73,7 +66,7 @@ func (c *sliceCopy) sayHalfTyped(work gates.SheetWork) {
 	}
 }
 
-func (c *sliceCopy) text() string { return cmp.Or(c.faulty, c.plan.Plan().Text()) }
+func (c *sliceCopy) text() string { return c.plan.Text() }
 
 func (c *sliceCopy) obey(command, rest string) (ending, bool) {
 	word, words := firstWord(rest)
@@ -126,7 +119,7 @@ func (c *sliceCopy) recut(command, id, words, whole string) error {
 
 // change makes one, saves it and says what follows from it.
 func (c *sliceCopy) change(operation func() error) {
-	if c.fault != nil {
+	if c.plan.Fault() != nil {
 		c.sayOutlook()
 		return
 	}
@@ -144,11 +137,8 @@ func (c *sliceCopy) change(operation func() error) {
 }
 
 func (c *sliceCopy) set(text string) {
-	c.faulty = ""
-	c.fault = c.plan.Replace(text)
-	if c.fault != nil {
-		c.faulty = text
-	} else {
+	c.plan.Take(text)
+	if c.plan.Fault() == nil {
 		c.say("%s", cmp.Or(strings.Join(sheet.Sentences(c.plan.Changes()), " "), "The plan is as the gate has it."))
 	}
 	c.keep()
@@ -156,11 +146,7 @@ func (c *sliceCopy) set(text string) {
 
 func (c *sliceCopy) undo() {
 	undone := c.plan.Latest()
-	if c.fault != nil {
-		undone = "The text with the fault was written"
-		c.faulty = ""
-		c.fault = nil
-	} else if err := c.plan.Undo(); err != nil {
+	if err := c.plan.Undo(); err != nil {
 		c.say("Not done: %v.", err)
 		return
 	}
@@ -168,17 +154,25 @@ func (c *sliceCopy) undo() {
 	c.keep()
 }
 
+func (c *sliceCopy) redo() {
+	if err := c.plan.Redo(); err != nil {
+		c.say("Not done: %v.", err)
+		return
+	}
+	c.say("Brought back: %s.", c.plan.Latest())
+	c.keep()
+}
+
 func (c *sliceCopy) keep() {
 	c.kept = c.plan.Keep(c.kept, nil)
-	c.kept.Edit = cmp.Or(c.faulty, c.kept.Edit)
 	c.save()
 	c.sayOutlook()
 }
 
 // sayOutlook gives the waves, and what is left undelivered or half done.
 func (c *sliceCopy) sayOutlook() {
-	if c.fault != nil {
-		c.sayFault(c.fault)
+	if err := c.plan.Fault(); err != nil {
+		c.sayFault(err)
 		c.say("editor opens it again, and undo drops it.")
 		return
 	}

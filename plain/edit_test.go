@@ -207,3 +207,18 @@ func TestAnEditThatWasSetAsideIsMentionedAndBlocksNothing(t *testing.T) {
 	check.Contains(s.run("1\n"), "Warning: It is kept in edit.md")
 	check.Equal(s.answers, answer("", "approve"))
 }
+
+func TestUndoAndRedoGoStepByStepInAnotherProcess(t *testing.T) {
+	check := testkit.T{TB: t}
+	s := atDocument()
+	s.run("2\nreplace Leases\nOwn\nreplace retry\ncall\n")
+	s = s.restarted()
+	s.run("2\nundo\n")
+	check.Equal(s.unsent.Edit, strings.Replace(document, "Leases", "Own", 1))
+	s = s.restarted()
+	check.Contains(s.run("2\nredo\nredo\n"), "Brought back:", "Now: A call waits", "Nothing has been undone.")
+
+	s = atSlices()
+	s.run("2\ndrop S3\nundo\n")
+	check.Contains(s.restarted().run("2\nU\n"), "Brought back: S3 was dropped.")
+}

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"cmp"
-
 	"gatehouse/gates"
 	"gatehouse/internal/texteditor"
 )
@@ -11,21 +9,32 @@ import (
 // hand_screen.go has its part in the gate's screen.
 type hand struct {
 	choice gates.Choice
-	// text is the working copy. undone and redone hold its earlier and its later versions.
-	text           string
-	undone, redone []string
+	// text is the working copy, as versions has it.
+	text     string
+	versions versions
 	// whole takes the working copy to $EDITOR and back.
 	whole editor
 	// lent is the working copy as it was when it last went there, or came back.
 	lent string
 	// bench is nil unless something is being edited.
 	bench bench
-	// sheet is nil unless the edit is of slices. It outlasts its turns on the bench, for its undoing.
+	// sheet is nil unless the edit is of slices. It is then the versions too, so that the gate and
+	// the table share one history.
 	sheet *sheetBench
 
 	// check asks the workflow what is wrong with a text, and fault is its word on the working copy.
 	check func(text string) error
 	fault error
+}
+
+// versions are a working copy and its history. Undo and Redo report whether there was a step to take.
+type versions interface {
+	Text() string
+	Set(text string)
+	Undo() bool
+	Redo() bool
+	// Keep adds what a crash must not lose.
+	Keep(u gates.Unsent) gates.Unsent
 }
 
 // newHand returns nil for a gate that cannot be edited.
@@ -34,9 +43,14 @@ func newHand(o gates.Opened) *hand {
 	if !editable {
 		return nil
 	}
-	h := &hand{choice: choice, text: choice.Text, check: func(string) error { return nil }}
-	h.set(cmp.Or(o.Unsent.Edit, choice.Text))
+	h := &hand{choice: choice, check: func(string) error { return nil }}
+	h.hold(texteditor.Resume(choice.Text, o.Unsent))
 	return h
+}
+
+func (h *hand) hold(v versions) {
+	h.versions = v
+	h.text = v.Text()
 }
 
 // changed reports whether there is anything to send.
@@ -46,45 +60,25 @@ func (h *hand) busy() bool { return h != nil && h.bench != nil }
 
 // set makes a new version of the working copy.
 func (h *hand) set(text string) {
-	if texteditor.Same(text, h.text) {
-		return
-	}
-	if texteditor.Same(text, h.choice.Text) {
-		text = h.choice.Text // the screen then shows the gate's own text, and passages are placed in that
-	}
-	h.undone = append(h.undone, h.text)
-	h.redone = nil
-	h.text = text
+	h.versions.Set(text)
+	h.text = h.versions.Text()
 }
 
-// undo reports whether there was an earlier version.
-func (h *hand) undo() bool { return h.shift(&h.undone, &h.redone) }
-
-// redo reports whether there was a later version.
-func (h *hand) redo() bool { return h.shift(&h.redone, &h.undone) }
-
-// shift takes the working copy from the end of one list, and leaves the present one on the other.
-func (h *hand) shift(from, to *[]string) bool {
-	last := len(*from) - 1
-	if last < 0 {
-		return false
-	}
-	*to = append(*to, h.text)
-	h.text = (*from)[last]
-	*from = (*from)[:last]
-	return true
+// step takes one of undo or redo, and reports whether there was any.
+func (h *hand) step(take func() bool) bool {
+	taken := take()
+	h.text = h.versions.Text()
+	return taken
 }
 
 // addTo adds the working copy, and whatever is on the bench, to what is unsent.
 func (h *hand) addTo(u gates.Unsent) gates.Unsent {
-	if h.changed() {
-		u.Edit = h.text
+	if h == nil {
+		return u
 	}
+	u = h.versions.Keep(u)
 	if h.busy() {
 		return h.bench.addTo(u)
-	}
-	if h != nil && h.sheet != nil {
-		u.Sheet = h.sheet.addTo(u).Sheet
 	}
 	return u
 }

@@ -75,15 +75,29 @@ func (g *gateScreen) pressByHand(msg tea.KeyPressMsg) (reaction, bool) {
 		g.openBench()
 	case key.Matches(msg, keys.editor):
 		return g.editWhole(), true
-	case key.Matches(msg, keys.undo) && g.hand.undo():
-		g.showEdit()
-		g.tell("Undone. U brings it back.")
-	case key.Matches(msg, keys.redo) && g.hand.redo():
+	case key.Matches(msg, keys.undo):
+		g.undo()
+	case g.hand.step(g.hand.versions.Redo):
 		g.showEdit()
 	default:
-		g.tell("There is no edit to undo or bring back.")
+		g.tell("Nothing has been undone, so there is nothing to bring back.")
 	}
 	return reaction{}, true
+}
+
+func (g *gateScreen) undo() {
+	if !g.hand.step(g.hand.versions.Undo) {
+		g.tell("There is no edit to undo.")
+		return
+	}
+	g.showEdit()
+	switch {
+	case g.hand.fault != nil: // what is wrong now matters more
+	case g.hand.changed():
+		g.tell("Undone. U brings it back. Your earlier edits are still unsent.")
+	default:
+		g.tell("Undone. U brings it back.")
+	}
 }
 
 // tell puts a line in the footer, until the next key.
@@ -121,11 +135,7 @@ func (g *gateScreen) takeWhole() {
 		g.form.problem = "The file came back empty, so nothing was changed."
 		return
 	}
-	text := g.hand.whole.text
-	if g.hand.sheet != nil {
-		text = g.hand.sheet.tidied(text)
-	}
-	g.hand.set(text)
+	g.hand.set(g.hand.whole.text)
 	g.hand.lent = g.hand.text
 	g.showEdit()
 	if g.hand.changed() {

@@ -132,7 +132,8 @@ func TestAPassageThatWasHalfAddedInLinesIsAddedInTheApp(t *testing.T) {
 			half := gates.Unsent{Passage: &gates.Passage{Start: end, End: end, Text: typed}}
 			run := s.openGate(gates.Opened{Gate: editable(), Unsent: half})
 			s.press("enter …")
-			s.Equal(run.unsent, gates.Unsent{Edit: want})
+			s.Equal(run.unsent.Edit, want)
+			s.Equal(run.unsent.Passage == nil, true)
 		})
 	}
 }
@@ -151,5 +152,22 @@ func TestAnEditThatWasSetAsideIsMentioned(t *testing.T) {
 			"/home/someone/work/a-project/.gatehouse/sessions/0123abcd/edit-0123456789ab.md"
 		s.openGate(gates.Opened{Gate: editable(), Unsent: gates.Unsent{SetAside: notice}})
 		s.Contains(s.screen(), "so it is not applied", "/edit-0123456789ab")
+	})
+}
+
+func TestPromise2_UndoAndRedoGoStepByStepAfterARestart(t *testing.T) {
+	alone(t, func(s *stage) {
+		run := s.openGate(gates.Opened{Gate: editable()})
+		s.press("e ! enter down e ? enter …")
+
+		run = s.openGate(gates.Opened{Gate: editable(), Unsent: run.unsent})
+		s.press("u …")
+		s.Equal(run.unsent.Edit, strings.Replace(editableText, "passage.", "passage.!", 1))
+		s.press("u …")
+		s.Equal(run.unsent.Edit, "")
+
+		s.openGate(gates.Opened{Gate: editable(), Unsent: run.unsent})
+		s.press("U U")
+		s.Contains(s.screen(), "First passage.!", "Wait 60?")
 	})
 }

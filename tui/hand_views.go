@@ -19,7 +19,7 @@ func (g *gateScreen) showWorkingCopy() {
 	edited := g.editedView()
 	switch {
 	case g.hand.changed() && g.hand.sheet != nil:
-		views = g.hand.sheet.workingViews(views, g.hand.text)
+		views = g.hand.sheet.workingViews(views)
 	case g.hand.changed():
 		at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == edited.ID })
 		views = slices.Replace(views, at, at+1, workingViews(edited, g.hand.text)...)

@@ -44,21 +44,18 @@ const (
 )
 
 func (b *sheetBench) text() string {
-	if len(b.plan.Changes()) == 0 {
+	if !b.plan.Changed() {
 		return b.choice.Text
 	}
-	return b.plan.Plan().Text()
+	return b.plan.Text()
 }
 
+// addTo adds the field that is open. The plan is kept by the hand, whether or not the table is on show.
 func (b *sheetBench) addTo(u gates.Unsent) gates.Unsent {
-	var typing *gates.Typing
 	if b.typing != nil {
-		typing = new(b.typing.state())
-	}
-	u = b.plan.Keep(u, typing)
-	if len(b.setAside) > 0 {
 		u.Sheet = cmp.Or(u.Sheet, &gates.SheetWork{})
-		u.Sheet.Refused = slices.Clone(b.setAside)
+		u.Sheet.Typing = new(b.typing.state())
+		u.Sheet.Then = b.typing.then
 	}
 	return u
 }
@@ -95,6 +92,9 @@ func (b *sheetBench) update(msg tea.Msg, c canvas) (benchMove, tea.Cmd) {
 		b.click(msg)
 	case tea.MouseWheelMsg:
 		b.wheel(msg)
+	}
+	if b.plan.Fault() != nil { // undo or redo has come to a text that makes no table
+		return leaveBench, nil
 	}
 	if b.cover != nil {
 		cmd = b.cover.update(nil, b.coverBox(c))
@@ -213,7 +213,13 @@ func (b *sheetBench) reset() { b.report(b.plan.Reset) }
 func (b *sheetBench) undo() {
 	undone := b.plan.Latest()
 	if b.report(b.plan.Undo) {
-		b.said = "Undone: " + undone + "."
+		b.said = "Undone: " + undone + ". U brings it back."
+	}
+}
+
+func (b *sheetBench) redo() {
+	if b.report(b.plan.Redo) {
+		b.said = "Brought back: " + b.plan.Latest() + "."
 	}
 }
 

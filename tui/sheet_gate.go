@@ -1,10 +1,12 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"gatehouse/gates"
 	"gatehouse/internal/sheet"
+	"gatehouse/internal/texteditor"
 )
 
 // This file joins the table of slices to its gate.
@@ -24,12 +26,14 @@ func (g *gateScreen) equipSheet(u gates.Unsent) {
 	b := &sheetBench{plan: plan, choice: g.hand.choice, env: g.env}
 	g.hand.sheet = b
 	resumed := plan.Resume(u) == nil
+	g.hand.hold(sheetVersions{table: b})
 	b.selectRow(0)
 	if u.Sheet != nil {
 		b.setAside = slices.Clone(u.Sheet.Refused)
 	}
 	if resumed && u.Sheet != nil && u.Sheet.Typing != nil && u.Sheet.Typing.Field != "" {
 		b.resumeTyping(*u.Sheet.Typing)
+		b.typing.then = u.Sheet.Then
 		g.reading = true
 		g.hand.bench = b
 	}
@@ -38,7 +42,7 @@ func (g *gateScreen) equipSheet(u gates.Unsent) {
 // openSheet starts at the slice that the reader is on. A working copy with faults has no table.
 func (g *gateScreen) openSheet() {
 	b := g.hand.sheet
-	if err := b.plan.Replace(g.hand.text); err != nil {
+	if err := b.plan.Fault(); err != nil {
 		g.form.problem = err.Error()
 		g.tell("! Your text has a fault. ctrl+o opens it again; u undoes it.")
 		return
@@ -52,27 +56,38 @@ func (g *gateScreen) openSheet() {
 	g.hand.bench = b
 }
 
-// working returns an editor that holds a text, and no history.
-func (b *sheetBench) working(text string) (*sheet.Editor, error) {
-	e := &sheet.Editor{Ground: b.plan.Ground}
-	return e, e.Replace(text)
+// sheetVersions gives the hand the table's own history.
+type sheetVersions struct{ table *sheetBench }
+
+func (v sheetVersions) Text() string { return v.table.text() }
+
+func (v sheetVersions) Set(text string) {
+	if !texteditor.Same(text, v.Text()) {
+		v.table.plan.Take(text)
+	}
 }
 
-// tidied returns the gate's own text for one that means the same.
-func (b *sheetBench) tidied(text string) string {
-	if e, err := b.working(text); err == nil && len(e.Changes()) == 0 {
-		return b.choice.Text
+func (v sheetVersions) Undo() bool { return v.table.plan.Undo() == nil }
+
+func (v sheetVersions) Redo() bool { return v.table.plan.Redo() == nil }
+
+func (v sheetVersions) Keep(u gates.Unsent) gates.Unsent {
+	b := v.table
+	u = b.plan.Keep(u, nil)
+	if len(b.setAside) > 0 {
+		u.Sheet = cmp.Or(u.Sheet, &gates.SheetWork{})
+		u.Sheet.Refused = slices.Clone(b.setAside)
 	}
-	return text
+	return u
 }
 
 // workingViews returns the gate's views with the edited plan in place of its own. The graph
 // follows it too.
-func (b *sheetBench) workingViews(views []gates.View, text string) []gates.View {
+func (b *sheetBench) workingViews(views []gates.View) []gates.View {
 	at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == b.choice.Edits })
-	e, err := b.working(text)
-	if err != nil {
-		faulty := gates.View{ID: unsentEditsView, Title: "Your edit", Kind: gates.TextView, Text: "! " + err.Error() + "\n\n" + text}
+	e := b.plan
+	if err := e.Fault(); err != nil {
+		faulty := gates.View{ID: unsentEditsView, Title: "Your edit", Kind: gates.TextView, Text: "! " + err.Error() + "\n\n" + e.Text()}
 		return slices.Insert(views, at+1, faulty)
 	}
 	table := e.Plan().Table(views[at].ID, views[at].Title)

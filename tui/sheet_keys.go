@@ -35,6 +35,7 @@ func sheetActions() []sheetAction {
 		{key: bind("x", "drop it", "x", "delete"), do: (*sheetBench).drop},
 		{key: bind("a", "add a slice", "a"), do: (*sheetBench).beginAdd},
 		{key: bind("u", "undo", "u"), do: (*sheetBench).undo},
+		{key: keys.redo, do: (*sheetBench).redo},
 		{key: bind("X", "discard every edit; u brings them back", "X"), do: (*sheetBench).reset},
 		{key: bind("F", "finish: see the changes and the cost, then send", "F", "ctrl+s"), do: (*sheetBench).finish},
 	}

@@ -108,9 +108,8 @@ func (b *sheetBench) pressInPicker(msg tea.KeyPressMsg) {
 		b.picker = nil
 	case key.Matches(msg, keys.toggle) && p.choose == nil:
 		b.tick()
-	case key.Matches(msg, keys.undo) && p.choose == nil:
-		b.picker = nil
-		b.undo()
+	case key.Matches(msg, keys.undo, keys.redo) && p.choose == nil:
+		b.act(msg)
 	case p.takesKeys && b.act(msg):
 	default:
 		p.cursor = movedBy(msg, p.cursor, len(p.items))

@@ -55,6 +55,10 @@ func TestEachKeyShowsItsEffectOnThePlan(t *testing.T) {
 		"j j x":                  {"3 waves: S1 → S2 → S-final", "! No slice delivers R2: Failures are shown.", "S3 was dropped."},
 		"j j x k v space":        {"[x] R2 (S2)", "No requirement is left undelivered."},
 		"j j x u":                {"Undone: S3 was dropped.", "4 waves"},
+		"j j x u U":              {"Brought back: S3 was dropped.", "3 waves"},
+		"U":                      {"Not done: nothing has been undone."},
+		"x x esc u e":            {"3 waves"},
+		"x u esc U e":            {"3 waves"},
 		"j m enter":              {"S2 was merged into S1.", "› S1       Store + Retry"},
 		"j j m k enter":          {"! Not done: that would make a cycle", "S1 → S2 → S1", "4 waves"},
 		"d j space":              {"! Not done: that would make a cycle", "S1 → S3 → S2 → S1", "[ ] S3"},
@@ -212,5 +216,34 @@ func TestARefusedTextStaysInItsField(t *testing.T) {
 		s.Contains(s.screen(), files)
 		s.press("ctrl+u esc …")
 		s.Equal(r.unsent, gates.Unsent{})
+	})
+}
+
+func TestAnAdditionOrASplitIsOneStepEvenAcrossARestart(t *testing.T) {
+	for keys, did := range map[string]string{"a": "S4 was added", "j s": "S4 was split off from S2"} {
+		onStage(t, keys, func(s *stage) {
+			r := s.editSlices(keys)
+			s.typeIn("Docs")
+			s.press("enter")
+			s.typeIn(" My words.")
+			s.wait(time.Second)
+
+			s.openGate(gates.Opened{Gate: sliceGate(threeSlices()), Unsent: r.unsent})
+			s.press("enter")
+			s.typeIn(" My check.")
+			s.press("esc u")
+			s.Contains(s.screen(), "Undone: "+did)
+			s.Lacks(s.screen(), "not yet sent")
+			s.press("U G k")
+			s.Contains(s.screen(), "My words.", "My check.")
+		})
+	}
+}
+
+func TestUndoInTheTableComesBackToAFaultyText(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.openGate(gates.Opened{Gate: sliceGate(threeSlices()), Unsent: gates.Unsent{Edit: "S1: Mine\n  model: huge"}})
+		s.press("u e U right")
+		s.Contains(s.screen(), "S1: Mine", "is not a model")
 	})
 }

@@ -22,10 +22,12 @@ type sheetTyping struct {
 	editor       editor
 	// then are the fields that Enter goes on to.
 	then []gates.Typing
+	// completes is true if the field is undone with the addition or split that asked for it.
+	completes bool
 }
 
 func (t *sheetTyping) state() gates.Typing {
-	return gates.Typing{Slice: t.slice, Field: t.field, Text: t.editor.text}
+	return gates.Typing{Slice: t.slice, Field: t.field, Text: t.editor.text, Completes: t.completes}
 }
 
 func (t *sheetTyping) title() string {
@@ -48,7 +50,7 @@ var placeholders = map[string]string{
 }
 
 func (b *sheetBench) resumeTyping(t gates.Typing) {
-	b.typing = &sheetTyping{slice: t.Slice, field: t.Field, editor: editor{placeholder: placeholders[t.Field]}}
+	b.typing = &sheetTyping{slice: t.Slice, field: t.Field, completes: t.Completes, editor: editor{placeholder: placeholders[t.Field]}}
 	b.typing.editor.set(t.Text)
 	if b.plan.Plan().Index(t.Slice) >= 0 {
 		b.selected = t.Slice
@@ -59,7 +61,7 @@ func (b *sheetBench) resumeTyping(t gates.Typing) {
 func (b *sheetBench) openField(t gates.Typing) {
 	at := slices.IndexFunc(b.setAside, func(left gates.Typing) bool { return left.Slice == t.Slice && left.Field == t.Field })
 	if at >= 0 {
-		t = b.setAside[at]
+		t.Text = b.setAside[at].Text
 		b.setAside = slices.Delete(b.setAside, at, at+1)
 		b.said = "This text is not in the plan yet. ctrl+u, then esc, drops it."
 		b.refused = true
@@ -132,6 +134,9 @@ func (b *sheetBench) take(t *sheetTyping) error {
 		id, err = b.plan.Split(t.slice, t.editor.text)
 		t.then = append(wordsOf(id), wordsOf(t.slice)...)
 	default:
+		if t.completes {
+			return b.plan.Complete(t.slice, sheet.Field(t.field), t.editor.text)
+		}
 		return b.plan.Set(t.slice, sheet.Field(t.field), t.editor.text)
 	}
 	if err == nil {
@@ -141,5 +146,8 @@ func (b *sheetBench) take(t *sheetTyping) error {
 }
 
 func wordsOf(id string) []gates.Typing {
-	return []gates.Typing{{Slice: id, Field: string(sheet.Description)}, {Slice: id, Field: string(sheet.Acceptance)}}
+	return []gates.Typing{
+		{Slice: id, Field: string(sheet.Description), Completes: true},
+		{Slice: id, Field: string(sheet.Acceptance), Completes: true},
+	}
 }

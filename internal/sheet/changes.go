@@ -262,9 +262,9 @@ func fieldChange(f Field, old, s Slice) Change {
 	case Name:
 		c.Sentence = fmt.Sprintf("%s was renamed from “%s” to “%s”", s.ID, old.Name, s.Name)
 	case Description:
-		c.Sentence = s.ID + "'s description was reworded"
+		c.Sentence = s.ID + "'s description was " + wordsVerb(c)
 	case Acceptance:
-		c.Sentence = s.ID + "'s acceptance check was reworded"
+		c.Sentence = s.ID + "'s acceptance check was " + wordsVerb(c)
 	case DependsOn:
 		c.Sentence = listSentence(s.ID, "depends on", old.After, s.After)
 	case Model:
@@ -275,6 +275,16 @@ func fieldChange(f Field, old, s Slice) Change {
 		c.Sentence = listSentence(s.ID, "writes", old.Writes, s.Writes)
 	}
 	return c
+}
+
+func wordsVerb(c Change) string {
+	switch {
+	case c.Was == "":
+		return "written"
+	case c.Now == "":
+		return "deleted"
+	}
+	return "reworded"
 }
 
 func listSentence(id, verb string, was, now []string) string {

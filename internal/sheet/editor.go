@@ -9,9 +9,6 @@ import (
 	"gatehouse/gates"
 )
 
-// mostUndos bounds the history, which is saved with every key.
-const mostUndos = 50
-
 // An Editor holds a plan while the operator changes it. An operation that returns an error
 // has changed nothing, and one that does not leaves a plan that can be sent.
 type Editor struct {
@@ -20,7 +17,10 @@ type Editor struct {
 	Check func(text string) error
 
 	plan Plan
-	undo []gates.Version
+	// While there is a fault, the faulty text stands in for the plan.
+	faulty     string
+	fault      error
+	undo, redo []gates.Version
 }
 
 // Open starts to edit the text of a gate's Editing choice.
@@ -34,34 +34,6 @@ func Open(text string, sheet gates.Sheet) (*Editor, error) {
 	return &Editor{Ground: ground, plan: base}, nil
 }
 
-// Resume goes on from edits that were kept. If their text has faults, the plan stays as it is.
-func (e *Editor) Resume(u gates.Unsent) error {
-	if u.Sheet != nil {
-		e.undo = slices.Clone(u.Sheet.Undo)
-	}
-	if u.Edit == "" {
-		return nil
-	}
-	plan, err := e.Read(u.Edit)
-	if err == nil {
-		e.plan = plan
-	}
-	return err
-}
-
-// Keep returns u with what Resume needs, and with any field that is half typed.
-func (e *Editor) Keep(u gates.Unsent, typing *gates.Typing) gates.Unsent {
-	u.Edit = ""
-	u.Sheet = nil
-	if len(e.Changes()) > 0 {
-		u.Edit = e.plan.Text()
-	}
-	if len(e.undo) > 0 || typing != nil {
-		u.Sheet = &gates.SheetWork{Undo: slices.Clone(e.undo), Typing: typing}
-	}
-	return u
-}
-
 // Plan returns the plan as it stands.
 func (e *Editor) Plan() Plan { return e.plan }
 
@@ -71,29 +43,21 @@ func (e *Editor) Changes() []Change { return Compare(e.Base, e.plan) }
 // Undelivered returns the requirements that the plan owes and no slice delivers.
 func (e *Editor) Undelivered() []gates.Requirement { return e.plan.Undelivered(e.Requirements) }
 
-// Latest says what the last operation did, or is empty if there is none to undo.
-func (e *Editor) Latest() string {
-	if len(e.undo) == 0 {
-		return ""
-	}
-	return e.undo[len(e.undo)-1].Before
-}
-
 // commit makes a plan the current one, unless it is no different.
 func (e *Editor) commit(p Plan, did string) error {
 	p = e.settle(p)
-	was := e.plan.Text()
 	switch {
 	case len(p) > MostSlices:
 		return fmt.Errorf("a plan has at most %d slices", MostSlices)
-	case p.Text() == was:
+	case p.Text() == e.Text():
 		return nil
 	}
 	if err := e.check(p); err != nil {
 		return err
 	}
-	e.undo = append(e.undo[max(len(e.undo)-mostUndos+1, 0):], gates.Version{Text: was, Before: did})
+	e.record(did)
 	e.plan = p
+	e.fault = nil
 	return nil
 }
 
@@ -109,36 +73,8 @@ func (e *Editor) check(p Plan) error {
 	return nil
 }
 
-// Undo takes back the Latest operation.
-func (e *Editor) Undo() error {
-	last := len(e.undo) - 1
-	if last < 0 {
-		return errors.New("there is nothing to undo")
-	}
-	plan, err := e.Read(e.undo[last].Text)
-	if err != nil {
-		return err
-	}
-	e.undo = e.undo[:last]
-	e.plan = plan
-	return nil
-}
-
 // Reset goes back to the plan that the gate shows. That too can be undone.
 func (e *Editor) Reset() error { return e.commit(e.Base, "Every edit was discarded") }
-
-// Replace takes a whole text, as it comes back from the operator's own editor.
-func (e *Editor) Replace(text string) error {
-	plan, err := e.Read(text)
-	if err != nil {
-		return err
-	}
-	var faults Faults
-	if e.Check != nil && errors.As(e.Check(text), &faults) {
-		return faults
-	}
-	return e.commit(plan, "The plan was edited as text")
-}
 
 // Set changes one field of a slice to what was typed.
 func (e *Editor) Set(id string, f Field, text string) error {

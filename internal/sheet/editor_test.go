@@ -21,6 +21,7 @@ func TestOperations(t *testing.T) {
 	}{
 		{"rename", func(e *Editor) error { return e.Set("S2", Name, " 3~5  *tries*\n") }, sampleShape, "S2 was renamed from “Retry” to “3~5  *tries*”."},
 		{"reword", func(e *Editor) error { return e.Set("S2", Acceptance, "A\nfourth.") }, sampleShape, "S2's acceptance check was reworded."},
+		{"empty", func(e *Editor) error { return e.Set("S2", Description, "") }, sampleShape, "S2's description was deleted."},
 		{"model", func(e *Editor) error { return e.SwitchModel("S5") }, sampleShape, "S5 now goes to the routine model."},
 		{"delivers", func(e *Editor) error { return e.Set("S1", Delivers, "r5") }, sampleShape, "S1 now delivers R5, and no longer delivers R1."},
 		{"writes", func(e *Editor) error { return e.Set("S1", Writes, "db.sql, a b.md") }, sampleShape, "S1 now writes a b.md."},
@@ -148,7 +149,13 @@ func TestRandomEditsKeepThePlanSound(t *testing.T) {
 			must(t, resumed.Undo())
 			equal(t, resumed.Plan().Text(), text)
 		}
-		if !resumed.Keep(gates.Unsent{}, nil).Empty() || t.Failed() {
+		again := open(t, sample())
+		must(t, again.Resume(resumed.Keep(gates.Unsent{}, nil)))
+		for _, text := range history[1:] {
+			must(t, again.Redo())
+			equal(t, again.Plan().Text(), text)
+		}
+		if resumed.Changed() || t.Failed() {
 			t.Fatalf("seed %d", seed)
 		}
 	}
@@ -168,4 +175,33 @@ func checkSound(t *testing.T, e *Editor) {
 	if len(e.Changes()) == 0 {
 		equal(t, p.Text(), e.Base.Text())
 	}
+}
+
+func TestFillingAnEmptyFieldIsNoRewording(t *testing.T) {
+	e := open(t, sample())
+	must(t, cmp.Or(errorOf(e.Add("Docs")), e.Set("S6", Description, "They are there.")))
+	equal(t, e.Latest(), "S6's description was written")
+}
+
+func TestATextWithAFaultIsAStepLikeAnyOther(t *testing.T) {
+	const faulty = "S1: Mine\n  model: huge"
+	e := open(t, sample())
+	must(t, e.Drop("S5"))
+	e.Take(faulty)
+	refused(t, e.Fault(), "not a model")
+	must(t, cmp.Or(e.Undo(), e.Fault()))
+	equal(t, said(e.Changes()), "S5 was dropped.")
+	must(t, e.Redo())
+	equal(t, e.Text(), faulty)
+	must(t, cmp.Or(e.Reset(), e.Fault()))
+	refused(t, e.Redo(), "nothing has been undone")
+}
+
+func TestAnEditWithNoHistoryIsUndoneAsOneStep(t *testing.T) {
+	e := open(t, sample())
+	must(t, e.Resume(gates.Unsent{Edit: sample().dropped("S5").Text()}))
+	must(t, e.Undo())
+	equal(t, said(e.Changes()), "")
+	must(t, e.Redo())
+	equal(t, said(e.Changes()), "S5 was dropped.")
 }

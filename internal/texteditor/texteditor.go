@@ -1,5 +1,5 @@
-// Package texteditor owns the one way to start the operator's own editor, and the temporary
-// file that takes a text there and back.
+// Package texteditor owns a text while the operator edits it: its working copy with the steps of
+// undo, the one way to start their own editor, and the temporary file that takes it there and back.
 package texteditor
 
 import (
