@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -83,12 +84,14 @@ func Blocks(v gates.View, width int) []Block {
 	return markdownBlocks(v.Words())
 }
 
-func textBlocks(text string) []Block {
-	var blocks []Block
-	for line := range strings.Lines(text) {
-		blocks = append(blocks, plainBlock(strings.TrimSuffix(line, "\n"), unstyled))
+// BlockAtLine returns which of the blocks of a markdown text has a line, counted from 1, or else
+// comes next. Past the end it is the last.
+func BlockAtLine(text string, blocks []Block, line int) int {
+	at := slices.IndexFunc(blocks, func(b Block) bool { return strings.Count(text[:b.End], "\n")+1 >= line })
+	if at < 0 {
+		return len(blocks) - 1
 	}
-	return blocks
+	return at
 }
 
 // View renders the whole of a view, with every row of a table spelled out.
