@@ -29,17 +29,22 @@ func (in *invocation) logCommand() *cobra.Command {
 	var brief bool
 	var key string
 	cmd := &cobra.Command{
-		Use: "log ID", GroupID: lookGroup, Args: takes(1, 1, "one session id"), ValidArgsFunction: in.completeSession,
-		Short:   "Show every step of a session: prompt, reply, model, time and tokens",
-		Long:    "At a terminal, a log that is longer than the screen opens in the viewer. Piped, it is plain text.",
-		Example: "  gatehouse log 1a2b3c4d --brief\n  gatehouse log 1a2b3c4d --step design/1/candidate/c1",
+		Use: "log [ID]", GroupID: lookGroup, Args: takes(0, 1, "one session id"), ValidArgsFunction: in.completeSession,
+		Short: "Show every step of a session: prompt, reply, model, time and tokens",
+		Long: "Without ID it takes the project's only session, or the latest.\n" +
+			"At a terminal, a log that is longer than the screen opens in the viewer. Piped, it is plain text.",
+		Example: "  gatehouse log\n  gatehouse log 1a2b3c4d --brief\n  gatehouse log 1a2b3c4d --step design/1/candidate/c1",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			log, err := history.ReadLog(in.app.Project().Store(), args[0], key)
+			id, err := in.namedOrLatest(args)
+			if err != nil {
+				return err
+			}
+			log, err := history.ReadLog(in.app.Project().Store(), id, key)
 			if err != nil {
 				return err
 			}
 			if len(log.Steps) == 0 {
-				return badUsage("session %s has no step %q; --brief lists its steps", args[0], key)
+				return badUsage("session %s has no step %q; --brief lists its steps", id, key)
 			}
 			if brief {
 				log.Abridge()

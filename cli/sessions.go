@@ -66,6 +66,25 @@ func (in *invocation) findUnfinished(ctx context.Context) (string, error) {
 	return in.pick(ctx, question)
 }
 
+// namedOrLatest returns the id among the arguments, or else that of the latest session.
+func (in *invocation) namedOrLatest(args []string) (string, error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	states, err := history.List(in.app.Project().Store())
+	if err != nil {
+		return "", err
+	}
+	if len(states) == 0 {
+		return "", gates.Errorf("session_not_found", "%s has no session yet; `gatehouse new` starts one", in.app.Project().Root)
+	}
+	latest := states[0].Session
+	if len(states) > 1 && !in.json {
+		in.warn(fmt.Sprintf("this is %s, the latest of %d sessions; `gatehouse list` shows them all", latest, len(states)))
+	}
+	return latest, nil
+}
+
 func (in *invocation) rewindCommand() *cobra.Command {
 	var settings app.Settings
 	var gate string
