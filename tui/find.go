@@ -22,6 +22,7 @@ type finder struct {
 	// searching is true while the query is typed.
 	searching bool
 	menu      *menu
+	tour      tour
 	// trail holds the places that the reader has jumped from.
 	trail []spot
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -59,23 +58,6 @@ func (p *pane) search(which seek) {
 	p.status = fmt.Sprintf("“%s” %d of %d · n next · N previous", p.query, at+1, len(matches))
 }
 
-// visit goes to one of some spots, which are in order, and returns which.
-func (p *pane) visit(spots []spot, which seek) int {
-	from := p.here()
-	if which == afterCursor {
-		from.at++
-	}
-	at := slices.IndexFunc(spots, func(s spot) bool { return !s.before(from) })
-	if at < 0 {
-		at = 0
-	}
-	if which == beforeCursor {
-		at = (at - 1 + len(spots)) % len(spots)
-	}
-	p.goTo(spots[at])
-	return at
-}
-
 // matches returns every row and block that holds the query, in order.
 func (p *pane) matches() []spot {
 	query := searchable(p.query)
@@ -108,11 +90,4 @@ func (t *tab) words(at int) string {
 		return rowSource(t.Rows[at])
 	}
 	return t.doc.blocks[at].Quote
-}
-
-func (s spot) before(other spot) bool {
-	if s.tab != other.tab {
-		return s.tab < other.tab
-	}
-	return s.at < other.at
 }
