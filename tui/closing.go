@@ -72,11 +72,17 @@ func (s *closingScreen) banner() []string {
 		text = "! " + s.Message
 		style = s.theme.Warning()
 	}
-	most := 2
+	most := s.height / 3
 	if s.height < timelineHeight {
-		most = 1
+		most = s.height / 6
 	}
-	return bannerLines(text, style, most, s.canvas)
+	room := s.canvas
+	room.width -= 2 // a margin on each side
+	lines := shortenedTo(render.Wrap(text, room.width, style), max(most, 1), room)
+	for i, line := range lines {
+		lines[i] = " " + line
+	}
+	return lines
 }
 
 func (s *closingScreen) body() canvas { return s.less(1 + len(s.banner())) } // the header too

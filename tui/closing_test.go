@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"strings"
 	"testing"
 
 	"gatehouse/gates"
@@ -41,4 +42,19 @@ func TestKeysOnTheClosingScreen(t *testing.T) {
 			s.Contains(s.screen(), c.shows)
 		})
 	}
+}
+
+func TestAllOfALongClosingMessageCanBeRead(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.start(newClosingScreen(Closing{
+			Message: strings.Repeat("The design is written. ", 12) + "Finis.",
+			Views:   []gates.View{gates.Markdown("design", "Design", "Its words.")},
+		}, s.over))
+		s.press("…")
+		s.Contains(s.screen(), "Finis.", "Its words.")
+		s.resize(40, 12)
+		s.Contains(s.screen(), "(? has more)", "Its words.")
+		s.press("? pgdown")
+		s.Contains(s.screen(), "Finis.")
+	})
 }
