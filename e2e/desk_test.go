@@ -41,7 +41,7 @@ func TestCommentsQuestionsChangesAndRewind(t *testing.T) {
 		w.Equal(w.run("resume").Gate.ID, approval.Gate.ID)
 
 		app = w.open(size.width, size.height, "resume")
-		app.see("Comment on this passage", "half a comm", "enter keep")
+		app.see("Comment on this passage", "half a comm", "enter or esc keep")
 		app.resize(size.width+7, size.height+3)
 		app.press("ent", enter)
 		app.sendCommentsAndReadChanges()

@@ -94,7 +94,22 @@ func TestAFaultyEditIsRefusedHeadlessAndComesBackInTheApp(t *testing.T) {
 	w.answer(approval, "edit", "--text", faulty)
 
 	app := w.open(usualSize.width, usualSize.height, "resume")
-	app.see("My own opening.", "cannot be sent yet")
+	app.see("this code fence is never closed", "cannot be sent yet")
+	app.press("g")
+	app.see("My own opening.")
+}
+
+func TestLogWithNoIDTakesTheLatestSession(t *testing.T) {
+	w := newWorld(t)
+	w.Contains(w.run("log").stderr, "has no session yet")
+	first := w.start()
+	w.Equal(w.run("log").stdout, w.run("log", first.Session).stdout)
+
+	w.Write("Thoughts/other.md", w.Read(thoughtFile))
+	second := w.run(w.with("solution", "Thoughts/other.md")...)
+	latest := w.run("log")
+	w.Equal(latest.stdout, w.run("log", second.Session).stdout)
+	w.Contains(latest.stderr, second.Session, "the latest of 2 sessions")
 }
 
 func TestTheRunnerUpIsTakenOnScreen(t *testing.T) {

@@ -28,6 +28,8 @@ type workingCopy interface {
 	undo()
 	redo()
 	sayChanges()
+	// sayFault says why the text cannot be sent, and which commands mend it.
+	sayFault(err error)
 }
 
 // An editing is the talk about an edit, from its choice until it is sent or left.
@@ -126,7 +128,7 @@ func (e editing) send() ending {
 		return again
 	}
 	if err := e.check(e.kept.Edit); err != nil {
-		e.sayFault(err)
+		e.work.sayFault(err)
 		return again
 	}
 	e.work.sayChanges()
@@ -146,8 +148,8 @@ func (e editing) send() ending {
 	return answered
 }
 
-func (d *dialog) sayFault(err error) {
-	d.say("Warning: your edit is kept, but cannot be sent as it is:\n%s", indented(err.Error()))
+func (d *dialog) warnOfFault(fault string) {
+	d.say("Warning: your edit is kept, but cannot be sent as it is:\n%s", indented(fault))
 }
 
 func (e editing) openEditor() {

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -125,7 +126,7 @@ func (c *documentCopy) replace(words string) bool {
 			return ok
 		}
 	}
-	with, ok := c.read("With what? Nothing deletes them> ")
+	with, ok := c.read("With what? To delete them, leave it empty> ")
 	if !ok {
 		return false
 	}
@@ -231,6 +232,22 @@ func (c *documentCopy) sayAnyFault() {
 	if err := c.check(c.kept.Edit); err != nil {
 		c.sayFault(err)
 	}
+}
+
+// sayFault gives the passage of each fault, since nothing here shows the numbers of lines.
+func (c *documentCopy) sayFault(err error) {
+	var faults gates.LineFaults
+	if !errors.As(err, &faults) {
+		c.warnOfFault(err.Error())
+		return
+	}
+	blocks := render.Blocks(gates.Markdown("", "", c.text()), 0)
+	var lines []string
+	for _, fault := range faults {
+		lines = append(lines, fmt.Sprintf("Passage %d: %s", render.BlockAtLine(c.text(), blocks, fault.Line)+1, fault.Message))
+	}
+	c.warnOfFault(strings.Join(lines, "\n"))
+	c.say("passage N retypes one, add N writes under it, and undo takes back your last change.")
 }
 
 func (c *documentCopy) sayChanges() { c.sayDifference("Your changes:", c.original, c.text()) }

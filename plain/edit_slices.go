@@ -86,7 +86,10 @@ func (c *sliceCopy) obey(command, rest string) (ending, bool) {
 	case setsField:
 		c.change(func() error { return c.plan.Set(id, field, withoutLead(words, field)) })
 	default:
-		c.change(func() error { return c.recut(command, id, words, rest) })
+		changed := c.change(func() error { return c.recut(command, id, words, rest) })
+		if changed && command == "split" {
+			c.say("Both parts have all its words, requirements and files. describe, acceptance, delivers and writes divide them.")
+		}
 	}
 	return again, true
 }
@@ -117,23 +120,24 @@ func (c *sliceCopy) recut(command, id, words, whole string) error {
 	return err
 }
 
-// change makes one, saves it and says what follows from it.
-func (c *sliceCopy) change(operation func() error) {
+// change makes one, saves it and says what follows from it. It reports whether there was any.
+func (c *sliceCopy) change(operation func() error) bool {
 	if c.plan.Fault() != nil {
 		c.sayOutlook()
-		return
+		return false
 	}
 	before := c.text()
 	if err := operation(); err != nil {
 		c.say("Not done: %v.", err)
-		return
+		return false
 	}
 	if c.text() == before {
 		c.say("That changes nothing.")
-		return
+		return false
 	}
 	c.say("%s.", c.plan.Latest())
 	c.keep()
+	return true
 }
 
 func (c *sliceCopy) set(text string) {
@@ -173,7 +177,6 @@ func (c *sliceCopy) keep() {
 func (c *sliceCopy) sayOutlook() {
 	if err := c.plan.Fault(); err != nil {
 		c.sayFault(err)
-		c.say("editor opens it again, and undo drops it.")
 		return
 	}
 	c.say("%s.", strings.ReplaceAll(c.plan.Plan().Outlook(), " → ", "; then "))
@@ -183,6 +186,11 @@ func (c *sliceCopy) sayOutlook() {
 	for _, warning := range c.plan.Warnings() {
 		c.say("Warning: %s", warning)
 	}
+}
+
+func (c *sliceCopy) sayFault(err error) {
+	c.warnOfFault(err.Error())
+	c.say("editor opens it again, and undo drops it.")
 }
 
 func (c *sliceCopy) sayChanges() {

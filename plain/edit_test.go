@@ -19,6 +19,9 @@ func (s *script) CheckEdit(text string) error {
 	if strings.Contains(text, "forbidden") {
 		return errors.New("line 1: that word is not allowed")
 	}
+	if before, _, found := strings.Cut(text, "misplaced"); found {
+		return gates.LineFaults{{Line: strings.Count(before, "\n") + 1, Message: "that word is out of place"}}
+	}
 	return nil
 }
 
@@ -92,6 +95,7 @@ func TestEachSliceCommandSaysWhatFollows(t *testing.T) {
 		"drop S3 S2":          "Not done: say it as in",
 		"depends S3 on S1":    "3 waves: S1; then S2, S3; then S-final.",
 		"split S2 Give up":    "S4 was split off from S2.",
+		"split S1 Index":      "describe, acceptance, delivers and writes divide them.",
 		"add Write the docs":  "Warning: S4 has no acceptance check",
 		"rename S1 Keep  it":  "S1 was renamed from “Store” to “Keep  it”.",
 		"rename S1":           "It is now: Store",
@@ -221,4 +225,11 @@ func TestUndoAndRedoGoStepByStepInAnotherProcess(t *testing.T) {
 	s = atSlices()
 	s.run("2\ndrop S3\nundo\n")
 	check.Contains(s.restarted().run("2\nU\n"), "Brought back: S3 was dropped.")
+}
+
+func TestAFaultNamesItsPassageAndTheCommandsThatMendIt(t *testing.T) {
+	check := testkit.T{TB: t}
+	out := atDocument().run("2\nreplace retry\nmisplaced\nsend\n")
+	check.Contains(out, "To delete them, leave it empty>", "Passage 3: that word is out of place", "add N writes under it")
+	check.Lacks(out, "line 5")
 }

@@ -70,7 +70,7 @@ func (d *dialog) draft(kind remark, start string) (said gates.Comment, ok bool) 
 // passage asks until the operator quotes a view, and returns a comment with no text yet.
 func (d *dialog) passage() (gates.Comment, bool) {
 	for {
-		quote, ok := d.read("First, which passage? A few of its words, or nothing for the whole> ")
+		quote, ok := d.read("First, which passage? Give a few of its words, or leave it empty for the whole> ")
 		if !ok {
 			return gates.Comment{}, false
 		}
@@ -88,7 +88,7 @@ func (d *dialog) passage() (gates.Comment, bool) {
 func (d *dialog) whichMention(c gates.Comment) (gates.Comment, bool) {
 	view := d.Gate.Views[slices.IndexFunc(d.Gate.Views, func(v gates.View) bool { return v.ID == c.View })]
 	for count := view.Mentions(c.Quote); d.typed && c.Quote != "" && count > 1; {
-		reply, ok := d.read(fmt.Sprintf("%d passages say that. Which, from 1 to %d, or nothing for all> ", count, count))
+		reply, ok := d.read(fmt.Sprintf("%d passages say that. Which, from 1 to %d? For all, leave it empty> ", count, count))
 		if !ok {
 			return gates.Comment{}, false
 		}

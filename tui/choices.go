@@ -174,6 +174,17 @@ func (l *choiceList) Error() error {
 	return nil
 }
 
+// confirmHint offers Enter alone only when a list of ticks would take it.
+func (l *choiceList) confirmHint() hint {
+	switch {
+	case l.multiple && len(l.ticked) == 0:
+		return hint{key: "enter", does: "after a tick"}
+	case l.unreviewed:
+		return hint{key: "↑↓", does: "review, then enter"}
+	}
+	return hint{key: "enter", does: "confirm"}
+}
+
 func (l *choiceList) howToChoose() string {
 	switch count := len(l.labels); {
 	case count == 1:

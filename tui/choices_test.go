@@ -84,3 +84,15 @@ func TestATinyScreenReachesEveryChoice(t *testing.T) {
 		})
 	}
 }
+
+func TestAListOfTicksSaysWhatEnterWaitsFor(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.openGate(gates.Opened{Gate: ticks(3, 0)})
+		s.Contains(s.footer(), "↑↓ review, then enter")
+		s.Lacks(s.footer(), "enter confirm")
+		s.press("down")
+		s.Contains(s.footer(), "enter confirm")
+		s.press("1")
+		s.Contains(s.footer(), "enter after a tick")
+	})
+}

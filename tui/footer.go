@@ -21,6 +21,12 @@ var (
 	readHint  = hint{key: "tab", does: "read"}
 	closeHint = hint{key: "esc", does: "close"}
 	quitHint  = hint{key: "q", does: "quit"}
+	// keepHint is for a field in which Esc does what Enter does.
+	keepHint      = hint{key: "enter or esc", does: "keep"}
+	newLineHint   = hint{key: "ctrl+j", does: "new line"}
+	editorHint    = hint{key: "ctrl+o", does: "editor"}
+	clearHint     = hint{key: "ctrl+u", does: "clear"}
+	interruptHint = hint{key: "ctrl+c", does: "quit"}
 )
 
 func hintFor(b key.Binding) hint { return hint{key: b.Help().Key, does: b.Help().Desc} }

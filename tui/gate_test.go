@@ -79,7 +79,7 @@ func TestTheFooterFollowsTheFocus(t *testing.T) {
 		{name: "text", keys: "2 enter", want: typing},
 		{name: "tab from text", keys: "2 enter tab", want: reading},
 		{name: "a digit returns to text", keys: "2 enter tab 1", want: typing},
-		{name: "a comment", keys: "c", want: "enter keep · ctrl+j new line · ctrl+o editor · esc back · ctrl+c quit"},
+		{name: "a comment", keys: "c", want: "enter or esc keep · ctrl+j new line · ctrl+o editor · ctrl+c quit"},
 		{name: "a question", keys: "a", want: "enter ask · ctrl+j new line · ctrl+o editor · esc back · ctrl+c quit"},
 		{name: "help", keys: "?", want: "esc close · ↑↓ scroll · q save and quit"},
 		{name: "help takes digits", keys: "? 1 esc", want: reading},

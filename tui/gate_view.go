@@ -96,7 +96,7 @@ func (g *gateScreen) hints(s shape) []hint {
 	case g.desk.composing && g.desk.kind == asking:
 		return typingHints("ask")
 	case g.desk.composing:
-		return typingHints("keep")
+		return keepingHints(interruptHint)
 	case g.reading:
 		return append(g.withBack(g.readingHints()), always...)
 	case g.form.typing:
@@ -114,10 +114,12 @@ func (g *gateScreen) withBack(hints []hint) []hint {
 }
 
 func typingHints(enterDoes string, more ...hint) []hint {
-	editing := []hint{{key: "enter", does: enterDoes}, {key: "ctrl+j", does: "new line"}, {key: "ctrl+o", does: "editor"}}
-	leaving := []hint{backHint, {key: "ctrl+c", does: "quit"}}
+	editing := []hint{{key: "enter", does: enterDoes}, newLineHint, editorHint}
+	leaving := []hint{backHint, interruptHint}
 	return slices.Concat(editing, more, leaving)
 }
+
+func keepingHints(last hint) []hint { return []hint{keepHint, newLineHint, editorHint, last} }
 
 func (g *gateScreen) readingHints() []hint {
 	hints := slices.Concat([]hint{{key: "tab", does: "answer"}}, g.pane.citationHints(), g.pane.movingHints())
@@ -137,19 +139,24 @@ func (g *gateScreen) choosingHints(s shape) []hint {
 	if g.gate.Multiple {
 		choose = hint{key: "space", does: "tick"}
 	}
-	confirm := hint{key: "enter", does: "confirm"}
+	confirm := g.form.list.confirmHint()
+
+	first := []hint{choose, confirm}
+	if g.form.list.unreviewed { // a narrow screen must not drop what Enter waits for
+		first = []hint{confirm, choose}
+	}
 
 	var hints []hint
 	switch {
 	case g.pane == nil:
-		hints = []hint{choose, confirm}
+		hints = first
 	case s == oneBox:
 		// Tab is the only way to the evidence, and the first hint is never dropped.
 		hints = []hint{readHint, confirm, choose}
 	default:
-		hints = []hint{choose, confirm, readHint}
+		hints = slices.Concat(first, []hint{readHint})
 	}
-	if g.gate.Multiple {
+	if g.gate.Multiple && !g.form.list.unreviewed {
 		hints = append(hints, moveHint)
 	}
 	if g.pane != nil && len(g.pane.tabs) > 1 {

@@ -25,6 +25,8 @@ type hand struct {
 	// check asks the workflow what is wrong with a text, and fault is its word on the working copy.
 	check func(text string) error
 	fault error
+	// placed has the parts of the fault that are pinned to passages.
+	placed []placedFault
 }
 
 // versions are a working copy and its history. Undo and Redo report whether there was a step to take.

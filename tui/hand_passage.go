@@ -101,7 +101,15 @@ func (b *passageBench) view(c canvas) []string {
 		Height:  box.height,
 		Focused: true,
 	})
-	return append(drawn, footer(c, typingHints("keep")...))
+	return append(drawn, footer(c, b.hints()...))
+}
+
+// hints offer u only once there is a change, or it would undo the edit before.
+func (b *passageBench) hints() []hint {
+	if b.editor.text == b.document[b.start:b.end] {
+		return keepingHints(interruptHint)
+	}
+	return keepingHints(hint{key: "esc then u", does: "discard"})
 }
 
 // drawAround draws as much of the text around the passage as could be seen.

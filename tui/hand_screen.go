@@ -138,7 +138,7 @@ func (g *gateScreen) takeWhole() {
 	g.hand.set(g.hand.whole.text)
 	g.hand.lent = g.hand.text
 	g.showEdit()
-	if g.hand.changed() {
+	if g.hand.changed() && len(g.hand.placed) == 0 {
 		g.reading = g.reading || g.hand.fault == nil // the form would leave the edit a few lines
 		g.pane.goTo(spot{tab: max(g.pane.tabNamed(unsentEditsView), 0)})
 	}
@@ -191,10 +191,10 @@ func (g *gateScreen) showEdit() {
 		h.fault = h.check(h.text)
 		g.tell(fmt.Sprintf("Your edit is kept, and not yet sent. %s sends it; u undoes it.", g.editChoiceName()))
 	}
+	h.placed = h.placeFaults()
 	g.showWorkingCopy()
 	if h.fault != nil {
-		g.form.problem = h.fault.Error()
-		g.tell("! Your edit is kept, but cannot be sent yet. Mend it with e, or undo it with u.")
+		g.showFault()
 	}
 }
 
@@ -223,7 +223,7 @@ func (g *gateScreen) withEdit(answer *gates.Answer) reaction {
 	case !h.changed(), h.fault != nil && h.sheet != nil:
 		return g.editWhole()
 	case h.fault != nil:
-		g.form.problem = h.fault.Error()
+		g.showFault()
 		return reaction{}
 	}
 	answer.Text = h.text

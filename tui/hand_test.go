@@ -65,6 +65,32 @@ func TestAFaultyEditIsKeptAndNotSent(t *testing.T) {
 	})
 }
 
+func TestTheCursorGoesToAFaultThatIsNamedByNoLine(t *testing.T) {
+	alone(t, func(s *stage) {
+		text := strings.Repeat("Filler.\n\n", 30) + "## w-r-o-n-g\n\nKept.\n\n## wrong\n\n## Next"
+		s.openGate(gates.Opened{Gate: editable(), Unsent: gates.Unsent{Edit: text}})
+		s.Contains(s.screen(), "a scripted fault", "To write under this heading", "ctrl+o", "u undoes it")
+		s.Lacks(s.screen(), "line 65")
+		s.press("g 3 enter e")
+		s.Equal(s.model.(*app).gate.unsent().Passage.Text, "## wrong")
+		s.press("esc")
+		s.Equal(s.model.(*app).gate.pane.tab().pinsAt(32)[0].Label, faultLabel)
+	})
+}
+
+func TestThePassageEditorSaysThatEscKeepsAndHowToDiscard(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.openGate(gates.Opened{Gate: editable()})
+		s.press("e")
+		s.Lacks(s.footer(), "discard")
+		s.press("!")
+		s.resize(40, 12)
+		s.Equal(s.footer(), "enter or esc keep · esc then u discard")
+		s.press("esc u")
+		s.Lacks(s.screen(), "passage.!")
+	})
+}
+
 func TestPromise2_AnEditAndAHalfTypedPassageComeBack(t *testing.T) {
 	alone(t, func(s *stage) {
 		run := s.openGate(gates.Opened{Gate: editable()})

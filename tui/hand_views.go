@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -17,18 +15,24 @@ const unsentEditsView = "unsent-edits"
 func (g *gateScreen) showWorkingCopy() {
 	views := slices.Clone(g.gate.Views)
 	edited := g.editedView()
+	places := map[gates.Pin]int{}
 	switch {
 	case g.hand.changed() && g.hand.sheet != nil:
 		views = g.hand.sheet.workingViews(views)
 	case g.hand.changed():
 		at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == edited.ID })
 		views = slices.Replace(views, at, at+1, workingViews(edited, g.hand.text)...)
-		views[at].Pins = append(views[at].Pins, faultPins(views[at], g.hand.fault)...)
+		for _, fault := range g.hand.placed {
+			views[at].Pins = append(views[at].Pins, fault.pin)
+			places[fault.pin] = fault.block
+		}
 	}
 	was := g.pane.tabs[g.pane.tabNamed(edited.ID)].doc
 	g.pane.chosen = true
 	g.pane.show(views)
-	if now := g.pane.tabs[g.pane.tabNamed(edited.ID)]; was != nil && g.hand.sheet == nil {
+	now := g.pane.tabs[g.pane.tabNamed(edited.ID)]
+	now.places = places
+	if was != nil && g.hand.sheet == nil {
 		g.pane.open(now)
 		now.doc.cursor = min(was.cursor, now.doc.last())
 		now.doc.top = min(was.top, now.doc.cursor)
@@ -57,23 +61,4 @@ func workingViews(original gates.View, text string) []gates.View {
 	}
 	diff := udiff.Unified("before", "after", original.Text+"\n", text+"\n")
 	return []gates.View{working, {ID: unsentEditsView, Title: "Your edit", Kind: gates.DiffView, Prose: true, Text: diff}}
-}
-
-// faultPins puts each fault of an edit beside the passage that has its line.
-func faultPins(working gates.View, err error) []gates.Pin {
-	var faults gates.LineFaults
-	if !errors.As(err, &faults) || working.Kind != gates.MarkdownView {
-		return nil
-	}
-	blocks := render.Blocks(working, 0)
-	var pins []gates.Pin
-	for _, fault := range faults {
-		pin := gates.Pin{Label: "Mend this before you send it", Text: fault.Message}
-		reachesLine := func(b render.Block) bool { return strings.Count(working.Text[:b.End], "\n")+1 >= fault.Line }
-		if at := slices.IndexFunc(blocks, reachesLine); at >= 0 {
-			pin.Quote = blocks[at].Quote
-		}
-		pins = append(pins, pin)
-	}
-	return pins
 }

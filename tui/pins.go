@@ -39,7 +39,10 @@ func (t *tab) pins() map[int][]gates.Pin {
 	index := newQuoteIndex(passages)
 	t.pinned = map[int][]gates.Pin{}
 	for _, pin := range t.Pins {
-		at := index.find(pin.Quote)
+		at, placed := t.places[pin]
+		if !placed {
+			at = index.find(pin.Quote)
+		}
 		t.pinned[at] = append(t.pinned[at], pin)
 	}
 	return t.pinned

@@ -64,7 +64,7 @@ const sheetRules = `
 - No model is called until you finish and send. Your edits are saved as you make them.
 - Whatever waited for a dropped slice waits for what that waited for.
 - A merged slice has the words, requirements, files and dependencies of both.
-- The second part of a split starts as a copy, and follows the first.
+- The second part of a split starts as a copy, and follows the first. v and f divide their requirements and files.
 - The closing slice comes after all the others. With no others, the work is built in one piece.
 - A change that would make a cycle is refused.
 `

@@ -247,3 +247,25 @@ func TestUndoInTheTableComesBackToAFaultyText(t *testing.T) {
 		s.Contains(s.screen(), "S1: Mine", "is not a model")
 	})
 }
+
+func TestAFaultOfTheSlicesNamesTheKeyThatWorks(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.openGate(gates.Opened{Gate: sliceGate(threeSlices()), Unsent: gates.Unsent{Edit: "S1: wrong"}})
+		s.Contains(s.footer(), "ctrl+o opens it; u undoes it")
+	})
+}
+
+func TestASplitSaysWhatWasCopiedAndWhatWasRewired(t *testing.T) {
+	alone(t, func(s *stage) {
+		s.editSlices("s")
+		s.typeIn("Index")
+		s.press("enter")
+		s.Contains(s.screen(), "Both parts start with these words", "ctrl+u", "v and f divide")
+		s.press("enter enter enter")
+		s.Contains(s.footer(), "enter or esc keep")
+		s.press("enter")
+		s.Contains(s.screen(), "S4 was split off from S1.", "v and f divide")
+		s.press("F")
+		s.Contains(s.screen(), "S2 now depends on S4, and no longer depends on S1.", "S1 and S4 both deliver R1.")
+	})
+}

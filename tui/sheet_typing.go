@@ -16,6 +16,11 @@ const (
 	secondPartName = "second part"
 )
 
+const (
+	copiedNote   = "Both parts start with these words. Typing adds to their end; ctrl+u clears."
+	dividingNote = " Both have all its requirements and files; afterwards v and f divide them."
+)
+
 // A sheetTyping is a field that is being typed.
 type sheetTyping struct {
 	slice, field string
@@ -105,6 +110,7 @@ func (b *sheetBench) pressInField(msg tea.KeyPressMsg) tea.Cmd {
 	case key.Matches(msg, keys.enter):
 		if b.report(func() error { return b.take(t) }) {
 			b.typing = nil
+			b.remindOfSplit(t)
 			b.ask(t.then...)
 		}
 	default:
@@ -116,10 +122,31 @@ func (b *sheetBench) pressInField(msg tea.KeyPressMsg) tea.Cmd {
 func (b *sheetBench) leaveField(t *sheetTyping) {
 	b.typing = nil
 	if t.editor.blank() || b.report(func() error { return b.take(t) }) {
+		b.remindOfSplit(t)
 		return
 	}
 	b.setAside = append(b.setAside, t.state())
 	b.said += " Your text is kept in its field."
+}
+
+// remindOfSplit follows each field of a split, since a key clears what was said.
+func (b *sheetBench) remindOfSplit(left *sheetTyping) {
+	named := left.field == secondPartName && !left.editor.blank()
+	if named || b.isOfSplit(left) {
+		b.said = b.plan.Latest() + "." + dividingNote
+		b.refused = false
+	}
+}
+
+// isOfSplit is true of a field that a split asks for. An addition asks only of a slice that is no part of one.
+func (b *sheetBench) isOfSplit(t *sheetTyping) bool {
+	isPart := func(s sheet.Slice) bool { return s.SplitFrom != "" && (s.ID == t.slice || s.SplitFrom == t.slice) }
+	return t.completes && slices.ContainsFunc(b.plan.Plan(), isPart)
+}
+
+// isCopied reports whether a field opened with the words of the slice that was split.
+func (b *sheetBench) isCopied(t *sheetTyping) bool {
+	return b.isOfSplit(t) && b.plan.Plan().Get(t.slice).Value(sheet.Field(t.field)) != ""
 }
 
 // take puts what was typed into the plan. A new slice's words are asked for next.

@@ -48,9 +48,9 @@ func (b *sheetBench) view(c canvas) []string {
 func (b *sheetBench) hints(room canvas) []hint {
 	switch {
 	case b.typing != nil && len(b.typing.then) > 0:
-		return []hint{{key: "enter", does: "next"}, {key: "ctrl+u", does: "clear"}, {key: "esc", does: "keep, and stop here"}}
+		return []hint{{key: "enter", does: "next"}, clearHint, {key: "esc", does: "keep, and stop here"}}
 	case b.typing != nil:
-		return []hint{{key: "enter", does: "keep"}, {key: "ctrl+u", does: "clear"}, {key: "ctrl+o", does: "editor"}, backHint}
+		return []hint{keepHint, editorHint, clearHint}
 	case b.picker != nil:
 		return b.picker.hints()
 	case room.height < twoBoxHeight:
@@ -71,14 +71,14 @@ func (b *sheetBench) outlook(c canvas) []string {
 	case b.said != "" && b.refused:
 		said = atMost(hanging(" ", "! "+b.said, c.width-1, c.theme.Warning()), mostSaidLines)
 	case b.said != "":
-		said = []string{" " + c.theme.Good().Render(b.said)}
+		said = atMost(hanging(" ", b.said, c.width-1, c.theme.Good()), mostSaidLines)
 	case len(b.plan.Plan().LooseEnds()) > 0:
 		said = []string{" " + c.theme.Warning().Render("! "+strings.Join(b.plan.Plan().LooseEnds(), "; "))}
 	}
 	switch {
 	case c.height >= stackedHeight:
 		return append([]string{waves, delivery}, said...)
-	case b.said != "" && b.refused:
+	case b.said != "" && b.refused, len(said) > 1 && len(b.plan.Undelivered()) == 0:
 		return said
 	case b.said != "" && len(b.plan.Undelivered()) == 0:
 		return append([]string{waves}, said...)
@@ -220,7 +220,7 @@ func (b *sheetBench) lowerBox(c canvas) []string {
 	switch {
 	case b.typing != nil:
 		box.Title = b.typing.title()
-		box.Lines = b.typing.editor.fill(room)
+		box.Lines = b.typingLines(room)
 	case b.picker != nil:
 		box.Title = b.picker.title
 		box.Lines = b.pickerLines(room)
@@ -238,6 +238,18 @@ func (b *sheetBench) lowerBox(c canvas) []string {
 	box.Title = c.theme.Title(box.Title)
 	box.Note = boxNote(c.theme, box.Note)
 	return c.theme.Box(box)
+}
+
+// typingLines puts a word on copied text under the field, if that leaves the field half of the box.
+func (b *sheetBench) typingLines(room canvas) []string {
+	var note []string
+	if b.isCopied(b.typing) {
+		note = render.Wrap(copiedNote, room.width, room.theme.Muted())
+	}
+	if len(note) > room.height/2 {
+		note = nil
+	}
+	return append(b.typing.editor.fill(room.less(len(note))), note...)
 }
 
 // fieldLines gives each field of the selected slice beside the key that changes it.

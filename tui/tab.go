@@ -28,6 +28,8 @@ type tab struct {
 	moved bool
 	// pinned is nil until the pins have been matched to their passages.
 	pinned map[int][]gates.Pin
+	// places has the passage of each pin that need not be found by its quote, which two may share.
+	places map[gates.Pin]int
 
 	// row is the selected row of a table, and firstRow the first one shown.
 	row, firstRow int

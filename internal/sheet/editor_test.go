@@ -205,3 +205,20 @@ func TestAnEditWithNoHistoryIsUndoneAsOneStep(t *testing.T) {
 	must(t, e.Redo())
 	equal(t, said(e.Changes()), "S5 was dropped.")
 }
+
+func TestEveryDependencyThatARecutRewiredIsAccountedFor(t *testing.T) {
+	for want, do := range map[string]func(*Editor) error{
+		"S5 now depends on S6, and no longer depends on S2. S6 now depends on S2.": func(e *Editor) error {
+			return cmp.Or(errorOf(e.Split("S2", "Give up")), e.Set("S3", DependsOn, "S1"))
+		},
+		"S3 now depends on S5, and no longer depends on S2. S5 now depends on S1, and no longer depends on S2.": func(e *Editor) error {
+			return e.Merge("S2", "S5")
+		},
+		"S2 no longer depends on S1. S4 no longer depends on S1.": func(e *Editor) error { return e.Drop("S1") },
+	} {
+		e := open(t, sample())
+		must(t, do(e))
+		got := rewirings(e.Base, e.Plan())
+		equal(t, strings.Join(got, ". ")+".", want)
+	}
+}

@@ -49,7 +49,8 @@ func (e *Editor) Warnings() []string {
 	return append(all, e.plan.LooseEnds()...)
 }
 
-// Account returns, as markdown, what to beware of and then all that the operator has changed.
+// Account returns, as markdown, what to beware of and then all that the operator has changed,
+// with what follows from it.
 func (e *Editor) Account() string {
 	var paragraphs []string
 	for _, warning := range e.Warnings() {
@@ -64,6 +65,9 @@ func (e *Editor) Account() string {
 		if details := c.Details(); len(details) > 0 {
 			paragraphs = append(paragraphs, "- "+strings.Join(details, "\n- "))
 		}
+	}
+	if follows := slices.Concat(rewirings(e.Base, e.plan), e.plan.overlaps()); len(follows) > 0 {
+		paragraphs = append(paragraphs, "As a result:", "- "+strings.Join(follows, ".\n- ")+".")
 	}
 	return strings.Join(paragraphs, "\n\n")
 }
