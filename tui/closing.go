@@ -74,11 +74,11 @@ func (s *closingScreen) banner() []string {
 	}
 	most := s.height / 3
 	if s.height < timelineHeight {
-		most = s.height / 6
+		most = 1
 	}
 	room := s.canvas
 	room.width -= 2 // a margin on each side
-	lines := shortenedTo(render.Wrap(text, room.width, style), max(most, 1), room)
+	lines := shortenedTo(render.Wrap(text, room.width, style), most, room)
 	for i, line := range lines {
 		lines[i] = " " + line
 	}
