@@ -99,19 +99,6 @@ func TestAFaultyEditIsRefusedHeadlessAndComesBackInTheApp(t *testing.T) {
 	app.see("My own opening.")
 }
 
-func TestLogWithNoIDTakesTheLatestSession(t *testing.T) {
-	w := newWorld(t)
-	w.Contains(w.run("log").stderr, "has no session yet")
-	first := w.start()
-	w.Equal(w.run("log").stdout, w.run("log", first.Session).stdout)
-
-	w.Write("Thoughts/other.md", w.Read(thoughtFile))
-	second := w.run(w.with("solution", "Thoughts/other.md")...)
-	latest := w.run("log")
-	w.Equal(latest.stdout, w.run("log", second.Session).stdout)
-	w.Contains(latest.stderr, second.Session, "the latest of 2 sessions")
-}
-
 func TestTheRunnerUpIsTakenOnScreen(t *testing.T) {
 	w := newWorld(t)
 	w.until(w.start(), "design-approval")

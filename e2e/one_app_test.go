@@ -168,6 +168,19 @@ func TestLogPagesOnlyWhatWouldScrollPast(t *testing.T) {
 	app.see("PURPOSE")
 }
 
+func TestLogWithNoIDTakesTheLatestSession(t *testing.T) {
+	w := newWorld(t)
+	w.Contains(w.run("log").stderr, "has no session yet")
+	first := w.start()
+	w.Equal(w.run("log").stdout, w.run("log", first.Session).stdout)
+
+	w.Write("Thoughts/other.md", w.Read(thoughtFile))
+	second := w.run(w.with("solution", "Thoughts/other.md")...)
+	latest := w.run("log")
+	w.Equal(latest.stdout, w.run("log", second.Session).stdout)
+	w.Contains(latest.stderr, second.Session, "the latest of 2 sessions")
+}
+
 func TestADemoThatWasKilledIsOfferedAgain(t *testing.T) {
 	w := newWorld(t)
 	app := w.open(80, 24)

@@ -112,7 +112,7 @@ func TestAFindingIsBesideItsPassageAndAnEditorMayReturnAtOnce(t *testing.T) {
 	app.press(tab)
 	app.see("Press 1 to 8", "Confidence: medium", "same model family")
 	app.press(tab, "f")
-	app.see("⚑ "+pin.Label, "f next")
+	app.see("▲ "+pin.Label, "f next")
 	app.framed()
 
 	app.press("c", ctrlO)

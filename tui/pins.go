@@ -14,7 +14,7 @@ import (
 // This file puts a view's pins beside their passages.
 
 const (
-	pinMark = "⚑"
+	pinMark = "▲"
 	// wholeView is the place of a pin that is about no one passage. It is drawn above the first.
 	wholeView = -1
 	// A piece of a quote with fewer letters than this could be anywhere.

@@ -42,12 +42,12 @@ func TestPinsAreBesideWhatTheyAreAbout(t *testing.T) {
 		// Each of these is on the line after the one before.
 		lines []string
 	}{
-		{name: "one that fits nowhere is at the top", lines: []string{"⚑ F2 (about the whole)", "No rollback.", "Passage 01."}},
-		{name: "the next", keys: "f", lines: []string{"Passage 30.", "⚑ F1", "Too slow."}},
-		{name: "a search", keys: "/ s l o w enter", lines: []string{"Passage 30.", "⚑ F1"}},
-		{name: "a row's", keys: "f f", lines: []string{"S02 · row 2", "⚑ F3", "Too big.", "It writes the queue."}},
-		{name: "back round the view, and then the end", keys: "F F", lines: []string{"S02 · row 2", "⚑ F3"}},
-		{name: "a row is marked", keys: "right", lines: []string{"› S01", "⚑", "S03"}},
+		{name: "one that fits nowhere is at the top", lines: []string{"▲ F2 (about the whole)", "No rollback.", "Passage 01."}},
+		{name: "the next", keys: "f", lines: []string{"Passage 30.", "▲ F1", "Too slow."}},
+		{name: "a search", keys: "/ s l o w enter", lines: []string{"Passage 30.", "▲ F1"}},
+		{name: "a row's", keys: "f f", lines: []string{"S02 · row 2", "▲ F3", "Too big.", "It writes the queue."}},
+		{name: "back round the view, and then the end", keys: "F F", lines: []string{"S02 · row 2", "▲ F3"}},
+		{name: "a row is marked", keys: "right", lines: []string{"› S01", "▲", "S03"}},
 	}
 	for _, c := range cases {
 		onStage(t, c.name, func(s *stage) {
