@@ -154,7 +154,7 @@ func (r *Run) accept(key string, answer gates.Answer) (gates.Answer, error) {
 	left.Comments = nil
 	recorded, _ := s.gate(key)
 	switch {
-	case isEdit(recorded.Gate, answer):
+	case recorded.Gate.IsEdit(answer):
 		left.Edit = ""
 		left.Passage = nil
 		left.Sheet = nil

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -49,7 +48,7 @@ func (l *Live) CheckEdit(text string) error {
 // vetEdit refuses an answer that is a faulty edit, once its text is safe.
 func (l *Live) vetEdit(a gates.Answer) error {
 	open := read(l.session, (*ledger).open)
-	if open == nil || !isEdit(open.Gate, a) {
+	if open == nil || !open.Gate.IsEdit(a) {
 		return nil
 	}
 	fault := l.CheckEdit(a.Text)
@@ -61,11 +60,6 @@ func (l *Live) vetEdit(a gates.Answer) error {
 		return refusal // it must not take the place of an edit that is kept
 	}
 	return errors.Join(refusal, l.session.keepTyped(open.key, a))
-}
-
-func isEdit(g gates.Gate, a gates.Answer) bool {
-	choice, editable := g.Editing()
-	return editable && slices.Contains(a.Choices, choice.ID)
 }
 
 // A watch's gate may lead away from the gate that it holds up, which then never opens again
@@ -108,9 +102,7 @@ func (r *Run) saveTyped(key string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// The gate has been withdrawn, so loadUnsent would take its edit for one of an earlier version.
-	var filed filedUnsent
-	_ = json.Unmarshal(s.journal.Side(unsentKind, key), &filed) // unreadable text is no reason to hold up the gate
-	words := typedWords(filed.Unsent)
+	words := typedWords(s.filedAt(key).Unsent)
 	if words == "" {
 		return "", nil
 	}

@@ -30,12 +30,18 @@ func (s *Session) unsent(key string) gates.Unsent {
 	return u
 }
 
+// filedAt needs s.mu.
+func (s *Session) filedAt(key string) filedUnsent {
+	var filed filedUnsent
+	_ = json.Unmarshal(s.journal.Side(unsentKind, key), &filed) // unreadable text is no reason to hold up the gate
+	return filed
+}
+
 // loadUnsent leaves out an edit of another text than the gate's, and puts that in a file of its
 // own. The side file is left as it is, so that the next screen to open the gate is told, even if a
 // headless run came first. It needs s.mu.
 func (s *Session) loadUnsent(key string) (gates.Unsent, error) {
-	var filed filedUnsent
-	_ = json.Unmarshal(s.journal.Side(unsentKind, key), &filed) // unreadable text is no reason to hold up the gate
+	filed := s.filedAt(key)
 	u := filed.Unsent
 	if filed.Base == s.editBase(key) {
 		return u, nil
@@ -157,7 +163,7 @@ func typedFor(g gates.Gate, a gates.Answer) gates.Unsent {
 	if g.Multiple {
 		return gates.Unsent{Ticked: a.Choices, Comments: a.Comments}
 	}
-	if isEdit(g, a) {
+	if g.IsEdit(a) {
 		return gates.Unsent{Edit: a.Text, Comments: a.Comments}
 	}
 	return gates.Unsent{Choice: a.Choice(), Text: a.Text, Comments: a.Comments}

@@ -36,10 +36,11 @@ func (r *Run) withChanges(key string, g gates.Gate) gates.Gate {
 	was := last.Gate.Views[viewAt(last.Gate, g.Tracks)]
 	now := cleanView(g.Views[at])
 	changes := Changes("Changes", was.Words(), now.Words())
-	if last.answer.Text != "" && !isEdit(last.Gate, *last.answer) {
-		changes.Comments = []gates.Comment{{Text: last.answer.Text}}
+	said := *last.answer
+	if last.Gate.IsEdit(said) {
+		said.Text = ""
 	}
-	changes.Comments = append(changes.Comments, last.answer.Comments...)
+	changes.Comments = said.AsComments()
 	g.Views = slices.Insert(slices.Clone(g.Views), at+1, changes)
 	return g
 }

@@ -115,6 +115,15 @@ func (a Answer) Feedback() string {
 	return strings.TrimSpace(text)
 }
 
+// AsComments returns the text as a comment on the whole, and then each comment.
+func (a Answer) AsComments() []Comment {
+	var all []Comment
+	if a.Text != "" {
+		all = append(all, Comment{Text: a.Text})
+	}
+	return append(all, a.Comments...)
+}
+
 // Mark is what a record adds to an answer that no person gave at a screen.
 func (a Answer) Mark() string {
 	if a.Via == ViaHeadless {

@@ -35,6 +35,14 @@ func (e Estimate) Brief() string {
 	return calls + ", " + roughDollars(*e.CostUSD)
 }
 
+// Figure returns the one number of an estimate that matters most: dollars if they are known, or else calls.
+func (e Estimate) Figure() string {
+	if e.CostUSD == nil {
+		return e.Brief()
+	}
+	return "~" + roughDollars(*e.CostUSD)
+}
+
 // twoFigures rounds a count, so that it claims no more than an estimate knows.
 func twoFigures(n int) int {
 	unit := 1

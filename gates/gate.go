@@ -2,7 +2,10 @@
 // data: gates, views, answers, events and the state of a session.
 package gates
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // A Gate is one question to the operator, with the evidence to judge it by.
 type Gate struct {
@@ -91,6 +94,12 @@ func (g Gate) Editing() (Choice, bool) {
 		}
 	}
 	return Choice{}, false
+}
+
+// IsEdit reports whether an answer takes the gate's Editing choice.
+func (g Gate) IsEdit(a Answer) bool {
+	choice, editable := g.Editing()
+	return editable && slices.Contains(a.Choices, choice.ID)
 }
 
 // The choices at a gate that opens because something changed on disk.

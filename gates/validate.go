@@ -71,9 +71,7 @@ func (g Gate) Place(c *Comment) error {
 	for _, v := range g.Views {
 		ids = append(ids, v.ID)
 		meant := c.View == "" || c.View == v.ID
-		isQuoted := func(text string) bool { return strings.Contains(Letters(text), Letters(c.Quote)) }
-		isOfPin := slices.ContainsFunc(v.Pins, func(pin Pin) bool { return isQuoted(pin.Text) })
-		if meant && (isQuoted(v.Words()) || isOfPin) {
+		if meant && v.says(c.Quote) {
 			c.View = v.ID
 			return v.tellApart(c)
 		}
@@ -82,4 +80,11 @@ func (g Gate) Place(c *Comment) error {
 		return invalid("a comment names the view %q, and this gate has: %s", c.View, strings.Join(ids, ", "))
 	}
 	return invalid("a comment quotes %q, and the view does not say that; copy its words, or leave the quote empty", c.Quote)
+}
+
+// says reports whether a view, or a note that is pinned to it, has some words in any spelling.
+func (v View) says(quote string) bool {
+	letters := Letters(quote)
+	has := func(text string) bool { return strings.Contains(Letters(text), letters) }
+	return has(v.Words()) || slices.ContainsFunc(v.Pins, func(pin Pin) bool { return has(pin.Text) })
 }

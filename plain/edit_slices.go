@@ -168,7 +168,7 @@ func (c *sliceCopy) redo() {
 }
 
 func (c *sliceCopy) keep() {
-	c.kept = c.plan.Keep(c.kept, nil)
+	c.kept = c.plan.Keep(c.kept)
 	c.save()
 	c.sayOutlook()
 }

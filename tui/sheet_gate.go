@@ -73,7 +73,7 @@ func (v sheetVersions) Redo() bool { return v.table.plan.Redo() == nil }
 
 func (v sheetVersions) Keep(u gates.Unsent) gates.Unsent {
 	b := v.table
-	u = b.plan.Keep(u, nil)
+	u = b.plan.Keep(u)
 	if len(b.setAside) > 0 {
 		u.Sheet = cmp.Or(u.Sheet, &gates.SheetWork{})
 		u.Sheet.Refused = slices.Clone(b.setAside)

@@ -107,7 +107,7 @@ func (s *Session) guard() error {
 func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, string) {
 	keys := s.supply.models.Keys
 	said := answer
-	if isHandEdit(gate, answer) {
+	if gate.IsEdit(answer) {
 		said.Text = "" // refuseSecrets has seen it
 	}
 	warning := secret.Warning("your answer", secret.Find(said.Feedback(), keys))
@@ -117,7 +117,7 @@ func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, stri
 	if s.answer != nil { // nobody is there to see a notice
 		s.note = strings.TrimSpace(s.note + " " + warning)
 	}
-	if !takenAsTyped(gate, answer) && !isHandEdit(gate, answer) {
+	if !takenAsTyped(gate, answer) && !gate.IsEdit(answer) {
 		answer.Text = secret.Blank(answer.Text, keys)
 	}
 	answer.Comments = slices.Clone(answer.Comments)
@@ -132,11 +132,6 @@ func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, stri
 // or a command to run. Blanking would spoil those, so only the requests that quote them are blanked.
 func takenAsTyped(gate gates.Gate, answer gates.Answer) bool {
 	return gate.Kind == "section" && answer.Choice() == "edit" || gate.Kind == "criterion"
-}
-
-func isHandEdit(gate gates.Gate, answer gates.Answer) bool {
-	choice, editable := gate.Editing()
-	return editable && answer.Choice() == choice.ID
 }
 
 // refuseSecrets stands in for blanking in an edit, whose words go into the record exactly as they are.

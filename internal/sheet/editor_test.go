@@ -144,13 +144,13 @@ func TestRandomEditsKeepThePlanSound(t *testing.T) {
 		}
 		// The history is undone in another process, as after a crash.
 		resumed := open(t, sample())
-		must(t, resumed.Resume(e.Keep(gates.Unsent{}, nil)))
+		must(t, resumed.Resume(e.Keep(gates.Unsent{})))
 		for _, text := range slices.Backward(history[:len(history)-1]) {
 			must(t, resumed.Undo())
 			equal(t, resumed.Plan().Text(), text)
 		}
 		again := open(t, sample())
-		must(t, again.Resume(resumed.Keep(gates.Unsent{}, nil)))
+		must(t, again.Resume(resumed.Keep(gates.Unsent{})))
 		for _, text := range history[1:] {
 			must(t, again.Redo())
 			equal(t, again.Plan().Text(), text)

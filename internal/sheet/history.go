@@ -22,15 +22,15 @@ func (e *Editor) Resume(u gates.Unsent) error {
 	return e.fault
 }
 
-// Keep returns u with what Resume needs, and with any field that is half typed.
-func (e *Editor) Keep(u gates.Unsent, typing *gates.Typing) gates.Unsent {
+// Keep returns u with what Resume needs.
+func (e *Editor) Keep(u gates.Unsent) gates.Unsent {
 	u.Edit = ""
 	u.Sheet = nil
 	if e.Changed() {
 		u.Edit = e.Text()
 	}
-	if len(e.undo) > 0 || len(e.redo) > 0 || typing != nil {
-		u.Sheet = &gates.SheetWork{Undo: slices.Clone(e.undo), Redo: slices.Clone(e.redo), Typing: typing}
+	if len(e.undo) > 0 || len(e.redo) > 0 {
+		u.Sheet = &gates.SheetWork{Undo: slices.Clone(e.undo), Redo: slices.Clone(e.redo)}
 	}
 	return u
 }

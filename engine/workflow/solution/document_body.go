@@ -4,10 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	gmtext "github.com/yuin/goldmark/text"
-
 	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
@@ -50,15 +46,7 @@ func unescapedBody(text string) string { return escapedLine.ReplaceAllString(tex
 // keepsToItself reports whether a body has no heading, and leaves one that follows it standing.
 // It may not, if a fence is nested so that its end is not where it seems to be.
 func keepsToItself(body string) bool {
-	headings := 0
-	root := goldmark.DefaultParser().Parse(gmtext.NewReader([]byte(strings.ReplaceAll(body, "<", ".") + "\n\n# end\n")))
-	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // it returns only our own errors
-		if entering && n.Kind() == ast.KindHeading {
-			headings++
-		}
-		return ast.WalkContinue, nil
-	})
-	return headings == 1 && root.LastChild().Kind() == ast.KindHeading
+	return markdown.ParsesApart(strings.ReplaceAll(body, "<", ".")) // on a screen, HTML is text
 }
 
 // scanDocument takes an HTML comment for text, since in a design it hides nothing.

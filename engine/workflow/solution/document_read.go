@@ -221,13 +221,17 @@ func (r *documentReader) readSketches(sec headed) {
 	}
 }
 
-// addSketch numbers a title that is taken, since models name a sketch by its title.
 func (r *documentReader) addSketch(title string, c chunk) {
-	sk := sketch{Title: title, Language: c.language(), Code: c.code()}
-	for n := 2; slices.Contains(names(r.design.Sketches), sk.Title); n++ {
+	r.design.addSketch(sketch{Title: title, Language: c.language(), Code: c.code()})
+}
+
+// addSketch numbers a title that is taken, since models name a sketch by its title.
+func (d *design) addSketch(sk sketch) {
+	title := sk.Title
+	for n := 2; slices.Contains(names(d.Sketches), sk.Title); n++ {
 		sk.Title = fmt.Sprintf("%s (%d)", title, n)
 	}
-	r.design.Sketches = append(r.design.Sketches, sk)
+	d.Sketches = append(d.Sketches, sk)
 }
 
 func (r *documentReader) readList(sec headed, entries *[]string) {

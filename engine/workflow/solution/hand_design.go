@@ -93,13 +93,14 @@ func (s *session) markRewritten(was, now design) []string {
 // editsMissingFrom names the passages whose latest hand-written words a design lacks.
 func (s *session) editsMissingFrom(d design) []string {
 	var seen, missing []string
+	text := d.labelled()
 	for _, e := range slices.Backward(s.handEdits) {
 		place := strings.TrimSuffix(e.Where, changedSince)
 		if e.Of != designPart || slices.Contains(seen, place) {
 			continue
 		}
 		seen = append(seen, place)
-		if !strings.Contains(d.labelled(), e.Now) {
+		if !strings.Contains(text, e.Now) {
 			missing = append(missing, place)
 		}
 	}

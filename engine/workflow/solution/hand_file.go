@@ -3,7 +3,6 @@ package solution
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -58,7 +57,9 @@ func (d design) asFiled(was, now designfile.Alternative) design {
 			dec.File = old.File
 		}
 	}
-	written.Sketches = filedSketches(now.Sketches)
+	for _, sk := range now.Sketches {
+		written.addSketch(sketch(sk))
+	}
 	written.Changes = filedEntries(d.Changes, was.BehaviourChanges, now.BehaviourChanges)
 	written.Failure = filedEntries(d.Failure, was.FailureAndRollback, now.FailureAndRollback)
 	written.Rejected = filedEntries(d.Rejected, was.RejectedAlternatives, now.RejectedAlternatives)
@@ -72,19 +73,6 @@ func filedDecisions(recorded []designfile.Decision) []decision {
 	var all []decision
 	for _, dec := range recorded {
 		all = append(all, decision{Area: dec.Area, Choice: dec.Choice, Rationale: dec.Rationale, Anchor: none, File: none})
-	}
-	return all
-}
-
-// filedSketches numbers a title that is taken, since models name a sketch by its title.
-func filedSketches(recorded []designfile.Sketch) []sketch {
-	var all []sketch
-	for _, filed := range recorded {
-		sk := sketch(filed)
-		for n := 2; slices.Contains(names(all), sk.Title); n++ {
-			sk.Title = fmt.Sprintf("%s (%d)", filed.Title, n)
-		}
-		all = append(all, sk)
 	}
 	return all
 }

@@ -46,10 +46,7 @@ func (a answeredPlan) changesView(now plan) gates.View {
 		p.Quote(feedback)
 	}
 	view := gates.Markdown("changes", "Changes", p.String())
-	if said.Text != "" {
-		view.Comments = []gates.Comment{{Text: said.Text}}
-	}
-	view.Comments = append(view.Comments, said.Comments...)
+	view.Comments = said.AsComments()
 	return view
 }
 

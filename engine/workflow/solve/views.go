@@ -10,10 +10,7 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-const (
-	changesViewID = "diff"
-	attemptViewID = "attempt"
-)
+const changesViewID = "diff"
 
 // views shows the state of the work: while it goes on, at every gate, and at the end.
 func (s *session) views() []gates.View {
@@ -30,7 +27,7 @@ func (s *session) views() []gates.View {
 	for _, a := range slices.Backward(s.attempts) {
 		if a.diff != "" {
 			title := fmt.Sprintf("Attempt %d", a.n)
-			views = append(views, gates.View{ID: attemptViewID, Title: title, Kind: gates.DiffView, Text: cutDiff(a.diff)})
+			views = append(views, gates.View{ID: "attempt", Title: title, Kind: gates.DiffView, Text: cutDiff(a.diff)})
 			break
 		}
 	}

@@ -235,13 +235,16 @@ func mayOpenTag(s string) bool {
 // selfContained reports whether both a real parser and Scan find no heading and
 // no HTML in body, and still find a heading that follows it.
 func selfContained(body string) bool {
-	doc := body + "\n\n# end\n"
-	return parserFindsOnlyTheEnd(doc) && scanFindsOnlyTheEnd(doc)
+	return ParsesApart(body) && scanFindsOnlyTheEnd(body+followingHeading)
 }
 
-func parserFindsOnlyTheEnd(doc string) bool {
+const followingHeading = "\n\n# end\n"
+
+// ParsesApart reports whether a CommonMark parser finds no heading and no HTML in body, and
+// still finds a heading that follows it.
+func ParsesApart(body string) bool {
 	found := 0
-	root := goldmark.DefaultParser().Parse(gmtext.NewReader([]byte(doc)))
+	root := goldmark.DefaultParser().Parse(gmtext.NewReader([]byte(body + followingHeading)))
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		kind := n.Kind()
 		forbidden := kind == ast.KindHeading || kind == ast.KindHTMLBlock || kind == ast.KindRawHTML

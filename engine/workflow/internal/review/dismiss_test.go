@@ -15,10 +15,10 @@ func TestADismissalClosesTheFindingThatItNames(t *testing.T) {
 		pick         string
 		open, ruling string
 	}{
-		{name: "by its id", text: "F2: we accept that", open: "F1", ruling: `Dismissed F2: we accept that`},
-		{name: "in another spelling", text: " f1 — we\naccept that", open: "F2", ruling: "Dismissed F1: we\naccept that"},
-		{name: "by a pick", text: "we accept that", pick: "F2", open: "F1", ruling: `Dismissed F2: we accept that`},
-		{name: "an id within the reason names none", text: "unlike F1, it is rare", pick: "F2", open: "F1", ruling: `Dismissed F2: unlike F1, it is rare`},
+		{name: "by its id", text: "F2: we accept that", open: "F1", ruling: `Dismissed F2: we accept that (F2: "Fault 2")`},
+		{name: "in another spelling", text: " f1 — we\naccept that", open: "F2", ruling: "Dismissed F1: we\naccept that" + ` (F1: "Fault 1")`},
+		{name: "by a pick", text: "we accept that", pick: "F2", open: "F1", ruling: `Dismissed F2: we accept that (F2: "Fault 2")`},
+		{name: "an id within the reason names none", text: "unlike F1, it is rare", pick: "F2", open: "F1", ruling: `Dismissed F2: unlike F1, it is rare (F2: "Fault 2")`},
 		{name: "one of its ids is unknown", text: "F1, F12: we accept that", pick: "back", open: "F1 F2"},
 		{name: "an id that nothing has", text: "F12: we accept that", pick: "back", open: "F1 F2"},
 	} {
@@ -31,8 +31,7 @@ func TestADismissalClosesTheFindingThatItNames(t *testing.T) {
 			}
 			tr.At(at, "check-escalation")
 			tr.Equal(tr.ledger.Open("design").IDs(), strings.Fields(c.open))
-			ruling, _, _ := strings.Cut(strings.Join(tr.ledger.Rulings(), "\n"), ` (F`)
-			tr.Equal(ruling, c.ruling)
+			tr.Equal(strings.Join(tr.ledger.Rulings(), "\n"), c.ruling)
 			tr.Equal(tr.Model.Count(""), 1)
 		})
 	}
