@@ -21,6 +21,8 @@ type Block struct {
 	// Level and Title are set for a heading.
 	Level int
 	Title string
+	// Changed is true for a line that a diff adds or removes. Of a reworded line, only the new version has it.
+	Changed bool
 	// Gap asks for a blank line above it.
 	Gap  bool
 	draw func(p Pen, width int) []string

@@ -80,8 +80,9 @@ const (
 // lineBlock draws spans beside a mark, on every row that they take.
 func lineBlock(mark string, line diffLine, spans func() []span) Block {
 	return Block{
-		Quote: mark + line.text,
-		plain: func() string { return mark + words(spans()) },
+		Quote:   mark + line.text,
+		Changed: mark != keptMark,
+		plain:   func() string { return mark + words(spans()) },
 		draw: func(p Pen, width int) []string {
 			k := p.diffInk(mark, line)
 			return indent(fold(p.paintDiff(spans(), k), width-len(mark)), k.on(mark), k.on(mark))
@@ -121,6 +122,7 @@ func (t Theme) diffInk(mark string, line diffLine) ink {
 func rewordedBlocks(old, fresh diffLine) (then, now Block) {
 	compared := sync.OnceValue(func() rewording { return reword(old, fresh) })
 	then = lineBlock(removedMark, old, func() []span { return compared().then() })
+	then.Changed = false
 	then.plain = func() string { return "" }
 	now = lineBlock(addedMark, fresh, func() []span { return compared().now() })
 	now.plain = func() string { return "~ " + compared().merged() }

@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -169,4 +170,15 @@ func TestALaterRoundOpensOnWhatChanged(t *testing.T) {
 			s.Contains(s.screen(), want)
 		})
 	}
+}
+
+func TestLongContextDoesNotHideTheFirstChange(t *testing.T) {
+	alone(t, func(s *stage) {
+		context := " " + strings.Repeat("Unchanged words. ", 60) + "\n"
+		diff := "@@ -1,3 +1,3 @@\n" + context + context + "-Wait 60 seconds.\n+Wait 30 seconds.\n"
+		gate := approval()
+		gate.Views = append(gate.Views, gates.View{ID: changesView, Title: "Changes", Kind: gates.DiffView, Prose: true, Text: diff})
+		s.openGate(gates.Opened{Gate: gate})
+		s.Contains(s.screen(), "Wait 60 seconds.", "Wait 30 seconds.")
+	})
 }
