@@ -26,7 +26,7 @@ func TestAPassageEditedInPlaceSurvivesAKillAndCostsOneCheck(t *testing.T) {
 		app.press(enter)
 		w.eventually("the next approval opened", func() bool { return strings.Contains(w.journal(), `"key":"design/2/approval"`) })
 		app.see("[Changes]")
-		app.press(strings.Repeat(wheelDown, 3))
+		app.press(wheelDown) // at 40x12 the passage is taller than the pane
 		app.see("3~5")
 		app.framed()
 		app.press("q")
