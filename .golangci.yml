@@ -48,6 +48,7 @@ linters:
           files: ["${base-path}/cli/**", "${base-path}/*.go"]
           deny:
             - { pkg: gatehouse/engine/workflow, desc: internal/app has the one list of workflows }
+            - { pkg: gatehouse/internal/workflow, desc: internal/app has the one list of workflows }
         below-cli:
           files: [$all, "!${base-path}/cli/**", "!${base-path}/e2e/**", "!${base-path}/main.go"]
           deny:
@@ -58,6 +59,7 @@ linters:
           files:
             - ${base-path}/internal/app/**
             - ${base-path}/internal/git/**
+            - ${base-path}/internal/workflow/**
             - ${base-path}/engine/**
             - ${base-path}/store/**
             - ${base-path}/record/**
@@ -76,6 +78,7 @@ linters:
         below-app:
           files:
             - ${base-path}/internal/git/**
+            - ${base-path}/internal/workflow/**
             - ${base-path}/engine/**
             - ${base-path}/store/**
             - ${base-path}/record/**
@@ -84,15 +87,17 @@ linters:
             - { pkg: gatehouse/internal/app, desc: imports point down }
         workflows:
           # A test may import the workflow that it tests.
-          files: ["${base-path}/engine/workflow/**", "!$test"]
+          files: ["${base-path}/engine/workflow/**", "${base-path}/internal/workflow/**", "!$test"]
           list-mode: lax
-          allow: [gatehouse/engine/workflow/internal/]
+          allow: [gatehouse/internal/workflow/shared/]
           deny:
-            - { pkg: gatehouse/engine/workflow, desc: what workflows share goes under engine/workflow/internal }
+            - { pkg: gatehouse/engine/workflow, desc: what workflows share goes under internal/workflow/shared }
+            - { pkg: gatehouse/internal/workflow, desc: what workflows share goes under internal/workflow/shared }
         below-workflows:
           files: ["${base-path}/engine/**", "!${base-path}/engine/workflow/**"]
           deny:
             - { pkg: gatehouse/engine/workflow, desc: imports point down }
+            - { pkg: gatehouse/internal/workflow, desc: imports point down }
         below-verify:
           files: ["${base-path}/engine/**", "!${base-path}/engine/workflow/**", "!${base-path}/engine/verify/**"]
           deny:
@@ -119,6 +124,7 @@ linters:
           deny:
             - { pkg: gatehouse/internal/app, desc: screens know gates and no session }
             - { pkg: gatehouse/engine, desc: screens know gates and no engine }
+            - { pkg: gatehouse/internal/workflow, desc: screens know gates and no workflow }
             - { pkg: gatehouse/store, desc: screens know gates and no store }
         render:
           files: ["${base-path}/render/**"]
@@ -132,6 +138,7 @@ linters:
           allow: [$gostd]
         scripted:
           files:
+            - ${base-path}/internal/workflow/**
             - ${base-path}/engine/**
             - ${base-path}/store/**
             - ${base-path}/record/**

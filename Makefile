@@ -32,7 +32,7 @@ SEEDED = RAPID_SEED=$(SEED) RAPID_NOFAILFILE=true
 
 # The race detector makes tests that are heavy with text over ten times slower, so these get it only
 # from test-race. e2e gives it to the stories that have a screen at work, or calls side by side.
-TEXT_HEAVY = gatehouse/engine/workflow/% gatehouse/store/format/% \
+TEXT_HEAVY = gatehouse/engine/workflow/% gatehouse/internal/workflow/% gatehouse/store/format/% \
 	gatehouse/internal/app gatehouse/export gatehouse/record gatehouse/render
 
 # e2e often waits for a terminal, so more of its tests run at once than there are cores.

@@ -3,8 +3,8 @@ package clarify
 import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/thought"
 )
 

@@ -1,7 +1,7 @@
 package clarify
 
 import (
-	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/thought"
 )
 

@@ -1,6 +1,6 @@
 package clarify
 
-import "gatehouse/engine/workflow/internal/policy"
+import "gatehouse/internal/workflow/shared/policy"
 
 // revision2 looks and replies in one conversation, and lets the drafter look too.
 func revision2() revision {

@@ -2,8 +2,8 @@ package council
 
 import (
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/forecast"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/forecast"
 )
 
 // Estimate returns about what a new session spends from start to finish.

@@ -5,8 +5,8 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // A revision holds all that picks a branch and is not in the journal. A session keeps

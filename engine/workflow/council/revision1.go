@@ -1,6 +1,6 @@
 package council
 
-import "gatehouse/engine/workflow/internal/policy"
+import "gatehouse/internal/workflow/shared/policy"
 
 // revision1 is the workflow of gatehouse 0.1.0.
 func revision1() revision {

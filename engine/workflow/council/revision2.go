@@ -1,6 +1,6 @@
 package council
 
-import "gatehouse/engine/workflow/internal/policy"
+import "gatehouse/internal/workflow/shared/policy"
 
 // revision2 looks and replies in one conversation.
 func revision2() revision {

@@ -3,8 +3,8 @@ package design
 import (
 	"strings"
 
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/designdoc"
 )
 

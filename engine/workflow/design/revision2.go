@@ -1,6 +1,6 @@
 package design
 
-import "gatehouse/engine/workflow/internal/policy"
+import "gatehouse/internal/workflow/shared/policy"
 
 // revision2 looks and replies in one conversation, and lets the writer look at every version.
 func revision2() revision {

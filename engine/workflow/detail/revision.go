@@ -4,8 +4,8 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/decisions"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store"
 	"gatehouse/store/format/decisions"
 )

@@ -1,6 +1,6 @@
 package detail
 
-import "gatehouse/engine/workflow/internal/policy"
+import "gatehouse/internal/workflow/shared/policy"
 
 // revision2 looks and replies in one conversation, and lets the blueprint's reviser look too.
 func revision2() revision {

@@ -5,8 +5,8 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // An errand is what one author is to do to a draft: carry out a request, or mend findings.

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"gatehouse/engine"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // approvals holds the latest of each kind.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // The parts of the work that a finding can be about.

@@ -8,8 +8,8 @@ import (
 
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // A completionBrief is what the elaborator gets besides the sources.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 func TestTheAuthorMendsBeforeTheOperatorIsAsked(t *testing.T) {

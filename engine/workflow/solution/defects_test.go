@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"gatehouse/engine/agent"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
 	"gatehouse/internal/testkit/defects"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // retake takes again the step whose reply has the defect, under the session's present

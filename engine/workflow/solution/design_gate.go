@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"gatehouse/engine"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/forecast"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/forecast"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // Estimate returns about what a new session spends from start to finish, if the operator approves all as it comes.

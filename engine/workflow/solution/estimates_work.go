@@ -3,8 +3,8 @@ package solution
 import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/forecast"
-	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/internal/workflow/shared/forecast"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // works are the stretches of work that a choice can set off. A revision leaves out those that it lacks.

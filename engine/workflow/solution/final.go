@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // reviewWhole tests the design and its slices as a whole. Both are approved by now, so a

@@ -7,8 +7,8 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
 )
 

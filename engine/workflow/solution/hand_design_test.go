@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // editable returns the text that the gate's edit choice carries.

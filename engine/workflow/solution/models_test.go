@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // material returns the last material of that name in a prompt, and "" if there is none.

@@ -3,8 +3,8 @@ package solution
 import (
 	"testing"
 
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 func commented(choice, comment string) gates.Answer {

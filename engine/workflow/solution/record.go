@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"gatehouse/engine/agent"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 	designfile "gatehouse/store/format/design"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/internal/sheet"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // A recut is a slice plan, or a change to one. Its author gives only the slices that differ.

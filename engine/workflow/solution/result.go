@@ -5,8 +5,8 @@ import (
 
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 	designfile "gatehouse/store/format/design"
 )
 

@@ -4,8 +4,8 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // A revision holds what picks a branch and is not journaled. Replay applies it again, so

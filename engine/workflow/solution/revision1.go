@@ -2,7 +2,7 @@ package solution
 
 import (
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/thought"
 )
 

@@ -3,7 +3,7 @@ package solution
 import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/forecast"
+	"gatehouse/internal/workflow/shared/forecast"
 )
 
 // In revision 1 the seats of a check all have one job, and a revision is a whole new version.

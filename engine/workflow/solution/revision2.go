@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
-	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/internal/workflow/shared/policy"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // steps2 returns the steps that follow a verdict in revision 2.

@@ -7,7 +7,7 @@ import (
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/review"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // A rework is a change to a design. Its author gives only what differs, and code keeps the

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // picks say, for the record, which rivals the operator took to get the present design and slices.

@@ -7,8 +7,8 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // A selectionBrief has the earlier Ranking only to go with Findings about it.

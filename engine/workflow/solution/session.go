@@ -10,8 +10,8 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/thought"
 )

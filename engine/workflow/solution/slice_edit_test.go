@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // editSlices sends the gate's own text back, with each old string replaced by the new one that follows it.

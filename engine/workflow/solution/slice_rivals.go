@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
 	"gatehouse/internal/sheet"
+	"gatehouse/internal/workflow/shared/review"
 	designfile "gatehouse/store/format/design"
 )
 

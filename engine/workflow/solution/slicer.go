@@ -10,8 +10,8 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/review"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 // A slicerBrief is what each model of a slicing round is given besides the sources.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"gatehouse/engine/llm"
-	"gatehouse/engine/workflow/internal/forecast"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/forecast"
 )
 
 // Estimate returns about what a new session spends from start to finish, if its first plan works.

@@ -2,8 +2,8 @@ package solve
 
 import (
 	"gatehouse/engine"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // A revision holds what picks a branch and is not in the journal. A session replays only

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // revision1 is the workflow as version 0.1.0 had it.

@@ -5,7 +5,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/sandbox"
-	"gatehouse/engine/workflow/internal/policy"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // revision2 works on a private copy where it can, and finds out early what the machine cannot do.

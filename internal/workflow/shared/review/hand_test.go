@@ -7,9 +7,9 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // checkHandEdit has the trial check a change of one number, by a check that would otherwise mend and look at length.

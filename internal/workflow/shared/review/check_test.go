@@ -9,9 +9,9 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
-	"gatehouse/engine/workflow/internal/policy"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/policy"
 )
 
 // A trial runs one check, by a seat that never gives way.
