@@ -134,6 +134,12 @@ func (in *invocation) begin(cmd *cobra.Command) error {
 			return badUsage("%v", err)
 		}
 	}
+	in.app = in.newApp()
+	return nil
+}
+
+// newApp has a person if standard input leads to one.
+func (in *invocation) newApp() *app.App {
 	caller := app.Caller{Dir: realPath("."), ShellDir: in.shellDir, Env: in.env}
 	if !in.headless() {
 		caller.Person = &person{in: in}
@@ -141,8 +147,7 @@ func (in *invocation) begin(cmd *cobra.Command) error {
 	if in.attended() {
 		caller.Pace = demoPace
 	}
-	in.app = app.New(caller)
-	return nil
+	return app.New(caller)
 }
 
 // takes checks the number of arguments, and names them when it is wrong. A most of -1 is no limit.
