@@ -14,6 +14,9 @@ const (
 	ViaHeadless = "headless"
 )
 
+// AtTerminal reports whether a front end is one that somebody types at.
+func AtTerminal(via string) bool { return via == ViaApp || via == ViaPlain }
+
 // An Answer closes the gate that it names, and no other.
 type Answer struct {
 	Gate     string    `json:"gate"`

@@ -18,10 +18,12 @@ type Gate struct {
 	Approval bool `json:"approval"`
 	Multiple bool `json:"multiple"`
 	// Back marks a gate that the last answer led straight to. Leaving it reopens the gate before.
-	Back    bool     `json:"back,omitempty"`
-	Facts   []Fact   `json:"facts"`
-	Choices []Choice `json:"choices"`
-	Views   []View   `json:"views"`
+	Back bool `json:"back,omitempty"`
+	// NeedsPerson marks a gate that takes only an answer which was given at a terminal.
+	NeedsPerson bool     `json:"needs_person,omitempty"`
+	Facts       []Fact   `json:"facts"`
+	Choices     []Choice `json:"choices"`
+	Views       []View   `json:"views"`
 	// Tracks names a view. If an earlier gate of this kind showed it too, the engine
 	// adds a view of what has changed since.
 	Tracks string `json:"-"`
@@ -41,6 +43,8 @@ type Choice struct {
 	// Next says what happens after this choice.
 	Next      string `json:"next"`
 	NeedsText bool   `json:"needs_text"`
+	// OptionalText lets a choice that needs no text have some.
+	OptionalText bool `json:"optional_text,omitempty"`
 	// Prompt asks for the text.
 	Prompt string `json:"prompt,omitempty"`
 	// Above, if it is set, asks for the text to be an amount greater than this.
@@ -58,6 +62,9 @@ type Choice struct {
 	// Estimate is about what the choice spends, up to the next gate. It is nil if it spends nothing.
 	Estimate *Estimate `json:"estimate,omitempty"`
 }
+
+// TakesText reports whether text may go with the choice.
+func (c Choice) TakesText() bool { return c.NeedsText || c.OptionalText }
 
 // Count returns "1 slice" or "3 slices".
 func Count(n int, noun string) string {

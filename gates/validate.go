@@ -8,10 +8,16 @@ import (
 
 func invalid(format string, args ...any) error { return Errorf("invalid_answer", format, args...) }
 
+// PersonRequired is the code of the refusal of any other answer to a gate that NeedsPerson.
+const PersonRequired = "person_required"
+
 // Validate returns an error that says why a is not an answer to g, if so.
 func (g Gate) Validate(a Answer) error {
 	if a.Gate != g.ID {
 		return Errorf("stale_answer", "gate %q is not open; the open gate is %s (%s)", a.Gate, g.ID, g.Title)
+	}
+	if g.NeedsPerson && !AtTerminal(a.Via) {
+		return Errorf(PersonRequired, "this gate takes an answer only from a person at a terminal")
 	}
 	ids := make([]string, len(g.Choices))
 	for i, c := range g.Choices {
@@ -33,7 +39,7 @@ func (g Gate) Validate(a Answer) error {
 		if err := choice.validate(a); err != nil {
 			return err
 		}
-		takesText = takesText || choice.NeedsText
+		takesText = takesText || choice.TakesText()
 	}
 	if a.Text != "" && !takesText {
 		return invalid("this choice takes no text, so yours would be lost: leave out --text")

@@ -275,7 +275,7 @@ func (d *dialog) answer(line string) ending {
 		return d.refuse(fmt.Errorf("your edit is not sent yet. Choose %s, and then send or discard it", choice.ID))
 	}
 	a := gates.Answer{Gate: d.Gate.ID, Choices: ids, Comments: d.kept.Comments, Via: d.via()}
-	wantsText := func(c gates.Choice) bool { return c.ID == a.Choice() && c.NeedsText }
+	wantsText := func(c gates.Choice) bool { return c.ID == a.Choice() && c.TakesText() }
 	if i := slices.IndexFunc(d.Gate.Choices, wantsText); i >= 0 {
 		c := d.Gate.Choices[i]
 		d.kept.Choice = c.ID

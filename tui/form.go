@@ -41,7 +41,7 @@ func newForm(o gates.Opened) *form {
 	list := newChoiceList(o.Gate)
 	f := &form{gate: o.Gate, list: list, listInset: newInset(list, canvas{})}
 	for i, choice := range o.Gate.Choices {
-		if choice.NeedsText && choice.ID == o.Unsent.Choice && o.Unsent.Text != "" {
+		if choice.TakesText() && choice.ID == o.Unsent.Choice && o.Unsent.Text != "" {
 			f.text.set(o.Unsent.Text)
 			f.typeFor(i)
 		}
@@ -148,8 +148,8 @@ func (f *form) confirm(warned bool) *gates.Answer {
 		return nil
 	}
 	choice, _ := f.selected()
-	wantsText := choice.NeedsText && choice.Edits == "" && !f.gate.Multiple
-	commentsWillDo := choice.Feedback && len(f.comments) > 0
+	wantsText := choice.TakesText() && choice.Edits == "" && !f.gate.Multiple
+	mayBeEmpty := choice.OptionalText || choice.Feedback && len(f.comments) > 0
 	answer := f.answer()
 	switch {
 	case wantsText && !f.typing:
@@ -157,7 +157,7 @@ func (f *form) confirm(warned bool) *gates.Answer {
 			f.text.set(choice.Text)
 		}
 		f.typeFor(f.list.cursor)
-	case wantsText && answer.Text == "" && !commentsWillDo:
+	case wantsText && answer.Text == "" && !mayBeEmpty:
 		f.problem = "Write something first, or press esc."
 	case answer.Text == "" && f.typed() && !warned:
 		f.problem = unsentWarning
