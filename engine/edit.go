@@ -69,11 +69,11 @@ const typedNote = "What you had typed before this was not sent. It is saved as %
 
 // namingTyped has a watch's gate say where the words for the gate that it holds up are.
 func (r *Run) namingTyped(key string, d gateData) (gateData, error) {
-	end := strings.LastIndex(key, "/changed/") // as guard.next makes it
-	if d.Watch == "" || end < 0 {
+	heldUp, holdsUp := heldUpBy(key)
+	if d.Watch == "" || !holdsUp {
 		return d, nil
 	}
-	file, err := r.saveTyped(key[:end])
+	file, err := r.saveTyped(heldUp)
 	if file != "" {
 		d.Gate.Why += " " + fmt.Sprintf(typedNote, file)
 	}

@@ -69,15 +69,20 @@ func HeaderOf(st store.Store, id string) (Header, error) {
 }
 
 func peek(st store.Store, id string) ([]store.Record, gates.State, error) {
-	records, err := st.Read(id)
-	if err != nil {
-		return nil, gates.State{}, err
-	}
-	l, err := newLedger(records)
+	l, records, err := readLedger(st, id)
 	if err != nil {
 		return nil, gates.State{}, err
 	}
 	return records, l.state(id, st.Held(id)), nil
+}
+
+func readLedger(st store.Store, id string) (*ledger, []store.Record, error) {
+	records, err := st.Read(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	l, err := newLedger(records)
+	return l, records, err
 }
 
 // History returns all that has happened in a session, voided work included,

@@ -89,16 +89,25 @@ func (l *ledger) undone(d undoData) {
 func (g gateEntry) rewindable() bool { return g.answer != nil && g.Watch == "" }
 
 // Answered returns the gates that the session can be rewound to, in order.
-func (s *Session) Answered() []gates.Closed {
-	return read(s, func(l *ledger) []gates.Closed {
-		var all []gates.Closed
-		for _, g := range l.gates {
-			if g.rewindable() {
-				all = append(all, gates.Closed{Gate: g.Gate, Answer: *g.answer})
-			}
+func (s *Session) Answered() []gates.Closed { return read(s, (*ledger).closed) }
+
+// AnsweredIn is Answered without taking hold of the session. One that cannot be read has none.
+func AnsweredIn(st store.Store, id string) []gates.Closed {
+	l, _, err := readLedger(st, id)
+	if err != nil {
+		return nil
+	}
+	return l.closed()
+}
+
+func (l *ledger) closed() []gates.Closed {
+	var all []gates.Closed
+	for _, g := range l.gates {
+		if g.rewindable() {
+			all = append(all, gates.Closed{Gate: g.Gate, Answer: *g.answer})
 		}
-		return all
-	})
+	}
+	return all
 }
 
 // Rewind sets aside all from an answered gate on, so that the next run opens that gate

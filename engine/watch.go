@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/gates"
 )
@@ -58,6 +59,15 @@ type guard struct {
 
 // next returns the key of the next gate that a watch opens.
 func (g *guard) next() string { return fmt.Sprintf("%s/changed/%d", g.key, g.asked+1) }
+
+// heldUpBy returns the key of the gate that a watch's gate holds up, and any other key as it is.
+func heldUpBy(key string) (heldUp string, holdsUp bool) {
+	end := strings.LastIndex(key, "/changed/")
+	if end < 0 {
+		return key, false
+	}
+	return key[:end], true
+}
 
 // replay resolves the changes that have been answered.
 func (g *guard) replay() error {

@@ -23,6 +23,15 @@ func (j *Journal) SideFile(kind, key string) string { return filepath.Join(j.dir
 // Side returns what a side file holds, or nil.
 func (j *Journal) Side(kind, key string) []byte { return j.sides[sideName(kind, key)] }
 
+// Side returns what a session's side file holds, or nil, without taking hold of the session.
+func (s Store) Side(id, kind, key string) []byte {
+	dir, err := s.Dir(id)
+	if err != nil {
+		return nil
+	}
+	return readSide(filepath.Join(dir, sideName(kind, key)))
+}
+
 // SetSide writes a side file, or removes it if data is nil.
 func (j *Journal) SetSide(kind, key string, data []byte) error {
 	if err := j.Check(); err != nil {
