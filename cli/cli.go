@@ -109,7 +109,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		in.demoCommand(), in.newCommand(), in.clarifyCommand(), in.solutionCommand(), in.detailCommand(), in.designCommand(),
-		in.councilCommand(), in.solveCommand(), in.resumeCommand(), in.answerCommand(), in.rewindCommand(),
+		in.councilCommand(), in.solveCommand(), in.reviewCommand(), in.resumeCommand(), in.answerCommand(), in.rewindCommand(),
 		in.listCommand(), in.showCommand(), in.logCommand(), in.checkCommand(), in.secretsCommand(), in.exportCommand(),
 		in.rmCommand(), in.setupCommand(), in.doctorCommand(),
 	)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	"gatehouse/gates"
 	"gatehouse/internal/app"
@@ -68,3 +69,5 @@ func (p *person) SetUp(ctx context.Context) error {
 	}
 	return app.ErrDeclined
 }
+
+func (p *person) AtTerminal() bool { return isTerminal(os.Stdin) }

@@ -114,6 +114,8 @@ func (in *invocation) whatNext(e app.Ending) string {
 	case e.Over:
 		return fmt.Sprintf("%s A %s session has been started for this: `%s resume %s`.",
 			e.Outcome.Message, e.Next.Workflow, program, e.Next.Session)
+	case e.Status == gates.Waiting && e.Gate.NeedsPerson:
+		return fmt.Sprintf("Only a person at a terminal may answer: `%s resume %s`.", program, e.Session)
 	case e.Status == gates.Waiting:
 		answer := program + " answer " + e.Session + " --gate " + e.Gate.ID + " CHOICE"
 		return fmt.Sprintf("A person must answer: `%s`, or `%s resume %s` at a terminal.", answer, program, e.Session)

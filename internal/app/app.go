@@ -45,6 +45,8 @@ type Person interface {
 	Pick(ctx context.Context, question gates.Gate) (string, error)
 	// SetUp is called when a new session has no model. It returns nil once the user's config names one.
 	SetUp(ctx context.Context) error
+	// AtTerminal is false if the answers come through a pipe.
+	AtTerminal() bool
 }
 
 // ErrDeclined says that the person left a question, or said no. Nothing was changed.

@@ -12,6 +12,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/models"
+	"gatehouse/internal/workflow/planreview"
 )
 
 // Estimate returns about what a new session of a workflow spends from start to finish, on the
@@ -63,6 +64,7 @@ var estimators = map[string]func(prospect) gates.Estimate{
 	Design{}.workflow():  func(p prospect) gates.Estimate { return design.Estimate(design.Input{}, p.models) },
 	Solve{}.workflow():   func(p prospect) gates.Estimate { return solve.Estimate(solve.Input{}, p.models) },
 	Detail{}.workflow():  func(p prospect) gates.Estimate { return detail.Estimate(detail.Input{Rigor: p.rigor}, p.models) },
+	Review{}.workflow():  func(p prospect) gates.Estimate { return planreview.Estimate(planreview.Input{Check: true}, p.models) },
 	Solution{}.workflow(): func(p prospect) gates.Estimate {
 		routine, capable := Tuning{}.candidates(p.rigor)
 		return solution.Estimate(solution.Input{Rigor: p.rigor, Routine: routine, Capable: capable}, p.models)

@@ -50,6 +50,9 @@ func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (E
 	if s.missing {
 		return Ending{}, s.release(s.refuse(s.folderGone()))
 	}
+	if a.caller.Person == nil && s.waitsForPerson() {
+		return Ending{}, s.release(s.refuseAllButAPerson())
+	}
 	if gate, err = s.gateToReopen(ctx, gate); err != nil {
 		return Ending{}, s.release(err)
 	}
@@ -104,6 +107,10 @@ func (a *App) reopen(p project.Project, id string, settings Settings, answer *ga
 	s, err := a.hold(p, id)
 	if err != nil {
 		return nil, err
+	}
+	piped := a.caller.Person != nil && !a.caller.Person.AtTerminal()
+	if (answer != nil || piped) && s.waitsForPerson() {
+		return nil, s.release(s.refuseAllButAPerson())
 	}
 	if answer != nil {
 		if err := s.expect(*answer); err != nil {

@@ -42,6 +42,8 @@ type opening struct {
 	ready func() error
 	// claim, if it is set, takes a last look at the other sessions. None is made between that and this one.
 	claim func() error
+	// made, if it is set, is called once the session is on disk.
+	made func()
 }
 
 // A draft is a session that is yet to be created.
@@ -144,6 +146,9 @@ func (d *draft) create(ctx context.Context, task Task) (*Session, error) {
 	s, err := d.claimAndRecord(ctx, w, o)
 	if errors.Is(err, errNameTaken) {
 		return d.create(ctx, task)
+	}
+	if err == nil && o.made != nil {
+		o.made()
 	}
 	return s, err
 }

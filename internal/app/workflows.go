@@ -13,6 +13,7 @@ import (
 	"gatehouse/engine/workflow/solution"
 	"gatehouse/engine/workflow/solve"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/planreview"
 )
 
 // MainWorkflow is the main job, which the demo shows unless it is told otherwise.
@@ -87,6 +88,12 @@ func Workflows() []Workflow {
 			take:      takeSolve,
 			equip:     equipSolve,
 			demoNeeds: "python3",
+		},
+		{
+			Name: Review{}.workflow(), Deed: "review a plan", Need: "I have a plan to judge",
+			Question:  "Which file has the plan?",
+			revisions: func(m means) engine.Revisions { return planreview.Revisions(m.models) },
+			take:      takeReview,
 		},
 	}
 }

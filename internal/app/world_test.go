@@ -194,6 +194,8 @@ func (p *standIn) Pick(_ context.Context, question gates.Gate) (string, error) {
 	return p.pick, nil
 }
 
+func (p *standIn) AtTerminal() bool { return true }
+
 func (p *standIn) SetUp(context.Context) error {
 	p.saw("set up")
 	return p.setUp()

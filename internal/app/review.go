@@ -1,0 +1,122 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+
+	"gatehouse/gates"
+	"gatehouse/internal/app/project"
+	"gatehouse/internal/workflow/planreview"
+	"gatehouse/store"
+)
+
+// Review puts a plan before the operator, as the next round if it has been reviewed before.
+type Review struct {
+	// File names the plan. Without it the plan is Text, which came from standard input.
+	File, Text string
+	// Check has reviewers try to break the plan before the operator sees it.
+	Check bool
+}
+
+func (Review) workflow() string { return "review" }
+
+func takeReview(h gates.Handoff, file string) Task {
+	return Review{File: cmp.Or(file, h.Text)}
+}
+
+// Review is Start, unless this very plan has a round that is still open.
+func (a *App) Review(ctx context.Context, task Review, sight Sight, settings Settings) (Ending, error) {
+	d := a.newDraft(a.Project())
+	input, err := task.input(d)
+	if err != nil {
+		return Ending{}, err
+	}
+	last := d.lastRound(input.Thread)
+	if last != nil && last.isOpenFor(*input) {
+		return a.Resume(ctx, last.state.Session, settings)
+	}
+	return a.Start(ctx, task, sight, settings)
+}
+
+func (t Review) open(ctx context.Context, d *draft) (opening, error) {
+	input, err := t.input(d)
+	if err != nil {
+		return opening{}, err
+	}
+	return nextRound{input: input, last: d.lastRound(input.Thread)}.open(ctx, d)
+}
+
+// input has all but what comes from an earlier round.
+func (t Review) input(d *draft) (*planreview.Input, error) {
+	input := &planreview.Input{Plan: t.Text, Name: "standard input", Check: t.Check}
+	if t.File == "" {
+		input.Thread = "piped " + planreview.Title(t.Text)
+	} else if err := d.readPlan(d.app.file(t.File), input); err != nil {
+		return nil, err
+	}
+	if err := input.Validate(); err != nil {
+		return nil, gates.Errorf("bad_input", "%s cannot be reviewed: %v", input.Name, err)
+	}
+	return input, nil
+}
+
+// readPlan leaves the draft where it is. Agents keep their plans outside the project that those are for.
+func (d *draft) readPlan(f file, input *planreview.Input) error {
+	var err error
+	if input.Plan, err = f.read(); err != nil {
+		return err
+	}
+	path := project.RealPath(f.path)
+	input.Name = d.app.Shown(path)
+	input.Thread = "file " + path
+	if rel, inside := store.Within(d.dir, path); inside {
+		input.File = filepath.ToSlash(rel)
+		input.Name = input.File
+		input.Thread = "file " + input.File
+		return nil
+	}
+	return d.refuseLinkOut(f, path)
+}
+
+// nextRound is the task of a review whose plan has been read. last is nil if there was no round before.
+type nextRound struct {
+	input *planreview.Input
+	last  *pastRound
+}
+
+func (nextRound) workflow() string { return Review{}.workflow() }
+
+func (t nextRound) open(ctx context.Context, d *draft) (opening, error) {
+	input := t.input
+	o := opening{input: input, grounding: &input.Grounding, noModel: !input.Check || input.Agent != ""}
+	if t.last != nil {
+		t.last.leadTo(ctx, d, input)
+		o.made = func() { t.last.giveWay(d) }
+	}
+	o.title = gates.Titled(planreview.Title(input.Plan), input.Round())
+	return o, nil
+}
+
+// waitsForPerson reports whether a coding agent's hook opened the session.
+func (s *Session) waitsForPerson() bool {
+	var input planreview.Input
+	header := s.held.Header()
+	return header.Workflow == Review{}.workflow() && decodeInput(header.Input, &input) == nil && input.Agent != ""
+}
+
+var errPersonRequired = errors.New("a coding agent waits on this review, so only a person at a terminal may answer it; run `gatehouse` in one")
+
+func (s *Session) refuseAllButAPerson() error {
+	return s.refuse(gates.AsError(errPersonRequired, gates.PersonRequired))
+}
+
+// FeedbackOf returns what a review that has ended says to the plan's author, or "" for any other ending.
+func FeedbackOf(e Ending) string {
+	if e.Workflow != (Review{}).workflow() {
+		return ""
+	}
+	result, _ := planreview.ResultOf(e.State)
+	return result.Feedback
+}

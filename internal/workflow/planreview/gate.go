@@ -1,0 +1,103 @@
+package planreview
+
+import (
+	"fmt"
+	"slices"
+
+	"gatehouse/engine"
+	"gatehouse/gates"
+	"gatehouse/safetext"
+)
+
+const gateKind = "plan-review"
+
+// PlanView is the id of the view that has the plan.
+const PlanView = "plan"
+
+// The choices at the gate.
+const (
+	approve        = "approve"
+	requestChanges = "request-changes"
+	reject         = "reject"
+	handOver       = "solution"
+)
+
+// Decided reports whether the last of a session's answers is a verdict. All that is then left
+// to do is to record the ending, which calls no model.
+func Decided(answered []gates.Closed) bool {
+	if len(answered) == 0 {
+		return false
+	}
+	last := answered[len(answered)-1]
+	_, isVerdict := verdicts[last.Answer.Choice()]
+	return last.Gate.Kind == gateKind && isVerdict
+}
+
+func (s *session) verdictGate() gates.Gate {
+	return gates.Gate{
+		Kind:        gateKind,
+		Title:       gates.Titled("Approve this plan?", s.input.Round()),
+		Why:         s.why(),
+		Approval:    true,
+		NeedsPerson: s.input.Agent != "",
+		Facts:       s.facts(),
+		Choices:     s.choices(),
+		Views:       slices.Concat([]gates.View{s.planView()}, s.changes()),
+	}
+}
+
+func (s *session) why() string {
+	const how = "Press c to comment on a passage."
+	if s.input.Agent != "" {
+		return s.input.Agent + " needs your verdict before it goes on. " + how
+	}
+	return "Your verdict and comments become feedback for its author. " + how
+}
+
+func (s *session) facts() []gates.Fact {
+	facts := []gates.Fact{{Label: "From", Value: s.input.Name}}
+	earlier := s.input.Earlier
+	if earlier == nil {
+		return facts
+	}
+	last := gates.Fact{Label: fmt.Sprintf("Round %d", earlier.Number), Value: earlier.Verdict.words()}
+	facts = append(facts, last)
+	if earlier.Showed(s.plan) {
+		facts = append(facts, gates.Fact{Label: "Since then", Value: "the plan has not changed", Warning: earlier.Verdict != Approved})
+	}
+	return facts
+}
+
+func (s *session) choices() []gates.Choice {
+	approved := "The approval is recorded, with a digest of this very text."
+	returned := "Your words become feedback, each comment with its quote and its line."
+	rejected := "The feedback says that the plan is not to be carried out."
+	if agent := s.input.Agent; agent != "" {
+		approved = agent + " is told that it may go on with this very plan."
+		returned = agent + " gets your words, and its next plan comes back here."
+		rejected = agent + " is told to stop, and to wait for you."
+	}
+	return []gates.Choice{
+		{ID: approve, Label: "Approve", Next: approved},
+		{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change?", Next: returned},
+		{ID: reject, Label: "Reject", OptionalText: true, Prompt: "Why? You may leave this empty.", Next: rejected},
+		{
+			ID: handOver, Label: "Have rival designs made", NeedsText: true, Text: Title(s.plan),
+			Prompt: "What is the task? Say what is wanted, and not how.",
+			Next:   "The plan is set aside. Models draft other ways to do the task, and see this plan and your comments.",
+		},
+	}
+}
+
+func (s *session) planView() gates.View { return gates.Markdown(PlanView, "Plan", s.plan) }
+
+// changes returns the view of what differs from the last round, if there was one.
+func (s *session) changes() []gates.View {
+	earlier := s.input.Earlier
+	if earlier == nil {
+		return nil
+	}
+	changes := engine.Changes("Changes", earlier.Plan, safetext.Visible(s.plan))
+	changes.Comments = earlier.Comments
+	return []gates.View{changes}
+}
