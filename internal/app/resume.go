@@ -15,7 +15,7 @@ import (
 
 // Resume goes on with a session from where it stands.
 func (a *App) Resume(ctx context.Context, id string, settings Settings) (Ending, error) {
-	s, err := a.reopen(a.Project(), id, settings, nil)
+	s, err := a.reopenAnywhere(ctx, id, settings, nil)
 	if err != nil {
 		return Ending{}, err
 	}
@@ -34,7 +34,7 @@ func (a *App) Answer(ctx context.Context, id string, answer gates.Answer, settin
 	alone := *a
 	alone.caller.Person = nil
 	alone.caller.Pace = 0
-	s, err := alone.reopen(a.Project(), id, settings, &answer)
+	s, err := alone.reopenAnywhere(ctx, id, settings, &answer)
 	if err != nil {
 		return Ending{}, err
 	}
@@ -43,15 +43,17 @@ func (a *App) Answer(ctx context.Context, id string, answer gates.Answer, settin
 
 // Rewind opens an answered gate again, and goes on from there. If gate is "", the person picks one.
 func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (Ending, error) {
+	if a.caller.Person == nil {
+		if err := refuseIfAgentWaits(a.Project(), id); err != nil {
+			return Ending{}, err
+		}
+	}
 	s, err := a.reopen(a.Project(), id, settings, nil)
 	if err != nil {
 		return Ending{}, err
 	}
 	if s.missing {
 		return Ending{}, s.release(s.refuse(s.folderGone()))
-	}
-	if a.caller.Person == nil && s.waitsForPerson() {
-		return Ending{}, s.release(s.refuseAllButAPerson())
 	}
 	if gate, err = s.gateToReopen(ctx, gate); err != nil {
 		return Ending{}, s.release(err)
@@ -104,13 +106,14 @@ func cannotOpen(s gates.State, err error) error {
 
 // reopen makes a stored session ready to run. answer may be nil.
 func (a *App) reopen(p project.Project, id string, settings Settings, answer *gates.Answer) (*Session, error) {
+	if piped := a.caller.Person != nil && !a.caller.Person.AtTerminal(); piped || answer != nil {
+		if err := refuseIfAgentWaits(p, id); err != nil {
+			return nil, err
+		}
+	}
 	s, err := a.hold(p, id)
 	if err != nil {
 		return nil, err
-	}
-	piped := a.caller.Person != nil && !a.caller.Person.AtTerminal()
-	if (answer != nil || piped) && s.waitsForPerson() {
-		return nil, s.release(s.refuseAllButAPerson())
 	}
 	if answer != nil {
 		if err := s.expect(*answer); err != nil {

@@ -3,9 +3,9 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 
+	"gatehouse/engine"
 	"gatehouse/gates"
 	"gatehouse/internal/app/project"
 	"gatehouse/internal/workflow/planreview"
@@ -99,17 +99,22 @@ func (t nextRound) open(ctx context.Context, d *draft) (opening, error) {
 	return o, nil
 }
 
-// waitsForPerson reports whether a coding agent's hook opened the session.
-func (s *Session) waitsForPerson() bool {
+// fromAgent reports whether a coding agent's hook opened a session.
+func fromAgent(header engine.Header) bool {
 	var input planreview.Input
-	header := s.held.Header()
 	return header.Workflow == Review{}.workflow() && decodeInput(header.Input, &input) == nil && input.Agent != ""
 }
 
-var errPersonRequired = errors.New("a coding agent waits on this review, so only a person at a terminal may answer it; run `gatehouse` in one")
-
-func (s *Session) refuseAllButAPerson() error {
-	return s.refuse(gates.AsError(errPersonRequired, gates.PersonRequired))
+// refuseIfAgentWaits is for a caller who is not at a terminal. It takes no hold of the session,
+// so the refusal is the same while a person has that open.
+func refuseIfAgentWaits(p project.Project, id string) error {
+	header, _ := engine.HeaderOf(p.Store(), id) // opening it says what is wrong
+	if !fromAgent(header) {
+		return nil
+	}
+	state, _ := engine.Peek(p.Store(), id)
+	const why = "this review gates a coding agent, so only a person at a terminal may answer it. They open it with `gatehouse`"
+	return &Refusal{Err: gates.Errorf(gates.PersonRequired, why), State: state}
 }
 
 // FeedbackOf returns what a review that has ended says to the plan's author, or "" for any other ending.

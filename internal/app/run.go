@@ -161,9 +161,9 @@ func (s *Session) estimateOffers(offers []gates.Offer) map[string]gates.Estimate
 }
 
 // hasResultToRead is false if no model was called, since the person then wrote all of it.
-// It is false too for a result that goes straight back to a session that waits for it.
+// It is false too for a result that goes straight back to a session or an agent that waits for it.
 func (s *Session) hasResultToRead(e Ending) bool {
-	return len(e.Outcome.Views) > 0 && e.Usage.Calls > 0 && !s.parentWaits()
+	return len(e.Outcome.Views) > 0 && e.Usage.Calls > 0 && !s.parentWaits() && !fromAgent(s.held.Header())
 }
 
 // onward returns the hand-off that a session's state calls for, or nil.

@@ -53,6 +53,8 @@ type User struct {
 	// Allow and Search are for solve.
 	Allow  []string `toml:"allow,omitempty"`
 	Search Search   `toml:"search,omitempty"`
+	// OpenWith is a shell command that opens a terminal for a waiting plan.
+	OpenWith string `toml:"open_with,omitempty"`
 	models.Choice
 }
 

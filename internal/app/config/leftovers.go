@@ -45,7 +45,12 @@ func (l Leftovers) Save(env shell.Env, project string) error {
 
 // statePath returns where this account keeps one thing of a kind, or "" if there is no home.
 func statePath(env shell.Env, kind, name string) string {
-	return xdgPath(env, "XDG_STATE_HOME", filepath.Join(".local", "state"), filepath.Join(kind, name+".json"))
+	return StateDir(env, filepath.Join(kind, name+".json"))
+}
+
+// StateDir returns a path in the folder of this account's state, or "" if there is no home.
+func StateDir(env shell.Env, name string) string {
+	return xdgPath(env, "XDG_STATE_HOME", filepath.Join(".local", "state"), name)
 }
 
 func saveState(path string, state any) error {
