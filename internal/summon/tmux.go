@@ -1,0 +1,111 @@
+package summon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"gatehouse/internal/shell"
+)
+
+// retryTime is the pause before another try, while nobody is attached or another popup is open.
+const retryTime = time.Second
+
+// popUp opens the command once. tmux exits with 0 whether it has run a popup or has dropped it
+// for one that is open, so the popup proves that it ran by removing a file.
+func (c Call) popUp(ctx context.Context) error {
+	if err := os.WriteFile(c.Scratch, nil, 0o600); err != nil {
+		return err
+	}
+	script := "rm -f " + shell.Quote(c.Scratch) + ";"
+	for _, word := range c.inOurEnvironment() {
+		script += " " + shell.Quote(word)
+	}
+	for c.Needed() {
+		clients, err := c.clients()
+		if err != nil {
+			return err
+		}
+		if len(clients) > 0 && c.open(clients[0], script) {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(retryTime):
+		}
+	}
+	return nil
+}
+
+// open reports whether the script ran.
+func (c Call) open(at client, script string) bool {
+	// In control mode a popup cannot be seen. A tmux before 3.2 has none, and fails.
+	if at.control || c.tmux("display-popup", "-c", at.name, "-E", "-w", "90%", "-h", "90%", script) != nil && !c.ran() {
+		return c.tmux("new-window", "-t", at.session+":", "-n", "gatehouse", script) == nil
+	}
+	if !c.ran() {
+		return false
+	}
+	if c.Needed() { // it was closed with no answer
+		_ = c.tmux("display-message", "-c", at.name, "-d", "6000", strings.ReplaceAll(c.Message, "#", "##"))
+	}
+	return true
+}
+
+func (c Call) ran() bool {
+	_, err := os.Stat(c.Scratch)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// A client is a terminal that is attached to the tmux server.
+type client struct {
+	// activity is a time in seconds, as digits.
+	activity, session, name string
+	control                 bool
+}
+
+// clients returns first the one that was used last.
+func (c Call) clients() ([]client, error) {
+	cmd, err := c.tmuxCommand("list-clients", "-F", "#{client_activity} #{client_control_mode} #{session_id} #{client_name}")
+	if err != nil {
+		return nil, err
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, err
+	}
+	var all []client
+	for line := range strings.Lines(string(out)) {
+		if fields := strings.Fields(line); len(fields) == 4 {
+			all = append(all, client{activity: fields[0], control: fields[1] == "1", session: fields[2], name: fields[3]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b client) int { return cmp.Compare(b.activity, a.activity) })
+	return all, nil
+}
+
+func (c Call) tmux(args ...string) error {
+	cmd, err := c.tmuxCommand(args...)
+	if err != nil {
+		return err
+	}
+	return cmd.Run()
+}
+
+func (c Call) tmuxCommand(args ...string) (*exec.Cmd, error) {
+	program, err := c.Env.LookPath("tmux")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Env = c.Env
+	detach(cmd)
+	return cmd, nil
+}
