@@ -39,6 +39,8 @@ type invocation struct {
 	window    *tui.Window
 	unprinted []func()
 	interrupt func()
+	// comesHome is true while leaving a session leads back to the home screen.
+	comesHome bool
 	exit      int
 }
 
@@ -88,11 +90,17 @@ func (in *invocation) rootCommand() *cobra.Command {
 		Example:           "  gatehouse          # waiting gates and past sessions\n  gatehouse demo",
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return in.begin(cmd) },
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			nested := in.env.Get(shell.SessionVariable) != ""
 			switch {
-			case in.ownsScreen() && in.env.Get(shell.SessionVariable) == "":
+			case in.ownsScreen() && !nested:
 				return in.homeScreen(cmd.Context())
 			case in.headless() && !in.json:
 				return cmd.Help()
+			}
+			if in.prompted() && isTerminal(os.Stdin) && !nested {
+				if plan := in.onlyAwaitedPlan(); plan != "" {
+					return in.resume(cmd.Context(), plan, app.Settings{})
+				}
 			}
 			return in.list()
 		},
@@ -111,7 +119,7 @@ func (in *invocation) rootCommand() *cobra.Command {
 		in.demoCommand(), in.newCommand(), in.clarifyCommand(), in.solutionCommand(), in.detailCommand(), in.designCommand(),
 		in.councilCommand(), in.solveCommand(), in.reviewCommand(), in.resumeCommand(), in.answerCommand(), in.rewindCommand(),
 		in.listCommand(), in.showCommand(), in.logCommand(), in.checkCommand(), in.secretsCommand(), in.exportCommand(),
-		in.rmCommand(), in.setupCommand(), in.doctorCommand(),
+		in.rmCommand(), in.setupCommand(), in.hookCommand(), in.doctorCommand(),
 	)
 	root.SetCompletionCommandGroupID(setupGroup)
 	root.InitDefaultCompletionCmd()

@@ -25,11 +25,19 @@ func (in *invocation) homeScreen(ctx context.Context) error {
 		List:    in.homeEntries,
 	}
 	form := in.newStartForm(ctx) // it keeps its answers from one try to the next
-	for ctx.Err() == nil {
-		chosen, err := tui.Home(in.terminal(), desktop, ctx.Done())
+	var chosen string
+	if plan := in.onlyAwaitedPlan(); plan != "" {
+		chosen = planVerb + " " + plan
+	}
+	for ; ctx.Err() == nil; chosen = "" {
+		var err error
+		if chosen == "" {
+			chosen, err = tui.Home(in.terminal(), desktop, ctx.Done())
+		}
 		if chosen == "" {
 			return terminalFailed(err)
 		}
+		desktop.Visited = append(desktop.Visited, chosen)
 		visit, err := in.openEntry(ctx, chosen, form)
 		if visit.leaves {
 			return err
@@ -56,6 +64,8 @@ func (in *invocation) openEntry(ctx context.Context, entry string, form *startFo
 	var e app.Ending
 	var err error
 	switch verb {
+	case planVerb:
+		return in.openPlan(ctx, id)
 	case "show":
 		return visit{}, in.show(ctx, id)
 	case "setup":
@@ -84,13 +94,19 @@ func (in *invocation) setUpFromHome(ctx context.Context) (visit, error) {
 	return visit{leaves: s.move == interview.Quit}, err
 }
 
-// homeEntries puts waiting gates first, then unfinished sessions, each the latest first.
+// homeEntries puts agents' plans first, then waiting gates, then unfinished sessions, each the latest first.
 func (in *invocation) homeEntries() []tui.Entry {
 	states, err := history.List(in.app.Project().Store())
 	slices.SortStableFunc(states, func(a, b gates.State) int { return cmp.Compare(urgency(b), urgency(a)) })
 	var entries []tui.Entry
+	plans := in.app.WaitingPlans()
+	for _, p := range plans {
+		entries = append(entries, planEntry(p))
+	}
 	for _, s := range states {
-		entries = append(entries, sessionEntry(s))
+		if !slices.ContainsFunc(plans, func(p app.WaitingPlan) bool { return p.Session == s.Session }) {
+			entries = append(entries, sessionEntry(s))
+		}
 	}
 	for _, demo := range in.app.UnfinishedDemos() {
 		entries = append(entries, demoEntry(demo))

@@ -55,12 +55,14 @@ func (in *invocation) list() error {
 		return err
 	case in.json:
 		printJSON(listEntries(states))
+		return nil
 	case len(states) == 0:
 		fmt.Println("This project has no sessions yet. Start with `gatehouse clarify IDEA`, or try `gatehouse demo`.")
 	default:
-		return printList(states)
+		err = printList(states)
 	}
-	return nil
+	in.printWaitingPlans(states)
+	return err
 }
 
 func listEntries(states []gates.State) []listEntry {

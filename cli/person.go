@@ -29,7 +29,7 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		start := func() plain.Live { return s.Run(running) }
 		return p.in.prompter(ctx).Run(plain.Session{Start: start, Ask: ask, Answered: s.Answered, Rewind: rewind, Env: env}), nil
 	}
-	after, _, err := tui.Run(p.in.terminal(), tui.Session{
+	session := tui.Session{
 		Workflow: before.Workflow,
 		Title:    before.Title,
 		Scripted: s.Scripted(),
@@ -41,7 +41,12 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		History:  s.History,
 		Notice:   s.Notice(),
 		Sources:  s.Sources(),
-	}, running.Done())
+		Wanted:   s.Wanted(),
+	}
+	if p.in.comesHome {
+		session.Interrupt = p.in.interrupt
+	}
+	after, _, err := tui.Run(p.in.terminal(), session, running.Done())
 	return after, terminalFailed(err)
 }
 

@@ -3,6 +3,7 @@ package tui
 import (
 	"time"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/gates"
@@ -43,13 +44,31 @@ func newApp(s Session, interrupted <-chan struct{}) *app {
 }
 
 func (a *app) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, a.listen(0), a.tick(), quitOn(a.interrupted))
+	return tea.Batch(tea.RequestBackgroundColor, a.listen(0), a.tick(), a.askIfWanted(), quitOn(a.interrupted))
+}
+
+type wantedMsg struct{}
+
+func (a *app) askIfWanted() tea.Cmd {
+	if a.session.Wanted == nil {
+		return nil
+	}
+	return tea.Tick(2*tickTime, func(time.Time) tea.Msg { return wantedMsg{} })
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if leave := a.follow(msg); leave != nil {
 		a.saveUnsent()
+		if press, isKey := msg.(tea.KeyPressMsg); isKey && key.Matches(press, keys.interrupt) && a.session.Interrupt != nil {
+			a.session.Interrupt()
+		}
 		return a, leave
+	}
+	if _, due := msg.(wantedMsg); due {
+		if a.gate != nil && !a.gate.sent && a.session.Wanted() {
+			return a, tea.Quit
+		}
+		return a, a.askIfWanted()
 	}
 	own := a.receive(msg)
 	screen := a.route(msg)

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"gatehouse/gates"
+	"gatehouse/internal/summon"
 )
 
 // This file carries events from the running workflow to the screens, and answers back.
@@ -91,10 +92,11 @@ func (a *app) open(o gates.Opened, how arrival) tea.Cmd {
 
 // ring sounds the bell, and sends a desktop notice where the terminal has those.
 func ring() tea.Cmd {
-	if os.Getenv("GATEHOUSE_BELL") == "off" {
+	bell := summon.Bell(os.Environ(), "a gate is waiting for you")
+	if bell == "" {
 		return nil
 	}
-	return tea.Raw("\a\x1b]9;gatehouse: a gate is waiting for you\x1b\\")
+	return tea.Raw(bell)
 }
 
 // ended quits, unless the run has failed in a way that may be tried again.

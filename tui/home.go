@@ -21,6 +21,8 @@ type Entry struct {
 	gates.Row
 	// Waiting marks a session with an open gate.
 	Waiting bool
+	// Calls has the entry open by itself, if it is the only such one that has not been Visited.
+	Calls bool
 }
 
 // A Desktop is what the home screen shows.
@@ -31,6 +33,8 @@ type Desktop struct {
 	List func() []Entry
 	// Note is shown above the entries until the first key.
 	Note string
+	// Visited holds the ids of the entries that have been opened already.
+	Visited []string
 }
 
 // New is the id of the entry that starts a workflow.
@@ -58,6 +62,9 @@ type home struct {
 }
 
 type listedMsg []Entry
+
+// A calledMsg says that an entry may open by itself, now that its bell has had time to ring.
+type calledMsg struct{}
 
 const pollTime = 700 * time.Millisecond
 
@@ -142,6 +149,20 @@ func (h *home) newlyWaiting(e Entry) bool {
 	return e.Waiting && !waited
 }
 
+// calling returns the id of an entry that is to open by itself, or "". None does while the operator is busy here.
+func (h *home) calling() string {
+	var ids []string
+	for _, e := range h.entries {
+		if e.Calls && !slices.Contains(h.Visited, e.ID) {
+			ids = append(ids, e.ID)
+		}
+	}
+	if len(ids) != 1 || h.filtering || h.help.isOpen() {
+		return ""
+	}
+	return ids[0]
+}
+
 // noteLines leaves the entries at least half of the screen.
 func (h *home) noteLines() []string {
 	if h.Note == "" {
@@ -154,8 +175,17 @@ func (h *home) body() canvas { return h.less(2 + len(h.noteLines())) } // the he
 
 func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := h.follow(msg)
-	if entries, ok := msg.(listedMsg); ok {
-		cmd = tea.Batch(h.poll(), h.relist(entries))
+	switch msg := msg.(type) {
+	case listedMsg:
+		cmd = tea.Batch(h.poll(), h.relist(msg))
+		if h.calling() != "" {
+			cmd = tea.Batch(cmd, tea.Tick(frameTime, func(time.Time) tea.Msg { return calledMsg{} }))
+		}
+	case calledMsg:
+		if id := h.calling(); id != "" {
+			h.chosen = id
+			return h, tea.Quit
+		}
 	}
 	if h.help.isOpen() {
 		return h, tea.Batch(cmd, h.help.update(msg, h.body()), h.pane.update(nil, h.body()))
@@ -210,7 +240,8 @@ func (h *home) press(msg tea.KeyPressMsg) bool {
 
 func homeHelp() string {
 	const about = "These are the project's sessions. Those that wait for your answer come first, and then those that are unfinished. " +
-		"The list keeps itself up to date, so a session that was started elsewhere appears here too."
+		"The list keeps itself up to date, so a session that was started elsewhere appears here too. " +
+		"A coding agent's plan, from any project, comes first, and opens by itself if it is the only new one."
 	return keysPage("Home", about,
 		meaning(keys.up, "the row above"),
 		meaning(keys.down, "the row below; a click selects one too"),

@@ -44,6 +44,11 @@ type Session struct {
 	Sources Sources
 	// History, if it is set, returns the table of the operator's answers, to read while the models work.
 	History func() (gates.View, error)
+	// Wanted, if it is set, is asked every so often while a gate waits. If it says that another
+	// screen is to have the session, this one quits.
+	Wanted func() bool
+	// Interrupt, if it is set, is called when the operator leaves with ctrl+c.
+	Interrupt func()
 }
 
 // A Terminal is where the app draws and listens.
