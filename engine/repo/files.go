@@ -1,12 +1,14 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // unignored returns, sorted, the files under a folder that git does not ignore. Some of them
@@ -56,12 +58,13 @@ func (v View) walk(ctx context.Context, specs []string) ([]string, error) {
 // entries returns what one repository holds and does not ignore.
 func (v View) entries(ctx context.Context, specs []string) (files, repositories []string, err error) {
 	args := []string{"--literal-pathspecs", "ls-files", "-z", "-t", "--stage", "--exclude-standard", "--cached", "--others", "--"}
+	var trackedButIgnored []string
+	var ignoredErr error
+	var second sync.WaitGroup // most of each git's time goes on starting it
+	second.Go(func() { trackedButIgnored, ignoredErr = v.listFiles(ctx, specs, "--ignored") })
 	records, err := v.names(ctx, "", append(args, specs...)...)
-	if err != nil {
-		return nil, nil, err
-	}
-	trackedButIgnored, err := v.listFiles(ctx, specs, "--ignored")
-	if err != nil {
+	second.Wait()
+	if err := cmp.Or(err, ignoredErr); err != nil {
 		return nil, nil, err
 	}
 	for _, record := range records {

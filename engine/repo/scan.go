@@ -42,12 +42,15 @@ func scan[T any](ctx context.Context, v View, files []string, enough int, examin
 		if len(found) >= enough {
 			return found, false, nil
 		}
-		found = append(found, scanBatch(timed, root, batch, examine)...)
+		found = append(found, scanBatch(timed, root, batch, everyFile, examine)...)
 	}
 	return found, timed.Err() == nil, ctx.Err()
 }
 
-func scanBatch[T any](ctx context.Context, root *os.Root, files []string, examine examiner[T]) []T {
+func everyFile(string) bool { return true }
+
+// scanBatch opens only the files that it is allowed to.
+func scanBatch[T any](ctx context.Context, root *os.Root, files []string, allowed func(name string) bool, examine examiner[T]) []T {
 	runs := slices.Collect(slices.Chunk(files, runSize))
 	found := make([][]T, len(runs))
 	waiting := make(chan int, len(runs))
@@ -58,7 +61,7 @@ func scanBatch[T any](ctx context.Context, root *os.Root, files []string, examin
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			reader := bulkReader{root: root}
+			reader := bulkReader{root: root, allowed: allowed}
 			defer reader.close()
 			for i := range waiting {
 				found[i] = scanRun(ctx, &reader, runs[i], examine)
@@ -88,6 +91,7 @@ func scanRun[T any](ctx context.Context, reader *bulkReader, files []string, exa
 // A bulkReader reads many files fast, by keeping its buffer and the last folder that it opened.
 type bulkReader struct {
 	root       *os.Root
+	allowed    func(name string) bool
 	folder     *os.Root
 	folderName string
 	buffer     []byte
@@ -95,6 +99,9 @@ type bulkReader struct {
 
 // read returns bytes that are good until the next read.
 func (r *bulkReader) read(name string) (data []byte, ok bool) {
+	if !r.allowed(name) {
+		return nil, false
+	}
 	if dir := path.Dir(name); dir != r.folderName {
 		r.close()
 		r.folderName = dir
