@@ -1,0 +1,110 @@
+// Package spec owns the reading of a document that was not written for gatehouse: a PRD, an
+// issue, an RFC, or a spec-kit, Kiro or OpenSpec file. It cuts one into passages that can each
+// stand alone, and judges none of them.
+package spec
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A Document is a source, cut up. Each of its words is in a passage, or in a heading or a
+// lead-in that a passage keeps. Only the headers and footers of an RFC's pages are dropped.
+type Document struct {
+	Title    string    `json:"title"`
+	Passages []Passage `json:"passages"`
+}
+
+// A Passage is a paragraph, a list item with all under it, a scenario, a table row or a piece of code.
+type Passage struct {
+	// Line and End are its first and last lines in the source.
+	Line int `json:"line"`
+	End  int `json:"end"`
+	// ID is what the source calls it, or the part that it is in: FR-001, Requirement 2.3, §4.1.
+	ID string `json:"id,omitempty"`
+	// Under holds the headings above it, without the title.
+	Under []string `json:"under,omitempty"`
+	// Lead is the words that introduce it. Without them, "delete user data" under "Never:" would say the opposite.
+	Lead string `json:"lead,omitempty"`
+	// Text is markdown, without a list marker, a checkbox or the id.
+	Text string `json:"text"`
+	// Row is a table's row as it was written. Its Text gives each cell with its column's name.
+	Row    string `json:"row,omitempty"`
+	Ticked bool   `json:"ticked,omitempty"`
+	// Binding is true if it reads like a requirement, by its id or its wording.
+	Binding bool `json:"binding,omitempty"`
+	// Aside is set for what is no part of the document's own text, and says what it is.
+	Aside string `json:"aside,omitempty"`
+}
+
+// What an aside can be.
+const (
+	Comment   = "a hidden comment"
+	Header    = "the document's header"
+	StruckOut = "struck out"
+)
+
+// Cut takes a text whose line ends are "\n".
+func Cut(text string) Document {
+	src := readSource(text)
+	all := blocks(src.lines)
+	c := cutter{title: src.title, passages: src.apart}
+	if c.title == "" {
+		c.title, all = takeTitle(all)
+	}
+	c.read(all, "")
+	c.closeHeadings(0)
+	slices.SortStableFunc(c.passages, func(a, b Passage) int { return a.Line - b.Line })
+	return Document{Title: c.title, Passages: c.passages}
+}
+
+// Empty reports whether the document has nothing that could be a requirement.
+func (d Document) Empty() bool {
+	return !slices.ContainsFunc(d.Passages, func(p Passage) bool { return p.Aside == "" })
+}
+
+// Words returns the passage with its lead-in.
+func (p Passage) Words() string {
+	if p.Lead == "" {
+		return p.Text
+	}
+	return p.Lead + " " + p.Text
+}
+
+// StandsIn reports whether the passage's words are in its lines of the source, in their order.
+func (p Passage) StandsIn(lines []string) bool {
+	if p.Line < 1 || p.End > len(lines) {
+		return false
+	}
+	rest := Letters(strings.Join(lines[p.Line-1:p.End], " "))
+	for _, word := range strings.FieldsFunc(cmp.Or(p.Row, p.Text), notWord) {
+		_, after, found := strings.Cut(rest, word)
+		if !found {
+			return false
+		}
+		rest = after
+	}
+	return true
+}
+
+// Letters reduces a text to its letters and digits, so that two may differ in markup but not in words.
+func Letters(text string) string { return strings.Join(strings.FieldsFunc(text, notWord), "") }
+
+func notWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+var unclear = regexp.MustCompile(`(?is)\[\s*NEEDS[ _]CLARIFICATION\s*:?\s*([^\]]*)\]`)
+
+// Unclear returns what each of spec-kit's [NEEDS CLARIFICATION] marks in the passage asks.
+// For a mark that asks nothing, that is the passage itself.
+func (p Passage) Unclear() []string {
+	var asked []string
+	for _, m := range unclear.FindAllStringSubmatch(p.Text, -1) {
+		asked = append(asked, oneLine(cmp.Or(m[1], p.Words())))
+	}
+	return asked
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
