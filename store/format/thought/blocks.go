@@ -21,6 +21,8 @@ type block struct {
 	// lead is the words that introduce the block's list, or its table's header.
 	// Without them, "delete user data" under "Never:" would say the opposite.
 	lead string
+	// itemised is the document's.
+	itemised bool
 }
 
 var (
@@ -61,11 +63,12 @@ type blockReader struct {
 	blocks           []block
 	section, heading string
 	// open is true while the next line could go on with the last block's paragraph.
-	open bool
+	open     bool
+	itemised bool
 }
 
 func (d document) blocks(lines []markdown.Line) []block {
-	r := blockReader{text: d.text}
+	r := blockReader{text: d.text, itemised: d.itemised}
 	for _, l := range lines {
 		r.read(pieceOf(l))
 	}
@@ -96,14 +99,15 @@ func (r *blockReader) read(p piece) {
 
 func (r *blockReader) begin(p piece) {
 	r.blocks = append(r.blocks, block{
-		start:   p.start,
-		end:     p.end,
-		text:    r.text[p.start:p.end],
-		listed:  p.item || p.row || p.line.Code,
-		whole:   p.row || p.line.Code,
-		indent:  p.line.Indent(),
-		section: r.section,
-		heading: r.heading,
+		start:    p.start,
+		end:      p.end,
+		text:     r.text[p.start:p.end],
+		listed:   p.item || p.row || p.line.Code,
+		whole:    p.row || p.line.Code || p.item && r.itemised,
+		indent:   p.line.Indent(),
+		section:  r.section,
+		heading:  r.heading,
+		itemised: r.itemised,
 	})
 	r.open = p.line.Level == 0 && !p.row
 }
@@ -123,6 +127,8 @@ func (r *blockReader) continues(p piece) bool {
 	}
 	last := r.blocks[len(r.blocks)-1]
 	switch {
+	case r.itemised && last.listed && last.heading == r.heading && p.line.Indent() > last.indent+1:
+		return true
 	case last.heading != r.heading, last.text == "", p.row:
 		return false
 	case p.line.Code: // code belongs to the sentence that introduces it

@@ -54,7 +54,11 @@ func (p passage) question() string {
 	words := checkbox.ReplaceAllString(oneLine(b.text), "")
 	words = strings.TrimSpace(withoutEmphasis(words))
 	words = strings.TrimSpace(question.ReplaceAllString(words, ""))
-	words = withoutReply(words)
+	if b.needsLabelledAnswer() {
+		words = withoutLabelledReply(words)
+	} else {
+		words = withoutReply(words)
+	}
 	if struckQuestion.MatchString(words) || isPlaceholder(words) {
 		return ""
 	}
@@ -79,6 +83,10 @@ func withoutReply(words string) string {
 	if at := questionMark.FindStringIndex(words); at != nil {
 		return words[:at[1]]
 	}
+	return withoutLabelledReply(words)
+}
+
+func withoutLabelledReply(words string) string {
 	m := trailingAnswer.FindStringSubmatch(words)
 	if m != nil && isPlaceholder(m[1]) {
 		return strings.TrimSuffix(words, m[0])

@@ -26,6 +26,8 @@ type document struct {
 	lines                    []markdown.Line
 	idea, problem, discovery section
 	fields                   map[string]section
+	// itemised is true if Discovery has the ItemMarker.
+	itemised bool
 }
 
 // The top sections are headings of level 1, and the fields of Discovery are of level 2.
@@ -43,6 +45,7 @@ func outline(text string) document {
 	d.discovery = d.top("Discovery")
 	d.problem = d.findProblem()
 	d.fields = d.findFields()
+	d.itemised = d.hasItemMarker()
 	return d
 }
 

@@ -22,6 +22,8 @@ type Requirement struct {
 	Field string `json:"field,omitempty"`
 	// Text is the file's own words, byte for byte.
 	Text string `json:"text"`
+	// OwnID is the id in brackets that Text starts with, in a file that has the ItemMarker.
+	OwnID string `json:"own_id,omitempty"`
 }
 
 // Anchors reports whether a decision may rest on r: it is part of Discovery.
@@ -46,10 +48,14 @@ func (r Requirement) Section() string {
 
 // InContext is Words with any lead-in or subheading that they depend on.
 func (r Requirement) InContext() string {
-	if _, context, ok := strings.Cut(r.Source, ", "); ok {
-		return context + ": " + r.Words()
+	_, context, ok := strings.Cut(r.Source, ", ")
+	switch {
+	case !ok:
+		return r.Words()
+	case r.OwnID != "": // people look for the id, so it stays in front
+		return r.Words() + " (under " + context + ")"
 	}
-	return r.Words()
+	return context + ": " + r.Words()
 }
 
 // Checklist returns requirements one to a line, without their ids, so that two
@@ -144,6 +150,7 @@ func (b block) requirements(r Requirement, texts ...string) []Requirement {
 	for _, text := range texts {
 		if !isPlaceholder(text) && !struckOut.MatchString(text) {
 			r.Text = text
+			r.OwnID = b.ownID()
 			all = append(all, r)
 		}
 	}

@@ -56,7 +56,7 @@ type Thought struct {
 	Hash string `json:"discovery_src_hash"`
 	// Outcome is the Desired Outcome on one line.
 	Outcome string `json:"outcome"`
-	// Brief is the Idea and the Discovery, without comments.
+	// Brief is the Idea and the Discovery, and any Background of an itemised file, without comments.
 	Brief        string        `json:"brief"`
 	Requirements []Requirement `json:"requirements"`
 	// Warnings name sections that look like requirements and were not read as such.
@@ -121,7 +121,7 @@ func (d document) brief() string {
 		idea = d.problem
 	}
 	var b strings.Builder
-	for _, s := range []section{idea, d.discovery} {
+	for _, s := range []section{idea, d.discovery, d.background()} {
 		for _, l := range d.lines[s.heading:s.end] {
 			onlyComment := l.Blank() && l.Text != d.text[l.Start:l.End]
 			if !onlyComment {
