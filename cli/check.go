@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gatehouse/gates"
+	"gatehouse/internal/app"
 	"gatehouse/record"
 	"gatehouse/safetext"
 	"gatehouse/store"
@@ -65,6 +66,7 @@ func (in *invocation) checkCommand() *cobra.Command {
 func (in *invocation) check(path string, strict bool) error {
 	r := checkReport{Type: fileType(path)}
 	err := r.check(path)
+	err = r.explain(path, err)
 	if strict && err == nil && len(r.Warnings) > 0 {
 		err = &markdown.Invalid{Name: path, Problems: r.Warnings}
 		r.Warnings = nil
@@ -83,7 +85,29 @@ func (in *invocation) check(path string, strict bool) error {
 	return nil
 }
 
+// explain is for a file whose type was a guess, and which may be a document of somebody else's kind.
+func (r *checkReport) explain(path string, err error) error {
+	invalid, ok := errors.AsType[*markdown.Invalid](err)
+	isGuess := r.Type == "stage1" && !stage1.Named(filepath.Base(path))
+	if ok && isGuess && !hasDecisions(path) {
+		// Many a spec has an Assumptions heading, and a fault for each line under it would not help.
+		only := invalid.Problems[0]
+		only.Message = "this is no thought file, and as a stage1 file it cannot be read: " + only.Message
+		err = &markdown.Invalid{Name: path, Problems: []markdown.Problem{only}}
+	}
+	if isGuess || r.Type == "thought" {
+		return app.SuggestFrom(path, err)
+	}
+	return err
+}
+
+func hasDecisions(path string) bool {
+	f, _ := store.ReadText(path) // it was read a moment ago
+	return decisionsHeading.MatchString(f.Text)
+}
+
 var (
+	decisionsHeading = regexp.MustCompile(`(?im)^\s*##\s+[^\pL\n]*(key decisions|research findings)`)
 	discoveryHeading = regexp.MustCompile(`(?im)^\s*#\s+[^\pL\n]*discovery`)
 	stage1Heading    = regexp.MustCompile(`(?im)^\s*##\s+[^\pL\n]*(key decisions|assumptions|research findings)`)
 )

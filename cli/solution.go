@@ -20,13 +20,15 @@ func (in *invocation) solutionCommand() *cobra.Command {
 	var tuning tuningFlags
 	var flags startFlags
 	cmd := &cobra.Command{
-		Use: "solution [FILE]", GroupID: runGroup, Args: takes(0, 1, "one thought file"),
-		Short: "Turn a thought file into an approved design, cut into slices to build",
+		Use: "solution [FILE | --from DOCUMENT]", GroupID: runGroup, Args: takes(0, 1, "one thought file"),
+		Short: "Turn a spec or a thought file into an approved design, cut into slices",
 		Long: "A thought file states a problem and its requirements; `gatehouse clarify` writes one with you.\n" +
 			"Models draft rival designs for it, and the best is completed and checked.\n" +
 			"You approve the design and its slices, which go into NAME_DESIGN.md beside the file.\n" +
-			"Without FILE it takes the project's only *_THOUGHT.md, or asks which.",
-		Example: "  gatehouse solution Thoughts/retries_THOUGHT.md --base-url http://localhost:8080/v1 --model NAME",
+			"Without FILE it takes the project's only *_THOUGHT.md, or asks which.\n" +
+			"--from takes a PRD, an issue, an RFC or a spec as it is, and makes the thought file from its own words.",
+		Example: "  gatehouse solution --from docs/prd.md\n  gh issue view 12 | gatehouse solution --from -\n" +
+			"  gatehouse solution Thoughts/retries_THOUGHT.md --base-url http://localhost:8080/v1 --model NAME",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, file := range args {
 				if task.Thought != "" && task.Thought != file {
@@ -36,6 +38,9 @@ func (in *invocation) solutionCommand() *cobra.Command {
 			}
 			var err error
 			if task.Tuning, err = tuning.given(cmd.Flags()); err != nil {
+				return err
+			}
+			if err := in.readDocument(&task.From, cmd.Flags(), input); err != nil {
 				return err
 			}
 			if input != "" {
@@ -48,6 +53,7 @@ func (in *invocation) solutionCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&task.Thought, "thought", "", "the thought `FILE`, if it is not given as an argument")
+	set.StringVar(&task.From.Name, "from", "", "start from a PRD, an issue, an RFC or a spec in `FILE`, or - for standard input; it is never changed")
 	set.StringVar(&input, "input", "", "take the settings from a JSON `FILE`, or - for standard input")
 	set.BoolVar(&task.Inline, "inline", false, "write the design file, and print the approved design as JSON")
 	set.BoolVar(&task.Standalone, "standalone", false, "print the approved design as JSON, and change none of your files")
@@ -56,6 +62,21 @@ func (in *invocation) solutionCommand() *cobra.Command {
 	tuning.add(set)
 	flags.add(set)
 	return cmd
+}
+
+// readDocument takes the document of --from from standard input, if that is where it is.
+func (in *invocation) readDocument(from *app.Document, set *pflag.FlagSet, input string) error {
+	switch {
+	case set.Changed("from") && from.Name == "":
+		return badUsage("--from needs a file, or - for standard input")
+	case from.Name != "-":
+		return nil
+	case input == "-":
+		return badUsage("--from and --input cannot both read standard input")
+	}
+	text, err := in.readPiped()
+	*from = app.Document{Name: "standard input", Given: true, Text: text}
+	return err
 }
 
 // tuningFlags are those of solution that demo takes too.

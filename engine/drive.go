@@ -22,7 +22,7 @@ func (l *Live) drive(ctx context.Context, workflow Workflow) gates.State {
 		err := r.pass(workflow)
 		switch {
 		case errors.Is(err, ErrRestart):
-			err = s.append(voidRecord, "", voidData{From: firstStep})
+			err = s.append(voidRecord, "", voidData{From: max(firstStep, r.keptUpTo+1)})
 		case errors.Is(err, errOverBudget):
 			err = r.askBudget()
 		}
@@ -31,6 +31,13 @@ func (l *Live) drive(ctx context.Context, workflow Workflow) gates.State {
 		}
 	}
 	return s.State()
+}
+
+// Checkpoint is a step that a restart goes back to, and no further. The work before it stands.
+func Checkpoint(r *Run, key string) error {
+	_, err := Step(r, key, func(context.Context) (struct{}, error) { return struct{}{}, nil })
+	r.keptUpTo = read(r.session, func(l *ledger) int { return l.steps[key].seq })
+	return err
 }
 
 // clearUp deals with what the last run left: its failure, and a rewind that it did not finish.

@@ -42,6 +42,8 @@ type Run struct {
 	ending atomic.Bool
 	// untaken is true from when an answer is turned down until the next gate says so.
 	untaken bool
+	// keptUpTo is the number of the last record that a restart leaves standing.
+	keptUpTo int
 
 	mu sync.Mutex
 	// frontier is the key of the last journaled gate until replay reaches it.

@@ -18,6 +18,7 @@ import (
 // wins. Where two revisions share a key, asks names a field that only one's schema has.
 var scripts = []struct{ steps, asks, template string }{
 	{steps: `^test-call$`, template: "test call"},
+	{steps: `^import/\d+/sort$`, template: "sorting"},
 	{steps: `^survey$`, template: "project survey"},
 	{steps: `/checker/[^/]+$`, asks: "same_as", template: "seat"},
 	{steps: `/elaborate(/c\d+)?$`, asks: "entries", template: "completion"},

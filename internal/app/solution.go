@@ -21,6 +21,8 @@ import (
 type Solution struct {
 	// Thought names the file. Without it the project's only one is taken, or the person picks.
 	Thought string
+	// From, if it has a name, is a document of another kind to make the thought file from.
+	From Document
 	Tuning
 	// Inline and Standalone both print the result. Standalone changes none of the operator's files.
 	Inline, Standalone bool
@@ -44,12 +46,21 @@ type Tuning struct {
 
 func (Solution) workflow() string { return MainWorkflow }
 
-func takeSolution(_ gates.Handoff, file string) Task { return Solution{Thought: file} }
+// takeSolution takes a task in words as the document to start from.
+func takeSolution(h gates.Handoff, file string) Task {
+	if file == "" && h.Text != "" {
+		return Solution{From: Document{Name: "your task", Given: true, Text: h.Text}}
+	}
+	return Solution{Thought: file}
+}
 
 func (t Solution) open(ctx context.Context, d *draft) (opening, error) {
 	input, err := t.input(d)
 	if err != nil {
 		return opening{}, err
+	}
+	if t.From.Name != "" {
+		return t.openDocument(d, input)
 	}
 	if t.Thought == "" {
 		if t.Thought, err = d.findThought(ctx); err != nil {
@@ -58,7 +69,7 @@ func (t Solution) open(ctx context.Context, d *draft) (opening, error) {
 	}
 	named := d.app.file(t.Thought)
 	if _, err := parseFile(named, thought.Parse); err != nil {
-		return opening{}, err
+		return opening{}, SuggestFrom(named.name, err)
 	}
 	if err := d.screenFile(named); err != nil {
 		return opening{}, err
@@ -152,6 +163,7 @@ func (d *draft) keepEarlierSettings(input *solution.Input) error {
 	revised := input.Thought
 	err := decodeInput(earlier.Input, input)
 	input.Thought = revised
+	input.From = nil // the revised file has taken the document's place
 	return err
 }
 
@@ -193,7 +205,7 @@ func (d *draft) findThought(ctx context.Context) (string, error) {
 	choices := d.thoughts()
 	switch {
 	case len(choices) == 0:
-		return "", gates.Errorf("discovery_section_absent", "there is no *_THOUGHT.md in %s; name a thought file, or make one with `gatehouse clarify IDEA`", d.project.Top)
+		return "", gates.Errorf("discovery_section_absent", "there is no *_THOUGHT.md in %s; name a thought file, make one with `gatehouse clarify IDEA`, or start from a PRD, an issue or a spec with `gatehouse solution --from FILE`", d.project.Top)
 	case len(choices) == 1:
 		return choices[0].ID, nil
 	case d.app.caller.Person != nil:

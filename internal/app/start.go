@@ -116,6 +116,10 @@ func (d *draft) taskFrom(h gates.Handoff) (Task, error) {
 }
 
 func (d *draft) create(ctx context.Context, task Task) (*Session, error) {
+	task, err := d.redirected(ctx, task)
+	if err != nil {
+		return nil, err
+	}
 	w, err := d.app.workflow(task.workflow())
 	if err != nil {
 		return nil, err

@@ -22,8 +22,7 @@ type topic struct {
 	EarlierN int    `json:"earlier_n"`
 }
 
-// discover reads the operator's files, starts to watch them, and lists the repository.
-func (s *session) discover() (verdict, error) {
+func (s *session) readInput() (verdict, error) {
 	s.stage(discoveryStage)
 	stored := storedInput{rev: s.rev}
 	if err := s.run.Input(&stored); err != nil {
@@ -31,6 +30,11 @@ func (s *session) discover() (verdict, error) {
 	}
 	s.input = stored.Input
 	s.caller.Policy = s.rev.At(s.input.Rigor).Agent
+	return goOn, nil
+}
+
+// discover reads the operator's files, starts to watch them, and lists the repository.
+func (s *session) discover() (verdict, error) {
 	found, err := engine.Step(s.run, "discovery", s.readTopic)
 	if err != nil {
 		return goOn, err
@@ -41,7 +45,9 @@ func (s *session) discover() (verdict, error) {
 	for _, w := range s.thought.Warnings {
 		s.run.Notify(true, "Line %d: %s", w.Line, w.Message)
 	}
-	s.watchThought()
+	if !s.thoughtIsUnwritten() {
+		s.watchThought()
+	}
 	if s.input.writesFiles() {
 		s.watchDraft()
 	}
@@ -50,7 +56,7 @@ func (s *session) discover() (verdict, error) {
 }
 
 func (s *session) readTopic(context.Context) (topic, error) {
-	text, err := s.run.Read(s.input.Thought)
+	text, err := s.thoughtText()
 	if err != nil {
 		return topic{}, err
 	}

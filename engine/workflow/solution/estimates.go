@@ -6,6 +6,7 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/forecast"
+	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/internal/workflow/shared/review"
 )
 
@@ -16,7 +17,7 @@ func Estimate(in Input, models llm.Models) gates.Estimate {
 	w := s.worksAhead()
 	basis := s.costBasis()
 	basis.Blind = in.NoRepo
-	return *basis.Estimate(forecast.InTurn{w.opening, w.contest, w.slicing, w.finalCheck})
+	return *basis.Estimate(forecast.InTurn{s.importWork(), w.opening, w.contest, w.slicing, w.finalCheck})
 }
 
 func (s *session) costs() forecast.Table {
@@ -31,12 +32,21 @@ func (s *session) starts(at forecast.Place) map[string][]string {
 }
 
 // openingWork ends at the questions, unless this session has found that it has none.
-func (s *session) openingWork() forecast.Work { return s.worksAhead().opening }
+func (s *session) openingWork() forecast.Work {
+	if s.isImporting() {
+		return s.importWork()
+	}
+	return s.worksAhead().opening
+}
+
+func (s *session) importWork() forecast.Work { return forecast.If(s.isImporting(), intake.Work()) }
 
 // setOff says what each choice sets off, up to the next gate.
 func (s *session) setOff(at forecast.Place) forecast.Choices {
 	w := s.worksAhead()
 	switch at.Kind {
+	case intake.GateKind:
+		return intake.SetOff(s.workAfterImport(w))
 	case "design-approval":
 		return forecast.Choices{
 			approve:        w.slicing,
@@ -74,6 +84,11 @@ func (s *session) setOff(at forecast.Place) forecast.Choices {
 		return forecast.Choices{gates.Restart: w.opening}
 	}
 	return nil
+}
+
+// workAfterImport goes on to the design's approval, since the survey may have no question to stop at.
+func (s *session) workAfterImport(w works) forecast.Work {
+	return forecast.InTurn{forecast.If(!s.input.NoRepo, w.opening), w.contest}
 }
 
 // afterSlices ends at a gate if there are assumptions to rule on.

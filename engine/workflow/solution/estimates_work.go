@@ -4,6 +4,7 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/verify"
 	"gatehouse/internal/workflow/shared/forecast"
+	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/internal/workflow/shared/review"
 )
 
@@ -42,6 +43,10 @@ func (s *session) costBasis() forecast.Basis {
 	basis := forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: usual1}
 	if s.rev.hasLedger {
 		basis.Usual = usual2(s.effort())
+	}
+	if s.isImporting() {
+		basis.Blind = s.input.NoRepo // the repository is yet to be listed
+		basis.Usual[intake.Sorting] = intake.Usual(*s.input.From)
 	}
 	return basis
 }

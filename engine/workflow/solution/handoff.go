@@ -52,7 +52,7 @@ func (s *session) closingFacts(st stamp) []designfile.Entry {
 	for _, r := range s.rulings.with(overridden) {
 		facts = append(facts, designfile.Entry{Text: fmt.Sprintf("You overrode the %s: “%s”", r.locked.Source, r.locked.Words())})
 	}
-	return append(facts, designfile.Entries(slices.Concat(s.closingCaveats(), s.answersNote(), s.designFileNotes(st)))...)
+	return append(facts, designfile.Entries(slices.Concat(s.closingCaveats(), s.importNote(), s.answersNote(), s.designFileNotes(st)))...)
 }
 
 // closingChecks says what each check found, and what it cost.
@@ -160,6 +160,9 @@ func (s *session) endingWords() fixedWords {
 
 // clarifyEnding is the ending of a session that needs the locked fields changed.
 func (s *session) clarifyEnding(why string, r ruling) gates.Outcome {
+	if s.thoughtIsUnwritten() {
+		return s.reviseDocumentEnding(why, r)
+	}
 	file := shell.Quote(s.input.Thought)
 	clarify := "gatehouse clarify --from " + file
 	again := "gatehouse solution " + file

@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"gatehouse/engine/agent"
+	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
 	"gatehouse/store/format/thought"
 )
@@ -25,8 +26,11 @@ const (
 // Input is what a session is started with.
 type Input struct {
 	// Thought is the thought file's path from the session's folder.
-	Thought string  `json:"thought"`
-	Surface Surface `json:"surface"`
+	Thought string `json:"thought"`
+	// From, if it is set, is the document that the thought file is to be made from. Thought is
+	// then the place for it, unless that has been taken.
+	From    *repo.Document `json:"from,omitempty"`
+	Surface Surface        `json:"surface"`
 	// Routine and Capable count the candidates of each tier.
 	Routine     int          `json:"routine"`
 	Capable     int          `json:"capable"`
@@ -64,6 +68,8 @@ func (in storedInput) Validate() error { return in.within(in.rev) }
 func (in Input) within(rev revision) error {
 	total := in.Routine + in.Capable
 	switch {
+	case in.From != nil && !rev.imports:
+		return errors.New("a session of this revision cannot start from a document")
 	case in.Routine < 0 || in.Capable < 0:
 		return errors.New("a number of candidates cannot be negative")
 	case total < 1 || total > len(rev.variations):

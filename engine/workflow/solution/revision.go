@@ -21,6 +21,8 @@ type revision struct {
 	// hasLedger is true if findings live in the session's ledger, and approvals can be amended.
 	hasLedger    bool
 	recordFormat int
+	// imports is true if a session can start from a document that is no thought file.
+	imports bool
 	// effort says what a rigor pays for. Revision 1 has no use for it.
 	effort func(verify.Rigor) effort
 

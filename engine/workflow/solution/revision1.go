@@ -10,7 +10,7 @@ import (
 func steps1(s *session, last verdict) []step {
 	switch last {
 	case started:
-		return []step{s.discover, s.draftAfresh, s.rankCandidates, s.completeWinner}
+		return []step{s.readInput, s.discover, s.draftAfresh, s.rankCandidates, s.completeWinner}
 	case reRolled:
 		return []step{s.draftAfresh, s.rankCandidates, s.completeWinner}
 	case changesRequested, assumptionsReplaced:

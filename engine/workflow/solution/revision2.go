@@ -13,7 +13,7 @@ func steps2(s *session, last verdict) []step {
 	fromSlices := []step{s.approveSlices, s.settleAssumptions, s.reviewWhole, s.recordChosen}
 	switch last {
 	case started:
-		return []step{s.discover, s.surveyProject, s.askQuestions, s.draftRivals, s.completeBest}
+		return []step{s.readInput, s.importDocument, s.discover, s.surveyProject, s.askQuestions, s.draftRivals, s.completeBest}
 	case reRolled:
 		return []step{s.reRollRivals, s.completeBest}
 	case changesRequested:
@@ -51,6 +51,7 @@ func revision2() revision {
 	rev.stages = slices.Insert(rev.stages, 1, surveyStage)
 	rev.hasLedger = true
 	rev.recordFormat = 2
+	rev.imports = true
 	rev.effort = effort2
 	return rev
 }

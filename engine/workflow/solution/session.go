@@ -11,6 +11,7 @@ import (
 	"gatehouse/engine/repo"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/internal/workflow/shared/review"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/thought"
@@ -18,10 +19,12 @@ import (
 
 // A session is what the workflow knows so far. Replay rebuilds all of it.
 type session struct {
-	rev       revision
-	run       *engine.Run
-	caller    agent.Caller
-	input     Input
+	rev    revision
+	run    *engine.Run
+	caller agent.Caller
+	input  Input
+	// imported is what was made of the input's document, once the operator has accepted it.
+	imported  intake.Accepted
 	topic     topic
 	grounding agent.Grounded
 	survey    survey

@@ -1,0 +1,120 @@
+package intake
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/engine/llm"
+	"gatehouse/engine/repo"
+	"gatehouse/internal/workflow/shared/forecast"
+)
+
+//go:embed prompts
+var promptFiles embed.FS
+
+var prompt = agent.PromptsIn(promptFiles).Fill
+
+// sort has the model place every passage, or move those that the operator's requests are about.
+func (im *importer) sort() error {
+	shared := prompt("document", struct {
+		Name, Title, Passages string
+		Context               []repo.Document
+	}{Name: im.Source.Name, Title: im.doc.Title, Passages: im.numbered(), Context: im.Context})
+	result, err := agent.Do(im.Caller, agent.Task[reply]{
+		Key:     im.key("sort"),
+		Role:    "Sorting " + im.Source.Name,
+		Purpose: "Import",
+		Tier:    llm.Capable,
+		Shared:  shared,
+		Prompt: prompt("sorter", struct {
+			Now      reply
+			Requests []string
+		}{Now: im.sorting.asReply(), Requests: im.requests}),
+		Enums: agent.Enums{"to": append(carriedPlaces(), string(background), string(leftOutHere)), "section": carriedPlaces()},
+		Check: im.faults,
+	})
+	if err != nil {
+		return err
+	}
+	im.sorting, _ = im.sorting.with(im.honest(result.Value), im.doc) // the check found none
+	return nil
+}
+
+// honest lets no guess pass for the operator's own words before they have said any.
+func (im *importer) honest(r reply) reply {
+	r.Guesses = slices.Clone(r.Guesses)
+	for i := range r.Guesses {
+		r.Guesses[i].AskedFor = r.Guesses[i].AskedFor && len(im.requests) > 0
+	}
+	return r
+}
+
+func (im *importer) faults(r *reply) []string {
+	next, faults := im.sorting.with(im.honest(*r), im.doc)
+	if len(faults) > 0 {
+		return faults
+	}
+	if _, err := im.confirmed(next); err != nil {
+		faults.Addf("%v", err)
+	}
+	return faults
+}
+
+// numbered returns the passages as the model sees them, under their headings.
+func (im *importer) numbered() string {
+	var b strings.Builder
+	var under []string
+	for i, p := range im.doc.Passages {
+		if p.Aside != "" {
+			continue
+		}
+		if !slices.Equal(p.Under, under) {
+			under = p.Under
+			fmt.Fprintf(&b, "\n# %s\n", strings.Join(under, " > "))
+		}
+		ticked := ""
+		if p.Ticked {
+			ticked = " (ticked)"
+		}
+		fmt.Fprintf(&b, "%s (line %d)%s: %s\n", passageName(i), p.Line, ticked, strings.ReplaceAll(tagged(p), "\n", "\n    "))
+	}
+	return b.String()
+}
+
+// asReply returns the sorting in the form that the model gives one.
+func (s sorting) asReply() reply {
+	r := reply{Guesses: s.guesses}
+	if s.mainMetric > 0 {
+		r.MainMetric = passageName(s.mainMetric - 1)
+	}
+	for i, at := range s.placings {
+		n := slices.IndexFunc(r.Groups, func(g group) bool { return g.To == at.to && g.Why == at.why })
+		if n < 0 {
+			n = len(r.Groups)
+			r.Groups = append(r.Groups, group{To: at.to, Why: at.why})
+		}
+		r.Groups[n].Passages = append(r.Groups[n].Passages, passageName(i))
+	}
+	return r
+}
+
+// Sorting is the one job that an import pays for.
+const Sorting forecast.Job = `^import/\d+/sort$`
+
+// Work is what comes before the gate.
+func Work() forecast.Work { return Sorting.By(llm.Capable) }
+
+// Usual is about what sorting a document takes.
+func Usual(source repo.Document) forecast.Usual {
+	const instructions, shortestReply = 1500, 300
+	tokens := llm.EstimateTokens(len(source.Text))
+	return forecast.Usual{Input: instructions + tokens*5/4, Output: shortestReply + tokens/20}
+}
+
+// SetOff says what each choice at the gate sets off, given the work that follows an import.
+func SetOff(onward forecast.Work) forecast.Choices {
+	return forecast.Choices{acceptAll: onward, edit: onward, requestChanges: Work()}
+}
