@@ -15,11 +15,23 @@ import (
 	"gatehouse/gates"
 )
 
-//go:embed project broken replies
+//go:embed project broken planned replies
 var files embed.FS
 
 // Thought is the path of the sample project's thought file.
 const Thought = "Thoughts/webhook-retries_THOUGHT.md"
+
+// Plan is the path of the plan that the demo of review adds to the project.
+const Plan = "plans/retry-webhooks.md"
+
+// additions names, by workflow, the folder of files that its demo adds to the project.
+var additions = map[string]string{"solve": "broken", "review": "planned"}
+
+// SamplePlan returns the text of that plan.
+func SamplePlan() string {
+	text, _ := files.ReadFile(additions["review"] + "/" + Plan) // it is embedded
+	return string(text)
+}
 
 // Project returns the files of the sample project.
 func Project() fs.FS {
@@ -32,11 +44,11 @@ func Copy(dir, workflow string) error {
 	if err := os.CopyFS(dir, Project()); err != nil {
 		return err
 	}
-	if workflow != "solve" {
+	if additions[workflow] == "" {
 		return nil
 	}
-	broken, _ := fs.Sub(files, "broken") // the name is valid
-	return os.CopyFS(dir, broken)
+	added, _ := fs.Sub(files, additions[workflow]) // the name is valid
+	return os.CopyFS(dir, added)
 }
 
 // Task returns what a workflow's demo works on.
@@ -45,6 +57,8 @@ func Task(workflow string) (gates.Handoff, bool) {
 	switch workflow {
 	case "solution":
 		task.File = Thought
+	case "review":
+		task.File = Plan
 	case "detail":
 		task.Text = "Retry failed webhooks from a background worker"
 	case "design":

@@ -20,6 +20,7 @@ var scripts = []struct{ steps, asks, template string }{
 	{steps: `^test-call$`, template: "test call"},
 	{steps: `^import/\d+/sort$`, template: "sorting"},
 	{steps: `^survey$`, template: "project survey"},
+	{steps: `^plan-check/`, template: "plan checker"},
 	{steps: `/checker/[^/]+$`, asks: "same_as", template: "seat"},
 	{steps: `/elaborate(/c\d+)?$`, asks: "entries", template: "completion"},
 	{steps: `^design/`, asks: "entries", template: "changed design"},

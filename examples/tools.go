@@ -16,6 +16,7 @@ var readSender = []llm.ToolCall{
 var looks = map[string][]llm.ToolCall{
 	"/candidate/":  readSender,
 	"stage1/study": readSender,
+	"plan-check/":  readSender,
 	"/assessor/":   {{ID: "look_1", Name: "list", Arguments: `{"path":"."}`}},
 }
 

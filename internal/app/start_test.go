@@ -161,7 +161,7 @@ func TestWhichSpecialistStudiesATask(t *testing.T) {
 
 func TestEveryWorkflowHasADemoThatOpensItsOwnTask(t *testing.T) {
 	w := newWorld(t)
-	w.Equal(Demos(), []string{"solution", "clarify", "detail", "design", "council", "solve"})
+	w.Equal(Demos(), []string{"solution", "clarify", "detail", "design", "council", "solve", "review"})
 	for _, entry := range Workflows() {
 		sample, _ := examples.Task(entry.Name)
 		w.Equal(entry.take(sample, "").workflow(), entry.Name)

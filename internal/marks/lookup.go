@@ -29,7 +29,7 @@ type lookup struct {
 }
 
 func (l *lookup) run(ctx context.Context) (Report, error) {
-	l.report.Marks = []Mark{}
+	l.report = Report{Files: l.tree.files, Marks: []Mark{}}
 	for _, m := range l.distinct() {
 		if m.kind == Symbol {
 			l.symbols = append(l.symbols, m)

@@ -49,7 +49,8 @@ type Mark struct {
 
 // A Report is all that was found out about a plan's names.
 type Report struct {
-	// Found counts the names that the repository has.
+	// Files counts the repository's, and Found the plan's names that it has.
+	Files int `json:"files"`
 	Found int `json:"found"`
 	// Marks are in the order of the plan.
 	Marks []Mark `json:"marks"`

@@ -151,7 +151,7 @@ func TestALinkLeadsToNothingKeptBack(t *testing.T) {
 func TestAReportCountsAndPlacesItsNames(t *testing.T) {
 	w, view := project(t, shop)
 	report := Find(t.Context(), view, Plan{Text: "# Plan\n\n> Use `find_open` and\n> `shop/orders.py:9` in `web/`.\n"})
-	w.Equal(report, Report{Found: 2, Marks: []Mark{{Name: "shop/orders.py:9", Kind: Lines, Standing: Missing, Line: 4, Length: 3}}})
+	w.Equal(report, Report{Files: 10, Found: 2, Marks: []Mark{{Name: "shop/orders.py:9", Kind: Lines, Standing: Missing, Line: 4, Length: 3}}})
 }
 
 func TestACutIsAnnouncedAndWarnsOfNothingUnread(t *testing.T) {

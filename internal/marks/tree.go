@@ -12,6 +12,7 @@ import (
 type tree struct {
 	// byStem lists them under their last names, in lower case and with no extension.
 	byStem map[string][]entry
+	files  int
 	shows  func(name string) bool
 }
 
@@ -29,6 +30,7 @@ func newTree(inventory repo.Inventory) tree {
 	t := tree{byStem: map[string][]entry{}, shows: inventory.Shows}
 	folders := set{".": true}
 	for file := range inventory.Names() {
+		t.files++
 		t.add(entry{path: file})
 		for folder := path.Dir(file); !folders[folder]; folder = path.Dir(folder) {
 			folders[folder] = true

@@ -19,6 +19,8 @@ var UsualAnswers = map[string]string{
 	"open-question":    "A",
 	"council-opening":  "start",
 	"question":         "A",
+	"plan-review":      "approve",
+	"plan-findings":    "F1",
 	"section":          "lock",
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"gatehouse/internal/marks"
+	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
 )
 
@@ -27,13 +29,52 @@ func feedback(r Result) string {
 		parts = append(parts, "## On the whole plan", r.Text)
 	}
 	for i, note := range r.Comments {
-		parts = append(parts, fmt.Sprintf("## Comment %d, on %s", i+1, note.where()))
-		if note.Quote != "" {
-			parts = append(parts, markdown.Quote(note.Quote))
-		}
-		parts = append(parts, note.Text)
+		parts = append(parts, fmt.Sprintf("## Comment %d, on %s", i+1, note.where(note.Quote)))
+		parts = append(parts, quoted(note.Quote)...)
+		parts = append(parts, note.words())
+	}
+	for _, f := range r.Findings {
+		parts = append(parts, findingParts(f)...)
+	}
+	if r.Verdict == ChangesRequested {
+		parts = append(parts, missingParts(r.Names)...)
 	}
 	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func quoted(quote string) []string {
+	if quote == "" {
+		return nil
+	}
+	return []string{markdown.Quote(quote)}
+}
+
+func findingParts(f Finding) []string {
+	parts := []string{fmt.Sprintf("## Finding %s, on %s", f.ID, f.where(f.Quote))}
+	parts = append(parts, quoted(f.Quote)...)
+	parts = append(parts, f.Issue, "A model found this, and the reviewer kept it. "+demands[f.Grade])
+	if cited := f.evidence(); len(cited) > 0 {
+		parts = append(parts, "- "+strings.Join(cited, "\n- "))
+	}
+	return parts
+}
+
+var demands = map[review.Grade]string{
+	review.Blocks:          "It must be mended.",
+	review.ShouldMend:      "It should be mended.",
+	review.OperatorDecides: "It is a choice for the reviewer: follow their comment on it, or else say in the plan which way you take, and why.",
+}
+
+func missingParts(names marks.Report) []string {
+	var items []string
+	for _, mark := range names.With(marks.Missing) {
+		items = append(items, fmt.Sprintf("- Line %d: %s", mark.Line, describe(mark)))
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	const advice = "A program looked these up, and may be wrong. Correct each, or say in the plan that it is new."
+	return []string{"## Names that the repository lacks", advice, strings.Join(items, "\n")}
 }
 
 // task returns the document that rival designs start from: the operator's own words, and none of the plan's.
@@ -44,6 +85,10 @@ func task(r Result) string {
 	}
 	for _, note := range r.Comments {
 		parts = append(parts, note.comment().Brief())
+	}
+	if len(r.Findings) > 0 {
+		parts = append(parts, "## Faults that were found in the earlier plan")
+		parts = append(parts, linesOf(r.Findings)...)
 	}
 	return strings.Join(parts, "\n\n") + "\n"
 }

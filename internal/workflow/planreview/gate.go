@@ -19,6 +19,7 @@ const (
 	approve        = "approve"
 	requestChanges = "request-changes"
 	reject         = "reject"
+	check          = "check"
 	handOver       = "solution"
 )
 
@@ -39,12 +40,14 @@ func (s *session) verdictGate() gates.Gate {
 		Title:       gates.Titled("Approve this plan?", s.input.Round()),
 		Why:         s.why(),
 		Approval:    true,
-		NeedsPerson: s.input.Agent != "",
+		NeedsPerson: s.needsPerson(),
 		Facts:       s.facts(),
 		Choices:     s.choices(),
-		Views:       slices.Concat([]gates.View{s.planView()}, s.changes()),
+		Views:       slices.Concat([]gates.View{s.pinnedPlan(s.kept())}, s.changes(), s.namesViews(), s.checkViews()),
 	}
 }
+
+func (s *session) needsPerson() bool { return s.input.Agent != "" }
 
 func (s *session) why() string {
 	const how = "Press c to comment on a passage."
@@ -55,13 +58,16 @@ func (s *session) why() string {
 }
 
 func (s *session) facts() []gates.Fact {
-	facts := []gates.Fact{{Label: "From", Value: s.input.Name}}
+	from := []gates.Fact{{Label: "From", Value: s.input.Name}}
+	return slices.Concat(s.checkFacts(), s.namesFacts(), s.roundFacts(), from)
+}
+
+func (s *session) roundFacts() []gates.Fact {
 	earlier := s.input.Earlier
 	if earlier == nil {
-		return facts
+		return nil
 	}
-	last := gates.Fact{Label: fmt.Sprintf("Round %d", earlier.Number), Value: earlier.Verdict.words()}
-	facts = append(facts, last)
+	facts := []gates.Fact{{Label: fmt.Sprintf("Round %d", earlier.Number), Value: earlier.Verdict.words()}}
 	if earlier.Showed(s.plan) {
 		facts = append(facts, gates.Fact{Label: "Since then", Value: "the plan has not changed", Warning: earlier.Verdict != Approved})
 	}
@@ -79,8 +85,9 @@ func (s *session) choices() []gates.Choice {
 	}
 	return []gates.Choice{
 		{ID: approve, Label: "Approve", Next: approved},
-		{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change?", Next: returned},
+		s.requestChoice(returned),
 		{ID: reject, Label: "Reject", OptionalText: true, Prompt: "Why? You may leave this empty.", Next: rejected},
+		s.checkChoice(),
 		{
 			ID: handOver, Label: "Have rival designs made", NeedsText: true, Text: Title(s.plan),
 			Prompt: "What is the task? Say what is wanted, and not how.",
@@ -89,7 +96,28 @@ func (s *session) choices() []gates.Choice {
 	}
 }
 
+// requestChoice needs no text once there is something else to send.
+func (s *session) requestChoice(next string) gates.Choice {
+	choice := gates.Choice{ID: requestChanges, Label: "Request changes", NeedsText: true, Feedback: true, Prompt: "What should change?", Next: next}
+	kept := len(s.kept())
+	if kept > 0 || len(s.unsent.Comments) > 0 {
+		choice.NeedsText = false
+		choice.OptionalText = true
+	}
+	if kept > 0 {
+		choice.Prompt = "Anything else? You may leave this empty."
+		choice.Next = "The " + gates.Count(kept, "finding") + " that you kept will be sent. " + next
+	}
+	return choice
+}
+
 func (s *session) planView() gates.View { return gates.Markdown(PlanView, "Plan", s.plan) }
+
+func (s *session) pinnedPlan(findings []Finding) gates.View {
+	view := s.planView()
+	view.Pins = slices.Concat(pinsOf(findings), s.namePins())
+	return view
+}
 
 // changes returns the view of what differs from the last round, if there was one.
 func (s *session) changes() []gates.View {

@@ -78,6 +78,10 @@ type Round struct {
 	// Verdict is "" for a round that had none.
 	Verdict  Verdict         `json:"verdict,omitempty"`
 	Comments []gates.Comment `json:"comments,omitempty"`
+	// Before is what the operator said in the rounds before it.
+	Before []gates.Comment `json:"before,omitempty"`
+	// Findings are those of all rounds so far, kept or dropped.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
 // RoundOf sums up a session, finished or not, from its input and where it stands.
@@ -90,11 +94,30 @@ func RoundOf(in Input, state gates.State) Round {
 	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == PlanView }); at >= 0 {
 		round.Plan = views[at].Text
 	}
+	findings := droppedIn(views)
 	if result, ok := ResultOf(state); ok {
 		round.Verdict = result.Verdict
 		round.Comments = result.asComments()
+		findings = slices.Concat(result.Findings, result.Dropped)
 	}
+	round.Before = in.saidBefore()
+	round.Findings = slices.Concat(in.foundBefore(), findings)
 	return round
+}
+
+// saidBefore returns the operator's comments in all earlier rounds.
+func (in Input) saidBefore() []gates.Comment {
+	if in.Earlier == nil {
+		return nil
+	}
+	return slices.Concat(in.Earlier.Before, in.Earlier.Comments)
+}
+
+func (in Input) foundBefore() []Finding {
+	if in.Earlier == nil {
+		return nil
+	}
+	return in.Earlier.Findings
 }
 
 // AsUnsent returns what was said in the round, ready to be sent again.

@@ -11,13 +11,6 @@ import (
 	"gatehouse/store/format/markdown"
 )
 
-// A Note is a comment with its place in the plan.
-type Note struct {
-	Quote string `json:"quote"`
-	Text  string `json:"text"`
-	Place
-}
-
 // A Place is some lines of the plan, counted from 1, and the heading above them.
 // Its lines are 0 if the plan does not have the words.
 type Place struct {
@@ -26,33 +19,21 @@ type Place struct {
 	Under   string `json:"under"`
 }
 
-func (n Note) comment() gates.Comment { return gates.Comment{Quote: n.Quote, Text: n.Text} }
-
-func (n Note) where() string {
-	lines := fmt.Sprintf("lines %d to %d", n.Line, n.EndLine)
+// where says in words where a quote is.
+func (p Place) where(quote string) string {
+	lines := fmt.Sprintf("lines %d to %d", p.Line, p.EndLine)
 	switch {
-	case n.Quote == "":
+	case p.Line == 0 && quote == "":
 		return "the whole plan"
-	case n.Line == 0:
+	case p.Line == 0:
 		return "words that are not in this version of the plan"
-	case n.Line == n.EndLine:
-		lines = fmt.Sprintf("line %d", n.Line)
+	case p.Line == p.EndLine:
+		lines = fmt.Sprintf("line %d", p.Line)
 	}
-	if n.Under == "" {
+	if p.Under == "" {
 		return lines
 	}
-	return lines + ", under “" + n.Under + "”"
-}
-
-// placeAll returns the comments in the order of the plan, after those that have no place in it.
-func placeAll(plan string, comments []gates.Comment) []Note {
-	index := newIndex(plan)
-	notes := []Note{}
-	for _, c := range comments {
-		notes = append(notes, Note{Quote: c.Quote, Text: c.Text, Place: index.find(c.Quote, c.Nth)})
-	}
-	slices.SortStableFunc(notes, func(a, b Note) int { return a.Line - b.Line })
-	return notes
+	return lines + ", under “" + p.Under + "”"
 }
 
 // An index finds words in a plan, whatever their spacing and markup.

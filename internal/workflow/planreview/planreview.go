@@ -4,9 +4,14 @@
 package planreview
 
 import (
+	"fmt"
+	"slices"
+
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/marks"
+	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
 )
 
@@ -17,70 +22,83 @@ type session struct {
 	caller agent.Caller
 	input  Input
 	// plan is the input's, until the operator takes in a later version of its file.
-	plan string
+	plan  string
+	names marks.Report
+	// unsent is what the operator has said so far. It goes from gate to gate until the verdict takes it.
+	unsent gates.Unsent
+
+	// checks counts those that were asked for, and grounded is nil until the first.
+	checks   int
+	grounded *agent.Grounded
+	// opinions has the latest of each checker, on the plan that checked holds.
+	opinions []review.Opinion
+	checked  string
+	findings []Finding
+	// repeats counts the findings that were left out, because the operator had already ruled on them.
+	repeats int
 }
 
 // review is one pass of the workflow, from the plan to its verdict.
 func (s *session) review() (gates.Outcome, error) {
-	if err := s.run.Input(&s.input); err != nil {
+	if err := s.begin(); err != nil {
 		return gates.Outcome{}, err
+	}
+	wantsCheck := s.input.Check
+	for turn := 1; ; turn++ {
+		if wantsCheck {
+			if err := s.check(); err != nil {
+				return gates.Outcome{}, err
+			}
+		}
+		answer, err := s.ask(fmt.Sprintf("verdict/%d", turn), s.verdictGate)
+		if err != nil {
+			return gates.Outcome{}, err
+		}
+		wantsCheck = answer.Choice() == check
+		if !wantsCheck {
+			return s.conclude(answer)
+		}
+		s.unsent = gates.Unsent{Comments: answer.Comments}
+	}
+}
+
+func (s *session) begin() error {
+	if err := s.run.Input(&s.input); err != nil {
+		return err
 	}
 	s.plan = s.input.Plan
+	s.unsent = s.input.Unsent
 	s.watch()
-	s.run.Stage(gates.Timeline{Stages: []string{"Review"}})
-	const key = "verdict/1"
-	if err := engine.Carry(s.run, key, s.input.Unsent); err != nil {
-		return gates.Outcome{}, err
-	}
-	answer, err := engine.AskAfresh(s.run, key, s.verdictGate)
-	if err != nil {
-		return gates.Outcome{}, err
-	}
-	return s.conclude(answer)
+	s.showStage(reviewing)
+	return s.markNames("names")
 }
 
-// watch asks about an edit to the plan's file, so that nobody approves one text for another.
-func (s *session) watch() {
-	if s.input.File == "" {
-		return
+// The stages.
+const (
+	reviewing = "Review"
+	checking  = "Check"
+)
+
+func (s *session) showStage(stage string) { s.run.Stage(gates.Timeline{Stages: []string{stage}}) }
+
+// ask opens a gate with the operator's comments on it, and returns an answer that has all of them.
+func (s *session) ask(key string, describe func() gates.Gate) (gates.Answer, error) {
+	if err := engine.Carry(s.run, key, s.unsent); err != nil {
+		return gates.Answer{}, err
 	}
-	seen := s.plan
-	s.run.Watch(engine.Watch{
-		Name:    "plan",
-		Choices: []string{gates.Restart, gates.Continue},
-		Check: func() (*gates.Gate, string, error) {
-			now, err := s.run.Read(s.input.File)
-			if err != nil || now == seen || now == s.plan || gates.Letters(now) == "" {
-				return nil, "", err
-			}
-			return s.changedGate(now), now, nil
-		},
-		Resolve: func(_, now string, answer gates.Answer) error {
-			seen = now
-			switch answer.Choice() {
-			case gates.Restart:
-				s.plan = now
-				return nil
-			case gates.Continue:
-				return nil
-			default:
-				return engine.UnknownChoice(answer)
-			}
-		},
-	})
+	answer, err := engine.AskAfresh(s.run, key, describe)
+	// On a screen they were the operator's to change or delete. A script sends only its new ones.
+	if !gates.AtTerminal(answer.Via) {
+		answer.Comments = withEarlier(s.unsent.Comments, answer.Comments)
+	}
+	return answer, err
 }
 
-func (s *session) changedGate(now string) *gates.Gate {
-	return &gates.Gate{
-		Kind:  "input-changed",
-		Title: "The plan has changed",
-		Why:   s.input.Name + " was edited after this review read it.",
-		Choices: []gates.Choice{
-			{ID: gates.Restart, Label: "Review the new text", Next: "Your comments stay."},
-			{ID: gates.Continue, Label: "Keep to the earlier text", Next: "Your verdict will not cover the edit."},
-		},
-		Views: []gates.View{engine.Changes("What changed", s.plan, now)},
+func withEarlier(earlier, now []gates.Comment) []gates.Comment {
+	isRepeated := func(c gates.Comment) bool {
+		return slices.ContainsFunc(now, func(again gates.Comment) bool { return again.Quote == c.Quote && again.Text == c.Text })
 	}
+	return append(slices.DeleteFunc(slices.Clone(earlier), isRepeated), now...)
 }
 
 // Title returns a plan's first heading, or else its first line.

@@ -6,6 +6,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/marks"
 	"gatehouse/store/format/markdown"
 )
 
@@ -53,6 +54,12 @@ type Result struct {
 	// Text is what the operator said of the whole.
 	Text     string `json:"text"`
 	Comments []Note `json:"comments"`
+	// Findings are those of the checkers that the operator kept, and Dropped the others.
+	Findings []Finding `json:"findings"`
+	Dropped  []Finding `json:"dropped"`
+	// Checkers is empty if no check was asked for.
+	Checkers []Checker    `json:"checkers"`
+	Names    marks.Report `json:"names"`
 	// Feedback has the verdict and all that was said, for the plan's author to read.
 	Feedback string `json:"feedback"`
 	// Approval is nil with any other verdict.
@@ -69,13 +76,16 @@ type Approval struct {
 	Seen string `json:"seen"`
 }
 
-// HasRemarks reports whether the operator said anything besides the verdict.
-func (r Result) HasRemarks() bool { return r.Text != "" || len(r.Comments) > 0 }
+// HasRemarks reports whether the operator said or kept anything besides the verdict.
+func (r Result) HasRemarks() bool { return r.Text != "" || len(r.Comments) > 0 || len(r.Findings) > 0 }
 
 func (r Result) asComments() []gates.Comment {
 	said := gates.Answer{Text: r.Text}
 	for _, note := range r.Comments {
-		said.Comments = append(said.Comments, gates.Comment{View: PlanView, Quote: note.Quote, Text: note.Text})
+		said.Comments = append(said.Comments, note.comment())
+	}
+	for _, f := range r.Findings {
+		said.Comments = append(said.Comments, gates.Comment{View: PlanView, Quote: f.Quote, Text: "Kept finding " + f.ID + ": " + f.line()})
 	}
 	return said.AsComments()
 }
@@ -92,7 +102,11 @@ func (s *session) conclude(answer gates.Answer) (gates.Outcome, error) {
 		Round:      s.input.Round(),
 		PlanDigest: Digest(s.plan),
 		Text:       answer.Text,
-		Comments:   placeAll(s.plan, answer.Comments),
+		Comments:   s.notes(answer.Comments),
+		Findings:   placed(s.plan, s.kept()),
+		Dropped:    placed(s.plan, s.dropped()),
+		Checkers:   s.checkers(),
+		Names:      s.names,
 	}
 	if verdict == Approved {
 		result.Approval = &Approval{PlanDigest: result.PlanDigest, By: answer.By, At: answer.At, Via: answer.Via, Seen: answer.Gate}
@@ -107,6 +121,7 @@ func (s *session) outcome(result Result) gates.Outcome {
 	var summary markdown.Page
 	summary.Heading(2, message)
 	summary.Body(result.Text)
+	summary.List(3, "Findings that you kept", linesOf(result.Findings))
 	if result.Approval != nil {
 		summary.Labelled("The plan's SHA-256:", result.PlanDigest)
 	}

@@ -32,6 +32,8 @@ type Check struct {
 	// Requirements and Code are the two jobs. Recheck is for a look at a change.
 	Requirements, Code Job
 	Recheck            Look
+	// Jobs is for a panel whose seats have other names.
+	Jobs map[string]Job
 	// Required gives the words behind each requirement's id.
 	Required map[string]string
 

@@ -16,12 +16,11 @@ const (
 	bothSeat = "both"
 )
 
-var seatLabels = map[string]string{
-	requirementsSeat: "requirements checker",
-	codeSeat:         "code checker",
-	dataSeat:         "data checker",
-	accessSeat:       "access checker",
-	bothSeat:         "checker",
+func seatLabel(name string) string {
+	if name == bothSeat {
+		return "checker"
+	}
+	return name + " checker"
 }
 
 func seat(name string, tier llm.Tier) verify.Seat {
@@ -62,6 +61,9 @@ type Look struct{ Turns, Bytes int }
 
 // job returns the one that a seat's name stands for.
 func (c Check) job(seatName string) Job {
+	if job, isOwn := c.Jobs[seatName]; isOwn {
+		return job
+	}
 	switch seatName {
 	case requirementsSeat:
 		return c.Requirements

@@ -125,7 +125,7 @@ func (h *hearing) count(a assignment, b ballot) {
 		h.silent[name] = b.Failure
 		return
 	case b.Value.Verdict == couldNotCheck:
-		h.silent[name] = fmt.Sprintf("The %s could not check it: %s", seatLabels[name], b.Value.Examined)
+		h.silent[name] = fmt.Sprintf("The %s could not check it: %s", seatLabel(name), b.Value.Examined)
 	default:
 		delete(h.silent, name)
 		h.judged[name] = h.subject.Text
@@ -133,7 +133,7 @@ func (h *hearing) count(a assignment, b ballot) {
 		h.noteModel(name, b.Model)
 		for _, r := range b.Value.Rulings {
 			if f := a.findings.get(r.Finding); f != nil && f.state == open {
-				f.rule(r, seatLabels[name])
+				f.rule(r, seatLabel(name))
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func (h *hearing) raise(seatName string, found report) {
 	}
 	f := Finding{
 		Check: h.Name, Part: found.About, Grade: found.Grade, Issue: found.Issue, Quote: found.Quote,
-		Places: found.Confirmed, Unconfirmed: found.Unconfirmed, By: "the " + seatLabels[seatName], seat: seatName,
+		Places: found.Confirmed, Unconfirmed: found.Unconfirmed, By: "the " + seatLabel(seatName), seat: seatName,
 	}
 	if words := h.Required[found.Requirement]; words != "" {
 		f.Requirement = found.Requirement

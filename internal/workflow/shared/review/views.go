@@ -13,6 +13,9 @@ import (
 
 var gradeWords = map[Grade]string{Blocks: "must be mended", ShouldMend: "should be mended", OperatorDecides: "yours to decide"}
 
+// Words returns the grade as the operator reads it.
+func (g Grade) Words() string { return gradeWords[g] }
+
 var stateWords = map[state]string{
 	mended: "mended", mistaken: "withdrawn as mistaken", knownLimit: "a known limit", dismissed: "dismissed",
 	lapsed: "about work that was replaced",
@@ -186,7 +189,7 @@ func Checkers(r verify.Report) string {
 func seatsOf(r verify.Report) string {
 	var seats []string
 	for i, s := range r.Panel {
-		seats = append(seats, fmt.Sprintf("the %s (%s)", seatLabels[s.Name], cmp.Or(r.Models[i], "no verdict")))
+		seats = append(seats, fmt.Sprintf("the %s (%s)", seatLabel(s.Name), cmp.Or(r.Models[i], "no verdict")))
 	}
 	return strings.Join(seats, " and ")
 }

@@ -98,7 +98,7 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 	}
 	return agent.Task[vote]{
 		Key:          h.roundKey() + "/checker/" + a.seat.Name,
-		Role:         h.Name + ": " + seatLabels[a.seat.Name],
+		Role:         h.Name + ": " + seatLabel(a.seat.Name),
 		Purpose:      verify.Purpose(h.Name),
 		Tier:         a.seat.Tier,
 		Shared:       h.Shared,

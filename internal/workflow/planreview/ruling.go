@@ -1,0 +1,113 @@
+package planreview
+
+import (
+	"slices"
+	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+)
+
+// This file has the operator keep or drop each finding.
+
+const (
+	findingsKind = "plan-findings"
+	findingsView = "findings"
+)
+
+// The words in the column of rulings.
+const (
+	keptWord    = "kept"
+	droppedWord = "dropped"
+)
+
+func (s *session) rule(key string, fresh []Finding) error {
+	if len(fresh) == 0 {
+		return nil
+	}
+	answer, err := s.ask(key, func() gates.Gate { return s.findingsGate(fresh) })
+	if err != nil {
+		return err
+	}
+	s.unsent.Comments = answer.Comments
+	s.unsent.Draft = nil
+	for _, f := range fresh {
+		f.Kept = slices.Contains(answer.Choices, f.ID)
+		s.findings = append(s.findings, f)
+	}
+	return nil
+}
+
+func (s *session) findingsGate(fresh []Finding) gates.Gate {
+	var choices []gates.Choice
+	for _, f := range fresh {
+		choices = append(choices, gates.Choice{
+			ID: f.ID, Label: f.ID + " " + agent.Shorten(f.Issue, 60), Selected: f.Unconfirmed == "",
+			Next: "With a tick it goes into the feedback. Without one it is dropped for good.",
+		})
+	}
+	return gates.Gate{
+		Kind:        findingsKind,
+		Title:       "Which findings do you keep?",
+		Why:         "Those that you keep go to the plan's author. Your verdict comes next.",
+		Multiple:    true,
+		NeedsPerson: s.needsPerson(),
+		Facts:       s.failureFacts(),
+		Choices:     choices,
+		Views:       slices.Concat([]gates.View{s.pinnedPlan(fresh), openTable(fresh), s.checkersPage()}, s.namesViews()),
+	}
+}
+
+func pinsOf(findings []Finding) []gates.Pin {
+	var pins []gates.Pin
+	for _, f := range findings {
+		words := append([]string{markdown.Inline(f.line())}, f.caveats()...)
+		pins = append(pins, gates.Pin{Label: f.ID + " · " + f.Grade.Words(), Text: strings.Join(words, " "), Quote: f.Quote})
+	}
+	return pins
+}
+
+func (f Finding) detail() string {
+	var p markdown.Page
+	p.Paragraph(f.Issue)
+	if f.Quote != "" {
+		p.Raw(markdown.Quote(markdown.Inline("**About:** “" + f.Quote + "”")))
+	}
+	p.Items(append(f.evidence(), "Raised by the "+f.By+"."))
+	return p.String()
+}
+
+func openTable(findings []Finding) gates.View {
+	view := gates.Table(findingsView, "Findings", "ID", "Grade", "Finding")
+	for _, f := range findings {
+		view.Add(f.detail(), f.ID, f.Grade.Words(), f.Issue)
+	}
+	return view
+}
+
+func ruledTable(findings []Finding) gates.View {
+	view := gates.Table(findingsView, "Findings", "ID", "Ruling", "Finding")
+	for _, f := range findings {
+		ruling := droppedWord
+		if f.Kept {
+			ruling = keptWord
+		}
+		view.Add(f.detail(), f.ID, ruling, f.Issue)
+	}
+	return view
+}
+
+// droppedIn reads, from the gate of a round that has no result, the findings that must not come back.
+func droppedIn(views []gates.View) []Finding {
+	const id, ruling, issue = 0, 1, 2
+	var findings []Finding
+	for _, view := range views {
+		for _, row := range view.Rows {
+			if view.ID == findingsView && len(row.Cells) > issue && row.Cells[ruling] == droppedWord {
+				findings = append(findings, Finding{ID: row.Cells[id], Issue: row.Cells[issue]})
+			}
+		}
+	}
+	return findings
+}
