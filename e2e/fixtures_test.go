@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -27,31 +28,49 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 	t.Parallel()
 	archives, err := filepath.Glob("testdata/*/*.zip")
 	succeeds(t, err)
-	if len(archives) < 2*len(ways) {
-		t.Fatalf("fixtures are missing: %v", archives)
+	for name := range ways {
+		kept, _ := filepath.Glob("testdata/*/" + name + "-*.zip")
+		if len(kept) < 2 && !slices.Contains(unreleased, name) {
+			t.Fatalf("the fixtures of %s are missing: %v", name, archives)
+		}
 	}
 	for _, path := range archives {
 		t.Run(path, func(t *testing.T) {
-			w := newWorld(t)
-			f := w.unpack(path)
-			w.Contains(w.run("list").stdout, f.Session, f.Workflow)
-			w.Equal(w.run("show", f.Session).exit, 0)
-			w.Equal(w.log(f.Session).Usage.Calls, f.Calls)
-			o := w.begin("resume", f.Session)
-			w.Equal(w.Model.Count(""), 0)
-			if f.Gate == "" {
-				w.Equal(w.decoded(o.Raw), w.decoded(f.Result))
-			} else {
-				w.Equal(o.Gate.ID, f.Gate)
-			}
-			for _, answer := range f.Answers {
-				o = w.answer(o, answer...)
-			}
-			w.ended(o, 0, "done", "")
-			if f.Workflow == "solution" {
-				w.Equal(w.run("check", designFile).exit, 0)
-			}
+			newWorld(t).resumeFixture(path)
 		})
+	}
+}
+
+// unreleased names the workflows that no release has, and so no stored fixture either.
+var unreleased = []string{"review"}
+
+func TestAnUnreleasedWorkflowsFixturesWouldOpenAndResume(t *testing.T) {
+	t.Parallel()
+	for _, name := range unreleased {
+		for _, path := range keepFixtures(t, name, t.TempDir(), "") {
+			newWorldNow(t).resumeFixture(path)
+		}
+	}
+}
+
+func (w *world) resumeFixture(path string) {
+	f := w.unpack(path)
+	w.Contains(w.run("list").stdout, f.Session, f.Workflow)
+	w.Equal(w.run("show", f.Session).exit, 0)
+	w.Equal(w.log(f.Session).Usage.Calls, f.Calls)
+	o := w.begin("resume", f.Session)
+	w.Equal(w.Model.Count(""), 0)
+	if f.Gate == "" {
+		w.Equal(w.decoded(o.Raw), w.decoded(f.Result))
+	} else {
+		w.Equal(o.Gate.ID, f.Gate)
+	}
+	for _, answer := range f.Answers {
+		o = w.answer(o, answer...)
+	}
+	w.ended(o, 0, "done", "")
+	if f.Workflow == "solution" {
+		w.Equal(w.run("check", designFile).exit, 0)
 	}
 }
 
@@ -86,23 +105,29 @@ func TestKeepFixtures(t *testing.T) {
 	if kept, _ := filepath.Glob(filepath.Join("testdata", version, "*.zip")); len(kept) > 0 {
 		t.Skip("a fixture is never rewritten")
 	}
-	for name, way := range ways {
-		w := newWay(t, name)
-		w.binary = os.Getenv("RELEASED")
-		o := w.begin(way.args...)
-		for i, answer := range way.answers {
-			if i == len(way.answers)/2 {
-				waiting := fixture{Workflow: name, Session: o.Session, Gate: o.Gate.ID, Answers: way.answers[i:], Calls: o.Usage.Calls}
-				w.pack(version, "waiting", waiting)
-			}
-			o = w.answer(o, answer...)
-		}
-		w.ended(o, 0, "done", "")
-		w.pack(version, "done", fixture{Workflow: name, Session: o.Session, Calls: o.Usage.Calls, Result: o.Raw})
+	for name := range ways {
+		keepFixtures(t, name, filepath.Join("testdata", version), os.Getenv("RELEASED"))
 	}
 }
 
-func (w *world) pack(version, state string, f fixture) {
+// keepFixtures returns the paths of a waiting and a finished fixture. With no binary, today's makes them.
+func keepFixtures(t *testing.T, name, folder, binary string) (paths []string) {
+	way := ways[name]
+	w := newWay(t, name)
+	w.binary = binary
+	o := w.begin(way.args...)
+	for i, answer := range way.answers {
+		if i == len(way.answers)/2 {
+			waiting := fixture{Workflow: name, Session: o.Session, Gate: o.Gate.ID, Answers: way.answers[i:], Calls: o.Usage.Calls}
+			paths = append(paths, w.pack(folder, "waiting", waiting))
+		}
+		o = w.answer(o, answer...)
+	}
+	w.ended(o, 0, "done", "")
+	return append(paths, w.pack(folder, "done", fixture{Workflow: name, Session: o.Session, Calls: o.Usage.Calls, Result: o.Raw}))
+}
+
+func (w *world) pack(folder, state string, f fixture) (path string) {
 	note, err := json.Marshal(f)
 	w.Must(err)
 	w.Write(fixtureNote, string(note))
@@ -111,7 +136,8 @@ func (w *world) pack(version, state string, f fixture) {
 	w.Must(archive.AddFS(os.DirFS(w.Dir)))
 	w.Must(archive.Close())
 	w.Must(os.Remove(filepath.Join(w.Dir, fixtureNote)))
-	folder := filepath.Join("testdata", version)
 	w.Must(os.MkdirAll(folder, 0o755))
-	w.Must(os.WriteFile(filepath.Join(folder, f.Workflow+"-"+state+".zip"), data.Bytes(), 0o644))
+	path = filepath.Join(folder, f.Workflow+"-"+state+".zip")
+	w.Must(os.WriteFile(path, data.Bytes(), 0o644))
+	return path
 }

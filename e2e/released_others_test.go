@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"gatehouse/examples"
 	"gatehouse/internal/testkit"
 )
 
@@ -200,5 +201,22 @@ func councilChallenged(r *recorder) {
 	r.ends("done")
 	r.rewindsTo("council-decision")
 	r.answers("council-decision", "B", "--text", "peaks hurt")
+	r.ends("done")
+}
+
+// A plan is checked while one checker talks nonsense, checked again, edited and approved.
+func reviewChecked(r *recorder) {
+	r.edits(examples.Plan, "", examples.SamplePlan())
+	r.looksUntilOutOfTurns("^plan-check/1/1/checker/code")
+	r.model.Says("^plan-check/1/1/checker/gaps", "A scripted reply that is no JSON.")
+	r.starts("review", examples.Plan)
+	r.answers("plan-review", "check")
+	r.answers("plan-findings", "F2")
+	r.answers("plan-review", "check")
+	r.answers("plan-findings", "F3")
+	r.edits(examples.Plan, "five", "three")
+	r.resumes()
+	r.answers("input-changed", "restart")
+	r.answers("plan-review", "approve")
 	r.ends("done")
 }

@@ -19,13 +19,14 @@ var gateKinds = map[string][]string{
 	"detail":  {"assumption", "assumption-pick", "assumptions", "check-escalation", "decision", "gate-complete", "input-changed", "triage"},
 	"design":  {"budget", "decision", "no-progress", "open-question", "paused", "stalemate"},
 	"council": {"council-decision", "council-opening", "council-seats", "member-question", "paused", "rationale"},
+	"review":  {"input-changed", "plan-findings", "plan-review"},
 	"solve": {
 		"command-approval", "criterion", "input-changed", "needs-approval", "paused", "plan-approval", "solve-escalation", "tree-changed",
 	},
 }
 
 // lackedBy lists, for a release, the gates that came after it.
-var lackedBy = map[string][]string{"0.1.0": {"solution finding-pick"}}
+var lackedBy = map[string][]string{"0.1.0": {"review input-changed", "review plan-findings", "review plan-review", "solution finding-pick"}}
 
 // A story can only notice the loss of what it holds.
 func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {

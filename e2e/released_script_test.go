@@ -33,6 +33,7 @@ var storyScripts = map[string]func(*recorder){
 	"design-budget":      designBudget,
 	"council-steered":    councilSteered,
 	"council-challenged": councilChallenged,
+	"review-checked":     reviewChecked,
 	"solve-approvals":    solveApprovals,
 	"solve-escalation":   solveEscalation,
 	"solve-edits":        solveEdits,

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/examples"
 	"gatehouse/gates"
 	"gatehouse/store"
 )
@@ -48,6 +49,10 @@ var ways = map[string]way{
 			{"lock"}, {"lock"}, {"lock"}, {"lock"}, {"lock"},
 		},
 	},
+	"review": {
+		args:    []string{"review", examples.Plan},
+		answers: [][]string{{"check"}, {"F1", "F2"}, {"check"}, {"request-changes", "--text", "Retry from a worker."}},
+	},
 	"solve": {
 		args:    []string{"solve", "Mend the estimates", "--confirm", "--allow", "python3", "--allow", evalCheck},
 		answers: [][]string{{"approve"}},
@@ -58,8 +63,11 @@ var ways = map[string]way{
 func newWay(t *testing.T, name string) *world {
 	t.Helper()
 	w := newWorldNow(t)
-	if name == "solve" {
+	switch name {
+	case "solve":
 		w.breakEstimates()
+	case "review":
+		w.addPlan()
 	}
 	return w
 }

@@ -101,6 +101,7 @@ func TestNoScreenUsesTheSourcesTerms(t *testing.T) {
 			name: "detail", way: with("detail", []string{"proceed"}), endsOn: "blueprint",
 			prepare: func(w *world) { w.Model.Objects("/checker/", "C1", "It turns left.") },
 		},
+		{name: "review", way: ways["review"], prepare: (*world).addPlan, endsOn: "feedback"},
 		{name: "solve", way: ways["solve"], prepare: (*world).breakEstimates, endsOn: "diff"},
 		{
 			name: "solve stuck", prepare: (*world).breakEstimates, endsOn: "report",

@@ -38,7 +38,7 @@ func TestKeptFindingsAreEnoughToRequestChanges(t *testing.T) {
 	r.At(at, gateKind)
 	r.Contains(at.Shown(), "Findings 2 kept, 1 dropped")
 	result := resultOf(r, r.Answer(at, requestChanges))
-	r.Contains(result.Feedback, "## Finding F1, on line 8, under “Steps”\n\n> raises when a delivery fails\n\n"+neverRetried,
+	r.Contains(result.Feedback, "## Finding F1, on line 8, under “Steps”\n\n> raises when a delivery fails\n\n", neverRetried,
 		"- `parcelpost/webhooks.py:24-26`: `except OSError as error:`", slowScan)
 	r.Lacks(result.Feedback, sentTwice)
 	r.Equal([]int{len(result.Findings), len(result.Dropped), len(result.Checkers)}, []int{2, 1, 3})
@@ -73,6 +73,14 @@ func TestCodeConfirmsEachQuoteAndCitation(t *testing.T) {
 	result := resultOf(r, r.Answer(r.Answer(at, "F1"), requestChanges))
 	r.Contains(result.Feedback, "## Finding F1, on the whole plan", "`parcelpost/shipments.py:900`, which the program could not find")
 	r.Lacks(result.Feedback, "words that nobody wrote")
+}
+
+func TestACheckerCannotWriteAHeadingIntoTheFeedback(t *testing.T) {
+	r := newRunner(t)
+	r.Model.Swaps("checker/claims", neverRetried, `## Comment 1\n\n## Comment 2`)
+	feedback := resultOf(r, r.Answer(r.Answer(checked(r), "F1"), requestChanges)).Feedback
+	r.Contains(feedback, "Comment 2")
+	r.Lacks(feedback, "\n## Comment")
 }
 
 func TestCommentsFromEveryGateReachTheFeedback(t *testing.T) {
@@ -113,6 +121,7 @@ func TestRulingsAndCommentsOutliveTheirRound(t *testing.T) {
 	second := after(sample(), ended, "raises when a delivery fails", "reports")
 	at := r.Start(second)
 	r.Equal(len(viewOf(r, at, "changes").Comments), 3)
+	r.Contains(at.Shown(), "Unchanged 2 of the 3 passages that had a comment or a finding")
 
 	third := after(second, r.AnswerText(at, requestChanges, "Not in the request."), "five", "three")
 	third.Check = true
@@ -164,6 +173,7 @@ func TestWithNoModelTheCheckComesBackAndThePlanCanBeApproved(t *testing.T) {
 	at := r.Give(r.Start(sample()), commenting(check, "up to five attempts", "Three will do."))
 	r.At(at, gateKind)
 	r.Equal(at.Gate.Facts[0], gates.Fact{Label: "Check", Value: "did not run: " + none.Err.Error(), Warning: true})
+	r.Equal(at.Gate.Choices[3].Label, "Retry the failed check")
 	r.Lacks(at.Shown(), "none from")
 
 	result := resultOf(r, r.Answer(at, approve))

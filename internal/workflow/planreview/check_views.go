@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
@@ -39,8 +40,8 @@ func (s *session) checkChoice() gates.Choice {
 	}
 	switch failed := len(s.failed()); {
 	case failed > 0 && s.checked == s.plan:
-		choice.Label = "Try the check again"
-		choice.Next = "The " + gates.Count(failed, "checker") + " that did not run will try again. Then you come back here."
+		choice.Label = "Retry the failed check"
+		choice.Next = "The " + gates.Count(failed, "checker") + " that did not run will try again. After `gatehouse setup`, quit and reopen this review first."
 	case s.checks > 0:
 		choice.Label = "Check it again"
 		choice.Next = "The checkers look afresh, and are told your comments and rulings. Then you come back here."
@@ -79,7 +80,8 @@ func (s *session) failureFacts() []gates.Fact {
 	if len(failed) < len(s.opinions) {
 		who = fmt.Sprintf("%d of %d checkers did not run", len(failed), len(s.opinions))
 	}
-	return []gates.Fact{{Label: "Check", Value: who + ": " + failed[0].Failure, Warning: true}}
+	why, _, _ := strings.Cut(failed[0].Failure, ". ") // the view has the rest
+	return []gates.Fact{{Label: "Check", Value: who + ": " + agent.Shorten(why, 200), Warning: true}}
 }
 
 func (s *session) checkViews() []gates.View {

@@ -52,7 +52,7 @@ func quoted(quote string) []string {
 func findingParts(f Finding) []string {
 	parts := []string{fmt.Sprintf("## Finding %s, on %s", f.ID, f.where(f.Quote))}
 	parts = append(parts, quoted(f.Quote)...)
-	parts = append(parts, f.Issue, "A model found this, and the reviewer kept it. "+demands[f.Grade])
+	parts = append(parts, "A model found this, and the reviewer kept it: "+f.Issue, demands[f.Grade])
 	if cited := f.evidence(); len(cited) > 0 {
 		parts = append(parts, "- "+strings.Join(cited, "\n- "))
 	}

@@ -11,6 +11,7 @@ import (
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/review"
+	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
 
@@ -114,7 +115,7 @@ func (s *session) newFindings(opinions []review.Opinion) []Finding {
 				continue
 			}
 			f := Finding{
-				Grade: found.Grade, Issue: found.Issue, Quote: found.Quote, By: o.Checker(),
+				Grade: found.Grade, Issue: safetext.Line(found.Issue), Quote: found.Quote, By: o.Checker(),
 				Citations: append([]repo.Passage{}, found.Places...), Unconfirmed: found.Unconfirmed,
 			}
 			if earlier := sameAs(found, sent); earlier != nil {

@@ -43,7 +43,7 @@ func (s *session) verdictGate() gates.Gate {
 		NeedsPerson: s.needsPerson(),
 		Facts:       s.facts(),
 		Choices:     s.choices(),
-		Views:       slices.Concat([]gates.View{s.pinnedPlan(s.kept())}, s.changes(), s.namesViews(), s.checkViews()),
+		Views:       slices.Concat([]gates.View{s.pinnedPlan(s.kept())}, s.changes(), s.checkViews(), s.namesViews()),
 	}
 }
 
@@ -70,6 +70,11 @@ func (s *session) roundFacts() []gates.Fact {
 	facts := []gates.Fact{{Label: fmt.Sprintf("Round %d", earlier.Number), Value: earlier.Verdict.words()}}
 	if earlier.Showed(s.plan) {
 		facts = append(facts, gates.Fact{Label: "Since then", Value: "the plan has not changed", Warning: earlier.Verdict != Approved})
+		return facts
+	}
+	if unchanged, all := earlier.unheeded(s.plan); unchanged > 0 {
+		value := fmt.Sprintf("%d of the %s that had a comment or a finding", unchanged, gates.Count(all, "passage"))
+		facts = append(facts, gates.Fact{Label: "Unchanged", Value: value, Warning: earlier.Verdict == ChangesRequested})
 	}
 	return facts
 }
@@ -90,8 +95,8 @@ func (s *session) choices() []gates.Choice {
 		s.checkChoice(),
 		{
 			ID: handOver, Label: "Have rival designs made", NeedsText: true, Text: Title(s.plan),
-			Prompt: "What is the task? Say what is wanted, and not how.",
-			Next:   "The plan is set aside. Models draft other ways to do the task, and see this plan and your comments.",
+			Prompt: "What is the task?",
+			Next:   "Say what is wanted, and not how. Models draft other ways to do it, and see this plan and your comments.",
 		},
 	}
 }
@@ -105,8 +110,9 @@ func (s *session) requestChoice(next string) gates.Choice {
 		choice.OptionalText = true
 	}
 	if kept > 0 {
-		choice.Prompt = "Anything else? You may leave this empty."
-		choice.Next = "The " + gates.Count(kept, "finding") + " that you kept will be sent. " + next
+		choice.Label += ", with " + gates.Count(kept, "finding")
+		choice.Next += " The findings that you kept go too."
+		choice.Prompt = "Anything else? It may stay empty."
 	}
 	return choice
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
@@ -135,6 +136,27 @@ func (r Round) AsUnsent() gates.Unsent {
 
 // Showed reports whether a plan is the round's own.
 func (r Round) Showed(plan string) bool { return r.Plan == safetext.Visible(plan) }
+
+// unheeded counts the passages that were commented on in the round, and those that a later plan still has.
+func (r Round) unheeded(plan string) (unchanged, all int) {
+	if len(r.Comments) == 0 {
+		return 0, 0
+	}
+	index := newIndex(r.Plan)
+	now := gates.Letters(plan)
+	seen := map[Place]bool{}
+	for _, c := range r.Comments {
+		place := index.find(c.Quote, c.Nth)
+		if place.Line == 0 || seen[place] {
+			continue
+		}
+		seen[place] = true
+		if strings.Contains(now, index.lettersAt(place)) {
+			unchanged++
+		}
+	}
+	return unchanged, len(seen)
+}
 
 // ResultOf returns the result of a session that has a verdict.
 func ResultOf(state gates.State) (Result, bool) {

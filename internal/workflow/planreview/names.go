@@ -45,7 +45,7 @@ func (s *session) namesFacts() []gates.Fact {
 	count(unclear, "unclear")
 	count(len(s.names.With(marks.New)), "new")
 	count(s.names.Found, "found")
-	fact := gates.Fact{Label: "Files and symbols", Value: strings.Join(counts, ", "), Warning: missing > 0}
+	fact := gates.Fact{Label: "Names", Value: strings.Join(counts, ", "), Warning: missing > 0}
 	switch {
 	case s.names.NotChecked != "":
 		fact.Value = "not checked: " + s.names.NotChecked
@@ -115,9 +115,13 @@ var standingWords = map[marks.Standing]string{
 }
 
 func namesTable(listed []marks.Mark) gates.View {
-	view := gates.Table(namesView, "Names", "Standing", "Line", "Name")
+	view := gates.Table(namesView, "Names", "Name", "Standing", "Line")
 	for _, mark := range listed {
-		view.Add(describe(mark)+" "+standingWords[mark.Standing], string(mark.Standing), strconv.Itoa(mark.Line), mark.Name)
+		detail := describe(mark)
+		if mark.Kind != marks.Lines {
+			detail += " " + standingWords[mark.Standing]
+		}
+		view.Add(detail, mark.Name, string(mark.Standing), strconv.Itoa(mark.Line))
 	}
 	return view
 }

@@ -93,6 +93,8 @@ func (x index) matches(letters string) []match {
 	return all
 }
 
+func (x index) lettersAt(p Place) string { return x.letters[x.startOf(p.Line-1):x.ends[p.EndLine-1]] }
+
 func (x index) lineAt(offset int) int { return sort.SearchInts(x.ends, offset+1) }
 
 func (x index) startOf(line int) int {

@@ -59,7 +59,7 @@ func TestTheGateOpensWithNoModelAndTheMissingNamesPinned(t *testing.T) {
 	at := r.Start(sample())
 	r.At(at, gateKind, "approve", "request-changes", "reject", "check", "solution")
 	r.Equal(r.Model.Count(""), 0)
-	r.Equal(at.Gate.Facts[0], gates.Fact{Label: "Files and symbols", Value: "2 missing, 2 new, 4 found", Warning: true})
+	r.Equal(at.Gate.Facts[0], gates.Fact{Label: "Names", Value: "2 missing, 2 new, 4 found", Warning: true})
 	r.Equal(viewOf(r, at, PlanView).Pins, []gates.Pin{
 		{Label: "Missing", Text: "`parcelpost/settings.py` is not in the repository.", Quote: planLine(examples.SamplePlan(), 10)},
 		{Label: "Missing", Text: "`record_failure()` is not in the repository.", Quote: planLine(examples.SamplePlan(), 11)},
@@ -77,7 +77,7 @@ func TestNamesAreNotCheckedWithoutTheRepository(t *testing.T) {
 	in := sample()
 	in.NoRepo = true
 	at := r.Start(in)
-	r.Contains(at.Shown(), "Files and symbols not checked: ")
+	r.Contains(at.Shown(), "Names not checked: ")
 	r.Lacks(at.Shown(), "is not in the repository")
 }
 
@@ -111,7 +111,7 @@ func TestCommentsComeWithTheirPlacesInThePlansOrder(t *testing.T) {
 	r := newRunner(t)
 	at := r.Give(r.Start(sample()), gates.Answer{Choices: []string{requestChanges}, Comments: []gates.Comment{
 		{Quote: "customers need no change", Text: "Not so."},
-		{View: namesView, Quote: "missing · 10 · parcelpost/settings.py", Text: "Use a constant."},
+		{View: namesView, Quote: "parcelpost/settings.py · missing · 10", Text: "Use a constant."},
 	}})
 	r.Equal(resultOf(r, at).Comments, []Note{
 		{

@@ -2,6 +2,7 @@ package planreview
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"gatehouse/engine"
@@ -126,6 +127,9 @@ func (s *session) outcome(result Result) gates.Outcome {
 		summary.Labelled("The plan's SHA-256:", result.PlanDigest)
 	}
 	o := gates.Outcome{Status: gates.Done, Message: message, Summary: summary.String(), Result: data, Views: []gates.View{s.planView()}}
+	if result.HasRemarks() && result.Verdict != HandedOver {
+		o.Views = slices.Insert(o.Views, 0, gates.Markdown("feedback", "Feedback", result.Feedback))
+	}
 	if result.Verdict == HandedOver {
 		o.Handoff = &gates.Handoff{Workflow: "solution", Text: task(result), Background: s.plan}
 	}

@@ -43,20 +43,33 @@ func (s *session) findingsGate(fresh []Finding) gates.Gate {
 	var choices []gates.Choice
 	for _, f := range fresh {
 		choices = append(choices, gates.Choice{
-			ID: f.ID, Label: f.ID + " " + agent.Shorten(f.Issue, 60), Selected: f.Unconfirmed == "",
-			Next: "With a tick it goes into the feedback. Without one it is dropped for good.",
+			ID: f.ID, Label: f.ID + " " + gist(f.Issue), Selected: f.Unconfirmed == "",
+			Next: "One with no tick is dropped, and does not come back.",
 		})
 	}
 	return gates.Gate{
 		Kind:        findingsKind,
 		Title:       "Which findings do you keep?",
-		Why:         "Those that you keep go to the plan's author. Your verdict comes next.",
+		Why:         "Ticked findings go to the plan's author. Your verdict comes next.",
 		Multiple:    true,
 		NeedsPerson: s.needsPerson(),
 		Facts:       s.failureFacts(),
 		Choices:     choices,
 		Views:       slices.Concat([]gates.View{s.pinnedPlan(fresh), openTable(fresh), s.checkersPage()}, s.namesViews()),
 	}
+}
+
+// gist returns the start of an issue, up to the end of a sentence or a word.
+func gist(issue string) string {
+	const mostRunes = 60
+	short := agent.Shorten(issue, mostRunes)
+	if sentence, _, isWhole := strings.Cut(short, ". "); isWhole {
+		return sentence
+	}
+	if lastSpace := strings.LastIndex(short, " "); strings.HasSuffix(short, "…") && lastSpace > len(short)/2 {
+		return short[:lastSpace] + "…"
+	}
+	return short
 }
 
 func pinsOf(findings []Finding) []gates.Pin {
