@@ -42,6 +42,8 @@ const (
 	atEnd
 	// atTopOrEnd is atEnd for such a block, and atTop for any other.
 	atTopOrEnd
+	// nearTop leaves most of the screen to what follows the block.
+	nearTop
 )
 
 func newDocument(blocks []render.Block) *document {
@@ -123,6 +125,8 @@ func (d *document) reveal() {
 	case d.hold == atTop || d.hold == atTopOrEnd || farOff:
 		d.top = d.cursor
 		d.skip = 0
+	case d.hold == nearTop:
+		d.scroll(max(start-d.height/4, 0))
 	default:
 		// Far enough to show its end, but not so far as to hide its start.
 		d.scroll(clamp(start+overhang+d.bodyLines(), 0, start))

@@ -176,6 +176,10 @@ func (g *gateScreen) place(c canvas) {
 	if g.pane != nil && l.shape == oneBox && !g.form.typing {
 		g.reading = true
 	}
+	if choice, onChoice := g.form.selected(); g.pane != nil && g.gate.Multiple && onChoice && g.desk.draft == nil {
+		g.pane.width = l.pane.inside().width
+		g.pane.showPin(choice.ID)
+	}
 }
 
 func (g *gateScreen) react(msg tea.Msg) reaction {

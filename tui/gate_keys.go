@@ -148,7 +148,7 @@ func (g *gateScreen) isForForm(msg tea.KeyPressMsg) bool {
 	return key.Matches(msg, keys.enter) || key.Matches(msg, g.form.list.KeyBinds()...)
 }
 
-// showSelected shows the row or the section that the selected choice stands for, in a list of ticks.
+// showSelected shows the row, the section or the pin that the selected choice stands for, in a list of ticks.
 func (g *gateScreen) showSelected() {
 	choice, onChoice := g.form.selected()
 	if g.pane == nil || !g.gate.Multiple || !onChoice {
@@ -157,5 +157,7 @@ func (g *gateScreen) showSelected() {
 	t := g.pane.tab()
 	if at := g.pane.named(t, choice.ID); at >= 0 {
 		t.jump(at)
+		return
 	}
+	g.pane.showPin(choice.ID)
 }

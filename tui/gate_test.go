@@ -182,3 +182,15 @@ func TestLongContextDoesNotHideTheFirstChange(t *testing.T) {
 		s.Contains(s.screen(), "Wait 60 seconds.", "Wait 30 seconds.")
 	})
 }
+
+func TestCommentsAboveTheFirstChangeDoNotHideItsNewWords(t *testing.T) {
+	alone(t, func(s *stage) {
+		changes := gates.View{ID: changesView, Title: "Changes", Kind: gates.DiffView, Prose: true}
+		changes.Text = "@@ -1,1 +1,1 @@\n-Wait 60 seconds.\n+Wait 30 seconds.\n"
+		changes.Comments = []gates.Comment{{Text: strings.Repeat("A long remark. ", 100)}}
+		gate := approval()
+		gate.Views = append(gate.Views, changes)
+		s.openGate(gates.Opened{Gate: gate})
+		s.Contains(s.screen(), "Wait 60 seconds.", "Wait 30 seconds.")
+	})
+}

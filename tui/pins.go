@@ -148,6 +148,31 @@ func (p *pane) pinHints() []hint {
 	return []hint{{key: "f", does: "finding"}}
 }
 
+// showPin goes to the pin whose label starts with a name, if the prose on show has one. It becomes
+// the last of its passage's pins, since it is the end of a tall passage that stays in view.
+func (p *pane) showPin(name string) {
+	t := p.tab()
+	if t.isTable() || len(t.Pins) == 0 {
+		return
+	}
+	p.open(t)
+	for at, pins := range t.pins() {
+		i := slices.IndexFunc(pins, func(pin gates.Pin) bool { return startsWithName(pin.Label, name) })
+		if i < 0 {
+			continue
+		}
+		t.jump(max(at, 0))
+		if at == wholeView { // these are above the first passage, so it is their start that stays in view
+			t.pinned[at] = slices.Concat(pins[i:i+1], pins[:i], pins[i+1:])
+		} else {
+			t.pinned[at] = slices.Concat(pins[:i], pins[i+1:], pins[i:i+1])
+			t.doc.hold = atTopOrEnd
+		}
+		t.attach(p.remarks)
+		return
+	}
+}
+
 // goToPin goes to a passage that has a pin, in any view, round the ends.
 func (p *pane) goToPin(which seek) {
 	var pinned []spot

@@ -59,3 +59,24 @@ func TestPinsAreBesideWhatTheyAreAbout(t *testing.T) {
 		})
 	}
 }
+
+func TestAListOfTicksShowsThePinOfItsSelectedChoice(t *testing.T) {
+	plan := gates.Markdown("plan", "Plan", numbered("Passage %02d.\n\n", 40))
+	plan.Pins = []gates.Pin{
+		{Label: "F1 · grave", Text: "Too slow.", Quote: "passage 20"},
+		{Label: "F2 · grave", Text: "Loses data.", Quote: "passage 30"},
+		{Label: "F3 · grave", Text: numbered("Long %02d.\n\n", 20), Quote: "passage 30"},
+		{Label: "F4 · grave", Text: "No rollback."},
+	}
+	gate := gates.Gate{ID: "g", Title: "Which?", Multiple: true, Views: []gates.View{plan}}
+	for _, id := range []string{"F1", "F2", "F3", "F4"} {
+		gate.Choices = append(gate.Choices, gates.Choice{ID: id, Label: id})
+	}
+	onStage(t, "each in turn", func(s *stage) {
+		s.openGate(gates.Opened{Gate: gate})
+		for _, words := range []string{"Too slow.", "Loses data.", "Long 20.", "No rollback."} {
+			s.Contains(s.screen(), words)
+			s.press("down")
+		}
+	})
+}

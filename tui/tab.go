@@ -75,7 +75,7 @@ func (t *tab) open(width int, remarks []remark) {
 	t.doc = newDocument(blocks)
 	if t.Prose { // a diff's first lines of context are paragraphs, which can fill a small screen
 		t.doc.cursor = max(slices.IndexFunc(blocks, func(b render.Block) bool { return b.Changed }), 0)
-		t.doc.hold = inView
+		t.doc.hold = nearTop
 	}
 	t.attach(remarks)
 }
