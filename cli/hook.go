@@ -35,6 +35,7 @@ func (in *invocation) hookCommand() *cobra.Command {
 			return badUsage("hook takes one of %s", strings.Join(names, ", "))
 		},
 	}
+	cmd.AddCommand(in.hookInstallCommands()...)
 	for _, agent := range agenthook.Agents() {
 		cmd.AddCommand(in.agentHookCommand(agent))
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
-	"unicode/utf8"
 
 	"gatehouse/engine"
 	"gatehouse/gates"
@@ -33,7 +33,7 @@ const (
 // pollTime is how often a hook looks for its verdict.
 const pollTime = 100 * time.Millisecond
 
-// Await waits for the stored verdict. Feedback of more than most characters goes into a file, which it then names.
+// Await waits for the stored verdict. Feedback of more than most bytes goes into a file, which it then names.
 func (s *Submitted) Await(ctx context.Context, most int) (Verdict, error) {
 	for {
 		state, err := s.standing(ctx)
@@ -94,7 +94,7 @@ func (s *Submitted) approves(approval *planreview.Approval) bool {
 
 // within keeps an agent from cutting the feedback short unannounced.
 func (s *Submitted) within(most int, feedback string) (string, error) {
-	if utf8.RuneCountInString(feedback) <= most {
+	if len(feedback) <= most {
 		return feedback, nil
 	}
 	dir, err := store.At(s.ticket.Project).Dir(s.ticket.Session)
@@ -106,8 +106,8 @@ func (s *Submitted) within(most int, feedback string) (string, error) {
 		return "", coded("write_failed", err)
 	}
 	rest := "…\n\nThis feedback is cut short here. Read all of it in " + path + " before you go on.\n"
-	room := max(most-utf8.RuneCountInString(rest), 0)
-	return string([]rune(feedback)[:room]) + rest, nil
+	room := max(most-len(rest), 0)
+	return strings.ToValidUTF8(feedback[:room], "") + rest, nil
 }
 
 // Heard says that the agent has been given the verdict. The same plan then needs a new one.
