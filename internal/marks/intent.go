@@ -15,6 +15,8 @@ const (
 	doubted intent = iota
 	unsaid
 	assumed
+	// perhapsMade is for words such as "add a test in X", which fit a new X as well as an old one.
+	perhapsMade
 	// vouched is for words such as "the existing", and for a line number.
 	vouched
 	created
@@ -34,7 +36,9 @@ var (
 	creating = setOf(`add adds adding added create creates creating created new introduce introduces introducing introduced
 		implement implements implementing write writes writing written define defines defining generate generates generating
 		generated scaffold extract extracts extracting expose exposes export exports emit emits produce produces declare
-		named author build save saves saved store persist record records output outputs proposed propose`)
+		named author proposed propose`)
+	// These often make something, and are as often nouns.
+	keeping  = setOf(`build save saves saved store persist record records output outputs`)
 	assuming = setOf(`modify modifies modifying modified update updates updating updated edit edits editing extend extends extending
 		change changes changing fix fixes remove removes removing delete deletes deleting call calls calling use uses using see
 		replace replaces replacing rename renames renaming move moves moving refactor split read reads wrap wraps follow follows
@@ -59,7 +63,8 @@ func (s sentence) intentAt(at int) intent {
 	// A long way back, a verb is about something else. The bound also keeps an endless sentence cheap.
 	const reach = 40
 	preposition := ""
-	before := s[max(at-reach, 0):at]
+	upToName := s[max(at-reach, 0) : at+1]
+	before := upToName[:len(upToName)-1]
 	for back, w := range slices.Backward(before) {
 		isClose := len(before)-back <= 3
 		switch {
@@ -71,10 +76,16 @@ func (s sentence) intentAt(at int) intent {
 			return vouched
 		case creating[w.lower]:
 			return afterCreating(w.lower, preposition)
+		case keeping[w.lower]:
+			return perhapsMade
 		case turning[w.lower] && slices.Contains([]string{"to", "into", "with"}, preposition):
 			return created
+		case vouching[w.lower] && preposition == "into": // as in "move the existing code into X"
+			return perhapsMade
 		case assuming[w.lower] && preposition == "with": // as in "call it with X"
 			return doubted
+		case assuming[w.lower] && startsClause(upToName[back+1:]): // as in "update the settings: X is read"
+			return unsaid
 		case assuming[w.lower], vouching[w.lower]:
 			return assumed
 		case prepositions[w.lower] && preposition == "":
@@ -84,15 +95,22 @@ func (s sentence) intentAt(at int) intent {
 	return s.saidAfter(at)
 }
 
-// afterCreating tells "add X" from "add a test to X". "Add a test in X" may mean either.
+// startsClause reports whether a new clause starts after the first of some words.
+func startsClause(words []word) bool {
+	return slices.ContainsFunc(words[1:], func(w word) bool { return w.opens })
+}
+
+// afterCreating tells "add X" from "add a test to X".
 func afterCreating(verb, preposition string) intent {
 	switch {
 	case preposition == "", preposition == "as":
 		return created
 	case strings.HasPrefix(verb, "add") && preposition == "to", preposition == "from":
 		return assumed
-	case slices.Contains([]string{"in", "into", "at", "under", "to"}, preposition):
+	case preposition == "at", preposition == "into":
 		return created
+	case slices.Contains([]string{"in", "under", "to"}, preposition):
+		return perhapsMade
 	}
 	return doubted
 }

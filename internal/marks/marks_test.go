@@ -91,7 +91,7 @@ func TestWhatThePlanCountsOnAndIsNotThereIsMissing(t *testing.T) {
 
 func TestWhatThePlanMakesIsNew(t *testing.T) {
 	check(t, map[string]string{
-		"Create 'shop/tax.py'. Then edit 'tax.py'.":                              "new shop/tax.py; new tax.py",
+		"Create 'shop/tax.py'. Then edit 'tax.py'.":                              "new shop/tax.py",
 		"Use 'tax_rate'.\n\nAdd 'tax_rate' to 'shop/orders.py'.":                 "new tax_rate",
 		"- 'shop/tax.py' (new)":                                                  "new shop/tax.py",
 		"'shop/tax.py' will be created.":                                         "new shop/tax.py",
@@ -100,17 +100,19 @@ func TestWhatThePlanMakesIsNew(t *testing.T) {
 		"| File | Action |\n|-|-|\n| 'a/b.py' | Create |\n| 'a/c.py' | Modify |": "new a/b.py; missing a/c.py",
 		"Rename 'find_open' to 'find_unpaid'.":                                   "new find_unpaid",
 		"Create 'shop/tax/'. Edit 'shop/tax/eu.py'.":                             "new shop/tax; new shop/tax/eu.py",
-		"Call 'tax_rate()'.\n\n'''py\ndef tax_rate(): other_call()\n'''":         "new tax_rate()",
+		"'tax_rate()' rounds.\n\n'''py\ndef tax_rate(): other_call()\n'''":       "new tax_rate()",
 	})
 }
 
 func TestWhatMayNotBeOursIsNoWarning(t *testing.T) {
 	check(t, map[string]string{
-		"Use 'itertools.zip_longest'.":             "unclear itertools.zip_longest",
-		"Use a module, such as 'shop/tax.py'.":     "unclear shop/tax.py",
-		"Do not use 'global_lock'.":                "unclear global_lock",
-		"Read 'state/cache.json'.":                 "unclear state/cache.json",
-		"**Files:** 'shop/orders.py', 'shop/x.py'": "unclear shop/x.py",
+		"Use 'itertools.zip_longest'.":                          "unclear itertools.zip_longest",
+		"Use a module, such as 'shop/tax.py'.":                  "unclear shop/tax.py",
+		"Update the settings: parse 'tax_rate'.":                "unclear tax_rate",
+		"Add a test in 'shop/tax.py'. Then edit 'shop/tax.py'.": "unclear shop/tax.py",
+		"Do not use 'global_lock'.":                             "unclear global_lock",
+		"Read 'state/cache.json'.":                              "unclear state/cache.json",
+		"**Files:** 'shop/orders.py', 'shop/x.py'":              "unclear shop/x.py",
 	})
 }
 
@@ -188,7 +190,7 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-// BenchmarkFind has files of 5 KB, and a plan with symbols that none of them has, so that all are read.
+// BenchmarkFind has a thousand files of 5 KB, with tiny ones beyond that, and a plan with symbols that none of them has, so that all are read.
 func BenchmarkFind(b *testing.B) {
 	for _, size := range []int{1000, 100_000} {
 		b.Run(fmt.Sprint(size, " files"), func(b *testing.B) {
@@ -197,7 +199,11 @@ func BenchmarkFind(b *testing.B) {
 			code = append(code, code...)
 			files := map[string]string{}
 			for i := range size {
-				files[fmt.Sprintf("pkg%d/file%d.go", i/20, i)] = fmt.Sprintf("%s\nfunc handleOrder%d() {}\n", code[:5000], i)
+				text := "package filler\n"
+				if i < 1000 {
+					text = fmt.Sprintf("%s\nfunc handleOrder%d() {}\n", code[:5000], i)
+				}
+				files[fmt.Sprintf("pkg%d/file%d.go", i/20, i)] = text
 			}
 			w, view := project(b, files)
 			var plan strings.Builder

@@ -80,10 +80,13 @@ func (l *lookup) checkLength(m mention, matches []entry) {
 }
 
 func (l *lookup) markPath(m mention) {
-	if l.ignored[m.path] || l.ignored[m.path+"/x"] {
+	standing := l.standingOfPath(m)
+	isMarkedInFull := slices.ContainsFunc(l.paths, func(other mention) bool {
+		return strings.HasSuffix(other.path, "/"+m.path) && l.standingOfPath(other) == standing
+	})
+	if isMarkedInFull || l.ignored[m.path] || l.ignored[m.path+"/x"] {
 		return
 	}
-	standing := l.standingOfPath(m)
 	near := ""
 	if standing != New {
 		near = l.view.Blank(l.tree.near(m.path))
@@ -99,7 +102,9 @@ func (l *lookup) standingOfPath(m mention) Standing {
 		return New
 	case m.intent == vouched:
 		return Missing
-	case m.intent == doubted, l.catch.Found[m.path]: // the code names it, so it is made as the program runs
+	case m.intent == doubted, m.intent == perhapsMade:
+		return Unclear
+	case l.catch.Found[m.path]: // the code names it, so it is made as the program runs
 		return Unclear
 	case isSource && m.intent == assumed, inKnownFolder && m.intent == assumed:
 		return Missing

@@ -31,6 +31,8 @@ func (l *lookup) standingOfSymbol(m mention) Standing {
 		return Unclear
 	case m.intent == vouched:
 		return Missing
+	case l.proposed[m.identifier()] && m.intent == assumed: // the plan's code may define it, or only use it
+		return Unclear
 	case l.proposed[m.identifier()]:
 		return New
 	case m.intent == assumed && !mayBeALibrarys:
