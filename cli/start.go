@@ -65,14 +65,13 @@ func (f *startForm) ask(ctx context.Context) (interview.Move, error) {
 
 func (f *startForm) script() {
 	f.err = nil
-	start := f.Mark()
 	w := f.workflow()
 	f.answers = app.Form{Handoff: gates.Handoff{Workflow: w.Name}}
 	if w.NeedsThought {
-		f.answers.File = f.thought(start)
+		f.requirements()
 	}
 	if w.Question != "" {
-		f.answers.Text = f.task(w)
+		f.answers.Text = f.task(w.Question)
 	}
 	if w.WeighsApproaches {
 		f.answers.Options = f.approaches()
@@ -103,30 +102,41 @@ func (f *startForm) workflow() app.Workflow {
 	return workflows[picked]
 }
 
-// thought returns to the mark if the project has no thought file.
-func (f *startForm) thought(otherwise interview.Mark) string {
-	options := interview.Await(f.Interview, "Looking for thought files", func(context.Context, func(string)) []interview.Option {
+// requirements asks for one of the project's thought files, or for a document to make one from.
+func (f *startForm) requirements() {
+	thoughts := interview.Await(f.Interview, "Looking for thought files", func(context.Context, func(string)) []interview.Option {
 		var found []interview.Option
 		for _, c := range f.in.app.Thoughts() {
 			found = append(found, interview.Option{Label: c.Label, More: c.Next})
 		}
 		return found
 	})
-	if len(options) == 0 {
-		f.Return(otherwise, "This project has no thought file yet. Choose clarify to make one from your idea.")
-		return ""
+	const sorted = "Its requirements go into a new thought file, in their own words. That takes one model call more."
+	inFile := interview.Option{Label: "A PRD, an issue or a spec, in a file", More: sorted}
+	pasted := interview.Option{Label: "A PRD, an issue or a spec, to paste", More: sorted}
+	q := interview.Question{Title: "Which thought file?", Subject: "Start from", Options: slices.Concat(thoughts, []interview.Option{inFile, pasted})}
+	if len(thoughts) == 0 {
+		q.Title = "What does the design start from?"
+		q.About = "This project has no thought file yet. With only an idea, go back and choose clarify."
 	}
-	picked := f.Choose(interview.Question{Title: "Which thought file?", Subject: "Thought file", Options: options})
-	if f.Stopped() {
-		return ""
+	picked := f.Choose(q)
+	switch {
+	case f.Stopped():
+	case picked < len(thoughts):
+		f.answers.File = thoughts[picked].Label
+	case q.Options[picked].Label == inFile.Label:
+		f.answers.Document = f.Input(interview.Question{
+			Title: "Which file?", Subject: "Document", About: "Give its path. It is never changed.", Check: f.in.app.CheckDocument,
+		})
+	default:
+		f.answers.Text = f.task("What does the document say?")
 	}
-	return options[picked].Label
 }
 
 // task keeps its text from one workflow to another, and on disk until a session has it.
-func (f *startForm) task(w app.Workflow) string {
+func (f *startForm) task(question string) string {
 	return f.Input(interview.Question{
-		Title: w.Question, Subject: "Task", Key: "task",
+		Title: question, Subject: "Task", Key: "task",
 		About: "Say it in your own words. What you type is kept until the session starts.",
 		Lines: true, Text: f.in.app.KeptTask(), Keep: f.in.app.KeepTask, Check: needWords,
 	})

@@ -38,13 +38,12 @@ func (t Solution) openDocument(d *draft, input *solution.Input) (opening, error)
 	if t.Thought != "" {
 		return opening{}, badUsage("--from makes a new thought file, so name no other")
 	}
-	source, err := d.source(t.From)
+	source, cut, err := d.cutDocument(t.From)
 	if err != nil {
 		return opening{}, err
 	}
-	cut := spec.Cut(source.Text)
-	if cut.Empty() {
-		return opening{}, gates.Errorf("bad_input", "%s has no text to take requirements from", t.From.Name)
+	if _, err := thought.Parse("", source.Text); err == nil && thought.Named(t.From.Name) {
+		d.warn(t.From.Name + " is a thought file already, and this makes another. Without --from it is used as it is.")
 	}
 	topic := t.From.topic(cut)
 	input.From = &source
@@ -66,6 +65,16 @@ func (t Solution) openDocument(d *draft, input *solution.Input) (opening, error)
 		return nil
 	}
 	return o, nil
+}
+
+// cutDocument refuses one that has nothing to sort.
+func (d *draft) cutDocument(from Document) (repo.Document, spec.Document, error) {
+	source, err := d.source(from)
+	cut := spec.Cut(source.Text)
+	if err == nil && cut.Empty() {
+		err = gates.Errorf("bad_input", "%s has no text to take requirements from", from.Name)
+	}
+	return source, cut, err
 }
 
 // source returns the document without its secrets. It may lie outside the project, which stays the caller's.

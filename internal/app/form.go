@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"strings"
 
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
@@ -13,6 +15,8 @@ import (
 // A Form holds the answers that start a workflow from the app.
 type Form struct {
 	gates.Handoff
+	// Document, if it is set, names the file that a solution is to start from.
+	Document string
 	// Rigor is empty for the usual one.
 	Rigor verify.Rigor
 }
@@ -21,7 +25,7 @@ type Form struct {
 func (a *App) Take(ctx context.Context, f Form) (Ending, error) {
 	d := a.newDraft(a.Project())
 	d.chosenRigor = f.Rigor
-	s, err := d.take(ctx, f.Handoff)
+	s, err := f.create(ctx, d)
 	if err != nil {
 		return Ending{}, err
 	}
@@ -29,6 +33,31 @@ func (a *App) Take(ctx context.Context, f Form) (Ending, error) {
 		a.KeepTask("") // the journal has it now
 	}
 	return a.run(ctx, s)
+}
+
+func (f Form) create(ctx context.Context, d *draft) (*Session, error) {
+	if f.Document != "" {
+		return d.create(ctx, Solution{From: d.app.typedDocument(f.Document)})
+	}
+	return d.take(ctx, f.Handoff)
+}
+
+// CheckDocument says why a solution could not start from the file, if it could not.
+func (a *App) CheckDocument(name string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("give the path of a file")
+	}
+	_, _, err := a.newDraft(a.Project()).cutDocument(a.typedDocument(name))
+	return err
+}
+
+// typedDocument does for a path what a shell would have done, had it not been typed into a form.
+func (a *App) typedDocument(name string) Document {
+	name = strings.Trim(name, ` '"`)
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		name = filepath.Join(a.caller.Env.Get("HOME"), rest)
+	}
+	return Document{Name: name}
 }
 
 // Thoughts returns a choice for each of the project's thought files. Its label is what a Form calls the file.

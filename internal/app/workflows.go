@@ -56,7 +56,7 @@ func Workflows() []Workflow {
 			take:      takeClarify,
 		},
 		{
-			Name: Solution{}.workflow(), Deed: "design a solution", Need: "I have a thought file, and want a design",
+			Name: Solution{}.workflow(), Deed: "design a solution", Need: "I have a thought file or a spec, and want a design",
 			NeedsThought: true, HasRigor: true,
 			revisions: func(m means) engine.Revisions { return solution.Revisions(m.models) },
 			take:      takeSolution,

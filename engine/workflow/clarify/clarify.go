@@ -93,6 +93,8 @@ type session struct {
 	drafts map[string]string
 	// locked holds the sections that are settled, in the order in which they were.
 	locked []lockedSection
+	// acceptedAll is the answer that took every section from there on, if there was one.
+	acceptedAll *gates.Answer
 }
 
 type lockedSection struct {

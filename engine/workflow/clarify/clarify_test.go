@@ -69,7 +69,8 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 		"Accept the Q&A? · 6 of 7",
 		"Accept the Metrics? · 7 of 7",
 	} {
-		r.At(at, "section", "lock", "edit", "request-changes")
+		r.At(at, "section")
+		r.Equal(testkit.ChoiceIDs(at.Gate)[:3], []string{"lock", "edit", "request-changes"})
 		r.Equal(at.Gate.Title, title)
 		r.Equal(r.Read(newFile), "")
 		at = r.Answer(at, "lock")
@@ -90,6 +91,29 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 	r.Equal(strings.Count(text, "<!-- locked: "+at.Session+" "), 4)
 	_, err := thought.Parse(newFile, text)
 	r.Must(err)
+}
+
+func TestAcceptAllTakesTheRestAsItIsShown(t *testing.T) {
+	r := newRunner(t)
+	at := r.AnswerText(r.Until(r.Start(newIdea), "section"), "edit", "Shops lose events.")
+	r.At(at, "section", "lock", "edit", "request-changes", "accept-all")
+	r.Equal(at.Gate.Choices[3].Label, "Accept all: this and the 5 sections after it")
+	at = r.Answer(at, "accept-all")
+	r.Ended(at, gates.Done, "")
+	r.Equal(len(resultOf(r, at).Sections), 7)
+	r.Contains(r.Read(newFile), "Shops lose events.", "A pause at one shop never delays another.", "OMTM: support tickets")
+	r.Equal(strings.Count(r.Read(newFile), "<!-- locked: "), 4)
+}
+
+func TestTheLastSectionHasNoAcceptAll(t *testing.T) {
+	r := newRunner(t)
+	r.At(r.Until(r.Start(newIdea), "7 of 7"), "section", "lock", "edit", "request-changes")
+}
+
+func TestAcceptAllTouchesOnlyTheSectionsThatWerePicked(t *testing.T) {
+	r := newRunner(t)
+	at := r.Answer(r.Start(Input{From: oldFile, Idea: change}), "guiding-policy", "metrics")
+	r.Equal(resultOf(r, r.Answer(at, "accept-all")).Sections, []string{"Guiding Policy", "Metrics"})
 }
 
 func TestASkippedQuestionStaysOpen(t *testing.T) {
@@ -152,7 +176,7 @@ func TestARevisionTouchesOnlyTheSectionsThatAreLocked(t *testing.T) {
 	ticked := slices.DeleteFunc(slices.Clone(at.Gate.Choices), func(c gates.Choice) bool { return !c.Selected })
 	r.Equal(ticked, []gates.Choice{{ID: "guiding-policy", Label: "Guiding Policy", Next: "A change is proposed.", Selected: true}})
 	at = r.Answer(at, "guiding-policy", "scope")
-	r.At(at, "section", "lock", "edit", "request-changes", "keep")
+	r.At(at, "section", "lock", "edit", "request-changes", "keep", "accept-all")
 	r.Equal(viewIDs(at.Gate), []string{"guiding-policy", "against", "file"})
 	at = r.Answer(r.Answer(at, "lock"), "keep")
 	r.Equal(resultOf(r, at).Sections, []string{"Guiding Policy"})
@@ -176,7 +200,7 @@ func TestABlankFileNeedsNoModelAndItsLockedFieldsAreAskedInAnyCase(t *testing.T)
 	r.Equal(r.Start(blank).Files, []string{"Thoughts/pause-webhooks-2_THOUGHT.md"})
 	r.Equal(r.Model.Count(""), 0)
 	at := r.Answer(r.Start(Input{From: newFile}))
-	r.At(at, "section", "lock", "edit", "request-changes")
+	r.At(at, "section", "lock", "edit", "request-changes", "accept-all")
 	r.Equal(resultOf(r, r.Finish(at)).Sections, []string{"Guiding Policy", "Desired Outcome", "Desired Solution", "Metrics"})
 }
 

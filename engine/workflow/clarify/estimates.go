@@ -21,10 +21,13 @@ func (s *session) costs() forecast.Table {
 
 // starts is for the last section, after which the file is written and another workflow may follow.
 func (s *session) starts(at forecast.Place) map[string][]string {
-	if at.Kind != "section" || !at.EndsItsSeries() || s.run.Then() == "" {
+	if at.Kind != "section" || s.run.Then() == "" {
 		return nil
 	}
 	then := []string{s.run.Then()}
+	if !at.EndsItsSeries() {
+		return map[string][]string{acceptAll: then}
+	}
 	return map[string][]string{lockSection: then, editSection: then, keepSection: then}
 }
 

@@ -149,6 +149,12 @@ func (s *session) write() (gates.Outcome, error) {
 	}
 	o := s.outcome(file, message)
 	o.Views = []gates.View{s.fileView(s.withLocked(s.original))}
+	if out := s.outside(s.withLocked(s.original)); len(out) > 0 {
+		warning := s.input.warning(out)
+		o.Message += " " + warning
+		o.Summary += "**!** " + markdown.Inline(warning) + "\n"
+		o.Views = append(o.Views, s.outsideView(out))
+	}
 	o.Offers = []gates.Offer{{Label: "Design a solution for it", Handoff: gates.Handoff{Workflow: "solution", File: file}}}
 	return o, nil
 }

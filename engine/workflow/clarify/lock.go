@@ -20,12 +20,33 @@ func (s *session) lock() error {
 		return err
 	}
 	for i, section := range all {
-		if err := s.settle(section, fmt.Sprintf("%d of %d", i+1, len(all))); err != nil {
+		if s.takenWithTheRest(section) {
+			continue
+		}
+		if err := s.settle(section, place{n: i + 1, of: len(all)}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// A place says which section is asked about, of how many.
+type place struct{ n, of int }
+
+// takenWithTheRest settles a section unasked, if the operator has accepted all and it is complete.
+func (s *session) takenWithTheRest(section thought.Section) bool {
+	if s.acceptedAll == nil {
+		return false
+	}
+	body := s.shown(section.Name)
+	if body == "" {
+		return !section.Locked
+	}
+	return s.tryLock(section, body, s.acceptedAll.At) == ""
+}
+
+// shown returns a section as it would be accepted.
+func (s *session) shown(name string) string { return cmp.Or(s.drafts[name], s.was(name)) }
 
 // toSettle returns every drafted section of a new file. Of an old one it returns those that
 // the operator picks, and those without which the file is not valid.
@@ -69,14 +90,14 @@ func (s *session) pickGate() gates.Gate {
 		}
 		choices = append(choices, choice)
 	}
-	return gates.Gate{
+	return s.withOutsideWarning(gates.Gate{
 		Kind:     "section-pick",
 		Multiple: true,
 		Title:    "Which sections do you want to revise?",
 		Why:      "Those with a proposed change start ticked. The rest stay as they are.",
 		Choices:  choices,
 		Views:    []gates.View{engine.Changes("Proposed changes", s.original, s.preview(s.drafts)), s.fileView(s.original)},
-	}
+	})
 }
 
 // The choices at a section's gate.
@@ -85,25 +106,31 @@ const (
 	editSection    = "edit"
 	requestChanges = "request-changes"
 	keepSection    = "keep"
+	acceptAll      = "accept-all"
 )
 
 // A refusal says why an answer did not settle a section, and keeps any text that was typed for it.
 type refusal struct{ problem, typed string }
 
-// settle asks about a section until it is locked, or left as it was. place says which it is of how many.
-func (s *session) settle(section thought.Section, place string) error {
+// settle asks about a section until it is locked, or left as it was.
+func (s *session) settle(section thought.Section, at place) error {
 	var refused refusal
 	for round := 1; ; round++ {
 		s.stage("Sections")
 		key := fmt.Sprintf("section/%s/%d", section.ID, round)
-		body := cmp.Or(s.drafts[section.Name], s.was(section.Name))
-		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, place, refused))
+		body := s.shown(section.Name)
+		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, at, refused))
 		if err != nil {
 			return err
 		}
 		switch answer.Choice() {
 		case lockSection:
 			refused = refusal{problem: s.tryLock(section, body, answer.At)}
+		case acceptAll:
+			refused = refusal{problem: s.tryLock(section, body, answer.At)}
+			if refused.problem == "" {
+				s.acceptedAll = &answer
+			}
 		case editSection:
 			refused = refusal{problem: s.tryLock(section, thought.Contained(answer.Text), answer.At), typed: answer.Text}
 		case requestChanges:
@@ -137,7 +164,7 @@ func (s *session) tryLock(section thought.Section, body string, at time.Time) st
 	return ""
 }
 
-func (s *session) sectionGate(section thought.Section, body, place string, refused refusal) gates.Gate {
+func (s *session) sectionGate(section thought.Section, body string, at place, refused refusal) gates.Gate {
 	accept := gates.Choice{ID: lockSection, Label: "Accept it", Next: "It goes into the file as it is written here."}
 	if section.Locked {
 		accept.Label = "Accept it as a fixed requirement"
@@ -145,7 +172,7 @@ func (s *session) sectionGate(section thought.Section, body, place string, refus
 	}
 	g := gates.Gate{
 		Kind:   "section",
-		Title:  fmt.Sprintf("Accept the %s? · %s", section.Name, place),
+		Title:  fmt.Sprintf("Accept the %s? · %d of %d", section.Name, at.n, at.of),
 		Why:    "It gives " + section.Holds + ".",
 		Tracks: section.ID,
 		Choices: []gates.Choice{
@@ -178,6 +205,15 @@ func (s *session) sectionGate(section thought.Section, body, place string, refus
 	if s.mayKeep(section.Name) {
 		keep := gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."}
 		g.Choices = append(g.Choices, keep)
+	}
+	if rest := at.of - at.n; rest > 0 {
+		g.Choices = append(g.Choices, gates.Choice{
+			ID: acceptAll, Label: "Accept all: this and the " + gates.Count(rest, "section") + " after it",
+			Next: "They go into the file as the Whole file view has them.",
+		})
+	}
+	if at.n == 1 {
+		g = s.withOutsideWarning(g)
 	}
 	return g
 }
