@@ -178,8 +178,8 @@ func (t Solution) redirect(ctx context.Context, d *draft) (Task, error) {
 		return t, nil
 	}
 	picked, err := d.app.caller.Person.Pick(ctx, gates.Gate{
-		Title:   filepath.Base(t.Thought) + " is no thought file. Design from it anyway?",
-		Why:     "The document stays as it is. `" + fromCommand(t.Thought) + "` does this without asking.",
+		Title:   filepath.Base(t.Thought) + " is no thought file. Design from it as it is?",
+		Why:     "The document is never changed. `" + fromCommand(t.Thought) + "` does this without asking.",
 		Choices: []gates.Choice{designFromChoice(), {ID: "leave", Label: "No, stop here", Next: "Nothing is changed."}},
 	})
 	if picked == designFromIt {

@@ -46,7 +46,7 @@ func (s *session) setOff(at forecast.Place) forecast.Choices {
 	w := s.worksAhead()
 	switch at.Kind {
 	case intake.GateKind:
-		return intake.SetOff(s.workAfterImport(w))
+		return intake.SetOff(at, w.opening, w.contest)
 	case "design-approval":
 		return forecast.Choices{
 			approve:        w.slicing,
@@ -84,11 +84,6 @@ func (s *session) setOff(at forecast.Place) forecast.Choices {
 		return forecast.Choices{gates.Restart: w.opening}
 	}
 	return nil
-}
-
-// workAfterImport goes on to the design's approval, since the survey may have no question to stop at.
-func (s *session) workAfterImport(w works) forecast.Work {
-	return forecast.InTurn{forecast.If(!s.input.NoRepo, w.opening), w.contest}
 }
 
 // afterSlices ends at a gate if there are assumptions to rule on.

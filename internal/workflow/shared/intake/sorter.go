@@ -9,7 +9,6 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
-	"gatehouse/internal/workflow/shared/forecast"
 )
 
 //go:embed prompts
@@ -99,22 +98,4 @@ func (s sorting) asReply() reply {
 		r.Groups[n].Passages = append(r.Groups[n].Passages, passageName(i))
 	}
 	return r
-}
-
-// Sorting is the one job that an import pays for.
-const Sorting forecast.Job = `^import/\d+/sort$`
-
-// Work is what comes before the gate.
-func Work() forecast.Work { return Sorting.By(llm.Capable) }
-
-// Usual is about what sorting a document takes.
-func Usual(source repo.Document) forecast.Usual {
-	const instructions, shortestReply = 1500, 300
-	tokens := llm.EstimateTokens(len(source.Text))
-	return forecast.Usual{Input: instructions + tokens*5/4, Output: shortestReply + tokens/20}
-}
-
-// SetOff says what each choice at the gate sets off, given the work that follows an import.
-func SetOff(onward forecast.Work) forecast.Choices {
-	return forecast.Choices{acceptAll: onward, edit: onward, requestChanges: Work()}
 }
