@@ -59,6 +59,8 @@ type Choice struct {
 	Selected bool `json:"selected,omitempty"`
 	// Edits names the view that Text is the source of, when the choice is to edit it by hand.
 	Edits string `json:"edits,omitempty"`
+	// Sends, if it is set, is the label of such a choice once an edit waits to be sent.
+	Sends string `json:"sends,omitempty"`
 	// Estimate is about what the choice spends, up to the next gate. It is nil if it spends nothing.
 	Estimate *Estimate `json:"estimate,omitempty"`
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -200,7 +201,7 @@ func (f *form) field(room canvas, listHeight int) []string {
 func (f *form) label(choice gates.Choice) string {
 	label := safetext.Line(choice.Label)
 	if choice.Edits != "" && f.unsentEdit {
-		return "Send my edit to be checked"
+		return cmp.Or(safetext.Line(choice.Sends), "Send my edit to be checked")
 	}
 	if choice.Feedback && len(f.comments) > 0 {
 		label += " (" + gates.Count(len(f.comments), "comment") + ")"

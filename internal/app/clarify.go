@@ -82,7 +82,7 @@ func (t Clarify) redirect(ctx context.Context, d *draft) (Task, error) {
 		return t, nil //nolint:nilerr // it is words
 	}
 	t.offered = true
-	if d.app.caller.Person == nil {
+	if !d.app.mayOffer() {
 		d.warn(fmt.Sprintf("The idea is taken as the words %q, and that file is not read. To design from the file, run `%s`.", f.name, fromCommand(f.name)))
 		return t, nil
 	}

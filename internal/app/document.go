@@ -159,6 +159,9 @@ func (d *draft) redirected(ctx context.Context, task Task) (Task, error) {
 	return task, nil
 }
 
+// mayOffer is false for a script behind --plain, whose answers a new question would put out of step.
+func (a *App) mayOffer() bool { return a.caller.Person != nil && a.caller.Person.AtTerminal() }
+
 const designFromIt = "from"
 
 func designFromChoice() gates.Choice {
@@ -170,7 +173,7 @@ func designFromChoice() gates.Choice {
 
 // redirect offers --from for a file that is no thought file. If the person declines, open refuses the file.
 func (t Solution) redirect(ctx context.Context, d *draft) (Task, error) {
-	if d.app.caller.Person == nil || t.Thought == "" || t.From.Name != "" || thought.Named(t.Thought) {
+	if !d.app.mayOffer() || t.Thought == "" || t.From.Name != "" || thought.Named(t.Thought) {
 		return t, nil
 	}
 	_, unread := parseFile(d.app.file(t.Thought), thought.Parse)

@@ -97,12 +97,20 @@ func notWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 var unclear = regexp.MustCompile(`(?is)\[\s*NEEDS[ _]CLARIFICATION\s*:?\s*([^\]]*)\]`)
 
-// Unclear returns what each of spec-kit's [NEEDS CLARIFICATION] marks in the passage asks.
-// For a mark that asks nothing, that is the passage itself.
+// Unclear returns a question for each of spec-kit's [NEEDS CLARIFICATION] marks in the passage.
+// It starts with the words before the mark, since "how long?" says little alone.
 func (p Passage) Unclear() []string {
+	const mostWords = 25
+	text := p.Words()
 	var asked []string
-	for _, m := range unclear.FindAllStringSubmatch(p.Text, -1) {
-		asked = append(asked, oneLine(cmp.Or(m[1], p.Words())))
+	for _, at := range unclear.FindAllStringSubmatchIndex(text, -1) {
+		before := strings.Fields(unclear.ReplaceAllString(text[:at[0]], "…"))
+		before = before[max(0, len(before)-mostWords):]
+		question := cmp.Or(oneLine(text[at[2]:at[3]]), "What is meant here?")
+		if len(before) > 0 {
+			question = "“" + strings.Join(before, " ") + " …”: " + question
+		}
+		asked = append(asked, question)
 	}
 	return asked
 }

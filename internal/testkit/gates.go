@@ -9,6 +9,7 @@ import (
 // UsualAnswers gives, for a kind of gate, the choice that lets a session go on.
 var UsualAnswers = map[string]string{
 	"check-escalation": "one-more-round",
+	"import-approval":  "accept-all",
 	"design-approval":  "approve",
 	"slice-approval":   "approve",
 	"locked-conflict":  "reject",

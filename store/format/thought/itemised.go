@@ -37,15 +37,8 @@ func (b block) ownID() string {
 	return m[1]
 }
 
-// needsLabelledAnswer is for a question in somebody else's words, which may go on after its question mark.
+// needsLabelledAnswer is for a question in somebody else's words, which may go on after its question
+// mark. All of its paragraph is the question.
 func (b block) needsLabelledAnswer() bool {
 	return b.itemised && !b.listed && question.MatchString(b.text)
-}
-
-func (b block) labelledReply() string {
-	m := trailingAnswer.FindStringSubmatch(oneLine(b.text))
-	if m == nil {
-		return ""
-	}
-	return m[1]
 }

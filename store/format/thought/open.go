@@ -54,9 +54,7 @@ func (p passage) question() string {
 	words := checkbox.ReplaceAllString(oneLine(b.text), "")
 	words = strings.TrimSpace(withoutEmphasis(words))
 	words = strings.TrimSpace(question.ReplaceAllString(words, ""))
-	if b.needsLabelledAnswer() {
-		words = withoutLabelledReply(words)
-	} else {
+	if !b.needsLabelledAnswer() {
 		words = withoutReply(words)
 	}
 	if struckQuestion.MatchString(words) || isPlaceholder(words) {
@@ -83,10 +81,6 @@ func withoutReply(words string) string {
 	if at := questionMark.FindStringIndex(words); at != nil {
 		return words[:at[1]]
 	}
-	return withoutLabelledReply(words)
-}
-
-func withoutLabelledReply(words string) string {
 	m := trailingAnswer.FindStringSubmatch(words)
 	if m != nil && isPlaceholder(m[1]) {
 		return strings.TrimSuffix(words, m[0])

@@ -66,7 +66,7 @@ func (d document) resolved() []block {
 // ownReply returns what follows the question mark, since an answer may have no label.
 func (b block) ownReply() string {
 	if b.needsLabelledAnswer() {
-		return b.labelledReply()
+		return ""
 	}
 	m := afterAsking.FindStringSubmatch(b.text)
 	if m == nil {

@@ -33,11 +33,11 @@ func asFile(text string) string { return strings.TrimSpace(text) + "\n" }
 func (im *importer) file(s sorting) string {
 	var p markdown.Page
 	p.Heading(1, "Idea")
-	if im.Caller.Run.Usage().Scripted {
+	if im.scripted {
 		p.Raw(markdown.Scripted)
 	}
 	p.Paragraph(im.doc.Title)
-	origin := "The requirements are those of " + markdown.Inline(im.Source.Name) + ", in its own words and with its own ids in brackets."
+	origin := "The requirements come from " + markdown.Inline(im.Source.Name) + ", in its own words and with its own ids in brackets."
 	if len(s.guesses) > 0 {
 		origin += " One that is marked " + guessedMark + " or " + addedMark + " is not from there."
 	}

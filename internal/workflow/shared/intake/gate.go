@@ -54,6 +54,7 @@ func (im *importer) choices(a Account, file string) []gates.Choice {
 		},
 		{
 			ID: edit, Label: "Edit the thought file, then design", NeedsText: true, Edits: fileView, Text: file,
+			Sends:  "Accept it with my edit, and design",
 			Prompt: "Change the thought file.",
 			Next:   "Your text is taken as it is, and the design starts.",
 		},

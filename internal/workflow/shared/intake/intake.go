@@ -82,6 +82,8 @@ type importer struct {
 	// requests are the changes that the operator has asked for, and answered counts their answers.
 	requests []string
 	answered int
+	// scripted is true if a reply came from a script, which the file then says.
+	scripted bool
 }
 
 func (im *importer) round() int { return im.answered + 1 }

@@ -38,6 +38,7 @@ func (im *importer) sort() error {
 	if err != nil {
 		return err
 	}
+	im.scripted = im.Caller.Run.Usage().Scripted
 	im.sorting, _ = im.sorting.with(im.honest(result.Value), im.doc) // the check found none
 	return nil
 }
