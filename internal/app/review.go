@@ -34,8 +34,8 @@ func (a *App) Review(ctx context.Context, task Review, sight Sight, settings Set
 		return Ending{}, err
 	}
 	last := d.lastRound(input.Thread)
-	if last != nil && last.isOpenFor(*input) {
-		return a.Resume(ctx, last.state.Session, settings)
+	if last != nil && isOpenFor(last, *input) {
+		return a.Resume(ctx, last.State.Session, settings)
 	}
 	return a.Start(ctx, task, sight, settings)
 }
@@ -83,7 +83,7 @@ func (d *draft) readPlan(f file, input *planreview.Input) error {
 // nextRound is the task of a review whose plan has been read. last is nil if there was no round before.
 type nextRound struct {
 	input *planreview.Input
-	last  *pastRound
+	last  *planreview.Past
 }
 
 func (nextRound) workflow() string { return Review{}.workflow() }
@@ -92,8 +92,11 @@ func (t nextRound) open(ctx context.Context, d *draft) (opening, error) {
 	input := t.input
 	o := opening{input: input, grounding: &input.Grounding, noModel: !input.Check || input.Agent != ""}
 	if t.last != nil {
-		t.last.leadTo(ctx, d, input)
-		o.made = func() { t.last.giveWay(d) }
+		if state, err := d.app.recordVerdict(ctx, d.project, t.last.State.Session); err == nil {
+			t.last.State = state
+		}
+		t.last.LeadTo(input)
+		o.made = func() { d.giveWay(t.last.State.Session, d.id) }
 	}
 	o.title = gates.Titled(planreview.Title(input.Plan), input.Round())
 	return o, nil
@@ -113,8 +116,8 @@ func refuseIfAgentWaits(p project.Project, id string) error {
 		return nil
 	}
 	state, _ := engine.Peek(p.Store(), id)
-	const why = "this review gates a coding agent, so only a person at a terminal may answer it. They open it with `gatehouse`"
-	return &Refusal{Err: gates.Errorf(gates.PersonRequired, why), State: state}
+	const why = "this review gates a coding agent, so only a person at a terminal may answer it. They open it with `gatehouse` (%s)"
+	return &Refusal{Err: gates.Errorf(gates.PersonRequired, why, gates.PersonRequired), State: state}
 }
 
 // FeedbackOf returns what a review that has ended says to the plan's author, or "" for any other ending.

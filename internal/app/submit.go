@@ -69,6 +69,7 @@ func (s *Submitted) findOrCreate(ctx context.Context, d *draft, plan Submission)
 		return nil, err
 	}
 	defer unlock()
+	s.tidy(d)
 	if left, found := s.sameTicket(d); found {
 		s.ticket.Session = left.Session
 		s.sign = s.box.Await(left.Session)
@@ -79,19 +80,34 @@ func (s *Submitted) findOrCreate(ctx context.Context, d *draft, plan Submission)
 		Thread: "agent " + s.ticket.Thread(), Agent: plan.Agent, Check: plan.Check,
 	}
 	last := s.lastRound(ctx, d)
+	if last != nil {
+		s.ticket.Follows = last.State.Session
+	}
 	// The ticket comes first, so that a crash leaves no round that its plan cannot find again.
 	s.sign = s.box.Await(d.id)
 	if err := s.box.Put(s.ticket); err != nil {
 		return nil, err
 	}
 	created, err := d.create(ctx, nextRound{input: input, last: last})
-	switch {
-	case err != nil:
-		s.box.Drop(d.id)
-	case last != nil:
-		s.box.Drop(last.state.Session)
-	}
+	s.tidy(d)
 	return created, err
+}
+
+// tidy drops the tickets of this folder that have no round, or whose round another has followed.
+// A hook that was killed may have left some.
+func (s *Submitted) tidy(d *draft) {
+	for _, t := range s.box.Waiting() {
+		if t.Dir != d.dir {
+			continue
+		}
+		if _, err := d.project.Store().Dir(t.Session); err != nil {
+			s.box.Drop(t.Session)
+			continue
+		}
+		if _, waits := s.box.Find(t.Follows); waits && d.giveWay(t.Follows, t.Session) {
+			s.box.Drop(t.Follows)
+		}
+	}
 }
 
 // sameTicket finds the round of this very plan, if the agent never heard its verdict. Another
@@ -102,10 +118,10 @@ func (s *Submitted) sameTicket(d *draft) (inbox.Ticket, bool) {
 			continue
 		}
 		round := d.readRound(t.Session)
-		if round == nil || round.gaveWay() {
+		if round == nil || gaveWay(round) {
 			continue
 		}
-		if t.Conversation == s.ticket.Conversation || !s.box.Awaited(t.Session) && !round.mayBeApproved() {
+		if t.Conversation == s.ticket.Conversation || !s.box.Awaited(t.Session) && !mayBeApproved(round) {
 			return t, true
 		}
 	}
@@ -113,24 +129,24 @@ func (s *Submitted) sameTicket(d *draft) (inbox.Ticket, bool) {
 }
 
 // mayBeApproved counts a round that is between two records, and may have its answer.
-func (r *pastRound) mayBeApproved() bool {
-	result, decided := planreview.ResultOf(r.state)
+func mayBeApproved(r *planreview.Past) bool {
+	result, decided := planreview.ResultOf(r.State)
 	if decided {
 		return result.Verdict == planreview.Approved
 	}
-	return r.state.Status != gates.Waiting
+	return r.State.Status != gates.Waiting
 }
 
 // lastRound returns the round that the plan revises, or nil. After an approval that the agent
 // has heard, its next plan is for other work.
-func (s *Submitted) lastRound(ctx context.Context, d *draft) *pastRound {
+func (s *Submitted) lastRound(ctx context.Context, d *draft) *planreview.Past {
 	for _, t := range slices.Backward(s.box.Waiting()) {
 		if t.Thread() != s.ticket.Thread() || s.box.Awaited(t.Session) {
 			continue
 		}
 		s.app.callAway(ctx, t)
 		if round := d.readRound(t.Session); round != nil {
-			round.unheard = true
+			round.Unheard = true
 			return round
 		}
 	}
@@ -139,7 +155,7 @@ func (s *Submitted) lastRound(ctx context.Context, d *draft) *pastRound {
 	if round == nil {
 		return nil
 	}
-	if result, _ := planreview.ResultOf(round.state); result.Verdict == planreview.Approved {
+	if result, _ := planreview.ResultOf(round.State); result.Verdict == planreview.Approved {
 		return nil
 	}
 	return round

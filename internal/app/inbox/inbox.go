@@ -31,6 +31,8 @@ type Ticket struct {
 	Conversation string    `json:"conversation"`
 	PlanDigest   string    `json:"plan_digest"`
 	Since        time.Time `json:"since"`
+	// Follows is the session of the round before, if there was one.
+	Follows string `json:"follows,omitempty"`
 }
 
 // Thread is the same for all the plans of one conversation.

@@ -118,12 +118,12 @@ func TestARuledFindingDoesNotComeBackInItsRound(t *testing.T) {
 func TestRulingsAndCommentsOutliveTheirRound(t *testing.T) {
 	r := newRunner(t)
 	ended := r.Give(r.Answer(checked(r), "F1", "F2"), commenting(requestChanges, "up to five attempts", "Three will do."))
-	second := after(sample(), ended, "raises when a delivery fails", "reports")
+	second := after(r, sample(), ended, "raises when a delivery fails", "reports")
 	at := r.Start(second)
 	r.Equal(len(viewOf(r, at, "changes").Comments), 3)
 	r.Contains(at.Shown(), "Unchanged 2 of the 3 passages that had a comment or a finding")
 
-	third := after(second, r.AnswerText(at, requestChanges, "Not in the request."), "five", "three")
+	third := after(r, second, r.AnswerText(at, requestChanges, "Not in the request."), "five", "three")
 	third.Check = true
 	at = r.Start(third)
 	r.At(at, findingsKind, "F4")
@@ -133,11 +133,19 @@ func TestRulingsAndCommentsOutliveTheirRound(t *testing.T) {
 
 func TestAFindingStaysDroppedWhenItsRoundGetsNoVerdict(t *testing.T) {
 	r := newRunner(t)
-	next := after(sample(), r.Answer(checked(r), "F1"), "five", "three")
+	next := after(r, sample(), r.Answer(checked(r), "F1"), "five", "three")
 	next.Check = true
 	at := r.Start(next)
 	r.At(at, findingsKind, "F4")
 	r.Contains(at.Shown(), neverRetried)
+}
+
+func TestRulingsOutliveARoundThatIsStartedAgainOnTheSamePlan(t *testing.T) {
+	r := newRunner(t)
+	next := after(r, sample(), r.Answer(checked(r), "F1"))
+	r.Equal(len(ruled(next.foundBefore(), false)), 2)
+	result := resultOf(r, r.Answer(r.Start(next), requestChanges))
+	r.Contains(result.Feedback, "Kept finding F1", neverRetried)
 }
 
 func TestACheckerThatFailsDidNotRunAndAloneIsTriedAgain(t *testing.T) {

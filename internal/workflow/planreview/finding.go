@@ -36,6 +36,13 @@ type Finding struct {
 // line returns the issue, and what it cites that it does not name itself.
 func (f Finding) line() string { return (&review.Finding{Issue: f.Issue, Places: f.Citations}).Line() }
 
+// briefly is line with only the first few citations. The view of findings has them all.
+func (f Finding) briefly() string {
+	const most = 3
+	f.Citations = f.Citations[:min(len(f.Citations), most)]
+	return f.line()
+}
+
 func linesOf(findings []Finding) []string {
 	var lines []string
 	for _, f := range findings {

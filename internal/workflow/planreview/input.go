@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
-	"gatehouse/safetext"
 )
 
 // MostBytes is the size of the largest plan.
@@ -69,43 +67,6 @@ func Digest(plan string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// A Round is what the next round is told of one.
-type Round struct {
-	// Review is the id of the first round's session.
-	Review string `json:"review"`
-	Number int    `json:"number"`
-	// Plan is as it was shown.
-	Plan string `json:"plan"`
-	// Verdict is "" for a round that had none.
-	Verdict  Verdict         `json:"verdict,omitempty"`
-	Comments []gates.Comment `json:"comments,omitempty"`
-	// Before is what the operator said in the rounds before it.
-	Before []gates.Comment `json:"before,omitempty"`
-	// Findings are those of all rounds so far, kept or dropped.
-	Findings []Finding `json:"findings,omitempty"`
-}
-
-// RoundOf sums up a session, finished or not, from its input and where it stands.
-func RoundOf(in Input, state gates.State) Round {
-	round := Round{Review: in.review(state.Session), Number: in.Round(), Plan: safetext.Visible(in.Plan)}
-	views := state.Outcome.Views
-	if state.Gate != nil {
-		views = state.Gate.Views
-	}
-	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == PlanView }); at >= 0 {
-		round.Plan = views[at].Text
-	}
-	findings := droppedIn(views)
-	if result, ok := ResultOf(state); ok {
-		round.Verdict = result.Verdict
-		round.Comments = result.asComments()
-		findings = slices.Concat(result.Findings, result.Dropped)
-	}
-	round.Before = in.saidBefore()
-	round.Findings = slices.Concat(in.foundBefore(), findings)
-	return round
-}
-
 // saidBefore returns the operator's comments in all earlier rounds.
 func (in Input) saidBefore() []gates.Comment {
 	if in.Earlier == nil {
@@ -119,43 +80,6 @@ func (in Input) foundBefore() []Finding {
 		return nil
 	}
 	return in.Earlier.Findings
-}
-
-// AsUnsent returns what was said in the round, ready to be sent again.
-func (r Round) AsUnsent() gates.Unsent {
-	unsent := gates.Unsent{Choice: requestChanges}
-	for _, c := range r.Comments {
-		if c.View == "" {
-			unsent.Text = c.Text
-		} else {
-			unsent.Comments = append(unsent.Comments, c)
-		}
-	}
-	return unsent
-}
-
-// Showed reports whether a plan is the round's own.
-func (r Round) Showed(plan string) bool { return r.Plan == safetext.Visible(plan) }
-
-// unheeded counts the passages that were commented on in the round, and those that a later plan still has.
-func (r Round) unheeded(plan string) (unchanged, all int) {
-	if len(r.Comments) == 0 {
-		return 0, 0
-	}
-	index := newIndex(r.Plan)
-	now := gates.Letters(plan)
-	seen := map[Place]bool{}
-	for _, c := range r.Comments {
-		place := index.find(c.Quote, c.Nth)
-		if place.Line == 0 || seen[place] {
-			continue
-		}
-		seen[place] = true
-		if strings.Contains(now, index.lettersAt(place)) {
-			unchanged++
-		}
-	}
-	return unchanged, len(seen)
 }
 
 // ResultOf returns the result of a session that has a verdict.

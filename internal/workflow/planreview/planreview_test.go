@@ -9,6 +9,7 @@ import (
 	"gatehouse/examples"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/store"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -26,9 +27,10 @@ func sample() Input {
 }
 
 // after returns the input of the round that follows a stop, with some words of the plan replaced.
-func after(in Input, at testkit.Stop, replacements ...string) Input {
-	earlier := RoundOf(in, at.State)
-	return Input{Plan: strings.NewReplacer(replacements...).Replace(in.Plan), Name: "standard input", Earlier: &earlier}
+func after(r *testkit.Runner, in Input, at testkit.Stop, replacements ...string) Input {
+	next := Input{Plan: strings.NewReplacer(replacements...).Replace(in.Plan), Name: "standard input"}
+	Past{Store: store.At(r.Dir), Input: in, State: at.State}.LeadTo(&next)
+	return next
 }
 
 func resultOf(r *testkit.Runner, at testkit.Stop) Result {

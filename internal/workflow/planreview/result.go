@@ -80,15 +80,27 @@ type Approval struct {
 // HasRemarks reports whether the operator said or kept anything besides the verdict.
 func (r Result) HasRemarks() bool { return r.Text != "" || len(r.Comments) > 0 || len(r.Findings) > 0 }
 
-func (r Result) asComments() []gates.Comment {
-	said := gates.Answer{Text: r.Text}
+// asUnsent returns what was said, ready to be sent again.
+func (r Result) asUnsent() gates.Unsent {
+	unsent := gates.Unsent{Choice: requestChanges, Text: r.Text}
 	for _, note := range r.Comments {
-		said.Comments = append(said.Comments, note.comment())
+		unsent.Comments = append(unsent.Comments, note.comment())
 	}
-	for _, f := range r.Findings {
-		said.Comments = append(said.Comments, gates.Comment{View: PlanView, Quote: f.Quote, Text: "Kept finding " + f.ID + ": " + f.line()})
+	unsent.Comments = append(unsent.Comments, keptAsComments(r.Findings)...)
+	return unsent
+}
+
+func (r Result) asComments() []gates.Comment {
+	said := r.asUnsent()
+	return gates.Answer{Text: said.Text, Comments: said.Comments}.AsComments()
+}
+
+func keptAsComments(findings []Finding) []gates.Comment {
+	var comments []gates.Comment
+	for _, f := range ruled(findings, true) {
+		comments = append(comments, gates.Comment{View: PlanView, Quote: f.Quote, Text: "Kept finding " + f.ID + ": " + f.line()})
 	}
-	return said.AsComments()
+	return comments
 }
 
 // conclude takes no step, so that whoever waits for the verdict can finish a session whose app was killed.

@@ -1,11 +1,15 @@
 package planreview
 
 import (
+	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/store"
 	"gatehouse/store/format/markdown"
 )
 
@@ -36,8 +40,12 @@ func (s *session) rule(key string, fresh []Finding) error {
 		f.Kept = slices.Contains(answer.Choices, f.ID)
 		s.findings = append(s.findings, f)
 	}
-	return nil
+	_, err = engine.Step(s.run, key+ruledStep, func(context.Context) ([]Finding, error) { return s.findings, nil })
+	return err
 }
+
+// ruledStep has all the rulings so far, for the next round to read if this one gets no verdict.
+const ruledStep = "/ruled"
 
 func (s *session) findingsGate(fresh []Finding) gates.Gate {
 	var choices []gates.Choice
@@ -75,7 +83,7 @@ func gist(issue string) string {
 func pinsOf(findings []Finding) []gates.Pin {
 	var pins []gates.Pin
 	for _, f := range findings {
-		words := append([]string{markdown.Inline(f.line())}, f.caveats()...)
+		words := append([]string{markdown.Inline(f.briefly())}, f.caveats()...)
 		pins = append(pins, gates.Pin{Label: f.ID + " · " + f.Grade.Words(), Text: strings.Join(words, " "), Quote: f.Quote})
 	}
 	return pins
@@ -111,15 +119,14 @@ func ruledTable(findings []Finding) gates.View {
 	return view
 }
 
-// droppedIn reads, from the gate of a round that has no result, the findings that must not come back.
-func droppedIn(views []gates.View) []Finding {
-	const id, ruling, issue = 0, 1, 2
+// ruledIn returns the findings that the operator had ruled on when a round was left.
+func ruledIn(st store.Store, session string) []Finding {
+	history, _, _ := engine.History(st, session) // it was read a moment ago
 	var findings []Finding
-	for _, view := range views {
-		for _, row := range view.Rows {
-			if view.ID == findingsView && len(row.Cells) > issue && row.Cells[ruling] == droppedWord {
-				findings = append(findings, Finding{ID: row.Cells[id], Issue: row.Cells[issue]})
-			}
+	for _, m := range slices.Backward(history) {
+		if !m.Void && strings.HasSuffix(m.Key, ruledStep) {
+			_ = json.Unmarshal(m.Value, &findings) // at worst, a dropped finding is raised again
+			break
 		}
 	}
 	return findings

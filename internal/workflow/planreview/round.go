@@ -1,0 +1,109 @@
+package planreview
+
+import (
+	"slices"
+	"strings"
+
+	"gatehouse/engine"
+	"gatehouse/gates"
+	"gatehouse/safetext"
+	"gatehouse/store"
+)
+
+// A Round is what the next round is told of one.
+type Round struct {
+	// Review is the id of the first round's session.
+	Review string `json:"review"`
+	Number int    `json:"number"`
+	// Plan is as it was shown.
+	Plan string `json:"plan"`
+	// Verdict is "" for a round that had none.
+	Verdict  Verdict         `json:"verdict,omitempty"`
+	Comments []gates.Comment `json:"comments,omitempty"`
+	// Before is what the operator said in the rounds before it.
+	Before []gates.Comment `json:"before,omitempty"`
+	// Findings are those of all rounds so far, kept or dropped.
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// Showed reports whether a plan is the round's own.
+func (r Round) Showed(plan string) bool { return r.Plan == safetext.Visible(plan) }
+
+// unheeded counts the passages that were commented on in the round, and those that a later plan still has.
+func (r Round) unheeded(plan string) (unchanged, all int) {
+	if len(r.Comments) == 0 {
+		return 0, 0
+	}
+	index := newIndex(r.Plan)
+	now := gates.Letters(plan)
+	seen := map[Place]bool{}
+	for _, c := range r.Comments {
+		place := index.find(c.Quote, c.Nth)
+		if place.Line == 0 || seen[place] {
+			continue
+		}
+		seen[place] = true
+		if strings.Contains(now, index.lettersAt(place)) {
+			unchanged++
+		}
+	}
+	return unchanged, len(seen)
+}
+
+// A Past is a round's session as it was found.
+type Past struct {
+	Store store.Store
+	Input Input
+	State gates.State
+	// Unheard is true if its verdict never reached the plan's author.
+	Unheard bool
+}
+
+// Showed reports whether a plan is the round's own.
+func (p Past) Showed(plan string) bool { return p.round().Showed(plan) }
+
+// round has all that is known without a verdict.
+func (p Past) round() Round {
+	in := p.Input
+	round := Round{
+		Review: in.review(p.State.Session), Number: in.Round(), Plan: safetext.Visible(in.Plan),
+		Before: in.saidBefore(), Findings: in.foundBefore(),
+	}
+	views := p.State.Outcome.Views
+	if p.State.Gate != nil {
+		views = p.State.Gate.Views
+	}
+	if at := slices.IndexFunc(views, func(v gates.View) bool { return v.ID == PlanView }); at >= 0 {
+		round.Plan = views[at].Text
+	}
+	return round
+}
+
+// LeadTo tells the next round of this one, and passes on whatever the plan's author has not heard.
+func (p Past) LeadTo(next *Input) {
+	round := p.round()
+	next.Earlier = &round
+	if result, decided := ResultOf(p.State); decided {
+		round.Verdict = result.Verdict
+		round.Comments = result.asComments()
+		round.Findings = slices.Concat(round.Findings, result.Findings, result.Dropped)
+		if p.Unheard {
+			next.Unsent = result.asUnsent()
+		}
+		return
+	}
+	rulings := ruledIn(p.Store, p.State.Session)
+	next.Unsent = engine.Unheard(p.Store, p.State.Session)
+	if neverOpened := p.State.Gate == nil && next.Unsent.Empty(); neverOpened {
+		next.Unsent = p.Input.Unsent
+	}
+	next.Unsent.Comments = slices.Concat(next.Unsent.Comments, keptAsComments(rulings))
+	round.Comments = gates.Answer{Text: next.Unsent.Text, Comments: next.Unsent.Comments}.AsComments()
+	round.Findings = slices.Concat(round.Findings, rulings)
+
+	// What matters is how the plan differs from the last that the operator had something to say about.
+	passedOver := len(round.Comments) == 0 && p.Input.Earlier != nil
+	if len(rulings) == 0 && (passedOver || round.Showed(next.Plan)) {
+		next.Earlier = p.Input.Earlier
+	}
+}
