@@ -15,12 +15,21 @@ var single = gates.Gate{ID: "g1", Title: "Approve?", Choices: []gates.Choice{
 	{ID: "change", NeedsText: true, Feedback: true},
 	{ID: "raise", NeedsText: true, Above: new(1.5)},
 	{ID: "more", NeedsText: true, Most: 3},
+	{ID: "no", OptionalText: true},
 }}
 
 func TestAnAnswerToAnotherGateIsStale(t *testing.T) {
 	err := single.Validate(gates.Answer{Gate: "g0", Choices: []string{"yes"}})
 	want := &gates.Error{Code: "stale_answer", Message: `gate "g0" is not open; the open gate is g1 (Approve?)`}
 	testkit.T{TB: t}.Equal(err, want)
+}
+
+func TestAGateThatNeedsAPersonTakesNoOtherAnswer(t *testing.T) {
+	gate := gates.Gate{NeedsPerson: true, Choices: []gates.Choice{{ID: "yes"}}}
+	refusal := &gates.Error{Code: "person_required", Message: "this gate takes an answer only from a person at a terminal"}
+	for via, want := range map[string]error{"app": nil, "plain": nil, "headless": refusal, "": refusal, "later": refusal} {
+		testkit.T{TB: t}.Equal(gate.Validate(gates.Answer{Choices: []string{"yes"}, Via: via}), want)
+	}
 }
 
 func TestWhichChoicesAGateTakes(t *testing.T) {
@@ -60,6 +69,8 @@ func TestTheTextThatGoesWithAChoice(t *testing.T) {
 		want         error
 	}{
 		"text that is needed":        {choice: "other", text: "Mine."},
+		"optional text":              {choice: "no", text: "Not now."},
+		"optional text left out":     {choice: "no"},
 		"only spaces":                {choice: "other", text: " \n", want: invalid(`"other" needs text: add --text`)},
 		"text that would be lost":    {choice: "yes", text: "But.", want: wouldBeLost},
 		"comments on any choice":     {choice: "yes", comments: comments},

@@ -24,8 +24,9 @@ type document struct {
 	// top is the first block on screen, and skip the lines of it that are above.
 	top, skip int
 	// hold keeps the cursor in view while the heights around it become known.
-	hold   holding
-	height int
+	hold     holding
+	heldNote int
+	height   int
 }
 
 // leastBodyLines is a blank line and two of text.
@@ -44,6 +45,8 @@ const (
 	atTopOrEnd
 	// nearTop leaves most of the screen to what follows the block.
 	nearTop
+	// atNote is atTopOrEnd, but never hides the start of the block's heldNote.
+	atNote
 )
 
 func newDocument(blocks []render.Block) *document {
@@ -122,6 +125,11 @@ func (d *document) reveal() {
 	case (d.hold == atEnd || d.hold == atTopOrEnd) && overhang > 0:
 		d.top = d.cursor
 		d.skip = overhang
+	case d.hold == atNote:
+		notes := d.notes[d.cursor]
+		fromNote := drawNotes(d.size.theme.Pen(), notes[min(d.heldNote, len(notes)):], d.size.width)
+		d.top = d.cursor
+		d.skip = max(min(overhang, d.heightOf(d.cursor)-len(fromNote)), 0)
 	case d.hold == atTop || d.hold == atTopOrEnd || farOff:
 		d.top = d.cursor
 		d.skip = 0

@@ -68,6 +68,35 @@ func TestHomeKeepsItsCursorAndRingsForANewGate(t *testing.T) {
 	})
 }
 
+func TestAnEntryThatCallsOpensByItself(t *testing.T) {
+	for _, c := range []struct {
+		name, keys       string
+		calling, visited []string
+		chosen           string
+	}{
+		{name: "one", calling: []string{"c"}, chosen: "c"},
+		{name: "two are for the operator to choose from", calling: []string{"c", "d"}},
+		{name: "one that was put aside", calling: []string{"c"}, visited: []string{"c"}},
+		{name: "a new one beside that", calling: []string{"c", "d"}, visited: []string{"c"}, chosen: "d"},
+		{name: "while a filter is typed", calling: []string{"c"}, keys: "/ q"},
+		{name: "under the help", calling: []string{"c"}, keys: "?"},
+	} {
+		onStage(t, c.name, func(s *stage) {
+			entries := twoEntries()
+			for _, id := range c.calling {
+				entries = append(entries, Entry{ID: id, Waiting: true, Calls: true})
+			}
+			h := s.startHome(twoEntries)
+			h.Visited = c.visited
+			s.press(c.keys)
+			s.send(listedMsg(entries))
+			s.wait(frameTime)
+			s.Equal(h.chosen, c.chosen)
+			s.Equal(s.hasQuit(), c.chosen != "")
+		})
+	}
+}
+
 func TestHomeShowsALongNoteWholeUntilAKey(t *testing.T) {
 	alone(t, func(s *stage) {
 		note := strings.Repeat("It could not start. ", 8) + "Do this next."

@@ -166,7 +166,8 @@ func (p *pane) showPin(name string) {
 			t.pinned[at] = slices.Concat(pins[i:i+1], pins[:i], pins[i+1:])
 		} else {
 			t.pinned[at] = slices.Concat(pins[:i], pins[i+1:], pins[i:i+1])
-			t.doc.hold = atTopOrEnd
+			t.doc.hold = atNote
+			t.doc.heldNote = len(pins) - 1
 		}
 		t.attach(p.remarks)
 		return

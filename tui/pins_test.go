@@ -74,7 +74,7 @@ func TestAListOfTicksShowsThePinOfItsSelectedChoice(t *testing.T) {
 	}
 	onStage(t, "each in turn", func(s *stage) {
 		s.openGate(gates.Opened{Gate: gate})
-		for _, words := range []string{"Too slow.", "Loses data.", "Long 20.", "No rollback."} {
+		for _, words := range []string{"Too slow.", "Loses data.", "F3 · grave", "No rollback."} {
 			s.Contains(s.screen(), words)
 			s.press("down")
 		}
