@@ -50,7 +50,12 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 	return after, terminalFailed(err)
 }
 
-func (p *person) Tell(e app.Ending) { p.in.printSummary(e, p.in.theme()) }
+// Tell is silent on a plan that was only put aside: it may have its verdict by the time that this is printed.
+func (p *person) Tell(e app.Ending) {
+	if putAside := p.in.comesHome && e.Gate != nil && e.Gate.NeedsPerson; !putAside {
+		p.in.printSummary(e, p.in.theme())
+	}
+}
 
 func (p *person) Offer(ctx context.Context, e app.Ending) *gates.Handoff {
 	return p.in.conclude(ctx, e)

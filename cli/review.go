@@ -30,11 +30,11 @@ func (in *invocation) reviewCommand() *cobra.Command {
 
 func (in *invocation) review(ctx context.Context, plan string, task app.Review, flags startFlags) error {
 	if plan == "-" {
-		piped, err := readArgument(plan)
+		piped, err := in.readPiped()
 		if err != nil {
 			return err
 		}
-		task.Text = piped.Text
+		task.Text = piped
 	} else {
 		task.File = plan
 	}

@@ -45,7 +45,8 @@ func (c Call) terminalAbove() string {
 	for range generations {
 		out, _ := exec.Command(ps, "-o", "ppid=", "-o", "tty=", "-p", pid).Output() // a process that has gone has no line
 		parent, terminal, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
-		if terminal = strings.Trim(terminal, " ?"); terminal != "" {
+		terminal = strings.Trim(terminal, " ?")
+		if terminal != "" {
 			return filepath.Join("/dev", terminal)
 		}
 		pid = parent
