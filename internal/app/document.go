@@ -67,12 +67,18 @@ func (t Solution) openDocument(d *draft, input *solution.Input) (opening, error)
 	return o, nil
 }
 
-// cutDocument refuses one that has nothing to sort.
+// cutDocument refuses one that has nothing to sort, or too much.
 func (d *draft) cutDocument(from Document) (repo.Document, spec.Document, error) {
 	source, err := d.source(from)
 	cut := spec.Cut(source.Text)
-	if err == nil && cut.Empty() {
+	binding := len(slices.DeleteFunc(slices.Clone(cut.Passages), func(p spec.Passage) bool { return !p.Binding }))
+	switch {
+	case err != nil:
+	case cut.Empty():
 		err = gates.Errorf("bad_input", "%s has no text to take requirements from", from.Name)
+	case binding > thought.MostRequirements:
+		err = gates.Errorf("thought_too_large", "%s has %d passages that read like requirements, and one design takes %d; give the part that you want designed",
+			from.Name, binding, thought.MostRequirements)
 	}
 	return source, cut, err
 }

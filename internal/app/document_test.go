@@ -37,11 +37,13 @@ func TestADocumentThatCannotBeUsedIsRefusedBeforeAnySession(t *testing.T) {
 	w := newWorld(t)
 	w.Write("empty.md", "<!-- Say what you want. -->\n")
 	w.Write("large.md", strings.Repeat("It must.\n\n", 30_000))
+	w.Write("many.md", strings.Repeat("It must.\n\n", 501))
 	w.Write(".env", "It must.\n")
 	before := w.Disk()
 	from := func(name string) Solution { return Solution{From: Document{Name: name}} }
 	w.refused(w.startErr(from("empty.md")), "bad_input", "empty.md has no text")
 	w.refused(w.startErr(from("large.md")), "bad_input", "large.md is larger than 256 KiB")
+	w.refused(w.startErr(from("many.md")), "thought_too_large", "many.md has 501 passages")
 	w.refused(w.startErr(from(".env")), "bad_input", "looks like a file of secrets")
 	w.refused(w.startErr(Solution{From: Document{Name: "empty.md"}, Thought: thoughtFile}), "bad_usage", "--from makes a new thought file")
 	w.Equal(w.Disk(), before)

@@ -21,7 +21,7 @@ var (
 
 func isRFC(text string) bool {
 	const firstPage = 2000
-	return rfcHeader.MatchString(text[:min(len(text), firstPage)])
+	return rfcHeader.MatchString(text[:min(len(text), firstPage)]) && !strings.Contains(text, "\n## ")
 }
 
 // readRFC rewrites the lines as markdown.

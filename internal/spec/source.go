@@ -37,8 +37,10 @@ type source struct {
 
 func readSource(text string) *source {
 	s := &source{}
+	// Text that was copied from a browser has no-break spaces, after which "#" makes no heading.
+	text = strings.ReplaceAll(text, "\u00A0", " ")
 	for i, raw := range strings.Split(text, "\n") {
-		s.lines = append(s.lines, line{text: strings.TrimRight(raw, " \t\u00A0"), first: i + 1, last: i + 1})
+		s.lines = append(s.lines, line{text: strings.TrimRight(raw, " \t"), first: i + 1, last: i + 1})
 	}
 	if isRFC(text) {
 		s.readRFC()

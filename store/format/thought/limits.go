@@ -11,6 +11,9 @@ const (
 	markupRoom = 16 << 10
 )
 
+// MostRequirements is how many a file may hold.
+const MostRequirements = maxRequirements
+
 func tooLong(text string) bool {
 	size := len(text)
 	if size <= maxSize {

@@ -137,7 +137,12 @@ func itemList(items []string) string {
 	return b.String()
 }
 
+// asWritten opens an item whose own first words would be misread.
+const asWritten = "As written:"
+
 var (
+	// In a thought file "TODO: …" is a placeholder, and in an issue it is a request.
+	toDo       = regexp.MustCompile(`(?i)^\W*(?:todo|fixme)\W*:\W*\w`)
 	opensBlock = regexp.MustCompile("^(?:```|~~~|[|>]|[-*+] |\\d+[.)] )")
 	brackets   = strings.NewReplacer("[", "(", "]", ")")
 )
@@ -149,7 +154,10 @@ func tagged(p spec.Passage) string {
 		opening = strings.TrimSpace("[" + brackets.Replace(p.ID) + "] " + p.Lead)
 	}
 	if opensBlock.MatchString(p.Text) {
-		return cmp.Or(opening, "As written:") + "\n" + p.Text
+		return cmp.Or(opening, asWritten) + "\n" + p.Text
+	}
+	if toDo.MatchString(p.Text) {
+		opening = cmp.Or(opening, asWritten)
 	}
 	return strings.TrimSpace(opening + " " + p.Text)
 }

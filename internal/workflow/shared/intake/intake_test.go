@@ -58,10 +58,10 @@ func TestAwkwardTextIsReadBackInEveryPlaceThatCarriesIt(t *testing.T) {
 }
 
 func TestAPassageThatTheFileWouldNotReadIsShownAsLeftOut(t *testing.T) {
-	d, err := drafted(t, "- It must pause.\n- TODO: it must resume\n", solution)
+	d, err := drafted(t, "- TODO: it must pause.\n- TBD: it must resume\n", solution)
 	testkit.T{TB: t}.Must(err)
 	testkit.T{TB: t}.Equal(d.Account.flagged(), []Fate{
-		{Line: 2, Text: "TODO: it must resume", To: leftOutHere, Why: "the thought file would not read it as it was meant", Flagged: true},
+		{Line: 2, Text: "TBD: it must resume", To: leftOutHere, Why: "the thought file would not read it as it was meant", Flagged: true},
 	})
 	testkit.T{TB: t}.Lacks(d.Text, "resume")
 }

@@ -9,6 +9,8 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
+	"gatehouse/gates"
+	"gatehouse/store/format/thought"
 )
 
 //go:embed prompts
@@ -57,7 +59,12 @@ func (im *importer) faults(r *reply) []string {
 	if len(faults) > 0 {
 		return faults
 	}
-	if _, err := im.confirmed(next); err != nil {
+	_, err := im.confirmed(next)
+	switch {
+	case err == nil:
+	case gates.AsError(err, "").Code == "thought_too_large":
+		faults.Addf("at most %d passages can be carried over; make background of those that ask least", thought.MostRequirements)
+	default:
 		faults.Addf("%v", err)
 	}
 	return faults
