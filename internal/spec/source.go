@@ -138,10 +138,13 @@ func splitLine(raw, blanked string) (shown, hidden string) {
 		if raw[i] != ' ' {
 			inComment = raw[i] != blanked[i]
 		}
-		if inComment {
-			comment = append(comment, raw[i])
-		} else {
+		if !inComment {
 			kept = append(kept, raw[i])
+			continue
+		}
+		comment = append(comment, raw[i])
+		if len(kept) > 0 && kept[len(kept)-1] != ' ' {
+			kept = append(kept, ' ') // or the words on its two sides would become one
 		}
 	}
 	return strings.TrimRight(string(kept), " "), strings.TrimSpace(string(comment))
@@ -163,6 +166,14 @@ func (s *source) flatten() {
 		text := quoteMarks.ReplaceAllString(s.lines[i].text, "")
 		text = leadingTabs.ReplaceAllStringFunc(text, func(tabs string) string { return strings.Repeat("    ", len(tabs)) })
 		text = otherBullet.ReplaceAllString(text, "$1- ")
-		s.lines[i].text = foldTag.ReplaceAllString(text, "")
+		s.lines[i].text = withoutFoldTags(text)
 	}
+}
+
+func withoutFoldTags(text string) string {
+	if !foldTag.MatchString(text) {
+		return text
+	}
+	indent := text[:line{text: text}.indent()]
+	return indent + oneLine(foldTag.ReplaceAllString(text, " "))
 }

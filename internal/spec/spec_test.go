@@ -144,6 +144,10 @@ var cases = map[string]struct {
 		text: "R1. It pauses.\nR2. It resumes,\nat once.\nS3 buckets and\nUTF-8 stay.\n\n• one\n• two\n",
 		want: []string{"!1 [R1] It pauses.", "!2 [R2] It resumes, at once. S3 buckets and UTF-8 stay.", "7 one", "8 two"},
 	},
+	"markup between two words": {
+		text: "It<!-- x -->pauses.\n\nIt</summary>resumes.\n",
+		want: []string{"1 (a hidden comment) <!-- x -->", "1 It pauses.", "3 It resumes."},
+	},
 	"text from a browser": {
 		text: "##\u00A0Needs\n\n-\u00A0FR-1:\u00A0Pause\n",
 		want: []string{"!3 [FR-1] {Needs} Pause"},
