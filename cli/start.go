@@ -114,7 +114,7 @@ func (f *startForm) requirements() {
 	const sorted = "Its requirements go into a new thought file, in their own words. That takes one model call more."
 	inFile := interview.Option{Label: "A PRD, an issue or a spec, in a file", More: sorted}
 	pasted := interview.Option{Label: "A PRD, an issue or a spec, to paste", More: sorted}
-	q := interview.Question{Title: "Which thought file?", Subject: "Start from", Options: slices.Concat(thoughts, []interview.Option{inFile, pasted})}
+	q := interview.Question{Title: "Which thought file or document?", Subject: "Start from", Options: slices.Concat(thoughts, []interview.Option{inFile, pasted})}
 	if len(thoughts) == 0 {
 		q.Title = "What does the design start from?"
 		q.About = "This project has no thought file yet. With only an idea, go back and choose clarify."

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"gatehouse/gates"
+	"gatehouse/internal/app"
 	"gatehouse/store"
 )
 
@@ -18,9 +19,9 @@ func (in *invocation) readPiped() (string, error) {
 	if isTerminal(os.Stdin) {
 		warn("Reading the document from the keyboard. End it with ctrl+d.")
 	}
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, mostPiped+1))
+	data, err := in.readToTheEnd()
 	if err != nil {
-		return "", gates.Errorf("file_unreadable", "cannot read standard input: %v", err)
+		return "", err
 	}
 	if len(data) > mostPiped {
 		return "", gates.Errorf("bad_input", "standard input is larger than %d MiB", mostPiped>>20)
@@ -35,6 +36,29 @@ func (in *invocation) readPiped() (string, error) {
 		in.app = in.newApp()
 	}
 	return file.Text, nil
+}
+
+// readToTheEnd gives up at a signal, which a blocked read would never notice.
+func (in *invocation) readToTheEnd() ([]byte, error) {
+	type result struct {
+		data []byte
+		err  error
+	}
+	done := make(chan result, 1)
+	go func() {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, mostPiped+1))
+		done <- result{data: data, err: err}
+	}()
+	select {
+	case <-in.interrupted:
+		in.exit = exitInterrupted
+		return nil, app.ErrDeclined
+	case read := <-done:
+		if read.err != nil {
+			return nil, gates.Errorf("file_unreadable", "cannot read standard input: %v", read.err)
+		}
+		return read.data, nil
+	}
 }
 
 // keyboard returns the terminal, or nil if there is nobody to ask at one. A script or an agent may

@@ -68,6 +68,14 @@ func TestAPipedDocumentIsHeadlessWithNobodyWatching(t *testing.T) {
 	})
 }
 
+func TestCtrlCEndsTheWaitForADocumentFromTheKeyboard(t *testing.T) {
+	w := newWorld(t)
+	app := w.open(80, 24, w.with("solution", "--from", "-")...)
+	app.see("End it with ctrl+d")
+	app.press("\x03")
+	w.Equal(app.exit(), 130)
+}
+
 func TestAnEmptyPipeIsRefused(t *testing.T) {
 	w := newWorld(t)
 	w.ended(w.begin("solution", "--from", "-"), 2, "failed", "bad_input")

@@ -78,7 +78,7 @@ func TestEachRigorShowsItsCostBeforeASolutionStarts(t *testing.T) {
 	app.clickOn("I have a thought file", 1)
 	app.see("› 2 solution")
 	app.press(enter)
-	app.see("Which thought file?", thoughtFile)
+	app.see("Which thought file or document?", thoughtFile)
 	app.press(enter)
 	app.gate("Start it with which rigor?")
 	w.Equal(strings.Count(app.text(), " tokens · $"), 4)

@@ -47,8 +47,8 @@ func (in Input) warning(out []spec.Passage) string {
 		return fmt.Sprintf(`The idea has requirements outside "# Discovery" (%s), and no design is held to those. `+
 			"`gatehouse solution --from FILE` takes a document's own requirements word for word.", count)
 	}
-	return fmt.Sprintf(`%s has text outside "# Discovery" (%s, from line %d), and no design is held to any requirement there. `+
-		"`gatehouse solution --from %s` takes them word for word.", in.From, count, out[0].Line, shell.Quote(in.From))
+	return fmt.Sprintf(`No design is held to what stands outside "# Discovery" (%s). `+
+		"`gatehouse solution --from %s` takes its requirements word for word.", count, shell.Quote(in.From))
 }
 
 func (s *session) withOutsideWarning(g gates.Gate) gates.Gate {

@@ -18,7 +18,7 @@ func TestRequirementsOutsideDiscoveryAreWarnedOfFromStartToEnd(t *testing.T) {
 	r.Contains(at.Shown(), "2 passages that no design is held to", "Line 5: FR-1 A shop MUST be able to pause.")
 	at = r.Finish(r.Answer(at))
 	r.Ended(at, gates.Done, "")
-	r.Contains(at.Outcome.Message, `spec.md has text outside "# Discovery" (2 passages, from line 5)`, "`gatehouse solution --from spec.md`")
+	r.Contains(at.Outcome.Message, `outside "# Discovery" (2 passages)`, "`gatehouse solution --from spec.md`")
 }
 
 func TestWhatCountsAsOutsideDiscovery(t *testing.T) {
@@ -26,21 +26,24 @@ func TestWhatCountsAsOutsideDiscovery(t *testing.T) {
 	longIdea := "# Idea\n\n" + strings.Repeat("- It is slow.\n", 3) + "- It must be fast.\n\n"
 	for name, c := range map[string]struct {
 		file, text string
-		want       string
+		// lines are those of the passages.
+		lines []int
 	}{
 		"nothing":                      {file: "a_THOUGHT.md", text: discovery},
 		"a short idea":                 {file: "a_THOUGHT.md", text: "# Idea\n\nIt must be fast.\n\n" + discovery},
 		"the problem":                  {file: "a_THOUGHT.md", text: "# Idea\n\n## Problem\n\nA.\n\nB.\n\nC.\n\nWe must wait.\n\n" + discovery},
 		"notes":                        {file: "a_THOUGHT.md", text: discovery + "# Notes\n\nAsk Kim.\n"},
 		"a design":                     {file: "a_THOUGHT.md", text: discovery + "# Solution Design\n\nThe worker must retry.\n"},
-		"a requirement after it":       {file: "a_THOUGHT.md", text: discovery + "# More\n\nAsk Kim.\n\nREQ-7: Keep logs.\n", want: "(1 passage, from line 11)"},
-		"a document given as the idea": {file: "a_THOUGHT.md", text: longIdea + discovery, want: "(1 passage, from line 6)"},
-		"all of a foreign document":    {file: "spec.md", text: foreignSpec, want: "(2 passages, from line 5)"},
+		"a requirement after it":       {file: "a_THOUGHT.md", text: discovery + "# More\n\nAsk Kim.\n\nREQ-7: Keep logs.\n", lines: []int{11}},
+		"a document given as the idea": {file: "a_THOUGHT.md", text: longIdea + discovery, lines: []int{6}},
+		"all of a foreign document":    {file: "spec.md", text: foreignSpec, lines: []int{5, 6}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := Input{From: c.file}.OutsideWarning(c.text)
-			testkit.T{TB: t}.Equal(got == "", c.want == "")
-			testkit.T{TB: t}.Contains(got, c.want)
+			var lines []int
+			for _, p := range (Input{From: c.file}).outside(c.text, c.text) {
+				lines = append(lines, p.Line)
+			}
+			testkit.T{TB: t}.Equal(lines, c.lines)
 		})
 	}
 }
