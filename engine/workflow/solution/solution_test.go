@@ -61,7 +61,7 @@ func TestE14_StandaloneChangesNoFile(t *testing.T) {
 func TestStepsThatLeadNowhereFailTheSession(t *testing.T) {
 	s := newSample(t)
 	rev := latest()
-	rev.steps = func(s *session, _ verdict) []step { return []step{s.discover} }
+	rev.steps = func(s *session, _ verdict) []step { return []step{s.readInput, s.discover} }
 	s.Workflow = rev.workflow
 	at := s.start()
 	s.Ended(at, gates.Failed, "internal_error")
