@@ -67,6 +67,12 @@ func (f *startForm) script() {
 	f.err = nil
 	w := f.workflow()
 	f.answers = app.Form{Handoff: gates.Handoff{Workflow: w.Name}}
+	if w.NeedsPlan {
+		f.answers.Plan = f.Input(interview.Question{
+			Title: "Which file has the plan?", Subject: "Plan", About: "Give its path. It is never changed, and no model is needed.", Check: f.in.app.CheckPlan,
+		})
+		return
+	}
 	if w.NeedsThought {
 		f.requirements()
 	}

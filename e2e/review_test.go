@@ -166,3 +166,18 @@ func (t *terminal) keepAllButTheLast(size screenSize) {
 	t.press(enter)
 	t.gate("tab answer")
 }
+
+func TestTheStartFormOpensAPlanWithNoModel(t *testing.T) {
+	w := newWorld(t)
+	w.Write("../home/plans/retry.md", firstPlan)
+	app := w.open(100, 30, "new")
+	app.clickOn("I have a plan to judge", 1)
+	app.see("› 7 review")
+	app.press(enter)
+	app.see("Which file has the plan?")
+	app.press("~/plans/retry", enter)
+	app.see("does not exist")
+	app.press(".md", enter)
+	app.planGate("")
+	app.see("Keep failed events in memory.")
+}

@@ -15,8 +15,8 @@ import (
 // A Form holds the answers that start a workflow from the app.
 type Form struct {
 	gates.Handoff
-	// Document, if it is set, names the file that a solution is to start from.
-	Document string
+	// Document, if it is set, names the file that a solution is to start from, and Plan one to review.
+	Document, Plan string
 	// Rigor is empty for the usual one.
 	Rigor verify.Rigor
 }
@@ -37,27 +37,42 @@ func (a *App) Take(ctx context.Context, f Form) (Ending, error) {
 
 func (f Form) create(ctx context.Context, d *draft) (*Session, error) {
 	if f.Document != "" {
-		return d.create(ctx, Solution{From: d.app.typedDocument(f.Document)})
+		return d.create(ctx, Solution{From: Document{Name: d.app.typedPath(f.Document)}})
+	}
+	if f.Plan != "" {
+		return d.create(ctx, Review{File: d.app.typedPath(f.Plan)})
 	}
 	return d.take(ctx, f.Handoff)
+}
+
+var errNoPath = errors.New("give the path of a file")
+
+// CheckPlan says why the file could not be reviewed, if it could not.
+func (a *App) CheckPlan(name string) error {
+	path := a.typedPath(name)
+	if path == "" {
+		return errNoPath
+	}
+	_, err := Review{File: path}.input(a.newDraft(a.Project()))
+	return err
 }
 
 // CheckDocument says why a solution could not start from the file, if it could not.
 func (a *App) CheckDocument(name string) error {
 	if strings.TrimSpace(name) == "" {
-		return errors.New("give the path of a file")
+		return errNoPath
 	}
-	_, _, err := a.newDraft(a.Project()).cutDocument(a.typedDocument(name))
+	_, _, err := a.newDraft(a.Project()).cutDocument(Document{Name: a.typedPath(name)})
 	return err
 }
 
-// typedDocument does for a path what a shell would have done, had it not been typed into a form.
-func (a *App) typedDocument(name string) Document {
+// typedPath does for a path what a shell would have done, had it not been typed into a form.
+func (a *App) typedPath(name string) string {
 	name = strings.Trim(name, ` '"`)
 	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
 		name = filepath.Join(a.caller.Env.Get("HOME"), rest)
 	}
-	return Document{Name: name}
+	return name
 }
 
 // Thoughts returns a choice for each of the project's thought files. Its label is what a Form calls the file.

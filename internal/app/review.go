@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 
@@ -22,9 +21,7 @@ type Review struct {
 
 func (Review) workflow() string { return "review" }
 
-func takeReview(h gates.Handoff, file string) Task {
-	return Review{File: cmp.Or(file, h.Text)}
-}
+func takeReview(_ gates.Handoff, file string) Task { return Review{File: file} }
 
 // Review is Start, unless this very plan has a round that is still open.
 func (a *App) Review(ctx context.Context, task Review, sight Sight, settings Settings) (Ending, error) {

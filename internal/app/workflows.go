@@ -30,6 +30,8 @@ type Workflow struct {
 	WeighsApproaches bool
 	// NeedsThought is true if the task is a thought file, and HasRigor if the rigor sets how much is done.
 	NeedsThought, HasRigor bool
+	// NeedsPlan is true if the task is any file, and starting costs nothing.
+	NeedsPlan bool
 
 	revisions func(means) engine.Revisions
 	// take makes a task from plain data: a hand-off, a demo or a form. The file is as the caller would name it.
@@ -91,7 +93,7 @@ func Workflows() []Workflow {
 		},
 		{
 			Name: Review{}.workflow(), Deed: "review a plan", Need: "I have a plan to judge",
-			Question:  "Which file has the plan?",
+			NeedsPlan: true,
 			revisions: func(m means) engine.Revisions { return planreview.Revisions(m.models) },
 			take:      takeReview,
 		},
