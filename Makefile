@@ -15,7 +15,7 @@ SEED ?= 1
 KILLS ?= 1200
 FUZZTIME ?= 30s
 
-.PHONY: build install dist test test-race test-live test-openspec soak fuzz fixtures bench bench-checks picture lint record-api clean
+.PHONY: build install dist test test-race test-live test-openspec test-agents soak fuzz fixtures bench bench-checks picture lint record-api clean
 
 build:
 	CGO_ENABLED=0 go build -o gatehouse .
@@ -51,6 +51,10 @@ test-live:
 test-openspec: build
 	scripts/openspec.sh
 
+# make test-agents [RUN=TestRealCodex] [AGENTS=/folder/to/keep/them/in]
+test-agents:
+	RUN='$(RUN)' AGENTS='$(AGENTS)' scripts/agents.sh
+
 # The whole of each long run that test takes a sample of.
 soak: test-race
 	$(SEEDED) RAPID_CHECKS=1000 SOAK=1 go test -count 1 -timeout 0 $(IN_PROCESS)
@@ -81,7 +85,7 @@ picture: build $(FREEZE)
 
 lint: $(LINT) $(APIDIFF)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet -tags live ./...
+	go vet -tags live,agents ./...
 	scripts/lint-rules.sh $(LINT)
 	$(LINT) run ./...
 	scripts/api.sh $(APIDIFF) check
