@@ -122,7 +122,8 @@ func (h *hook) review(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if sent := h.send(h.replyTo(verdict)); sent {
+	reply := h.replyTo(verdict)
+	if sent := h.send(reply); sent && !reply.Withheld {
 		submitted.Heard()
 	}
 	return nil

@@ -416,3 +416,24 @@ func TestAHookThatIsKilledAtRandomMomentsSaysNothingAndLosesNothing(t *testing.T
 		w.Lacks(w.run("list").stdout, "waiting", "interrupted")
 	})
 }
+
+func TestAPlanFileThatChangesUnderReviewIsTheNextRound(t *testing.T) {
+	w := newWorld(t)
+	turn := plannedTurn{agent: "claude", conversation: "first", plan: firstPlan}
+	hook := w.callHook(turn)
+	app := w.otherTerminal("resume", hook.waits())
+	app.planGate("")
+	planFiles, _ := filepath.Glob(filepath.Join(w.Home, "turn*/plan.md"))
+	w.Must(os.WriteFile(planFiles[0], []byte(secondPlan), 0o600))
+	app.commentOn("None are", "Add one anyway.")
+	app.press(esc, "1", enter)
+	w.Contains(hook.sentBack(), "changed while the user was reviewing")
+
+	hook = w.callHook(turn.with(secondPlan))
+	app = w.otherTerminal("resume", hook.waits())
+	app.planGate("round 2")
+	app.see("+ • Keep failed events in a table.")
+	app.press("1", enter)
+	hook.allowed(secondPlan)
+	w.Contains(hook.reply().Claude.AdditionalContext, "Add one anyway.")
+}

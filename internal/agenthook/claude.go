@@ -127,7 +127,9 @@ const planChanged = "The plan file changed while the user was reviewing it, so t
 func (c claude) allow(e Event, notes string) Reply {
 	now, err := readPlanFile(e.claude.file)
 	if err != nil || now != e.claude.inFile {
-		return c.revise(e, planChanged)
+		reply := c.revise(e, planChanged)
+		reply.Withheld = true
+		return reply
 	}
 	if e.claude.event == permissionRequest {
 		// This event has no way to the model, so the user is shown what to pass on.

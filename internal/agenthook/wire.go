@@ -17,6 +17,8 @@ type Reply struct {
 	Stdout []byte
 	Exit   int
 	Stderr string
+	// Withheld is true if an approval was not passed on, because the plan has changed since.
+	Withheld bool
 }
 
 func replyWith(output any) Reply {
