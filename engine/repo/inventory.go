@@ -43,8 +43,8 @@ func (inv Inventory) Length(name string) (lines int, ok bool) {
 type Hunt struct {
 	// Words holds each word with its other spellings, which are looked for until the word itself is found.
 	Words map[string][]string
-	// Except is a file that does not count.
-	Except string
+	// Except, if it is set, reports whether a file that has some of the words does not count.
+	Except func(name, text string) bool
 	// MostFiles and MostBytes bound the reading. If there are more files, source is read first.
 	MostFiles int
 	MostBytes int64
@@ -95,7 +95,7 @@ type hunter struct {
 }
 
 func (h *hunter) allows(name string) bool {
-	return name != h.Except && !binaryExtensions.has(path.Ext(name)) && h.view.shows(name)
+	return !binaryExtensions.has(path.Ext(name)) && h.view.shows(name)
 }
 
 func (h *hunter) examine(name string, data []byte) (none struct{}, ok bool) {
@@ -110,7 +110,8 @@ func (h *hunter) examine(name string, data []byte) (none struct{}, ok bool) {
 	if len(words) == 0 {
 		return none, false
 	}
-	if _, shown := h.view.ownText(name); shown {
+	text, shown := h.view.ownText(name)
+	if shown && (h.Except == nil || !h.Except(name, text)) {
 		h.note(words)
 	}
 	return none, false

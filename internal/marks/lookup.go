@@ -19,7 +19,7 @@ type lookup struct {
 	view      repo.View
 	inventory repo.Inventory
 	tree      tree
-	planFile  string
+	plan      Plan
 
 	report Report
 	// paths are those that the repository lacks, and symbols all that are to be looked for.
@@ -80,7 +80,7 @@ func (l *lookup) announce(cut string) { l.report.Cut = strings.TrimSpace(l.repor
 
 // search reads the files for the symbols, while git says which of the absent paths it would ignore.
 func (l *lookup) search(ctx context.Context) error {
-	hunt := repo.Hunt{Words: map[string][]string{}, Except: l.planFile, MostFiles: l.files, MostBytes: l.bytes}
+	hunt := repo.Hunt{Words: map[string][]string{}, Except: l.plan.isEchoedBy, MostFiles: l.files, MostBytes: l.bytes}
 	for _, m := range l.symbols {
 		hunt.Words[m.identifier()] = spellings(m.identifier())
 	}

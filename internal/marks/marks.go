@@ -5,6 +5,9 @@ package marks
 
 import (
 	"context"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	"gatehouse/engine/repo"
@@ -70,8 +73,27 @@ func (r Report) With(standing Standing) []Mark {
 	return some
 }
 
-// A Plan is markdown. File is its path in the repository, if it is there.
-type Plan struct{ Text, File string }
+// A Plan is markdown.
+type Plan struct {
+	Text string
+	// File is its path in the repository, if it is there.
+	File string
+	// Replies holds the words that a file of feedback on it would start with.
+	Replies []string
+}
+
+// isEchoedBy reports whether a file has the plan's names only because it is the plan, another
+// version of it under the same first line, or feedback on it.
+func (p Plan) isEchoedBy(name, text string) bool {
+	isCopy := strings.EqualFold(path.Ext(name), ".md") && firstLine(text) == firstLine(p.Text) && firstLine(text) != "---"
+	isReply := slices.ContainsFunc(p.Replies, func(start string) bool { return strings.HasPrefix(text, start) })
+	return name == p.File || isCopy || isReply || strings.TrimSpace(text) == strings.TrimSpace(p.Text)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
 
 // bounds keep the work short in a repository or a plan of any size.
 type bounds struct {
@@ -98,7 +120,7 @@ func (b bounds) find(ctx context.Context, view repo.View, plan Plan) Report {
 	if err != nil {
 		return notChecked(err)
 	}
-	l := &lookup{bounds: b, view: view, inventory: inventory, tree: newTree(inventory), planFile: plan.File, reading: named}
+	l := &lookup{bounds: b, view: view, inventory: inventory, tree: newTree(inventory), plan: plan, reading: named}
 	report, err := l.run(ctx)
 	if err != nil {
 		return notChecked(err)

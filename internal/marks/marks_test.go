@@ -136,6 +136,18 @@ func TestWhatIsThereOrIsNoNameHasNoMark(t *testing.T) {
 	check(t, cases)
 }
 
+func TestACopyOfThePlanOrFeedbackOnItHasNoSymbols(t *testing.T) {
+	const plan = "# Refunds\n\nCall `refund_order()` and `in_the_guide()`.\n"
+	_, view := project(t, map[string]string{
+		"plans/saved.txt":  plan,
+		"plans/earlier.md": "# Refunds\n\nCall `refund_order()` twice.\n",
+		"feedback.md":      "The reviewer says that `refund_order()` is not in the repository.\n",
+		"guide.md":         "# Guide\n\nUse `in_the_guide()`.\n",
+	})
+	report := Find(t.Context(), view, Plan{Text: plan, Replies: []string{"The reviewer says"}})
+	testkit.T{TB: t}.Equal(summary(report.Marks), "missing refund_order()")
+}
+
 func TestWhatIsKeptBackIsNeverRead(t *testing.T) {
 	check(t, map[string]string{
 		"Use 'kept_back_word', 'ignored_word' and 'beside_a_key'.": "missing kept_back_word; missing ignored_word; missing beside_a_key",

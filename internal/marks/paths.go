@@ -8,8 +8,8 @@ import (
 
 // lookUpPath counts a path that is there, and keeps one that is not if it may be the project's.
 func (l *lookup) lookUpPath(m mention) {
-	besidePlan := path.Join(path.Dir(l.planFile), m.path)
-	if strings.HasPrefix(m.path, "../") && l.planFile != "" {
+	besidePlan := path.Join(path.Dir(l.plan.File), m.path)
+	if strings.HasPrefix(m.path, "../") && l.plan.File != "" {
 		m.path = besidePlan
 	}
 	matches := l.tree.matches(m.path)

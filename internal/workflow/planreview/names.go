@@ -3,6 +3,7 @@ package planreview
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func (s *session) markNames(key string) error {
 		if s.input.NoRepo {
 			return marks.Report{Marks: []marks.Mark{}, NotChecked: "this review may not read the repository"}, nil
 		}
-		plan := marks.Plan{Text: s.plan, File: s.input.File}
+		plan := marks.Plan{Text: s.plan, File: s.input.File, Replies: slices.Collect(maps.Values(instructions))}
 		return marks.Find(ctx, s.caller.Project(s.input.Grounding), plan), ctx.Err()
 	})
 	return err
