@@ -143,7 +143,7 @@ func paragraphs(lines []line) []block {
 		m := boldLine.FindStringSubmatch(l.text)
 		isSentence := strings.HasSuffix(strings.TrimRight(l.text, "*_"), ".") && i == len(lines)-1
 		switch {
-		case m != nil && !isSentence && !isStep(l.text):
+		case m != nil && !isSentence && !isStep(l.text) && !connective.MatchString(m[1]+m[2]+m[3]):
 			all = append(all, block{kind: heading, level: boldLevel, title: m[1] + m[2] + m[3], lines: []line{l}})
 		case i == 0, all[len(all)-1].kind == heading, id != "", boldLabel.MatchString(l.text):
 			all = append(all, block{lines: []line{l}})

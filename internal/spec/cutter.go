@@ -11,7 +11,11 @@ import (
 // A cutter turns blocks into passages.
 type cutter struct {
 	title    string
+	isRFC    bool
 	passages []Passage
+	// apart holds the passages that no later one can complete.
+	apart    []Passage
+	prefaces []preface
 	// open holds the headings above the block in hand, the outermost first.
 	open []openHeading
 	// joinable is true while the next passage follows the last with no heading or rule between them.
@@ -21,57 +25,129 @@ type cutter struct {
 type openHeading struct {
 	block
 	// used is true once a passage keeps it.
-	used bool
+	used   bool
+	struck bool
 }
 
-// takeTitle takes a document's only heading of level 1, if it comes first and more follows.
-func takeTitle(all []block) (title string, rest []block) {
-	isTop := func(b block) bool { return b.kind == heading && b.level == 1 }
-	if len(all) < 2 || !isTop(all[0]) || slices.ContainsFunc(all[1:], isTop) {
-		return "", all
-	}
-	return plainHeading(all[0].title), all[1:]
-}
-
-// read takes blocks that a lead-in, if there is one, introduces.
-func (c *cutter) read(all []block, lead string) {
+// read takes blocks that the text above them frames.
+func (c *cutter) read(all []block, outer frame) {
+	var s stretch
 	for i := 0; i < len(all); i++ {
 		b := all[i]
-		if i+1 < len(all) && b.introduces(all[i+1]) {
-			i++
-			c.introduce(b, all[i], lead)
-			continue
+		switch b.kind {
+		case heading:
+			c.openHeading(b, outer)
+			c.notePreface(b, after(all, i))
+			s = stretch{}
+		case rule:
+			c.closeHeadings(boldLevel)
+			s = stretch{}
+		case paragraph:
+			if i > 0 && outer == (frame{}) {
+				c.closeLabel(all[i-1], all[i:])
+			}
+			i += c.readParagraph(all, i, &s, outer)
+		default:
+			c.readLed(all, i, &s, outer)
 		}
-		c.readBlock(b, lead)
 	}
 }
 
-func (c *cutter) readBlock(b block, lead string) {
-	switch b.kind {
-	case heading:
-		c.closeHeadings(b.level)
-		c.open = append(c.open, openHeading{block: b})
-	case rule:
-		c.closeHeadings(boldLevel)
+// after takes the end for a rule.
+func after(all []block, i int) block {
+	if i+1 == len(all) {
+		return block{kind: rule}
+	}
+	return all[i+1]
+}
+
+func (c *cutter) openHeading(b block, outer frame) {
+	c.closeHeadings(b.level)
+	h := openHeading{block: b, struck: outer.struck || isRetired(b.title)}
+	if !h.struck {
+		h.title = c.standingTitle(b)
+	}
+	c.open = append(c.open, h)
+}
+
+// readParagraph returns how many blocks it took after the one at i.
+func (c *cutter) readParagraph(all []block, i int, s *stretch, outer frame) (taken int) {
+	b := all[i]
+	next := after(all, i)
+	goesOnStruck := s.struck && (b.hasID() && all[i-1].kind == paragraph || connective.MatchString(strings.Trim(b.text(), "*_")))
+	if isRetired(b.text()) || goesOnStruck {
+		return c.readRetired(all, i, s)
+	}
+	lines := b.lines
+	if b.takesIn(next) {
+		lines = slices.Concat(b.lines, []line{{}}, next.lines)
+		taken = 1
+	}
+	l := leadInOf(b, i)
+	f := outer.with(s.leadOfProse(b, l))
+	leadsParts := taken == 0 && next.hasParts() && b.endsInColon()
+	if leadsParts && b.isOwnRule() {
+		s.above = slices.DeleteFunc(s.above, func(earlier leadIn) bool { return earlier != s.open })
+	}
+	s.remember(l)
+	if leadsParts && b.isOnlyLead() && !sentenceEnd.MatchString(b.text()) {
+		c.readUnder(all, i, s, outer)
+		return 1
+	}
+	c.add(passageOf(lines), place{frame: f})
+	c.notePreface(b, next)
+	switch {
+	case next.kind != paragraph:
+		s.open = leadIn{}
+	case b.endsInColon() && len(l.text) <= mostEarlier:
+		s.open = l
+	}
+	if taken > 0 && next.kind == paragraph {
+		s.remember(leadInOf(next, i+1))
+	}
+	return taken
+}
+
+// readRetired is readParagraph for one that is struck out.
+func (c *cutter) readRetired(all []block, i int, s *stretch) (taken int) {
+	b := all[i]
+	next := after(all, i)
+	lines := b.lines
+	// A paragraph with a list of its own is the new lead-in, and stands.
+	if next.kind == paragraph && b.takesIn(next) && !after(all, i+1).needsLead() {
+		lines = slices.Concat(b.lines, []line{{}}, next.lines)
+		taken = 1
+	}
+	c.add(passageOf(lines), place{frame: frame{struck: true}})
+	// With no colon it may be only a sentence that was withdrawn, so it takes less with it.
+	isSoleLead := len(s.above) == 0 && next.needsLead() && !next.listsIDs()
+	s.struck = s.struck || b.endsInColon() || isSoleLead
+	return taken
+}
+
+// readUnder reads the list or table after the paragraph at i, which is a passage only if that is empty.
+func (c *cutter) readUnder(all []block, i int, s *stretch, outer frame) {
+	before := len(c.passages)
+	c.joinable = false
+	c.readLed(all, i+1, s, outer)
+	if len(c.passages) == before {
+		c.add(passageOf(all[i].lines), place{frame: outer})
+	}
+}
+
+// readLed reads a list, a table or code, with the paragraphs above it for a lead-in.
+func (c *cutter) readLed(all []block, i int, s *stretch, outer frame) {
+	f := outer.with(s.lead(i))
+	f.struck = f.struck || s.struck
+	s.open = leadIn{}
+	switch b := all[i]; b.kind {
 	case list:
-		c.readList(b, lead)
+		c.readList(b, f)
 	case table:
-		c.readTable(b, lead)
+		c.readTable(b, f)
 	default:
-		c.add(passageOf(b.lines, lead), "")
+		c.add(passageOf(b.lines), place{frame: f})
 	}
-}
-
-var (
-	endsInColon = regexp.MustCompile(`[:：][*_]*$`)
-	sentenceEnd = regexp.MustCompile(`[.!?]["')*_]*\s+`)
-)
-
-func (b block) introduces(next block) bool {
-	if b.kind != paragraph || next.kind == heading || next.kind == rule {
-		return false
-	}
-	return endsInColon.MatchString(b.text()) && (next.kind != paragraph || !endsInColon.MatchString(next.text()) && !next.hasID())
 }
 
 func (b block) hasID() bool {
@@ -79,29 +155,8 @@ func (b block) hasID() bool {
 	return id != ""
 }
 
-// introduce gives each item or row the last sentence of the paragraph above it. Anything else
-// is one passage with that paragraph, and so is a list that spells out one numbered requirement.
-func (c *cutter) introduce(intro, b block, lead string) {
-	hasParts := b.kind == list || b.kind == table && len(b.lines) > tableHead
-	if !hasParts || intro.hasID() && !b.listsIDs() {
-		c.add(passageOf(slices.Concat(intro.lines, []line{{}}, b.lines), lead), "")
-		return
-	}
-	text := oneLine(intro.text())
-	if ends := sentenceEnd.FindAllStringIndex(text, -1); len(ends) > 0 {
-		c.add(passageOf(intro.lines, lead), "")
-		text = text[ends[len(ends)-1][1]:]
-	}
-	before := len(c.passages)
-	c.joinable = false
-	c.readBlock(b, strings.TrimSpace(lead+" "+text))
-	if len(c.passages) == before { // its items were empty
-		c.add(passageOf(intro.lines, lead), "")
-	}
-}
-
-func passageOf(lines []line, lead string) Passage {
-	return Passage{Line: lines[0].first, End: lines[len(lines)-1].last, Lead: lead, Text: textOf(lines)}
+func passageOf(lines []line) Passage {
+	return Passage{Line: lines[0].first, End: lines[len(lines)-1].last, Text: textOf(lines)}
 }
 
 var (
@@ -142,8 +197,9 @@ func (b block) listsIDs() bool {
 	return slices.ContainsFunc(b.items, func(lines []line) bool { return block{lines: itemOf(lines).lines}.hasID() })
 }
 
-func (c *cutter) readList(b block, lead string) {
+func (c *cutter) readList(b block, outer frame) {
 	number := 0
+	f := outer
 	for _, lines := range b.items {
 		it := itemOf(lines)
 		if len(it.lines) == 0 {
@@ -153,21 +209,25 @@ func (c *cutter) readList(b block, lead string) {
 		if it.number > 0 {
 			number = max(it.number, number+1)
 		}
-		if c.readGroup(it, lead) {
+		if c.readGroup(it, f) {
 			continue
 		}
-		p := passageOf(it.lines, lead)
+		p := passageOf(it.lines)
 		p.Ticked = it.ticked
-		c.add(p, strings.TrimPrefix(strconv.Itoa(number), "0"))
-	}
-	// A label such as "**Acceptance criteria:**" is about its list, and not what follows that.
-	if last := len(c.open) - 1; last >= 0 && lead == "" && endsInColon.MatchString(c.open[last].title) {
-		c.closeHeadings(boldLevel)
+		// A list that has lost its indents has its lead-ins among its items.
+		leadsOn := len(it.lines) == 1 && len(p.Text) <= mostEarlier && endsInColon.MatchString(p.Text) && !isRetired(p.Text)
+		if leadsOn {
+			f = outer
+		}
+		c.add(p, place{frame: f, number: strings.TrimPrefix(strconv.Itoa(number), "0")})
+		if leadsOn {
+			f = outer.with(leadInOf(block{lines: it.lines}, 0).text)
+		}
 	}
 }
 
 // readGroup takes an item apart if those under it have ids, and reports whether it did.
-func (c *cutter) readGroup(it item, lead string) bool {
+func (c *cutter) readGroup(it item, f frame) bool {
 	if len(it.lines) == 1 {
 		return false
 	}
@@ -175,25 +235,27 @@ func (c *cutter) readGroup(it item, lead string) bool {
 	if !slices.ContainsFunc(inner, block.listsIDs) {
 		return false
 	}
-	if first := inner[0]; first.kind == paragraph && first.hasID() {
-		c.add(passageOf(first.lines, lead), "")
-		inner = inner[1:]
-	} else if first.kind == paragraph || first.kind == heading {
-		lead = strings.TrimSpace(lead + " " + strings.TrimSuffix(oneLine(first.text()), ":") + ":")
+	if first := inner[0]; first.kind == paragraph || first.kind == heading {
+		if !first.isOnlyLead() {
+			c.add(passageOf(first.lines), place{frame: f})
+		}
+		f = f.with(leadInOf(first, 0).text)
+		f.struck = f.struck || isRetired(first.text())
+		c.joinable = false
 		inner = inner[1:]
 	}
-	c.read(inner, lead)
+	c.read(inner, f)
 	return true
 }
 
 // tableHead counts the lines above a table's first row.
 const tableHead = 2
 
-func (c *cutter) readTable(b block, lead string) {
+func (c *cutter) readTable(b block, f frame) {
 	before := len(c.passages)
 	names := cellsOf(b.lines[0].text)
 	for _, row := range b.lines[min(tableHead, len(b.lines)):] {
-		p := Passage{Line: row.first, End: row.last, Lead: lead, Row: row.text}
+		p := Passage{Line: row.first, End: row.last, Row: row.text}
 		var parts []string
 		for i, cell := range cellsOf(row.text) {
 			id, rest := cutID(cell + ":")
@@ -209,10 +271,12 @@ func (c *cutter) readTable(b block, lead string) {
 		}
 		p.Text = cmp.Or(strings.Join(parts, "; "), p.ID)
 		c.joinable = false
-		c.add(p, "")
+		rowFrame := f
+		rowFrame.struck = f.struck || isRetiredRow(cellsOf(row.text))
+		c.add(p, place{frame: rowFrame})
 	}
 	if len(c.passages) == before {
-		c.add(passageOf(b.lines, lead), "")
+		c.add(passageOf(b.lines), place{frame: f})
 	}
 }
 
@@ -227,18 +291,36 @@ func cellsOf(row string) []string {
 	return cells
 }
 
-var struckOut = regexp.MustCompile(`^~~[^~]*~~[.\s]*$`)
+// A place is where a passage stands.
+type place struct {
+	frame
+	// number is that of an item in a numbered list, or "".
+	number string
+}
 
-// add places a passage under the open headings. number is its place in a numbered list, or "".
-func (c *cutter) add(p Passage, number string) {
-	if Letters(p.Text) == "" || c.join(p) {
+// add puts a passage under the open headings.
+func (c *cutter) add(p Passage, at place) {
+	if Letters(p.Text) == "" {
 		return
 	}
-	isStruck := struckOut.MatchString(p.Text)
+	isStruck := at.struck || p.Row == "" && isRetired(p.Text) || slices.ContainsFunc(c.open, func(h openHeading) bool { return h.struck })
+	if isStruck {
+		p.Aside = StruckOut
+	} else {
+		p.Text = c.withoutStruck(p)
+	}
+	if Letters(p.Text) == "" || !isStruck && c.join(p) {
+		return
+	}
 	if id, rest := cutID(p.Text); p.Row == "" && Letters(rest) != "" {
 		p.ID = id
 		p.Text = rest
 	}
+	var lead frame
+	for _, before := range c.prefaces {
+		lead = lead.with(before.text)
+	}
+	p.Lead = lead.with(at.lead).lead
 	part := ""
 	for i, h := range c.open {
 		c.open[i].used = true
@@ -246,12 +328,9 @@ func (c *cutter) add(p Passage, number string) {
 		p.Under = append(p.Under, title)
 		part = cmp.Or(headingID(title), part)
 	}
-	p.Binding = p.ID != "" || p.binds()
-	p.ID = cmp.Or(p.ID, itemID(part, number))
-	if isStruck || struckOut.MatchString(p.Text) {
-		p.Aside = StruckOut
-		p.Binding = false
-	}
+	p.Binding = !isStruck && (p.ID != "" || p.binds())
+	p.ID = cmp.Or(p.ID, itemID(part, at.number))
+	p.Under = c.underTitle(p.Under)
 	c.passages = append(c.passages, p)
 	c.joinable = p.Aside == "" && p.Row == ""
 }
@@ -282,12 +361,13 @@ func (c *cutter) closeHeadings(level int) {
 		h := c.open[last]
 		c.open = c.open[:last]
 		if !h.used {
-			p := passageOf(h.lines, "")
+			p := passageOf(h.lines)
 			p.Text = h.title
 			c.joinable = false
-			c.add(p, "")
+			c.add(p, place{frame: frame{struck: h.struck}})
 		}
 	}
+	c.prefaces = slices.DeleteFunc(c.prefaces, func(p preface) bool { return p.level > level })
 	c.joinable = false
 }
 

@@ -155,7 +155,11 @@ func (s *source) addProse(l line) {
 	case bullet != nil && bullet[1] == "":
 		l.text = "- " + l.text[len(bullet[0]):]
 	case lowerCase.MatchString(l.text) && len(previous) > 0 && strings.HasPrefix(previous[len(previous)-1].text, "- "):
-		l.text = "  " + l.text
+		// On a line of its own, it would leave a value such as X'01' looking like all of the item.
+		item := &previous[len(previous)-1]
+		item.text += " — " + l.text
+		item.last = l.last
+		return
 	}
 	s.lines = append(s.lines, l, line{})
 }

@@ -25,11 +25,11 @@ type Passage struct {
 	End  int `json:"end"`
 	// ID is what the source calls it, or the part that it is in: FR-001, Requirement 2.3, §4.1.
 	ID string `json:"id,omitempty"`
-	// Under holds the headings above it, without the title.
+	// Under holds the headings above it. The title is the first, unless it only names the document.
 	Under []string `json:"under,omitempty"`
 	// Lead is the words that introduce it. Without them, "delete user data" under "Never:" would say the opposite.
 	Lead string `json:"lead,omitempty"`
-	// Text is markdown, without a list marker, a checkbox or the id.
+	// Text is markdown, without a list marker, a checkbox, the id or what is struck out of it.
 	Text string `json:"text"`
 	// Row is a table's row as it was written. Its Text gives each cell with its column's name.
 	Row    string `json:"row,omitempty"`
@@ -51,14 +51,15 @@ const (
 func Cut(text string) Document {
 	src := readSource(text)
 	all := blocks(src.lines)
-	c := cutter{title: src.title, passages: src.apart}
+	c := cutter{title: src.title, isRFC: isRFC(text), apart: src.apart}
 	if c.title == "" {
-		c.title, all = takeTitle(all)
+		all = c.takeTitle(all)
 	}
-	c.read(all, "")
+	c.read(all, frame{})
 	c.closeHeadings(0)
-	slices.SortStableFunc(c.passages, func(a, b Passage) int { return a.Line - b.Line })
-	return Document{Title: c.title, Passages: c.passages}
+	passages := slices.Concat(c.apart, c.passages)
+	slices.SortStableFunc(passages, func(a, b Passage) int { return a.Line - b.Line })
+	return Document{Title: c.title, Passages: passages}
 }
 
 // Empty reports whether the document has nothing that could be a requirement.
@@ -104,6 +105,9 @@ func (p Passage) Unclear() []string {
 	text := p.Words()
 	var asked []string
 	for _, at := range unclear.FindAllStringSubmatchIndex(text, -1) {
+		if at[0] < len(p.Lead) {
+			continue // the lead-in is a passage too, and asks its own
+		}
 		before := strings.Fields(unclear.ReplaceAllString(text[:at[0]], "…"))
 		before = before[max(0, len(before)-mostWords):]
 		question := cmp.Or(oneLine(text[at[2]:at[3]]), "What is meant here?")

@@ -76,8 +76,8 @@ var cases = map[string]struct {
 			"2. **Given** a pause, **When** it ends, **Then** they go.\n\nIt is small.\n\n## Requirements\n\n- **FR-001**: It pauses. It resumes.\n",
 		title: "Feature Specification: Pause",
 		want: []string{
-			"3 **Created**: 2031-03-01",
-			"4 **Status**: Draft",
+			"3 {Feature Specification: Pause} **Created**: 2031-03-01",
+			"4 {Feature Specification: Pause} **Status**: Draft",
 			"!12 [User Story 1.1] {User Scenarios > User Story 1 - Pause (Priority: P1) > Acceptance Scenarios} **Given** a shop, **When** it pauses, **Then** events wait.",
 			"!13 [User Story 1.2] {User Scenarios > User Story 1 - Pause (Priority: P1) > Acceptance Scenarios} **Given** a pause, **When** it ends, **Then** they go.",
 			"15 [User Story 1] {User Scenarios > User Story 1 - Pause (Priority: P1)} It is small.",
@@ -108,9 +108,9 @@ var cases = map[string]struct {
 			"2 (the document's header) state: OPEN labels: --",
 			"5 (a hidden comment) <!-- Thanks! You MUST search first. -->",
 			"8 (a hidden comment) <!-- be brief -->",
-			"8 {What do you want?} A pause. Soon.",
-			"11 {Checks} I searched",
-			"12 (struck out) {Checks} ~~It must fly~~",
+			"8 {Pause hooks > What do you want?} A pause. Soon.",
+			"11 {Pause hooks > Checks} I searched",
+			"12 (struck out) {Pause hooks > Checks} ~~It must fly~~",
 		},
 	},
 	"an issue's comments": {
@@ -123,14 +123,18 @@ var cases = map[string]struct {
 			"2 (the document's header) Internet Engineering Task Force (IETF) A. Writer Request for Comments: 99999 March 2031",
 			"!10 [§1] {1. Notices} A sender MUST sign each notice, and the time-stamp in it is part of what is signed.",
 			"21 [§1.1] {1. Notices > 1.1. Format} A notice is laid out as follows: ``` +-----+------+ | VER | BODY | +-----+------+ ```",
-			"29 [§1.1] {1. Notices > 1.1. Format} A receiver does two things: It checks the signature.",
-			"!31 [§1.1] {1. Notices > 1.1. Format} A receiver does two things: It SHOULD drop a repeat.",
+			"29 [§1.1] {1. Notices > 1.1. Format} A notice is laid out as follows: … A receiver does two things: It checks the signature.",
+			"!31 [§1.1] {1. Notices > 1.1. Format} A notice is laid out as follows: … A receiver does two things: It SHOULD drop a repeat.",
 			"35 [§1.1] {1. Notices > 1.1. Format > Retries} Nothing is said of them.",
 		},
 	},
+	"an RFC's values, each with its meaning below it": {
+		text: "Request for Comments: 9\n\n1.  Types\n\n   The type is:\n\n      o  X'01'\n\n   a short address\n",
+		want: []string{"1 (the document's header) Request for Comments: 9", "7 [§1] {1. Types} The type is: X'01' — a short address"},
+	},
 	"items keep what introduces them": {
 		text: "Logs matter. The job must never:\n\n- delete a log\n- block\n  - on disk\n",
-		want: []string{"!1 Logs matter. The job must never:", "!3 The job must never: delete a log", "!4 The job must never: block - on disk"},
+		want: []string{"!1 Logs matter. The job must never:", "!3 Logs matter. The job must never: delete a log", "!4 Logs matter. The job must never: block - on disk"},
 	},
 	"a numbered requirement keeps its list": {
 		text: "REQ-7: It exports:\n- CSV\n- JSON\n",
@@ -141,8 +145,8 @@ var cases = map[string]struct {
 		want: []string{"!2 [FR-1] Export: CSV", "!3 [FR-2] Export: **JSON** too"},
 	},
 	"lines of plain text": {
-		text: "R1. It pauses.\nR2. It resumes,\nat once.\nS3 buckets and\nUTF-8 stay.\n\n• one\n• two\n",
-		want: []string{"!1 [R1] It pauses.", "!2 [R2] It resumes, at once. S3 buckets and UTF-8 stay.", "7 one", "8 two"},
+		text: "R1. It pauses.\nR2. It resumes,\nat once.\nS3 buckets and\nUTF-8 stay.\n\n---\n• one\n• two\n",
+		want: []string{"!1 [R1] It pauses.", "!2 [R2] It resumes, at once. S3 buckets and UTF-8 stay.", "8 one", "9 two"},
 	},
 	"markup between two words": {
 		text: "It<!-- x -->pauses.\n\nIt</summary>resumes.\n",
@@ -158,11 +162,11 @@ var cases = map[string]struct {
 	},
 	"code": {
 		text: "It answers:\n\n```json\n{\"a\": 1}\n```\n\n```gherkin\n# no heading\nWhen it rains\nThen it waits\n```\n",
-		want: []string{"1 It answers: ```json {\"a\": 1} ```", "!7 ```gherkin # no heading When it rains Then it waits ```"},
+		want: []string{"1 It answers: ```json {\"a\": 1} ```", "!7 It answers: ```gherkin # no heading When it rains Then it waits ```"},
 	},
 	"a heading that is all of a requirement": {
 		text: "Plan\n====\n\n## FR-1: It must pause\n## FR-2: Resume\nAt once.\n", title: "Plan",
-		want: []string{"!4 [FR-1] It must pause", "6 [FR-2] {FR-2: Resume} At once."},
+		want: []string{"!4 [FR-1] {Plan} It must pause", "6 [FR-2] {Plan > FR-2: Resume} At once."},
 	},
 	"a question keeps its answer": {
 		text: "- Q: How long?\n- A: A day.\n- Q: Who?\n",
@@ -170,7 +174,7 @@ var cases = map[string]struct {
 	},
 	"front matter, quotes and folds": {
 		text: "---\ntitle: \"Pause\"\n---\n> It must pause.\n\n<details><summary>More</summary>\n\nIt resumes.\n</details>\n", title: "Pause",
-		want: []string{`1 (the document's header) --- title: "Pause" ---`, "!4 It must pause.", "6 More", "8 It resumes."},
+		want: []string{`1 (the document's header) --- title: "Pause" ---`, "!4 {Pause} It must pause.", "6 {Pause} More", "8 {Pause} It resumes."},
 	},
 }
 
@@ -214,6 +218,12 @@ func TestAMarkOfUnclarityBecomesAQuestionWithItsContext(t *testing.T) {
 func FuzzNoWordIsLostOrMadeUp(f *testing.F) {
 	for _, c := range cases {
 		f.Add(c.text)
+	}
+	for text := range lastPassages {
+		f.Add(text)
+	}
+	for text := range struckCases {
+		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", ""), "")
