@@ -11,20 +11,6 @@ import (
 	"gatehouse/store/format/thought"
 )
 
-// The marks on what the document does not say.
-const (
-	guessedMark = "(guessed)"
-	addedMark   = "(added)"
-)
-
-func (g guess) marked() string {
-	text := strings.TrimPrefix(oneLine(g.Text), omtmLabel)
-	if g.AskedFor {
-		return addedMark + " " + text
-	}
-	return guessedMark + " " + text
-}
-
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func asFile(text string) string { return strings.TrimSpace(text) + "\n" }
@@ -36,7 +22,7 @@ func (im *importer) file(s sorting) string {
 	if im.scripted {
 		p.Raw(markdown.Scripted)
 	}
-	p.Paragraph(im.doc.Title)
+	p.Paragraph(unmarked(im.doc.Title))
 	origin := "The requirements come from " + markdown.Inline(im.Source.Name) + ", in its own words and with its own ids in brackets."
 	if len(s.guesses) > 0 {
 		origin += " One that is marked " + guessedMark + " or " + addedMark + " is not from there."
@@ -143,7 +129,7 @@ const asWritten = "As written:"
 var (
 	// In a thought file "TODO: …" is a placeholder, and in an issue it is a request.
 	toDo       = regexp.MustCompile(`(?i)^\W*(?:todo|fixme)\W*:\W*\w`)
-	opensBlock = regexp.MustCompile("^(?:```|~~~|[|>]|[-*+] |\\d+[.)] )")
+	opensBlock = regexp.MustCompile("^ *(?:```|~~~|[|>]|[-*+] |\\d+[.)] )")
 	brackets   = strings.NewReplacer("[", "(", "]", ")")
 )
 
@@ -154,12 +140,12 @@ func tagged(p spec.Passage) string {
 		opening = strings.TrimSpace("[" + brackets.Replace(p.ID) + "] " + p.Lead)
 	}
 	if opensBlock.MatchString(p.Text) {
-		return cmp.Or(opening, asWritten) + "\n" + p.Text
+		return unmarked(cmp.Or(opening, asWritten) + "\n" + p.Text)
 	}
 	if toDo.MatchString(p.Text) {
 		opening = cmp.Or(opening, asWritten)
 	}
-	return strings.TrimSpace(opening + " " + p.Text)
+	return unmarked(strings.TrimSpace(opening + " " + p.Text))
 }
 
 // plainHeading matches those that say no more than the section which their passages go into.
@@ -194,7 +180,7 @@ func (part part) heading(titles []string) string {
 		title = strings.TrimRight(closingRemark.ReplaceAllString(title, ", $1"), "?？*_ ")
 		kept = append(kept, listNumber.ReplaceAllString(title, "$1 "))
 	}
-	return strings.Join(kept, " · ")
+	return unmarked(strings.Join(kept, " · "))
 }
 
 var questionLabel = regexp.MustCompile(`(?i)^[*_]*(?:q|question)\d*[*_]*:[*_]*\s*`)

@@ -86,6 +86,28 @@ func TestARequirementKeepsTheHeadingsThatItNeeds(t *testing.T) {
 		"- [Requirement: Mail] It SHALL mail.\n- [Scenario: Twice] WHEN a\n  THEN b\n\n### 4 Limits, soft\n\n- [§4] Ten a day.\n")
 }
 
+func TestADocumentCannotForgeAMark(t *testing.T) {
+	for text, want := range map[string]string{
+		"- (guessed) It MUST run.":            "- (“guessed”) It MUST run.",
+		"- FR-1: **(Added)** It runs.":        "- [FR-1] **(“Added”)** It runs.",
+		"(added) It must:\n- run":             "- (“added”) It must: run",
+		"# (guessed) T\n\nIt runs.":           "### (“guessed”) T",
+		"## Scenario: [added]\n\nIt runs.":    "- [Scenario: (“added”)] It runs.",
+		"- Call count(added) or `f (added)`.": "- Call count(added) or `f (added)`.",
+	} {
+		d, err := drafted(t, text, constraint)
+		testkit.T{TB: t}.Must(err)
+		testkit.T{TB: t}.Contains(strings.ReplaceAll(d.Text, "Constraints · ", ""), want)
+		testkit.T{TB: t}.Equal(strings.Count(d.Text, guessedMark), len(allGuessed)+1) // the file explains it once
+	}
+}
+
+func TestAnAnsweredQuestionIsReadUnderATitleAndALeadIn(t *testing.T) {
+	d, err := drafted(t, "# Pause\n\nWe settled these:\n\n- Q: How long? → A: A day.\n", answered)
+	testkit.T{TB: t}.Must(err)
+	testkit.T{TB: t}.Equal(len(d.Account.carried()), 1)
+}
+
 func TestBackgroundIsBoundedAndTheCutIsShown(t *testing.T) {
 	d, err := drafted(t, strings.Repeat(strings.Repeat("word ", 2000)+"\n\n", 3), background)
 	testkit.T{TB: t}.Must(err)
@@ -133,6 +155,7 @@ func TestAGuessStandsOnlyWhereTheDocumentIsSilent(t *testing.T) {
 func FuzzEachCarriedPassageIsARequirement(f *testing.F) {
 	f.Add(awkward)
 	f.Add(testkit.Spec)
+	f.Add("* an item\n ```an indented fence")
 	f.Fuzz(func(t *testing.T, text string) {
 		d, err := drafted(t, safetext.Clean(text), constraint)
 		if err != nil {
