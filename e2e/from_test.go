@@ -50,6 +50,30 @@ func TestAPipedDocumentIsAskedAboutInLinesWithPlain(t *testing.T) {
 	w.Contains(w.Read(testkit.SpecThought), "[FR-001]")
 }
 
+func TestTheCommandAfterWriteOnlyReachesTheFileInAWorkTree(t *testing.T) {
+	const file = ".gatehouse/worktrees/retry-webhooks/" + testkit.SpecThought
+	inGit := func(t *testing.T) *world {
+		w := newSpecWorld(t)
+		w.Git("init")
+		w.Git("add", ".")
+		w.Git("commit", "-m", "Start")
+		return w
+	}
+	t.Run("headless", func(t *testing.T) {
+		w := inGit(t)
+		o := w.answer(w.begin("solution", "--from", "spec.md", "--worktree"), "write-only")
+		w.Contains(o.Message, "`gatehouse solution "+file+"`")
+		w.at(w.begin("solution", file), "assumptions")
+	})
+	t.Run("at a terminal", func(t *testing.T) {
+		w := inGit(t)
+		app := w.attach(140, 50, w.piped("--plain --worktree"))
+		app.see("Only write the thought file")
+		app.press("write-only\r")
+		app.see("To go on later:", " solution "+file)
+	})
+}
+
 func TestAPipedDocumentIsHeadlessWithNobodyWatching(t *testing.T) {
 	for name, rest := range map[string]string{"with --json": "--json >out", "with both outputs taken": ">out 2>err"} {
 		t.Run(name, func(t *testing.T) {

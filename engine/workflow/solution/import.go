@@ -3,6 +3,7 @@ package solution
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"strings"
 
 	"gatehouse/engine"
@@ -68,17 +69,28 @@ func (s *session) writtenEnding() (gates.Outcome, error) {
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	command := "gatehouse solution " + shell.Quote(file)
+	// Only the offer can be put in terms of the operator's shell, so the summary has no command.
+	command := "gatehouse solution " + shell.Quote(fromProject(s.run.Dir(), file))
 	var p markdown.Page
 	p.Heading(2, file+" is written, and nothing is designed yet.")
-	p.Paragraph(s.imported.Account.String() + ". To design from it:")
-	p.Fence("", command)
+	p.Paragraph(s.imported.Account.String() + ".")
 	return gates.Outcome{
 		Status:  gates.Stopped,
-		Message: fmt.Sprintf("%s is written. `%s` designs from it.", file, command),
+		Message: fmt.Sprintf("%s is written. In the project's folder, `%s` designs from it.", file, command),
 		Summary: p.String(),
 		Result:  data,
+		Offers:  []gates.Offer{{Label: "Design a solution for it", Handoff: gates.Handoff{Workflow: "solution", File: file}}},
 	}, nil
+}
+
+// fromProject returns the path of a session's file from the project's folder, which holds the work trees.
+func fromProject(dir, file string) string {
+	const worktrees = ".gatehouse/worktrees/"
+	at := strings.LastIndex(dir, "/"+worktrees)
+	if at < 0 {
+		return file
+	}
+	return path.Join(dir[at+1:], file)
 }
 
 func (s *session) importNote() []string {
