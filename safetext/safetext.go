@@ -48,24 +48,33 @@ func Visible(s string) string {
 		return s
 	}
 	s = lineEnds.Replace(strings.ToValidUTF8(s, "\uFFFD"))
-	if !strings.ContainsFunc(s, Unsafe) {
-		return s
-	}
 	var b strings.Builder
+	var before rune
 	for _, r := range s {
-		if Unsafe(r) {
+		if Unsafe(r) || selectsNothing(before, r) {
 			b.WriteString(visible(r))
 		} else {
 			b.WriteRune(r)
 		}
+		before = r
 	}
 	return b.String()
+}
+
+// The variation selectors pick the form of the character before them. The second range is for Chinese characters.
+func isSelector(r rune) bool { return r >= 0xFE00 && r <= 0xFE0F || isHanSelector(r) }
+
+func isHanSelector(r rune) bool { return r >= 0xE0100 && r <= 0xE01EF }
+
+// selectsNothing reports whether r is a selector that is out of place. A run of those spells words invisibly.
+func selectsNothing(before, r rune) bool {
+	return isSelector(r) && isSelector(before) || isHanSelector(r) && !unicode.Is(unicode.Han, before)
 }
 
 // suspect reports whether Clean may have to change r. Invalid UTF-8 reads as the
 // replacement character.
 func suspect(r rune) bool {
-	return Unsafe(r) || r == '\u2028' || r == '\u2029' || r == unicode.ReplacementChar
+	return Unsafe(r) || isSelector(r) || r == '\u2028' || r == '\u2029' || r == unicode.ReplacementChar
 }
 
 func cleanEntity(entity string) string {

@@ -49,3 +49,16 @@ func FuzzClean(f *testing.F) {
 	f.Add("a\x1b]0;title\a &#27;[8m \u202e \xc2\x9b\r\n")
 	f.Fuzz(func(t *testing.T, text string) { staysClean(t, text) })
 }
+
+func TestAVariationSelectorThatSelectsNothingIsShown(t *testing.T) {
+	for text, want := range map[string]string{
+		"\u2764\uFE0F 葛\U000E0100": "\u2764\uFE0F 葛\U000E0100",
+		"ok\U000E0158\U000E0159":   "ok⟨U+E0158⟩⟨U+E0159⟩",
+		"葛\U000E0100\U000E0158":    "葛\U000E0100⟨U+E0158⟩",
+		"\u2764\uFE0F\uFE01\uFE02": "\u2764\uFE0F⟨U+FE01⟩⟨U+FE02⟩",
+	} {
+		if got := Visible(text); got != want {
+			t.Errorf("Visible(%+q) is %+q, want %+q", text, got, want)
+		}
+	}
+}
