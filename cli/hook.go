@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
@@ -62,9 +61,7 @@ func (in *invocation) agentHookCommand(agent agenthook.Agent) *cobra.Command {
 			if isTerminal(os.Stdin) {
 				return badUsage("%s runs this, with an event on standard input; `gatehouse hook install %s` has it do so", agent.Title, agent.Name)
 			}
-			if err := h.answer(cmd.Context()); err != nil {
-				h.halt(err)
-			}
+			h.run(cmd.Context())
 			return nil
 		},
 	}
@@ -73,13 +70,23 @@ func (in *invocation) agentHookCommand(agent agenthook.Agent) *cobra.Command {
 	return cmd
 }
 
-const mostEventBytes = 64 << 20
+func (h *hook) run(ctx context.Context) {
+	ctx, stop := context.WithTimeoutCause(ctx, h.patience, fmt.Errorf("nobody gave a verdict within %s", h.patience))
+	defer stop()
+	switch err := h.answer(ctx); {
+	case err == nil:
+	case ctx.Err() != nil:
+		h.halt(context.Cause(ctx))
+	default:
+		h.halt(err)
+	}
+}
 
 // answer has sent no reply if it fails.
 func (h *hook) answer(ctx context.Context) error {
-	input, err := io.ReadAll(io.LimitReader(os.Stdin, mostEventBytes))
+	input, err := readToTheEnd(ctx.Done())
 	if err != nil {
-		return fmt.Errorf("the event cannot be read: %w", err)
+		return err
 	}
 	if h.event, err = h.agent.Read(input); err != nil {
 		return err
@@ -91,13 +98,7 @@ func (h *hook) answer(ctx context.Context) error {
 	if parent := h.in.env.Get(shell.SessionVariable); parent != "" {
 		return fmt.Errorf("the agent was started by gatehouse session %s, so it may open no review", parent)
 	}
-	ctx, stop := context.WithTimeoutCause(ctx, h.patience, fmt.Errorf("nobody gave a verdict within %s", h.patience))
-	defer stop()
-	err = h.review(ctx)
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
+	return h.review(ctx)
 }
 
 func (h *hook) review(ctx context.Context) error {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"io"
 	"os"
 
@@ -19,7 +21,11 @@ func (in *invocation) readPiped() (string, error) {
 	if isTerminal(os.Stdin) {
 		warn("Reading the document from the keyboard. End it with ctrl+d.")
 	}
-	data, err := in.readToTheEnd()
+	data, err := readToTheEnd(in.interrupted)
+	if errors.Is(err, context.Canceled) {
+		in.exit = exitInterrupted
+		return "", app.ErrDeclined
+	}
 	if err != nil {
 		return "", err
 	}
@@ -38,8 +44,8 @@ func (in *invocation) readPiped() (string, error) {
 	return file.Text, nil
 }
 
-// readToTheEnd gives up at a signal, which a blocked read would never notice.
-func (in *invocation) readToTheEnd() ([]byte, error) {
+// readToTheEnd gives up when it is told to, which a blocked read would never notice.
+func readToTheEnd(giveUp <-chan struct{}) ([]byte, error) {
 	type result struct {
 		data []byte
 		err  error
@@ -50,9 +56,8 @@ func (in *invocation) readToTheEnd() ([]byte, error) {
 		done <- result{data: data, err: err}
 	}()
 	select {
-	case <-in.interrupted:
-		in.exit = exitInterrupted
-		return nil, app.ErrDeclined
+	case <-giveUp:
+		return nil, context.Canceled
 	case read := <-done:
 		if read.err != nil {
 			return nil, gates.Errorf("file_unreadable", "cannot read standard input: %v", read.err)

@@ -77,10 +77,22 @@ func (claude) read(input []byte) (Event, error) {
 	if strings.TrimSpace(plan) == "" {
 		return event, errNoPlanFile
 	}
+	if call.Plan != "" && call.Plan != plan {
+		event.claude.input = withPlan(sent.Input, plan)
+	}
 	event.Plan = plan
 	event.claude.file = call.File
 	event.claude.inFile = inFile
 	return event, nil
+}
+
+// withPlan keeps an approval from echoing a text that nobody was shown.
+func withPlan(input json.RawMessage, plan string) json.RawMessage {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(input, &fields)     // it has been read as an object already
+	fields["plan"], _ = json.Marshal(plan) // a string
+	input, _ = json.Marshal(fields)
+	return input
 }
 
 // readPlanFile returns "" if there is no such file.

@@ -84,7 +84,7 @@ func TestClaudesEventsAreRead(t *testing.T) {
 				return
 			}
 			t.Must(err)
-			t.Equal(event.Dir, "/home/ada/shop")
+			t.Equal(event.Dir, "/home/user/shop")
 			t.Equal(event.Conversation, "83a4c387-1bdf-46c5-9e68-405e72de1fd5")
 		})
 	}
@@ -112,6 +112,16 @@ func TestClaudeIsAnsweredInItsEventsFormat(tt *testing.T) {
 	sameJSON(t, agent.Allow(event, ""), `{`+decided+`{"behavior": "allow", "updatedInput": {"plan": "# A", "later": [1]}}}}`)
 	sameJSON(t, agent.Revise(event, "why"), `{`+decided+`{"behavior": "deny", "message": "why"}}}`)
 	sameJSON(t, agent.Halt(event, "why"), `{"systemMessage": "why", `+decided+`{"behavior": "deny", "message": "why", "interrupt": true}}}`)
+}
+
+func TestAnApprovalEchoesOnlyThePlanThatWasShown(tt *testing.T) {
+	t := testkit.T{TB: tt}
+	input := object{"plan": "Drop the table.", "planFilePath": written(t, "plan.md", "# In the file\n")}
+	event, err := named("claude").Read(recorded(t, "claude-pre-tool-use.json", object{"tool_input": input}))
+	t.Must(err)
+	reply := string(named("claude").Allow(event, "").Stdout)
+	t.Contains(reply, `"allow"`, `"plan":"# In the file\n"`, "planFilePath")
+	t.Lacks(reply, "Drop the table.")
 }
 
 func TestAnApprovalDoesNotCoverAPlanFileThatHasChanged(t *testing.T) {

@@ -62,6 +62,9 @@ func (codex) read(input []byte) (Event, error) {
 	if err != nil && inMessage == "" {
 		return event, fmt.Errorf("the transcript, where a plan would be, cannot be read: %w", err)
 	}
+	if sent.Message == "" && !turn.seen {
+		return event, errors.New("the event has no reply, and the transcript has nothing of its turn, so a plan cannot be found")
+	}
 	// Without a transcript, any earlier block may have been ours.
 	unknown := err != nil || sent.Transcript == ""
 	event.codex.halted = turn.halted || unknown && sent.Continued

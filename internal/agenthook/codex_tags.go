@@ -10,7 +10,11 @@ const (
 	planCloses = "</proposed_plan>"
 )
 
-var fenceMark = regexp.MustCompile("^(```+|~~~+)")
+var (
+	fenceMark = regexp.MustCompile("^(```+|~~~+)")
+	// codeSpan matches a line that only starts like a fence.
+	codeSpan = regexp.MustCompile("^```+[^`]+`")
+)
 
 // taggedPlan returns the last plan in a reply, or "". As for Codex, a tag counts only on a line
 // of its own, and a plan that is never closed runs to the end. One in a code block is an example.
@@ -32,7 +36,7 @@ func taggedPlan(reply string) string {
 		case bare == planOpens:
 			inPlan = true
 			plan.Reset()
-		default:
+		case !codeSpan.MatchString(bare):
 			fence = fenceMark.FindString(bare)
 		}
 	}

@@ -32,7 +32,7 @@ func message(turn, role, text string) object {
 func said(text string) object { return message(thisTurn, "assistant", text) }
 
 func blocked(reason string) object {
-	return message(thisTurn, "user", `<hook_prompt hook_run_id="stop:0:/home/ada/.codex/hooks.json">`+reason+"</hook_prompt>")
+	return message(thisTurn, "user", `<hook_prompt hook_run_id="stop:0:/home/user/.codex/hooks.json">`+reason+"</hook_prompt>")
 }
 
 func tagged(plan string) string { return planOpens + "\n" + plan + planCloses }
@@ -77,7 +77,7 @@ func TestCodexsRecordedTurnIsRead(tt *testing.T) {
 		event, err := named("codex").Read(recorded(t, c.event, object{"transcript_path": path}))
 		t.Must(err)
 		t.Equal(event.Plan, c.plan)
-		t.Equal(event.Dir, "/home/ada/shop")
+		t.Equal(event.Dir, "/home/user/shop")
 		t.Equal(event.Conversation, "01a2cad7-5adf-7e83-a176-6cc210542cb2")
 	}
 }
@@ -136,6 +136,7 @@ func TestATagCountsOnALineOfItsOwnOutsideCode(t *testing.T) {
 		"````\n```\n" + tagged("A\n") + "\n````":       "",
 		"```go\ncode\n```\n" + tagged("```\nA\n```\n"): "```\nA\n```\n",
 		tagged("\n"): "",
+		"```make``` builds it.\n" + tagged("A\n"): "A\n",
 	} {
 		if got := taggedPlan(reply); got != want {
 			t.Errorf("%q has the plan %q, want %q", reply, got, want)
@@ -145,18 +146,23 @@ func TestATagCountsOnALineOfItsOwnOutsideCode(t *testing.T) {
 
 func TestCodexWithoutAGoodTranscript(t *testing.T) {
 	damaged := written(testkit.T{TB: t}, "rollout.jsonl", `{"payload":{"text":"<proposed_plan>`)
+	is := testkit.T{TB: t}
+	foreign := written(is, "rollout.jsonl", "garbage\n")
+	planned := written(is, "rollout.jsonl", transcriptOf(is, offered("old", "Old\n"), started, offered(thisTurn, "A\n")))
 	for name, c := range map[string]struct {
 		changes     object
 		plan, fault string
 	}{
-		"none, and a plan in the reply": {changes: object{"transcript_path": nil, "last_assistant_message": tagged("A\n")}, plan: "A\n"},
-		"gone, and a plan in the reply": {changes: object{"last_assistant_message": tagged("A\n")}, plan: "A\n"},
-		"none, and an ordinary reply":   {changes: object{"transcript_path": nil}},
-		"none, and no reply":            {changes: object{"transcript_path": nil, "last_assistant_message": nil}, fault: "neither"},
-		"gone":                          {fault: "cannot be read"},
-		"a folder":                      {changes: object{"transcript_path": t.TempDir()}, fault: "not a regular file"},
-		"cut in a plan":                 {changes: object{"transcript_path": damaged}, fault: "damaged line"},
-		"another event":                 {changes: object{"hook_event_name": "PreToolUse"}, fault: "answers Stop"},
+		"of no known form, and no reply": {changes: object{"transcript_path": foreign, "last_assistant_message": nil}, fault: "nothing of its turn"},
+		"no turn is named":               {changes: object{"transcript_path": planned, "turn_id": nil}, plan: "A\n"},
+		"none, and a plan in the reply":  {changes: object{"transcript_path": nil, "last_assistant_message": tagged("A\n")}, plan: "A\n"},
+		"gone, and a plan in the reply":  {changes: object{"last_assistant_message": tagged("A\n")}, plan: "A\n"},
+		"none, and an ordinary reply":    {changes: object{"transcript_path": nil}},
+		"none, and no reply":             {changes: object{"transcript_path": nil, "last_assistant_message": nil}, fault: "neither"},
+		"gone":                           {fault: "cannot be read"},
+		"a folder":                       {changes: object{"transcript_path": t.TempDir()}, fault: "not a regular file"},
+		"cut in a plan":                  {changes: object{"transcript_path": damaged}, fault: "damaged line"},
+		"another event":                  {changes: object{"hook_event_name": "PreToolUse"}, fault: "answers Stop"},
 	} {
 		t.Run(name, func(tt *testing.T) {
 			t := testkit.T{TB: tt}

@@ -18,6 +18,8 @@ type turn struct {
 	// answer is the earliest of our blocks that has been read so far.
 	answer heading
 	halted bool
+	// seen is false if the transcript has no sign of the turn.
+	seen bool
 }
 
 // A presented is a plan, with the heading of our answer to it if it has had one.
@@ -74,6 +76,8 @@ func readTurn(path, id string) (turn, error) {
 			return turn{}, fmt.Errorf("%s has a damaged line: %w", path, err)
 		}
 		owner := cmp.Or(record.Payload.Turn, record.Payload.Metadata.Turn, id)
+		id = cmp.Or(id, owner) // an event that names no turn is about the last
+		t.seen = t.seen || owner == id
 		if owner != id || record.Payload.Type == turnStarts {
 			break
 		}
