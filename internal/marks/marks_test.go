@@ -89,6 +89,13 @@ func TestWhatThePlanCountsOnAndIsNotThereIsMissing(t *testing.T) {
 	})
 }
 
+func TestANameInTheWrongNumberGetsANearMatch(t *testing.T) {
+	check(t, map[string]string{
+		"Edit 'shop/order.py'": "missing shop/order.py ~shop/orders.py",
+		"Edit 'web/carts.ts'":  "missing web/carts.ts ~web/cart.ts",
+	})
+}
+
 func TestWhatThePlanMakesIsNew(t *testing.T) {
 	check(t, map[string]string{
 		"Create 'shop/tax.py'. Then edit 'tax.py'.":                              "new shop/tax.py",

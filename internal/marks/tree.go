@@ -88,6 +88,7 @@ func (t tree) near(name string) string {
 			sameFolder = append(sameFolder, e.path)
 		}
 	}
+	sameFolder = append(sameFolder, t.inOtherNumber(name)...)
 	const mostAlike = 3 // among more, such as every index.ts, one is no better than another
 	if len(sameName) > mostAlike {
 		sameName = nil
@@ -97,4 +98,19 @@ func (t tree) near(name string) string {
 		return candidates[at]
 	}
 	return ""
+}
+
+// inOtherNumber returns the files of a path's folder that have the plural of its name, or the singular.
+func (t tree) inOtherNumber(name string) []string {
+	stem, isPlural := strings.CutSuffix(stemOf(name), "s")
+	if !isPlural {
+		stem += "s"
+	}
+	var files []string
+	for _, e := range t.byStem[stem] {
+		if path.Ext(e.path) == path.Ext(name) && endsWith(path.Dir(e.path), path.Dir(name)) {
+			files = append(files, e.path)
+		}
+	}
+	return files
 }
