@@ -117,7 +117,7 @@ func (h *hookEdit) diffOut() *os.File {
 func (h *hookEdit) confirm(ctx context.Context) bool {
 	picked := h.in.prompter(ctx).Pick(gates.Gate{
 		Title:   "Make this change?",
-		Choices: []gates.Choice{{ID: "yes", Label: "Yes", Next: "writes the file"}, {ID: "no", Label: "No", Next: "changes nothing"}},
+		Choices: []gates.Choice{{ID: "yes", Label: "Yes", Next: "The file is changed as shown above."}, {ID: "no", Label: "No", Next: "Nothing is changed."}},
 	})
 	if picked == "" {
 		h.in.exit = exitInterrupted

@@ -36,6 +36,9 @@ func (in *invocation) solutionCommand() *cobra.Command {
 				}
 				task.Thought = file
 			}
+			if task.Thought == "-" {
+				return badUsage("a thought file cannot come from standard input; `--from -` takes a document from there")
+			}
 			var err error
 			if task.Tuning, err = tuning.given(cmd.Flags()); err != nil {
 				return err
@@ -69,6 +72,8 @@ func (in *invocation) readDocument(from *app.Document, set *pflag.FlagSet, input
 	switch {
 	case set.Changed("from") && from.Name == "":
 		return badUsage("--from needs a file, or - for standard input")
+	case strings.HasPrefix(from.Name, "https://") || strings.HasPrefix(from.Name, "http://"):
+		return badUsage("--from takes a file and fetches nothing; pipe the text in, as in `gh issue view 12 | gatehouse solution --from -`")
 	case from.Name != "-":
 		return nil
 	case input == "-":

@@ -35,7 +35,8 @@ func TestInstallShowsItsChangeAndAsks(t *testing.T) {
 		w.Equal(asked.exit(), 0)
 	}
 	answer("2", "Nothing was changed.")
-	answer("1", "Installed the hook for Claude Code")
+	answer("n", "Nothing was changed.")
+	answer("y", "Installed the hook for Claude Code")
 	w.Contains(w.Read(claudeSettings), "gatehouse hook claude")
 	w.Contains(w.run("hook", "install", "claude", "--project").stdout, "already")
 

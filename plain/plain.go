@@ -4,6 +4,7 @@ package plain
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -227,8 +228,12 @@ func (p *Prompter) Pick(question gates.Gate) string {
 		if !ok || line == "q" {
 			return ""
 		}
-		if ids, err := choose(question, line); err == nil {
+		ids, err := choose(question, cmp.Or(yesOrNo[line], line))
+		if err == nil {
 			return ids[0]
 		}
+		p.say("Give a number from 1 to %d.", len(question.Choices))
 	}
 }
+
+var yesOrNo = map[string]string{"y": "yes", "Y": "yes", "n": "no", "N": "no"}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -47,7 +48,7 @@ func (c Call) popUp(ctx context.Context) error {
 // open reports whether the script ran.
 func (c Call) open(at client, script string) bool {
 	// In control mode a popup cannot be seen. A tmux before 3.2 has none, and fails.
-	if at.control || c.tmux("display-popup", "-c", at.name, "-E", "-w", "90%", "-h", "90%", script) != nil && !c.ran() {
+	if at.control || c.tmux("display-popup", "-c", at.name, "-E", "-w", at.popupSize(), "-h", at.popupSize(), script) != nil && !c.ran() {
 		return c.tmux("new-window", "-t", at.session+":", "-n", "gatehouse", script) == nil
 	}
 	if !c.ran() {
@@ -66,14 +67,25 @@ func (c Call) ran() bool {
 
 // A client is a terminal that is attached to the tmux server.
 type client struct {
-	// activity is a time in seconds, as digits.
-	activity, session, name string
-	control                 bool
+	// activity is a time, in seconds.
+	activity      int
+	session, name string
+	control       bool
+	rows          int
+}
+
+// popupSize leaves no margin on a small screen, where the plan needs every line.
+func (c client) popupSize() string {
+	const roomy = 36
+	if c.rows < roomy {
+		return "100%"
+	}
+	return "90%"
 }
 
 // clients returns first the one that was used last.
 func (c Call) clients() ([]client, error) {
-	cmd, err := c.tmuxCommand("list-clients", "-F", "#{client_activity} #{client_control_mode} #{session_id} #{client_name}")
+	cmd, err := c.tmuxCommand("list-clients", "-F", "#{client_activity} #{client_control_mode} #{session_id} #{client_name} #{client_height}")
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +95,10 @@ func (c Call) clients() ([]client, error) {
 	}
 	var all []client
 	for line := range strings.Lines(string(out)) {
-		if fields := strings.Fields(line); len(fields) == 4 {
-			all = append(all, client{activity: fields[0], control: fields[1] == "1", session: fields[2], name: fields[3]})
+		var at client
+		// A client in control mode may have no height.
+		if read, _ := fmt.Sscan(line, &at.activity, &at.control, &at.session, &at.name, &at.rows); read >= 4 {
+			all = append(all, at)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b client) int { return cmp.Compare(b.activity, a.activity) })
