@@ -43,6 +43,7 @@ func (in *invocation) homeScreen(ctx context.Context) error {
 			return err
 		}
 		desktop.Note = visit.note
+		desktop.Visited = append(desktop.Visited, visit.passed...)
 		if err != nil && !errors.Is(err, app.ErrDeclined) {
 			desktop.Note = "! " + err.Error()
 		}
@@ -56,6 +57,8 @@ type visit struct {
 	// leaves is true if a session ran, or the operator quit. Otherwise home comes back, with the note.
 	leaves bool
 	note   string
+	// passed holds entries that are not to open by themselves.
+	passed []string
 }
 
 // openEntry does what an entry stands for.

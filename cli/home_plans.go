@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"gatehouse/gates"
 	"gatehouse/internal/app"
@@ -55,11 +57,24 @@ func (in *invocation) openPlan(ctx context.Context, id string) (visit, error) {
 	case e.Session != id: // it was handed over, and that work has had its own ending
 		return visit{leaves: true}, in.finish(ctx, e, nil)
 	case e.Over:
-		return visit{note: e.Outcome.Message + " Leave this open, and the next plan appears here."}, nil
+		next := cmp.Or(e.Note, "Leave this open, and the next plan appears here.")
+		return visit{note: e.Outcome.Message + " " + next, passed: in.plansFromBefore(e.Updated)}, nil
 	case e.Note != "":
 		return visit{note: e.Note}, nil
 	}
 	return visit{note: "The plan still waits, and what you typed is kept."}, nil
+}
+
+// plansFromBefore returns the entries of the plans that were waiting by the time of a verdict. If one of those
+// opened by itself, it could pass for the plan that has just been answered.
+func (in *invocation) plansFromBefore(answered time.Time) []string {
+	var ids []string
+	for _, p := range in.app.WaitingPlans() {
+		if p.Since.Before(answered) {
+			ids = append(ids, planEntry(p).ID)
+		}
+	}
+	return ids
 }
 
 // printWaitingPlans names those that a list of the project's own sessions lacks.

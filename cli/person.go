@@ -41,7 +41,7 @@ func (p *person) Attend(ctx context.Context, s *app.Session) (gates.State, error
 		History:  s.History,
 		Notice:   s.Notice(),
 		Sources:  s.Sources(),
-		Wanted:   s.Wanted(),
+		Outside:  s.Outside(),
 	}
 	if p.in.comesHome {
 		session.Interrupt = p.in.interrupt

@@ -186,6 +186,7 @@ func TestARevisedPlanGetsTheCommentsThatTheAgentNeverHeard(t *testing.T) {
 			app := w.otherTerminal("resume", hook.waits())
 			app.planGate("")
 			hook.signal(syscall.SIGKILL)
+			app.see("has stopped waiting")
 			app.commentOn("for ever", "Set a limit.")
 			app.press(esc)
 			app.see("(1 comment)")
@@ -335,7 +336,9 @@ func TestSeveralAgentsWaitAtOnceAndEachGetsItsOwnVerdict(t *testing.T) {
 	desk.requestChanges("Not twice.")
 	w.Contains(samePlan.sentBack(), "Not twice.")
 
-	desk.see("In Redis.", "? help")
+	desk.see("You asked for changes.", "1 gate waiting for you")
+	desk.press(enter)
+	desk.planGate("In Redis.")
 	farAway.stillWaits()
 	desk.press("q")
 	desk.see("The plan still waits", "1 gate waiting for you", "Codex waits for your verdict")
@@ -436,4 +439,30 @@ func TestAPlanFileThatChangesUnderReviewIsTheNextRound(t *testing.T) {
 	app.press("1", enter)
 	hook.allowed(secondPlan)
 	w.Contains(hook.reply().Claude.AdditionalContext, "Add one anyway.")
+}
+
+func TestARewoundVerdictWaitsForThePlanAgain(t *testing.T) {
+	w := newWorld(t)
+	turn := plannedTurn{agent: "claude", conversation: "first", plan: firstPlan}
+	session := w.approvedUnheard(turn)
+	w.callHook(turn).allowed(firstPlan)
+
+	app := w.open(100, 30, "rewind", session)
+	app.gate("Go back to which gate?")
+	app.press("1", enter)
+	app.planGate("has stopped waiting")
+	app.requestChanges("On second thought, no.")
+	w.Equal(app.exit(), 0)
+	w.Contains(w.callHook(turn).sentBack(), "On second thought, no.")
+}
+
+func TestAHookWhoseEventNeverEndsGivesUp(t *testing.T) {
+	w := newWorld(t)
+	hooksEnd, agentsEnd, err := os.Pipe()
+	w.Must(err)
+	defer agentsEnd.Close()
+	defer hooksEnd.Close()
+	cmd := w.hookProgram("claude", nil, "--timeout", "50ms")
+	cmd.Stdin = hooksEnd
+	w.Contains(w.startHook("claude", cmd).halted(), "within 50ms")
 }

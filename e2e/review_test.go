@@ -181,3 +181,36 @@ func TestTheStartFormOpensAPlanWithNoModel(t *testing.T) {
 	app.planGate("")
 	app.see("Keep failed events in memory.")
 }
+
+func TestWithNoModelTheFeedbackIsShownOrPiped(t *testing.T) {
+	w := newWorld(t)
+	w.Write("plan.md", firstPlan)
+	app := w.open(100, 30, "review", "plan.md")
+	app.planGate("")
+	app.commentOn("for ever", "Set a limit.")
+	app.press(esc, "4", enter)
+	app.planGate("did not run")
+	app.requestChanges("")
+	app.see("[Feedback]", "Comment 1, on line 6")
+	app.press("q")
+	w.Equal(app.exit(), 0)
+	w.Contains(app.text(), "gatehouse show "+w.session())
+	w.Equal(strings.Count(app.text(), "Set a limit."), 1)
+
+	pipeline := w.program("sh", "-c", "cat plan.md | gatehouse review - > feedback.md")
+	app = w.attach(100, 30, pipeline)
+	app.planGate("")
+	app.requestChanges("Use a table.")
+	w.Equal(app.exit(), 0)
+	w.Equal(strings.HasPrefix(w.Read("feedback.md"), "The reviewer asks for changes"), true)
+	w.Contains(w.Read("feedback.md"), "Use a table.")
+}
+
+func TestAPipeOrAnAddressInPlaceOfAFileNamesWhatWorks(t *testing.T) {
+	w := newWorld(t)
+	for _, args := range [][]string{{"solution", "-"}, {"solution", "--from", "https://example.invalid/issues/12"}} {
+		o := w.run(args...)
+		w.ended(o, 2, "failed", "bad_usage")
+		w.Contains(o.Message, "--from -")
+	}
+}

@@ -69,8 +69,10 @@ func commentsSection(comments []gates.Comment) string {
 	}
 	var b strings.Builder
 	b.WriteString("\n### Your comments\n\n")
-	for _, c := range comments {
-		fmt.Fprintf(&b, "- %s\n", markdown.Inline(c.Brief()))
+	for i, c := range comments {
+		if carried := slices.Contains(comments[:i], c); !carried {
+			fmt.Fprintf(&b, "- %s\n", markdown.Inline(c.Brief()))
+		}
 	}
 	return b.String()
 }

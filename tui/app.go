@@ -44,16 +44,30 @@ func newApp(s Session, interrupted <-chan struct{}) *app {
 }
 
 func (a *app) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, a.listen(0), a.tick(), a.askIfWanted(), quitOn(a.interrupted))
+	return tea.Batch(tea.RequestBackgroundColor, a.listen(0), a.tick(), a.lookOutsideSoon(), quitOn(a.interrupted))
 }
 
-type wantedMsg struct{}
+type outsideMsg struct{}
 
-func (a *app) askIfWanted() tea.Cmd {
-	if a.session.Wanted == nil {
+func (a *app) lookOutsideSoon() tea.Cmd {
+	if a.session.Outside == nil {
 		return nil
 	}
-	return tea.Tick(2*tickTime, func(time.Time) tea.Msg { return wantedMsg{} })
+	return tea.Tick(2*tickTime, func(time.Time) tea.Msg { return outsideMsg{} })
+}
+
+func (a *app) lookOutside() tea.Cmd {
+	if a.gate == nil || a.gate.sent {
+		return a.lookOutsideSoon()
+	}
+	wanted, news := a.session.Outside()
+	if wanted {
+		return tea.Quit
+	}
+	if news != "" {
+		a.gate.form.problem = news
+	}
+	return a.lookOutsideSoon()
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -63,12 +77,6 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			a.session.Interrupt()
 		}
 		return a, leave
-	}
-	if _, due := msg.(wantedMsg); due {
-		if a.gate != nil && !a.gate.sent && a.session.Wanted() {
-			return a, tea.Quit
-		}
-		return a, a.askIfWanted()
 	}
 	own := a.receive(msg)
 	screen := a.route(msg)
@@ -87,6 +95,8 @@ func (a *app) receive(msg tea.Msg) tea.Cmd {
 		if a.gate == nil {
 			a.work.pass(tickTime)
 		}
+	case outsideMsg:
+		return a.lookOutside()
 	case saveMsg:
 		a.saveUnsent()
 	case rewindMsg:
@@ -152,7 +162,9 @@ func (a *app) header() string {
 	return a.theme.Header(header, a.width)
 }
 
-func (a *app) showsTimeline() bool { return a.gate == nil || a.height >= timelineHeight }
+func (a *app) showsTimeline() bool {
+	return a.gate == nil || a.height >= timelineHeight && len(a.timeline.Stages) > 0
+}
 
 // body is the canvas of a screen, its footer included.
 func (a *app) body() canvas {

@@ -105,10 +105,13 @@ func (t *tab) locate(c gates.Comment) int {
 	}
 	firstParagraph, _, _ := strings.Cut(c.Quote, "\n\n")
 	letters := gates.Letters(firstParagraph)
-	for i := range t.passages() {
+	at := 0
+	wanted := max(c.Nth, 1)
+	for i := 0; i < t.passages() && wanted > 0; i++ {
 		if strings.Contains(gates.Letters(t.quote(i)), letters) {
-			return i
+			at = i
+			wanted--
 		}
 	}
-	return 0
+	return at
 }

@@ -44,9 +44,9 @@ type Session struct {
 	Sources Sources
 	// History, if it is set, returns the table of the operator's answers, to read while the models work.
 	History func() (gates.View, error)
-	// Wanted, if it is set, is asked every so often while a gate waits. If it says that another
-	// screen is to have the session, this one quits.
-	Wanted func() bool
+	// Outside, if it is set, is asked every so often while a gate waits. If another screen wants
+	// the session, this one quits. Any news is shown at the gate.
+	Outside func() (wanted bool, news string)
 	// Interrupt, if it is set, is called when the operator leaves with ctrl+c.
 	Interrupt func()
 }

@@ -30,15 +30,23 @@ func (v View) Document(path string) (document Document, warning string, err erro
 	if err != nil {
 		return Document{}, "", err
 	}
-	target, _ := filepath.EvalSymlinks(path) // it has just been read
-	switch {
-	case v.KeptBack(v.nameOf(path)) || v.KeptBack(v.nameOf(target)) || HoldsPrivateKey(f.Text):
-		return Document{}, "", gates.Errorf("bad_input", "%s looks like a file of secrets, and those are never sent; copy what the models need into another file", path)
-	case len(f.Text) > maxDocumentSize:
+	if err := v.RefuseSecrets(path, f.Text); err != nil {
+		return Document{}, "", err
+	}
+	if len(f.Text) > maxDocumentSize {
 		return Document{}, "", gates.Errorf("bad_input", "%s is larger than the %d KiB that goes with every prompt at most; cut it down, or keep it in the repository, where models read what they need", path, maxDocumentSize>>10)
 	}
 	document = Document{Name: safetext.Line(filepath.Base(path)), Text: safetext.Clean(v.Blank(f.Text))}
 	return document, secret.Warning(document.Name, secret.Find(f.Text, v.Keys)), nil
+}
+
+// RefuseSecrets fails for a file that is kept back from the models. It has just been read, and has the text.
+func (v View) RefuseSecrets(path, text string) error {
+	target, _ := filepath.EvalSymlinks(path)
+	if v.KeptBack(v.nameOf(path)) || v.KeptBack(v.nameOf(target)) || HoldsPrivateKey(text) {
+		return gates.Errorf("bad_input", "%s looks like a file of secrets, and those are never sent; copy what the models need into another file", path)
+	}
+	return nil
 }
 
 // nameOf returns what a file is judged by: its path in the project, or else its name and

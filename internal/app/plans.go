@@ -18,6 +18,8 @@ type WaitingPlan struct {
 	gates.State
 	// Agent is its title, and Dir is where it works.
 	Agent, Dir string
+	// Since is when the agent last presented it.
+	Since time.Time
 	// Awaited is false once the agent's hook has gone.
 	Awaited bool
 	// OnScreen is true while another process has it open.
@@ -34,7 +36,7 @@ func (a *App) WaitingPlans() []WaitingPlan {
 			continue
 		}
 		plans = append(plans, WaitingPlan{
-			State: state, Agent: t.Agent, Dir: t.Dir,
+			State: state, Agent: t.Agent, Dir: t.Dir, Since: t.Since,
 			Awaited: box.Awaited(t.Session), OnScreen: store.At(t.Project).Held(t.Session),
 		})
 	}
@@ -47,7 +49,7 @@ func glance(t inbox.Ticket) (gates.State, error) {
 
 // Unawaited says what becomes of a verdict on a plan whose hook has gone.
 func Unawaited(agent string) string {
-	return agent + " has stopped waiting. What you say here reaches it when it next presents a plan."
+	return agent + " has stopped waiting. What you say here reaches it if it presents this plan again, or a revision of it."
 }
 
 // reopenAnywhere is reopen for a session of this project, or for a waiting plan of any.
@@ -56,14 +58,27 @@ func (a *App) reopenAnywhere(ctx context.Context, id string, settings Settings, 
 	if !isPlan {
 		return a.reopen(a.Project(), id, settings, answer)
 	}
+	if _, err := store.At(t.Project).Dir(id); err != nil {
+		t.Project = a.Project().Root // it may have been renamed
+	}
 	if person := a.caller.Person; person != nil && person.AtTerminal() {
 		a.callAway(ctx, t)
 	}
 	s, err := a.reopen(project.Locate(t.Project, a.caller.Env), id, settings, answer)
-	if err == nil && !s.State().Over && !a.inbox().Awaited(id) {
-		s.addNote(Unawaited(t.Agent))
+	if err == nil && !s.State().Over {
+		s.noteWhoWaits()
 	}
 	return s, err
+}
+
+// noteWhoWaits warns of a round that an agent opened, and no longer waits on.
+func (s *Session) noteWhoWaits() {
+	box := s.app.inbox()
+	if t, waits := box.Find(s.id); !waits {
+		s.addNote("The agent has gone on to a later round, so nothing that you say here reaches it.")
+	} else if !box.Awaited(s.id) {
+		s.addNote(Unawaited(t.Agent))
+	}
 }
 
 // yieldTime is how long a screen gets to save what was typed, and to let go.
@@ -84,17 +99,29 @@ func (a *App) callAway(ctx context.Context, t inbox.Ticket) {
 	}
 }
 
-// Wanted returns a test of whether another process asks for the session. It is nil unless one could.
-func (s *Session) Wanted() func() bool {
-	if !fromAgent(s.held.Header()) {
+// Outside returns a look at what has happened around an agent's review since the last look: whether
+// another process asks for the session, and any news of the agent. It is nil for any other session.
+func (s *Session) Outside() func() (wanted bool, news string) {
+	box := s.app.inbox()
+	t, isPlan := box.Find(s.id)
+	if !isPlan {
 		return nil
 	}
-	box := s.app.inbox()
-	return func() bool {
-		wanted := box.Wanted(s.id)
-		if wanted {
+	wasAwaited := box.Awaited(s.id)
+	return func() (bool, string) {
+		if box.Wanted(s.id) {
 			s.note = "The plan has moved to another screen, with all that you had typed."
+			return true, ""
 		}
-		return wanted
+		if box.Awaited(s.id) == wasAwaited {
+			return false, ""
+		}
+		wasAwaited = !wasAwaited
+		if wasAwaited {
+			s.note = ""
+			return false, t.Agent + " is waiting again."
+		}
+		s.note = Unawaited(t.Agent)
+		return false, s.note
 	}
 }

@@ -64,6 +64,10 @@ func (a *App) Rewind(ctx context.Context, id, gate string, settings Settings) (E
 		return Ending{}, s.release(coded("write_failed", err))
 	}
 	s.addNote(notes...)
+	if fromAgent(s.held.Header()) {
+		a.inbox().Unhear(id)
+		s.noteWhoWaits()
+	}
 	return a.run(ctx, s)
 }
 

@@ -30,7 +30,7 @@ func (a *App) Review(ctx context.Context, task Review, sight Sight, settings Set
 	if err != nil {
 		return Ending{}, err
 	}
-	last := d.lastRound(input.Thread)
+	last := d.lastRound(*input)
 	if last != nil && isOpenFor(last, *input) {
 		return a.Resume(ctx, last.State.Session, settings)
 	}
@@ -42,14 +42,17 @@ func (t Review) open(ctx context.Context, d *draft) (opening, error) {
 	if err != nil {
 		return opening{}, err
 	}
-	return nextRound{input: input, last: d.lastRound(input.Thread)}.open(ctx, d)
+	return nextRound{input: input, last: d.lastRound(*input)}.open(ctx, d)
 }
+
+// pipedThread is shared by all the plans that have no file, so their words must tell them apart.
+const pipedThread = "standard input"
 
 // input has all but what comes from an earlier round.
 func (t Review) input(d *draft) (*planreview.Input, error) {
-	input := &planreview.Input{Plan: t.Text, Name: "standard input", Check: t.Check}
+	input := &planreview.Input{Plan: t.Text, Name: pipedThread, Check: t.Check}
 	if t.File == "" {
-		input.Thread = "piped " + planreview.Title(t.Text)
+		input.Thread = pipedThread
 	} else if err := d.readPlan(d.app.file(t.File), input); err != nil {
 		return nil, err
 	}
@@ -64,6 +67,14 @@ func (d *draft) readPlan(f file, input *planreview.Input) error {
 	var err error
 	if input.Plan, err = f.read(); err != nil {
 		return err
+	}
+	// Any gate can lead to a model, by a check, a question or a hand-over.
+	view, err := d.app.filter(d.project, d.dir)
+	if err != nil {
+		return err
+	}
+	if err := view.RefuseSecrets(f.path, input.Plan); err != nil {
+		return f.rename(err)
 	}
 	path := project.RealPath(f.path)
 	input.Name = d.app.Shown(path)
@@ -81,6 +92,8 @@ func (d *draft) readPlan(f file, input *planreview.Input) error {
 type nextRound struct {
 	input *planreview.Input
 	last  *planreview.Past
+	// late are rounds before that, which were finished since.
+	late []*planreview.Past
 }
 
 func (nextRound) workflow() string { return Review{}.workflow() }
@@ -94,6 +107,9 @@ func (t nextRound) open(ctx context.Context, d *draft) (opening, error) {
 		}
 		t.last.LeadTo(input)
 		o.made = func() { d.giveWay(t.last.State.Session, d.id) }
+	}
+	for _, round := range t.late {
+		round.PassOn(input)
 	}
 	o.title = gates.Titled(planreview.Title(input.Plan), input.Round())
 	return o, nil
@@ -118,10 +134,14 @@ func refuseIfAgentWaits(p project.Project, id string) error {
 }
 
 // FeedbackOf returns what a review that has ended says to the plan's author, or "" for any other ending.
-func FeedbackOf(e Ending) string {
+func FeedbackOf(e Ending) string { return reviewResult(e).Feedback }
+
+func hasFeedbackToPassOn(e Ending) bool { return reviewResult(e).HasRemarks() }
+
+func reviewResult(e Ending) planreview.Result {
 	if e.Workflow != (Review{}).workflow() {
-		return ""
+		return planreview.Result{}
 	}
 	result, _ := planreview.ResultOf(e.State)
-	return result.Feedback
+	return result
 }

@@ -43,7 +43,7 @@ func TestEachFileHasAReviewOfItsOwn(t *testing.T) {
 	outside := filepath.Join(w.Home, "plan.md")
 	w.Write("plan.md", samplePlan)
 	w.Must(os.WriteFile(outside, []byte(samplePlan), 0o600))
-	tasks := []Review{{File: "plan.md"}, {File: outside}, {Text: samplePlan}, {Text: "# Another task\n"}}
+	tasks := []Review{{File: "plan.md"}, {File: outside}, {Text: samplePlan}, {Text: "# Retry webhooks\n\nAnother task, under the same title.\n"}}
 	var reviews []string
 	for _, task := range tasks {
 		first := w.sendBack(w.review(task), "Shorter.")
@@ -83,6 +83,7 @@ func TestWhatCannotBeReviewedChangesNothing(t *testing.T) {
 	w.Write("empty.md", " \n---\n")
 	w.Write("../home/private.md", samplePlan)
 	w.Must(os.Symlink(filepath.Join(w.Home, "private.md"), filepath.Join(w.Dir, "link.md")))
+	w.Write(".env.production", "DSN=correcthorse\n")
 	before := w.Disk()
 	for _, c := range []struct {
 		task       Review
@@ -90,6 +91,7 @@ func TestWhatCannotBeReviewedChangesNothing(t *testing.T) {
 	}{
 		{task: Review{File: "missing.md"}, code: "file_not_found", says: "missing.md"},
 		{task: Review{File: "empty.md"}, code: "bad_input", says: "empty.md cannot be reviewed: the plan is empty"},
+		{task: Review{File: ".env.production"}, code: "bad_input", says: "looks like a file of secrets"},
 		{task: Review{}, code: "bad_input", says: "standard input"},
 		{task: Review{Text: "x" + string(make([]byte, planreview.MostBytes))}, code: "bad_input", says: "longer than 1 MiB"},
 		{task: Review{File: "link.md"}, code: "path_outside_project", says: "symbolic link"},
@@ -98,4 +100,12 @@ func TestWhatCannotBeReviewedChangesNothing(t *testing.T) {
 		w.refused(err, c.code, c.says)
 	}
 	w.Unchanged(before)
+}
+
+func TestAHandOverWithNoModelSaysHowToGoOn(t *testing.T) {
+	w := newWorld(t)
+	at := w.review(Review{Text: samplePlan})
+	_, err := w.try(at, gates.Answer{Choices: []string{"solution"}, Text: "Lose no webhook."})
+	w.refused(err, "model_not_configured", "`gatehouse resume "+at.Session+"` starts the solution")
+	w.at(w.ran(w.app().Resume(w.Context(), at.Session, w.settings())), "import-approval")
 }

@@ -13,16 +13,19 @@ import (
 
 // Each round of a review is a session. This file leads from one round to the next.
 
-// lastRound returns the latest round of a thread in the draft's folder, or nil.
-func (d *draft) lastRound(thread string) *planreview.Past {
+// lastRound returns the latest round that a plan may revise in the draft's folder, or nil.
+func (d *draft) lastRound(next planreview.Input) *planreview.Past {
 	states, _ := history.List(d.project.Store()) // at worst, the review starts from its first round
 	var last *planreview.Past
 	for _, state := range states {
 		if state.Workflow != (Review{}).workflow() {
 			continue
 		}
-		round := d.readRound(state.Session)
-		if round == nil || round.Input.Thread != thread {
+		round, dir := d.readRound(state.Session)
+		if round == nil || dir != d.dir || round.Input.Thread != next.Thread {
+			continue
+		}
+		if next.Thread == pipedThread && !round.Resembles(next.Plan) {
 			continue
 		}
 		// A round that gave way was written to after the one that took its place.
@@ -33,24 +36,22 @@ func (d *draft) lastRound(thread string) *planreview.Past {
 	return last
 }
 
-// readRound returns nil for a session that cannot be read, works elsewhere, or came with a clone.
-func (d *draft) readRound(id string) *planreview.Past {
+// readRound returns a session of the project, and the folder that it works in. The round is nil
+// if it cannot be read, or came with a clone.
+func (d *draft) readRound(id string) (round *planreview.Past, dir string) {
 	header, err := engine.HeaderOf(d.project.Store(), id)
 	if err != nil {
-		return nil
+		return nil, ""
 	}
 	at, err := d.app.locate(d.project, id, header)
-	if err != nil || !at.ours || at.dir != d.dir {
-		return nil
-	}
-	round := planreview.Past{Store: d.project.Store()}
-	if decodeInput(header.Input, &round.Input) != nil {
-		return nil
+	round = &planreview.Past{Store: d.project.Store()}
+	if err != nil || !at.ours || decodeInput(header.Input, &round.Input) != nil {
+		return nil, ""
 	}
 	if round.State, err = engine.Peek(d.project.Store(), id); err != nil {
-		return nil
+		return nil, ""
 	}
-	return &round
+	return round, at.dir
 }
 
 func gaveWay(r *planreview.Past) bool { return r.State.Status == gates.Stopped }
@@ -62,17 +63,17 @@ func isOpenFor(r *planreview.Past, next planreview.Input) bool {
 }
 
 // giveWay ends a round that has no verdict, now that the next has its comments, and reports whether
-// it is over. One that is open on somebody's screen stays theirs to finish.
+// it has ended so. One that is open on somebody's screen stays theirs to finish.
 func (d *draft) giveWay(round, next string) bool {
 	if state, err := engine.Glance(d.project.Store(), round); err != nil || state.Over {
-		return true
+		return state.Status != gates.Done
 	}
 	s, err := d.app.hold(d.project, round)
 	if err != nil {
 		return false
 	}
 	defer s.held.Close()
-	return s.State().Over || s.held.End("Session "+next+" took this round's place, and has its comments.") == nil
+	return !s.State().Over && s.held.End("Session "+next+" took this round's place, and has its comments.") == nil
 }
 
 // recordVerdict returns where a round stands. If its app was killed between the verdict and the

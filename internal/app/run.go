@@ -6,6 +6,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
 	"gatehouse/store"
 )
@@ -48,8 +49,7 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 			return result{}, s.release(err)
 		}
 	}
-	owesHandoff := before.Next == nil && onward(before, header) != nil
-	stale := before.Over && !owesHandoff
+	stale := before.Over && !s.owesHandoff(before, header)
 
 	e, err := s.advance(ctx)
 	if err != nil {
@@ -65,6 +65,15 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 		return result{}, err
 	}
 	return r, nil
+}
+
+// owesHandoff reports whether the session calls for another that has not been made. One that the
+// operator asked for may be on record, and have been refused for want of a model.
+func (s *Session) owesHandoff(state gates.State, header engine.Header) bool {
+	if state.Next == nil {
+		return onward(state, header) != nil
+	}
+	return state.Outcome.Handoff != nil && !s.childExists(state.Next)
 }
 
 // advance runs the workflow: with the person for as long as they stay, or else to the next gate.
@@ -160,10 +169,12 @@ func (s *Session) estimateOffers(offers []gates.Offer) map[string]gates.Estimate
 	return estimates
 }
 
-// hasResultToRead is false if no model was called, since the person then wrote all of it.
-// It is false too for a result that goes straight back to a session or an agent that waits for it.
+// hasResultToRead is false if no model was called, since the person then wrote all of it, unless
+// it is feedback that they must pass on. It is false too for a result that goes straight back to
+// a session or an agent that waits for it.
 func (s *Session) hasResultToRead(e Ending) bool {
-	return len(e.Outcome.Views) > 0 && e.Usage.Calls > 0 && !s.parentWaits() && !fromAgent(s.held.Header())
+	isNews := e.Usage.Calls > 0 || hasFeedbackToPassOn(e)
+	return len(e.Outcome.Views) > 0 && isNews && !s.parentWaits() && !fromAgent(s.held.Header())
 }
 
 // onward returns the hand-off that a session's state calls for, or nil.
@@ -192,10 +203,14 @@ func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
 		return nil, nil
 	case stoppedAlone:
 		return nil, s.readyChild(ctx, r)
-	case s.childExists(r):
+	case s.childExists(r.Next):
 		return s.reopenOther(r.Next.Session)
 	}
-	return s.createChild(ctx, r, false)
+	child, err := s.createChild(ctx, r, false)
+	if models.Missing(err) {
+		err = fmt.Errorf("%w\nOnce there is a model, `gatehouse resume %s` starts the %s", err, s.id, r.Next.Workflow)
+	}
+	return child, err
 }
 
 // interrupted reports whether the operator has asked the process to stop, which is no failure.
@@ -214,14 +229,14 @@ func (s *Session) reopenOther(id string) (*Session, error) {
 	return s.app.reopen(s.project, id, Settings{Models: s.flags}, nil)
 }
 
-func (s *Session) childExists(r result) bool {
-	_, err := engine.HeaderOf(s.project.Store(), r.Next.Session)
+func (s *Session) childExists(next *gates.Handoff) bool {
+	_, err := engine.HeaderOf(s.project.Store(), next.Session)
 	return err == nil
 }
 
 // readyChild leaves the next session ready to resume.
 func (s *Session) readyChild(ctx context.Context, r result) error {
-	if s.childExists(r) {
+	if s.childExists(r.Next) {
 		return nil
 	}
 	child, err := s.createChild(ctx, r, true)

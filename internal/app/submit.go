@@ -3,10 +3,8 @@ package app
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"time"
 
-	"gatehouse/gates"
 	"gatehouse/internal/app/inbox"
 	"gatehouse/internal/workflow/planreview"
 	"gatehouse/store"
@@ -27,6 +25,8 @@ type Submitted struct {
 	ticket inbox.Ticket
 	// sign is not raised while another hook waits on the same round, as when a hook is installed twice.
 	sign inbox.Sign
+	// joined is true if that was so from the start. The other hook has then fetched a person.
+	joined bool
 }
 
 func (a *App) inbox() inbox.Box { return inbox.Of(a.caller.Env) }
@@ -71,94 +71,25 @@ func (s *Submitted) findOrCreate(ctx context.Context, d *draft, plan Submission)
 	defer unlock()
 	s.tidy(d)
 	if left, found := s.sameTicket(d); found {
-		s.ticket.Session = left.Session
+		left.Conversation = s.ticket.Conversation
+		left.Since = s.ticket.Since
+		s.ticket = left
 		s.sign = s.box.Await(left.Session)
+		s.joined = !s.sign.Raised()
 		return nil, s.box.Put(s.ticket)
 	}
-	input := &planreview.Input{
+	task := s.nextRound(ctx, d, &planreview.Input{
 		Plan: plan.Plan, Name: plan.Agent + ", in " + filepath.Base(d.dir),
 		Thread: "agent " + s.ticket.Thread(), Agent: plan.Agent, Check: plan.Check,
-	}
-	last := s.lastRound(ctx, d)
-	if last != nil {
-		s.ticket.Follows = last.State.Session
-	}
+	})
 	// The ticket comes first, so that a crash leaves no round that its plan cannot find again.
 	s.sign = s.box.Await(d.id)
 	if err := s.box.Put(s.ticket); err != nil {
 		return nil, err
 	}
-	created, err := d.create(ctx, nextRound{input: input, last: last})
+	created, err := d.create(ctx, task)
 	s.tidy(d)
 	return created, err
-}
-
-// tidy drops the tickets of this folder that have no round, or whose round another has followed.
-// A hook that was killed may have left some.
-func (s *Submitted) tidy(d *draft) {
-	for _, t := range s.box.Waiting() {
-		if t.Dir != d.dir {
-			continue
-		}
-		if _, err := d.project.Store().Dir(t.Session); err != nil {
-			s.box.Drop(t.Session)
-			continue
-		}
-		if _, waits := s.box.Find(t.Follows); waits && d.giveWay(t.Follows, t.Session) {
-			s.box.Drop(t.Follows)
-		}
-	}
-}
-
-// sameTicket finds the round of this very plan, if the agent never heard its verdict. Another
-// conversation gets it only once its own hook has gone, and never gets its approval.
-func (s *Submitted) sameTicket(d *draft) (inbox.Ticket, bool) {
-	for _, t := range slices.Backward(s.box.Waiting()) {
-		if !t.SamePlan(s.ticket) {
-			continue
-		}
-		round := d.readRound(t.Session)
-		if round == nil || gaveWay(round) {
-			continue
-		}
-		if t.Conversation == s.ticket.Conversation || !s.box.Awaited(t.Session) && !mayBeApproved(round) {
-			return t, true
-		}
-	}
-	return inbox.Ticket{}, false
-}
-
-// mayBeApproved counts a round that is between two records, and may have its answer.
-func mayBeApproved(r *planreview.Past) bool {
-	result, decided := planreview.ResultOf(r.State)
-	if decided {
-		return result.Verdict == planreview.Approved
-	}
-	return r.State.Status != gates.Waiting
-}
-
-// lastRound returns the round that the plan revises, or nil. After an approval that the agent
-// has heard, its next plan is for other work.
-func (s *Submitted) lastRound(ctx context.Context, d *draft) *planreview.Past {
-	for _, t := range slices.Backward(s.box.Waiting()) {
-		if t.Thread() != s.ticket.Thread() || s.box.Awaited(t.Session) {
-			continue
-		}
-		s.app.callAway(ctx, t)
-		if round := d.readRound(t.Session); round != nil {
-			round.Unheard = true
-			return round
-		}
-	}
-	heard, _ := s.box.LastHeard(s.ticket.Thread())
-	round := d.readRound(heard.Session)
-	if round == nil {
-		return nil
-	}
-	if result, _ := planreview.ResultOf(round.State); result.Verdict == planreview.Approved {
-		return nil
-	}
-	return round
 }
 
 // Session returns the id of the round.
@@ -171,7 +102,7 @@ func (s *Submitted) Scratch() string { return s.box.Scratch(s.ticket.Session) }
 // the round open, and no other hook is seeing to that.
 func (s *Submitted) NeedsScreen() bool {
 	state, err := glance(s.ticket)
-	return err == nil && !state.Over && s.sign.Raised() && !store.At(s.ticket.Project).Held(s.ticket.Session)
+	return err == nil && !state.Over && !s.joined && !store.At(s.ticket.Project).Held(s.ticket.Session)
 }
 
 // Close says that the hook no longer waits. The round stays as it is.

@@ -43,6 +43,9 @@ func (s *Submitted) Await(ctx context.Context, most int) (Verdict, error) {
 		if state.Over {
 			return s.verdict(state, most)
 		}
+		if !s.sign.Raised() { // the other hook may have gone
+			s.sign = s.box.Await(s.ticket.Session)
+		}
 		select {
 		case <-ctx.Done():
 			return Verdict{}, ctx.Err()

@@ -31,13 +31,15 @@ type Ticket struct {
 	Conversation string    `json:"conversation"`
 	PlanDigest   string    `json:"plan_digest"`
 	Since        time.Time `json:"since"`
-	// Follows is the session of the round before, if there was one.
-	Follows string `json:"follows,omitempty"`
+	// Follows is the session of the round before, if that had no verdict yet. Absorbs has those that
+	// did have one, and whose words are now this round's to pass on.
+	Follows string   `json:"follows,omitempty"`
+	Absorbs []string `json:"absorbs,omitempty"`
 }
 
 // Thread is the same for all the plans of one conversation.
 func (t Ticket) Thread() string {
-	return store.Digest(strings.Join([]string{t.Agent, t.Dir, t.Conversation}, "\n"))
+	return store.Digest(strings.Join([]string{t.Agent, t.Project, t.Conversation}, "\n"))
 }
 
 // SamePlan reports whether two tickets are for one text, from one agent in one place.
@@ -152,6 +154,16 @@ func (b Box) Heard(t Ticket) {
 		_ = os.Rename(b.waitingFile(t.Session, ticketEnding), b.heardFile(t.Thread())) // or else the next plan is a first round
 	}
 	b.forgetOld()
+}
+
+// Unhear has a session wait again, if its verdict was the last that its agent heard.
+func (b Box) Unhear(session string) {
+	for _, name := range b.namesIn(heardFolder) {
+		path := filepath.Join(b.dir, heardFolder, name)
+		if t, ok := b.read(path); ok && t.Session == session {
+			_ = os.Rename(path, b.waitingFile(session, ticketEnding)) // or else it stays heard
+		}
+	}
 }
 
 // Drop removes a waiting ticket, and all that goes with it.

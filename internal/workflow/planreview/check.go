@@ -33,7 +33,6 @@ func (c checker) seat() verify.Seat { return verify.Seat{Name: c.name, Tier: c.t
 func (s *session) check() error {
 	s.checks++
 	key := fmt.Sprintf("plan-check/%d", s.checks)
-	s.showStage(checking)
 	if err := s.ground(); err != nil {
 		return err
 	}
@@ -41,7 +40,6 @@ func (s *session) check() error {
 	if err != nil {
 		return err
 	}
-	s.showStage(reviewing)
 	s.noteOpinions(opinions)
 	return s.rule(key+"/findings", s.newFindings(opinions))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/review"
 	"gatehouse/store/format/markdown"
@@ -38,7 +39,10 @@ func (s *session) checkChoice() gates.Choice {
 		ID: check, Label: "Have models check it",
 		Next: "Independent checkers try to break the plan, and you keep or drop each finding. Then you come back here.",
 	}
+	_, lacksModel := s.caller.Models.For(llm.Capable).(llm.Unavailable)
 	switch failed := len(s.failed()); {
+	case lacksModel && s.checks == 0:
+		choice.Next = "This needs a model, and none was set up when the review opened. Run `gatehouse setup`, and then open it again."
 	case failed > 0 && s.checked == s.plan:
 		choice.Label = "Retry the failed check"
 		choice.Next = "The " + gates.Count(failed, "checker") + " that did not run will try again. After `gatehouse setup`, quit and reopen this review first."

@@ -13,6 +13,8 @@ type Note struct {
 	Text  string `json:"text"`
 	// About is set for a comment on a finding or on a marked name. The quote is then the passage that that is about.
 	About string `json:"about,omitempty"`
+	// Nth is set if several passages have the quote. It says which is meant, counting from 1.
+	Nth int `json:"nth,omitempty"`
 	Place
 }
 
@@ -24,7 +26,7 @@ func (n Note) words() string {
 }
 
 func (n Note) comment() gates.Comment {
-	return gates.Comment{View: PlanView, Quote: n.Quote, Text: n.words()}
+	return gates.Comment{View: PlanView, Quote: n.Quote, Text: n.words(), Nth: n.Nth}
 }
 
 // notes returns the comments in the order of the plan, after those that have no place in it.
@@ -35,13 +37,13 @@ func (s *session) notes(comments []gates.Comment) []Note {
 	}
 	index := newIndex(s.plan)
 	for _, c := range comments {
-		note := Note{Quote: c.Quote, Text: c.Text}
+		note := Note{Quote: c.Quote, Text: c.Text, Nth: c.Nth}
 		if about, passage, isBeside := s.subjectOf(c); isBeside {
 			note.About = about
 			note.Quote = passage
-			c.Nth = 0
+			note.Nth = 0
 		}
-		note.Place = index.find(note.Quote, c.Nth)
+		note.Place = index.find(note.Quote, note.Nth)
 		notes = append(notes, note)
 	}
 	slices.SortStableFunc(notes, func(a, b Note) int { return a.Line - b.Line })

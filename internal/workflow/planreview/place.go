@@ -2,6 +2,7 @@ package planreview
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -40,8 +41,10 @@ func (p Place) where(quote string) string {
 type index struct {
 	lines   []markdown.Line
 	letters string
-	// ends has, for each line, where its letters end.
-	ends []int
+	// For each line, written has its text, ends where its letters end, and passages the number of its passage.
+	written  []string
+	ends     []int
+	passages []int
 }
 
 func newIndex(plan string) index {
@@ -50,10 +53,32 @@ func newIndex(plan string) index {
 	var letters strings.Builder
 	for line := range strings.Lines(shown) {
 		letters.WriteString(gates.Letters(line))
+		x.written = append(x.written, line)
 		x.ends = append(x.ends, letters.Len())
 	}
+	x.passages = numberPassages(x.lines)
 	x.letters = letters.String()
 	return x
+}
+
+var listItem = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s`)
+
+// numberPassages parts the lines as a screen does: into headings, paragraphs, list items, tables and blocks of code.
+func numberPassages(lines []markdown.Line) []int {
+	numbers := make([]int, len(lines))
+	for i := 1; i < len(lines); i++ {
+		line := lines[i]
+		above := lines[i-1]
+		isNew := line.Code != above.Code
+		if !line.Code {
+			isNew = isNew || above.Blank() || above.Level > 0 || line.Level > 0 || listItem.MatchString(line.Text)
+		}
+		numbers[i] = numbers[i-1]
+		if isNew {
+			numbers[i]++
+		}
+	}
+	return numbers
 }
 
 // A match is the lines that have a quote, counted from 0. It is whole if they say nothing else.
@@ -62,15 +87,16 @@ type match struct {
 	whole       bool
 }
 
-// find takes the nth match if nth is given. Otherwise whole lines beat a part of longer ones.
+// find takes the match in the nth passage that has one, if nth is given. Otherwise whole lines beat a part of longer ones.
 func (x index) find(quote string, nth int) Place {
 	all := x.matches(gates.Letters(quote))
 	if len(all) == 0 {
 		return Place{}
 	}
-	at := min(nth, len(all)) - 1
-	if nth == 0 {
-		at = max(slices.IndexFunc(all, func(m match) bool { return m.whole }), 0)
+	at := max(slices.IndexFunc(all, func(m match) bool { return m.whole }), 0)
+	if nth > 0 {
+		all = slices.CompactFunc(all, func(a, b match) bool { return x.passages[a.first] == x.passages[b.first] })
+		at = min(nth, len(all)) - 1
 	}
 	return Place{Line: all[at].first + 1, EndLine: all[at].last + 1, Under: x.headingAbove(all[at].first)}
 }
@@ -93,7 +119,16 @@ func (x index) matches(letters string) []match {
 	return all
 }
 
-func (x index) lettersAt(p Place) string { return x.letters[x.startOf(p.Line-1):x.ends[p.EndLine-1]] }
+func (x index) wordsAt(p Place) string {
+	return unwrapped(strings.Join(x.written[p.Line-1:p.EndLine], ""))
+}
+
+var itemNumber = regexp.MustCompile(`(?m)^\s*\d+[.)]\s`)
+
+// unwrapped leaves out what changes when a passage is only moved: its line breaks, and its number in a list.
+func unwrapped(text string) string {
+	return strings.Join(strings.Fields(itemNumber.ReplaceAllString(text, " ")), " ")
+}
 
 func (x index) lineAt(offset int) int { return sort.SearchInts(x.ends, offset+1) }
 

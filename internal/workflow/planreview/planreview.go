@@ -69,17 +69,8 @@ func (s *session) begin() error {
 	s.plan = s.input.Plan
 	s.unsent = s.input.Unsent
 	s.watch()
-	s.showStage(reviewing)
 	return s.markNames("names")
 }
-
-// The stages.
-const (
-	reviewing = "Review"
-	checking  = "Check"
-)
-
-func (s *session) showStage(stage string) { s.run.Stage(gates.Timeline{Stages: []string{stage}}) }
 
 // ask opens a gate with the operator's comments on it, and returns an answer that has all of them.
 func (s *session) ask(key string, describe func() gates.Gate) (gates.Answer, error) {

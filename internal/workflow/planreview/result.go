@@ -135,6 +135,9 @@ func (s *session) outcome(result Result) gates.Outcome {
 	summary.Heading(2, message)
 	summary.Body(result.Text)
 	summary.List(3, "Findings that you kept", linesOf(result.Findings))
+	if result.HasRemarks() && s.input.Agent == "" {
+		summary.Paragraph("`gatehouse show " + s.run.Session() + "` has the feedback for the plan's author.")
+	}
 	if result.Approval != nil {
 		summary.Labelled("The plan's SHA-256:", result.PlanDigest)
 	}

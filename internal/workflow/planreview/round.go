@@ -35,7 +35,7 @@ func (r Round) unheeded(plan string) (unchanged, all int) {
 		return 0, 0
 	}
 	index := newIndex(r.Plan)
-	now := gates.Letters(plan)
+	now := unwrapped(safetext.Visible(plan))
 	seen := map[Place]bool{}
 	for _, c := range r.Comments {
 		place := index.find(c.Quote, c.Nth)
@@ -43,7 +43,7 @@ func (r Round) unheeded(plan string) (unchanged, all int) {
 			continue
 		}
 		seen[place] = true
-		if strings.Contains(now, index.lettersAt(place)) {
+		if strings.Contains(now, index.wordsAt(place)) {
 			unchanged++
 		}
 	}
@@ -61,6 +61,41 @@ type Past struct {
 
 // Showed reports whether a plan is the round's own.
 func (p Past) Showed(plan string) bool { return p.round().Showed(plan) }
+
+// Resembles reports whether a plan has so many of the words of the round's own that it may be a revision.
+func (p Past) Resembles(plan string) bool {
+	const leastShare = 0.4
+	was := wordsOf(p.round().Plan)
+	now := wordsOf(plan)
+	shared := 0
+	for word := range now {
+		if was[word] {
+			shared++
+		}
+	}
+	return float64(shared) >= leastShare*float64(len(was)+len(now)-shared)
+}
+
+func wordsOf(text string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(text) {
+		words[gates.Letters(word)] = true
+	}
+	return words
+}
+
+// PassOn adds what was said in a round that is over to what the next has to send. It is for a
+// round that the operator finished after another had taken its place.
+func (p Past) PassOn(next *Input) {
+	result, _ := ResultOf(p.State)
+	known := slices.Concat(next.Unsent.Comments, next.saidBefore())
+	for _, c := range result.asComments() {
+		if !slices.ContainsFunc(known, func(k gates.Comment) bool { return k.Quote == c.Quote && k.Text == c.Text }) {
+			c.View = PlanView
+			next.Unsent.Comments = append(next.Unsent.Comments, c)
+		}
+	}
+}
 
 // round has all that is known without a verdict.
 func (p Past) round() Round {
@@ -102,7 +137,8 @@ func (p Past) LeadTo(next *Input) {
 	round.Findings = slices.Concat(round.Findings, rulings)
 
 	// What matters is how the plan differs from the last that the operator had something to say about.
-	passedOver := len(round.Comments) == 0 && p.Input.Earlier != nil
+	// An agent's first plan may never have been opened, and its changes alone would hide the rest.
+	passedOver := len(round.Comments) == 0 && (p.Input.Earlier != nil || p.Input.Agent != "")
 	if len(rulings) == 0 && (passedOver || round.Showed(next.Plan)) {
 		next.Earlier = p.Input.Earlier
 	}
