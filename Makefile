@@ -12,7 +12,7 @@ RACE ?= -race
 
 # The seed makes the property tests and the kills repeatable. Another explores: make test SEED=7
 SEED ?= 1
-KILLS ?= 1200
+KILLS ?= 1400
 FUZZTIME ?= 30s
 
 .PHONY: build install dist test test-race test-live test-openspec test-agents soak fuzz fixtures bench bench-checks picture lint record-api clean

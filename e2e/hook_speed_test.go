@@ -44,6 +44,7 @@ func (w *world) timeToGate(turn plannedTurn) float64 {
 	w.Must(err)
 	gate := w.run("resume", namedSession.FindStringSubmatch(said)[1], "--json")
 	w.at(gate, "plan-review")
+	w.Contains(gate.shown(), "`no_such_name()` is not in the repository")
 	w.Must(cmd.Process.Kill())
 	_ = cmd.Wait() // it was killed
 	return took

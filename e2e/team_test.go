@@ -201,7 +201,7 @@ func TestHomeStartsAWorkflowFromAForm(t *testing.T) {
 	app := w.open(80, 24)
 	app.see("Start a workflow")
 	app.press("G")
-	app.see("Clarify an idea, design a solution, work out a task in detail,", "review a plan.")
+	app.see("Clarify an idea, design a solution, work out a task in detail,", "a problem solved, or review")
 	app.press("n")
 	app.see("Which workflow?", "I have an idea")
 	app.press(enter)
