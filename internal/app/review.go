@@ -92,7 +92,7 @@ func (d *draft) readPlan(f file, input *planreview.Input) error {
 type nextRound struct {
 	input *planreview.Input
 	last  *planreview.Past
-	// late are rounds before that, which were finished since.
+	// late are rounds before that, in which the operator may have said more since.
 	late []*planreview.Past
 }
 

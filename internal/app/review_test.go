@@ -106,6 +106,12 @@ func TestAHandOverWithNoModelSaysHowToGoOn(t *testing.T) {
 	w := newWorld(t)
 	at := w.review(Review{Text: samplePlan})
 	_, err := w.try(at, gates.Answer{Choices: []string{"solution"}, Text: "Lose no webhook."})
-	w.refused(err, "model_not_configured", "`gatehouse resume "+at.Session+"` starts the solution")
-	w.at(w.ran(w.app().Resume(w.Context(), at.Session, w.settings())), "import-approval")
+	child := w.resume(at.Session).Next.Session
+	w.refused(err, "model_not_configured", "`gatehouse resume "+child+"` starts the solution")
+	w.at(w.ran(w.app().Resume(w.Context(), child, w.settings())), "import-approval")
+
+	w.Must(w.remove(child, true))
+	calls := w.Model.Count("")
+	w.Equal(w.ran(w.app().Resume(w.Context(), at.Session, w.settings())).Session, at.Session)
+	w.Equal(w.Model.Count(""), calls)
 }

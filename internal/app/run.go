@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"gatehouse/engine"
@@ -49,7 +50,8 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 			return result{}, s.release(err)
 		}
 	}
-	stale := before.Over && !s.owesHandoff(before, header)
+	owesHandoff := before.Next == nil && onward(before, header) != nil
+	stale := before.Over && !owesHandoff
 
 	e, err := s.advance(ctx)
 	if err != nil {
@@ -65,15 +67,6 @@ func (s *Session) runAndRelease(ctx context.Context) (result, error) {
 		return result{}, err
 	}
 	return r, nil
-}
-
-// owesHandoff reports whether the session calls for another that has not been made. One that the
-// operator asked for may be on record, and have been refused for want of a model.
-func (s *Session) owesHandoff(state gates.State, header engine.Header) bool {
-	if state.Next == nil {
-		return onward(state, header) != nil
-	}
-	return state.Outcome.Handoff != nil && !s.childExists(state.Next)
 }
 
 // advance runs the workflow: with the person for as long as they stay, or else to the next gate.
@@ -203,12 +196,18 @@ func (s *Session) successor(ctx context.Context, r result) (*Session, error) {
 		return nil, nil
 	case stoppedAlone:
 		return nil, s.readyChild(ctx, r)
-	case s.childExists(r.Next):
+	case s.childExists(r):
 		return s.reopenOther(r.Next.Session)
 	}
+	return s.startChild(ctx, r)
+}
+
+// startChild keeps the task of a hand-off that has no model, in a session that is ready to resume.
+func (s *Session) startChild(ctx context.Context, r result) (*Session, error) {
 	child, err := s.createChild(ctx, r, false)
-	if models.Missing(err) {
-		err = fmt.Errorf("%w\nOnce there is a model, `gatehouse resume %s` starts the %s", err, s.id, r.Next.Workflow)
+	lacksModel := models.Missing(err) || errors.Is(err, ErrDeclined)
+	if lacksModel && s.readyChild(ctx, r) == nil {
+		err = fmt.Errorf("%w\nOnce there is a model, `gatehouse resume %s` starts the %s", err, r.Next.Session, r.Next.Workflow)
 	}
 	return child, err
 }
@@ -229,14 +228,14 @@ func (s *Session) reopenOther(id string) (*Session, error) {
 	return s.app.reopen(s.project, id, Settings{Models: s.flags}, nil)
 }
 
-func (s *Session) childExists(next *gates.Handoff) bool {
-	_, err := engine.HeaderOf(s.project.Store(), next.Session)
+func (s *Session) childExists(r result) bool {
+	_, err := engine.HeaderOf(s.project.Store(), r.Next.Session)
 	return err == nil
 }
 
 // readyChild leaves the next session ready to resume.
 func (s *Session) readyChild(ctx context.Context, r result) error {
-	if s.childExists(r.Next) {
+	if s.childExists(r) {
 		return nil
 	}
 	child, err := s.createChild(ctx, r, true)

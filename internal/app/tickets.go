@@ -41,27 +41,32 @@ func (s *Submitted) dropForerunners(d *draft, t inbox.Ticket) {
 	for _, absorbed := range t.Absorbs {
 		s.box.Drop(absorbed)
 	}
-	if _, waits := s.box.Find(t.Follows); waits && d.giveWay(t.Follows, t.Session) {
-		s.box.Drop(t.Follows)
+	for _, followed := range t.Follows {
+		if _, waits := s.box.Find(followed); waits && d.giveWay(followed, t.Session) {
+			s.box.Drop(followed)
+		}
 	}
 }
 
 // sameTicket finds the round of this very plan, if the agent never heard its verdict. Another
 // conversation gets it only once its own hook has gone, and never gets its approval.
-func (s *Submitted) sameTicket(d *draft) (inbox.Ticket, bool) {
-	for _, t := range slices.Backward(s.box.Waiting()) {
+func (s *Submitted) sameTicket(d *draft) (ticket inbox.Ticket, found bool) {
+	for _, t := range s.box.Waiting() {
 		if !t.SamePlan(s.ticket) {
 			continue
 		}
 		round, _ := d.readRound(t.Session)
-		if round == nil || gaveWay(round) {
-			continue
-		}
-		if t.Conversation == s.ticket.Conversation || !s.box.Awaited(t.Session) && !mayBeApproved(round) {
+		switch {
+		case round == nil || gaveWay(round):
+		case round.State.Status != gates.Waiting && s.box.Overtaken(t):
+		case t.Conversation == s.ticket.Conversation:
 			return t, true
+		case !s.box.Awaited(t.Session) && !mayBeApproved(round):
+			ticket = t
+			found = true
 		}
 	}
-	return inbox.Ticket{}, false
+	return ticket, found
 }
 
 // mayBeApproved counts a round that is between two records, and may have its answer.
@@ -97,15 +102,13 @@ func (s *Submitted) nextRound(ctx context.Context, d *draft, input *planreview.I
 		case t.Since.After(since):
 			since = t.Since
 			task.last = round
-		case round.State.Over:
+		case task.last != nil:
 			task.late = append(task.late, round)
-		default:
-			continue
 		}
 		if round.State.Over {
 			s.ticket.Absorbs = append(s.ticket.Absorbs, t.Session)
 		} else {
-			s.ticket.Follows = t.Session
+			s.ticket.Follows = append(s.ticket.Follows, t.Session)
 		}
 	}
 	return task

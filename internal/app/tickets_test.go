@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -32,16 +33,25 @@ func (w *world) abandoned(conversation, plan string) string {
 // screen holds a round as a person's screen would. What it returns gives the verdict, with a comment.
 func (w *world) screen(id string) func(choice, comment string) {
 	w.Helper()
+	held := w.holdRound(id)
+	return func(choice, comment string) { w.decide(held, choice, comment) }
+}
+
+func (w *world) holdRound(id string) *Session {
+	w.Helper()
 	s, err := w.app().reopen(w.app().Project(), id, Settings{}, nil)
 	w.Must(err)
-	return func(choice, comment string) {
-		s.answer = &gates.Answer{
-			Gate: s.State().Gate.ID, Choices: []string{choice}, Via: gates.ViaApp,
-			Comments: []gates.Comment{{View: planreview.PlanView, Quote: "in memory", Text: comment}},
-		}
-		_, err := s.runAndRelease(w.Context())
-		w.Must(err)
+	return s
+}
+
+func (w *world) decide(s *Session, choice, comment string) {
+	w.Helper()
+	s.answer = &gates.Answer{
+		Gate: s.State().Gate.ID, Choices: []string{choice}, Via: gates.ViaApp,
+		Comments: []gates.Comment{{View: planreview.PlanView, Quote: "in memory", Text: comment}},
 	}
+	_, err := s.runAndRelease(w.Context())
+	w.Must(err)
 }
 
 func (w *world) hears(s *Submitted) Verdict {
@@ -117,6 +127,51 @@ func TestARoundThatIsFinishedLateAddsItsWordsToTheLatest(t *testing.T) {
 	third := w.submit("first", revisedPlan+"\nAnd log it.\n")
 	w.opensWith(third, 2, "Said late.")
 	w.Equal(len(w.app().inbox().Waiting()), 1)
+}
+
+func TestAnApprovalThatWasNeverHeardDoesNotOutliveALaterVerdict(t *testing.T) {
+	w := newWorld(t)
+	finishFirst := w.screen(w.abandoned("first", samplePlan))
+	second := w.submit("first", revisedPlan)
+	finishFirst("approve", "Said late.")
+	w.screen(second.Session())("reject", "No.")
+	w.Equal(w.hears(second).Course, Halt)
+	w.opensWith(w.submit("first", samplePlan), 2, "Said late.")
+}
+
+func TestAConversationGetsItsOwnRoundOfAPlanThatTwoHavePresented(t *testing.T) {
+	w := newWorld(t)
+	own := w.submit("first", samplePlan)
+	w.abandoned("second", samplePlan)
+	own.Close()
+	w.Equal(w.submit("first", samplePlan).Session(), own.Session())
+}
+
+func TestOtherWorkInTheSameFormGetsNobodysComments(t *testing.T) {
+	const form = "# %s\n\n## Steps\n\nChange the handler, keep it in memory, add the tests and run them.\n"
+	w := newWorld(t)
+	orders := fmt.Sprintf(form, "Limit the orders")
+	w.screen(w.abandoned("first", orders))("request-changes", "Use a table.")
+	w.opensWith(w.submit("second", fmt.Sprintf(form, "Cache the users")), 1)
+	w.Contains(w.hears(w.submit("first", orders)).Feedback, "Use a table.")
+}
+
+func TestNothingFromBeforeAnApprovalGoesWithTheNextWork(t *testing.T) {
+	for name, leave := range map[string]func(w *world, held *Session){
+		"finished late": func(w *world, held *Session) { w.decide(held, "request-changes", "Said late.") },
+		"left open":     func(w *world, held *Session) { w.Must(held.release(nil)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			held := w.holdRound(w.abandoned("first", samplePlan))
+			second := w.submit("first", revisedPlan)
+			leave(w, held)
+			w.screen(second.Session())("approve", "Go on.")
+			w.Equal(w.hears(second).Course, Proceed)
+			w.opensWith(w.submit("first", "# Logo\n\nMake it blue.\n"), 1)
+			w.Equal(len(w.app().inbox().Waiting()), 1)
+		})
+	}
 }
 
 func TestAHookThatJoinedTakesOverTheWaiting(t *testing.T) {

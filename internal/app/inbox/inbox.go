@@ -31,9 +31,9 @@ type Ticket struct {
 	Conversation string    `json:"conversation"`
 	PlanDigest   string    `json:"plan_digest"`
 	Since        time.Time `json:"since"`
-	// Follows is the session of the round before, if that had no verdict yet. Absorbs has those that
-	// did have one, and whose words are now this round's to pass on.
-	Follows string   `json:"follows,omitempty"`
+	// Follows and Absorbs have the earlier rounds whose words are now this one's to pass on: those
+	// that had no verdict yet, and those that did.
+	Follows []string `json:"follows,omitempty"`
 	Absorbs []string `json:"absorbs,omitempty"`
 }
 
@@ -133,6 +133,14 @@ func (b Box) Find(session string) (Ticket, bool) {
 
 // LastHeard returns the ticket of the last verdict that a thread was given.
 func (b Box) LastHeard(thread string) (Ticket, bool) { return b.read(b.heardFile(thread)) }
+
+// Overtaken reports whether a ticket's conversation has presented a plan since. Its verdict is then out of date.
+func (b Box) Overtaken(t Ticket) bool {
+	heard, _ := b.LastHeard(t.Thread())
+	return slices.ContainsFunc(append(b.Waiting(), heard), func(other Ticket) bool {
+		return other.Thread() == t.Thread() && other.Since.After(t.Since)
+	})
+}
 
 func (b Box) read(path string) (Ticket, bool) {
 	var t Ticket

@@ -8,6 +8,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/safetext"
 	"gatehouse/store"
+	"gatehouse/store/format/markdown"
 )
 
 // A Round is what the next round is told of one.
@@ -62,10 +63,16 @@ type Past struct {
 // Showed reports whether a plan is the round's own.
 func (p Past) Showed(plan string) bool { return p.round().Showed(plan) }
 
-// Resembles reports whether a plan has so many of the words of the round's own that it may be a revision.
+// Resembles reports whether a plan may be a revision of the round's own: one title starts with
+// the other, and they have half of their words in common.
 func (p Past) Resembles(plan string) bool {
-	const leastShare = 0.4
-	was := wordsOf(p.round().Plan)
+	earlier := p.round().Plan
+	oldTitle := gates.Letters(Title(earlier))
+	newTitle := gates.Letters(Title(plan))
+	if !strings.HasPrefix(newTitle, oldTitle) && !strings.HasPrefix(oldTitle, newTitle) {
+		return false
+	}
+	was := wordsOf(earlier)
 	now := wordsOf(plan)
 	shared := 0
 	for word := range now {
@@ -73,23 +80,34 @@ func (p Past) Resembles(plan string) bool {
 			shared++
 		}
 	}
-	return float64(shared) >= leastShare*float64(len(was)+len(now)-shared)
+	return 2*shared >= len(was)+len(now)-shared
 }
 
-func wordsOf(text string) map[string]bool {
+// wordsOf leaves out the headings, which plans for different tasks have in common.
+func wordsOf(plan string) map[string]bool {
 	words := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		words[gates.Letters(word)] = true
+	for _, line := range markdown.Scan(plan) {
+		if line.Level > 0 {
+			continue
+		}
+		for word := range strings.FieldsSeq(line.Text) {
+			words[gates.Letters(word)] = true
+		}
 	}
+	delete(words, "")
 	return words
 }
 
-// PassOn adds what was said in a round that is over to what the next has to send. It is for a
-// round that the operator finished after another had taken its place.
+// PassOn adds what was said in a round to what the next has to send, unless that has it or has
+// sent it. It is for a round that the operator went on with after another had taken its place.
 func (p Past) PassOn(next *Input) {
-	result, _ := ResultOf(p.State)
+	typed := engine.Unheard(p.Store, p.State.Session)
+	said := gates.Answer{Text: typed.Text, Comments: typed.Comments}.AsComments()
+	if result, decided := ResultOf(p.State); decided {
+		said = result.asComments()
+	}
 	known := slices.Concat(next.Unsent.Comments, next.saidBefore())
-	for _, c := range result.asComments() {
+	for _, c := range said {
 		if !slices.ContainsFunc(known, func(k gates.Comment) bool { return k.Quote == c.Quote && k.Text == c.Text }) {
 			c.View = PlanView
 			next.Unsent.Comments = append(next.Unsent.Comments, c)
