@@ -94,7 +94,7 @@ func (h *hookEdit) run(ctx context.Context, agent agenthook.Agent) error {
 	case h.yes:
 	case h.in.headless():
 		return h.reportUnconfirmed(result)
-	case !h.confirm(ctx):
+	case !h.confirm(ctx, change.Path):
 		fmt.Println("Nothing was changed.")
 		return nil
 	}
@@ -114,9 +114,10 @@ func (h *hookEdit) diffOut() *os.File {
 }
 
 // confirm asks in lines, because a full screen would hide the diff.
-func (h *hookEdit) confirm(ctx context.Context) bool {
+func (h *hookEdit) confirm(ctx context.Context, file string) bool {
 	picked := h.in.prompter(ctx).Pick(gates.Gate{
 		Title:   "Make this change?",
+		Why:     "It is to " + file + ".",
 		Choices: []gates.Choice{{ID: "yes", Label: "Yes", Next: "The file is changed as shown above."}, {ID: "no", Label: "No", Next: "Nothing is changed."}},
 	})
 	if picked == "" {
