@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"gatehouse/examples"
 	"gatehouse/internal/agenthook"
 	"gatehouse/internal/testkit"
 )
@@ -465,4 +466,24 @@ func TestAHookWhoseEventNeverEndsGivesUp(t *testing.T) {
 	cmd := w.hookProgram("claude", nil, "--timeout", "50ms")
 	cmd.Stdin = hooksEnd
 	w.Contains(w.startHook("claude", cmd).halted(), "within 50ms")
+}
+
+func TestAHookCanHaveThePlanCheckedBeforeAnybodyIsCalled(t *testing.T) {
+	w := newWorld(t)
+	w.configureModel()
+	hook := w.callHook(plannedTurn{agent: "claude", conversation: "first", plan: examples.SamplePlan()}, "--check")
+	gate := w.run("resume", hook.waits(), "--json")
+	w.at(gate, "plan-findings")
+	w.ended(w.answer(gate), 2, "waiting", "person_required")
+
+	app := w.otherTerminal()
+	app.gate("Which findings do you keep?")
+	app.press("2", enter)
+	app.planGate("")
+	app.press("2", enter)
+	app.see("Anything else?")
+	app.press(" ", enter)
+	feedback := hook.sentBack()
+	w.Contains(feedback, "Finding F1", "Finding F3")
+	w.Lacks(feedback, "Finding F2")
 }
