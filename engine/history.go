@@ -68,6 +68,17 @@ func HeaderOf(st store.Store, id string) (Header, error) {
 	return h, err
 }
 
+// BareHeader is HeaderOf at the cost of one line. It does not notice damage further on.
+func BareHeader(st store.Store, id string) (Header, error) {
+	var h Header
+	first, err := st.First(id)
+	if err != nil {
+		return h, err
+	}
+	err = json.Unmarshal(first.Data, &h)
+	return h, err
+}
+
 func peek(st store.Store, id string) ([]store.Record, gates.State, error) {
 	l, records, err := readLedger(st, id)
 	if err != nil {

@@ -1,12 +1,15 @@
 package store
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"gatehouse/internal/filelock"
 
 	"github.com/gofrs/flock"
 )
@@ -143,13 +146,24 @@ func (s Store) Read(id string) ([]Record, error) {
 	return records, err
 }
 
-// Held reports whether a process holds the session now.
-func (s Store) Held(id string) bool {
-	lock := flock.New(filepath.Join(s.sessionDir(id), lockName), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Unlock()
-	return err == nil && !free
+// First returns a session's first record, and reads no further.
+func (s Store) First(id string) (Record, error) {
+	dir, err := s.Dir(id)
+	if err != nil {
+		return Record{}, err
+	}
+	path := filepath.Join(dir, journalName)
+	file, err := os.Open(path)
+	if err != nil {
+		return Record{}, readFailed(err)
+	}
+	defer file.Close()
+	line, _ := bufio.NewReader(file).ReadBytes('\n') // a line that is cut short is no record
+	return readRecord(path, 1, wholeLines(line))
 }
+
+// Held reports whether a process holds the session now.
+func (s Store) Held(id string) bool { return filelock.Held(filepath.Join(s.sessionDir(id), lockName)) }
 
 // Next returns the number that the next record will get.
 func (j *Journal) Next() int { return j.count + 1 }

@@ -34,7 +34,7 @@ func (a *App) Review(ctx context.Context, task Review, sight Sight, settings Set
 	if last != nil && isOpenFor(last, *input) {
 		return a.Resume(ctx, last.State.Session, settings)
 	}
-	return a.Start(ctx, task, sight, settings)
+	return a.Start(ctx, nextRound{input: input, last: last}, sight, settings)
 }
 
 func (t Review) open(ctx context.Context, d *draft) (opening, error) {
@@ -102,9 +102,7 @@ func (t nextRound) open(ctx context.Context, d *draft) (opening, error) {
 	input := t.input
 	o := opening{input: input, grounding: &input.Grounding, noModel: !input.Check || input.Agent != ""}
 	if t.last != nil {
-		if state, err := d.app.recordVerdict(ctx, d.project, t.last.State.Session); err == nil {
-			t.last.State = state
-		}
+		d.settle(ctx, t.last)
 		t.last.LeadTo(input)
 		o.made = func() { d.giveWay(t.last.State.Session, d.id) }
 	}
@@ -124,11 +122,14 @@ func fromAgent(header engine.Header) bool {
 // refuseIfAgentWaits is for a caller who is not at a terminal. It takes no hold of the session,
 // so the refusal is the same while a person has that open.
 func refuseIfAgentWaits(p project.Project, id string) error {
-	header, _ := engine.HeaderOf(p.Store(), id) // opening it says what is wrong
+	header, _ := engine.BareHeader(p.Store(), id) // opening it says what is wrong
 	if !fromAgent(header) {
 		return nil
 	}
-	state, _ := engine.Peek(p.Store(), id)
+	state, err := engine.Peek(p.Store(), id)
+	if err != nil {
+		return nil //nolint:nilerr // opening it says what is wrong
+	}
 	const why = "this review gates a coding agent, so only a person at a terminal may answer it. They open it with `gatehouse` (%s)"
 	return &Refusal{Err: gates.Errorf(gates.PersonRequired, why, gates.PersonRequired), State: state}
 }

@@ -39,7 +39,7 @@ func (d *draft) lastRound(next planreview.Input) *planreview.Past {
 // readRound returns a session of the project, and the folder that it works in. The round is nil
 // if it cannot be read, or came with a clone.
 func (d *draft) readRound(id string) (round *planreview.Past, dir string) {
-	header, err := engine.HeaderOf(d.project.Store(), id)
+	header, err := engine.BareHeader(d.project.Store(), id)
 	if err != nil {
 		return nil, ""
 	}
@@ -74,6 +74,16 @@ func (d *draft) giveWay(round, next string) bool {
 	}
 	defer s.held.Close()
 	return !s.State().Over && s.held.End("Session "+next+" took this round's place, and has its comments.") == nil
+}
+
+// settle brings a round that was not over up to date, and records a verdict that it had been given.
+func (d *draft) settle(ctx context.Context, round *planreview.Past) {
+	if round.State.Over {
+		return
+	}
+	if state, err := d.app.recordVerdict(ctx, d.project, round.State.Session); err == nil {
+		round.State = state
+	}
 }
 
 // recordVerdict returns where a round stands. If its app was killed between the verdict and the

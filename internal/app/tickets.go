@@ -125,9 +125,7 @@ func (s *Submitted) unheardRound(ctx context.Context, d *draft, t inbox.Ticket, 
 		return nil
 	}
 	s.app.callAway(ctx, t)
-	if state, err := s.app.recordVerdict(ctx, d.project, t.Session); err == nil {
-		round.State = state
-	}
+	d.settle(ctx, round)
 	round.Unheard = true
 	return round
 }

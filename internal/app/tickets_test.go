@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/testkit"
 	"gatehouse/internal/workflow/planreview"
 	"gatehouse/store"
 )
@@ -190,4 +191,16 @@ func TestAHookThatJoinedTakesOverTheWaiting(t *testing.T) {
 	}
 	w.screen(second.Session())("approve", "Go on.")
 	w.Equal((<-heard).Course, Proceed)
+}
+
+func TestAnAnswerToADamagedRoundIsToldOfTheDamage(t *testing.T) {
+	w := newWorld(t)
+	id := w.abandoned("first", samplePlan)
+	at := w.resume(id)
+	_, err := w.try(at, gates.Answer{Choices: []string{"approve"}})
+	w.refused(err, "person_required", "at a terminal")
+
+	w.Write(testkit.JournalOf(id), w.Read(testkit.JournalOf(id))+"nonsense\n")
+	_, err = w.try(at, gates.Answer{Choices: []string{"approve"}})
+	w.refused(err, "journal_damaged", "not a record")
 }

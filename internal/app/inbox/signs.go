@@ -2,8 +2,9 @@ package inbox
 
 import (
 	"context"
-	"os"
 	"time"
+
+	"gatehouse/internal/filelock"
 
 	"github.com/gofrs/flock"
 )
@@ -42,21 +43,14 @@ func raise(path string) Sign {
 	return Sign{lock: lock}
 }
 
-func isRaised(path string) bool {
-	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Unlock()
-	return err == nil && !free
-}
-
 // Await says that a hook waits for a session's verdict.
 func (b Box) Await(session string) Sign { return raise(b.waitingFile(session, hookEnding)) }
 
 // Awaited reports whether one does.
-func (b Box) Awaited(session string) bool { return isRaised(b.waitingFile(session, hookEnding)) }
+func (b Box) Awaited(session string) bool { return filelock.Held(b.waitingFile(session, hookEnding)) }
 
 // Want asks the screen that shows a session to let go of it.
 func (b Box) Want(session string) Sign { return raise(b.waitingFile(session, wantedEnding)) }
 
 // Wanted reports whether another process asks for that.
-func (b Box) Wanted(session string) bool { return isRaised(b.waitingFile(session, wantedEnding)) }
+func (b Box) Wanted(session string) bool { return filelock.Held(b.waitingFile(session, wantedEnding)) }
