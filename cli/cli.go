@@ -39,8 +39,6 @@ type invocation struct {
 	window    *tui.Window
 	unprinted []func()
 	interrupt func()
-	// interrupted is closed by that, or by a signal.
-	interrupted <-chan struct{}
 	// comesHome is true while leaving a session leads back to the home screen.
 	comesHome bool
 	exit      int
@@ -52,7 +50,7 @@ func Main(args []string) int {
 	defer stop()
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	in := &invocation{shellDir: realPath("."), env: os.Environ(), interrupt: interrupt, interrupted: ctx.Done()}
+	in := &invocation{shellDir: realPath("."), env: os.Environ(), interrupt: interrupt}
 	root := in.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -30,7 +30,7 @@ func (in *invocation) reviewCommand() *cobra.Command {
 
 func (in *invocation) review(ctx context.Context, plan string, task app.Review, flags startFlags) error {
 	if plan == "-" {
-		piped, err := in.readPiped()
+		piped, err := in.readPiped(ctx)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func (in *invocation) solutionCommand() *cobra.Command {
 			if task.Tuning, err = tuning.given(cmd.Flags()); err != nil {
 				return err
 			}
-			if err := in.readDocument(&task.From, cmd.Flags(), input); err != nil {
+			if err := in.readDocument(cmd.Context(), &task.From, cmd.Flags(), input); err != nil {
 				return err
 			}
 			if input != "" {
@@ -68,7 +69,7 @@ func (in *invocation) solutionCommand() *cobra.Command {
 }
 
 // readDocument takes the document of --from from standard input, if that is where it is.
-func (in *invocation) readDocument(from *app.Document, set *pflag.FlagSet, input string) error {
+func (in *invocation) readDocument(ctx context.Context, from *app.Document, set *pflag.FlagSet, input string) error {
 	switch {
 	case set.Changed("from") && from.Name == "":
 		return badUsage("--from needs a file, or - for standard input")
@@ -79,7 +80,7 @@ func (in *invocation) readDocument(from *app.Document, set *pflag.FlagSet, input
 	case input == "-":
 		return badUsage("--from and --input cannot both read standard input")
 	}
-	text, err := in.readPiped()
+	text, err := in.readPiped(ctx)
 	*from = app.Document{Name: "standard input", Given: true, Text: text}
 	return err
 }

@@ -17,11 +17,11 @@ const mostPiped = 16 << 20
 // readPiped returns the document on standard input, and then takes the keyboard from the
 // terminal, so that `gh issue view 12 | gatehouse …` can still ask its gates. With --json, or with
 // no terminal, the run stays headless. Call it before anything uses in.app, which it makes anew.
-func (in *invocation) readPiped() (string, error) {
+func (in *invocation) readPiped(ctx context.Context) (string, error) {
 	if isTerminal(os.Stdin) {
 		warn("Reading the document from the keyboard. End it with ctrl+d.")
 	}
-	data, err := readToTheEnd(in.interrupted)
+	data, err := readToTheEnd(ctx.Done())
 	if errors.Is(err, context.Canceled) {
 		in.exit = exitInterrupted
 		return "", app.ErrDeclined

@@ -23,17 +23,6 @@ const (
 	handOver       = "solution"
 )
 
-// Decided reports whether the last of a session's answers is a verdict. All that is then left
-// to do is to record the ending, which calls no model.
-func Decided(answered []gates.Closed) bool {
-	if len(answered) == 0 {
-		return false
-	}
-	last := answered[len(answered)-1]
-	_, isVerdict := verdicts[last.Answer.Choice()]
-	return last.Gate.Kind == gateKind && isVerdict
-}
-
 func (s *session) verdictGate() gates.Gate {
 	return gates.Gate{
 		Kind:        gateKind,

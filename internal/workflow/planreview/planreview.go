@@ -86,10 +86,13 @@ func (s *session) ask(key string, describe func() gates.Gate) (gates.Answer, err
 }
 
 func withEarlier(earlier, now []gates.Comment) []gates.Comment {
-	isRepeated := func(c gates.Comment) bool {
-		return slices.ContainsFunc(now, func(again gates.Comment) bool { return again.Quote == c.Quote && again.Text == c.Text })
-	}
+	isRepeated := func(c gates.Comment) bool { return isAmong(now, c) }
 	return append(slices.DeleteFunc(slices.Clone(earlier), isRepeated), now...)
+}
+
+// isAmong goes by a comment's words, whichever view it was made in.
+func isAmong(all []gates.Comment, c gates.Comment) bool {
+	return slices.ContainsFunc(all, func(other gates.Comment) bool { return other.Quote == c.Quote && other.Text == c.Text })
 }
 
 // Title returns a plan's first heading, or else its first line.

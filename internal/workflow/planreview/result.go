@@ -90,10 +90,7 @@ func (r Result) asUnsent() gates.Unsent {
 	return unsent
 }
 
-func (r Result) asComments() []gates.Comment {
-	said := r.asUnsent()
-	return gates.Answer{Text: said.Text, Comments: said.Comments}.AsComments()
-}
+func (r Result) asComments() []gates.Comment { return asComments(r.asUnsent()) }
 
 func keptAsComments(findings []Finding) []gates.Comment {
 	var comments []gates.Comment

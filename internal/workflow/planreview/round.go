@@ -101,18 +101,25 @@ func wordsOf(plan string) map[string]bool {
 // PassOn adds what was said in a round to what the next has to send, unless that has it or has
 // sent it. It is for a round that the operator went on with after another had taken its place.
 func (p Past) PassOn(next *Input) {
-	typed := engine.Unheard(p.Store, p.State.Session)
-	said := gates.Answer{Text: typed.Text, Comments: typed.Comments}.AsComments()
-	if result, decided := ResultOf(p.State); decided {
-		said = result.asComments()
-	}
 	known := slices.Concat(next.Unsent.Comments, next.saidBefore())
-	for _, c := range said {
-		if !slices.ContainsFunc(known, func(k gates.Comment) bool { return k.Quote == c.Quote && k.Text == c.Text }) {
+	for _, c := range p.said() {
+		if !isAmong(known, c) {
 			c.View = PlanView
 			next.Unsent.Comments = append(next.Unsent.Comments, c)
 		}
 	}
+}
+
+func (p Past) said() []gates.Comment {
+	if result, decided := ResultOf(p.State); decided {
+		return result.asComments()
+	}
+	return asComments(engine.Unheard(p.Store, p.State.Session))
+}
+
+// asComments has the text first, as a comment on the whole.
+func asComments(said gates.Unsent) []gates.Comment {
+	return gates.Answer{Text: said.Text, Comments: said.Comments}.AsComments()
 }
 
 // round has all that is known without a verdict.
@@ -151,7 +158,7 @@ func (p Past) LeadTo(next *Input) {
 		next.Unsent = p.Input.Unsent
 	}
 	next.Unsent.Comments = slices.Concat(next.Unsent.Comments, keptAsComments(rulings))
-	round.Comments = gates.Answer{Text: next.Unsent.Text, Comments: next.Unsent.Comments}.AsComments()
+	round.Comments = asComments(next.Unsent)
 	round.Findings = slices.Concat(round.Findings, rulings)
 
 	// What matters is how the plan differs from the last that the operator had something to say about.
