@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"gatehouse/internal/wordset"
 )
 
 // A language knows definitions by how their first lines look. Each pattern's first group is the name.
@@ -17,7 +19,7 @@ type language struct {
 }
 
 // keywords stand before a bracket as the name of a function does, or before a colon as a label does.
-var keywords = setOf(`if else for foreach while switch catch return function with using lock sizeof synchronized when
+var keywords = wordset.Of(`if else for foreach while switch catch return function with using lock sizeof synchronized when
 	try except finally CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK`)
 
 // statement matches the starts of lines that would pass for a type and then a name.
@@ -30,7 +32,7 @@ func capture(patterns []*regexp.Regexp, line string) (name string, ok bool) {
 	}
 	for _, p := range patterns {
 		match := p.FindStringSubmatch(strings.TrimRight(line, " \t\r"))
-		if match != nil && !keywords.has(match[1]) {
+		if match != nil && !keywords.Has(match[1]) {
 			return match[1], true
 		}
 	}
@@ -87,7 +89,7 @@ var (
 // opensNothing reports whether a line may be indented less than the block that it is in.
 func opensNothing(line string) bool {
 	label := labelLine.FindStringSubmatch(line)
-	return aside.MatchString(line) || label != nil && !keywords.has(label[1])
+	return aside.MatchString(line) || label != nil && !keywords.Has(label[1])
 }
 
 // parent returns the number of the nearest line above that is indented less, or 0.

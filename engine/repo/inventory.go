@@ -95,7 +95,7 @@ type hunter struct {
 }
 
 func (h *hunter) allows(name string) bool {
-	return !binaryExtensions.has(path.Ext(name)) && h.view.shows(name)
+	return !binaryExtensions.Has(path.Ext(name)) && h.view.shows(name)
 }
 
 func (h *hunter) examine(name string, data []byte) (none struct{}, ok bool) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gatehouse/internal/wordset"
 )
 
 // A kind is what a file is for, as far as its path tells. When space is short, the earlier
@@ -28,39 +30,27 @@ func (k kind) String() string {
 	return [kindCount]string{"source", "other", "test", "doc", "translation", "asset", "generated", "vendored"}[k]
 }
 
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
-func (s set) has(word string) bool { return s[word] }
-
 var (
-	codeExtensions = setOf(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts .scala
+	codeExtensions = wordset.Of(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts .scala
 		.groovy .cs .fs .rb .rake .php .c .h .cc .cpp .cxx .hh .hpp .m .mm .swift .dart .ex .exs .erl .hs .ml .clj .lua .pl .pm
 		.r .jl .zig .nim .sql .proto .graphql .prisma .sh .bash .ps1 .tf`)
-	templateExtensions    = setOf(`.html .htm .tmpl .gohtml .erb .haml .jinja .j2 .twig .hbs .ejs .cshtml .razor .heex`)
-	docExtensions         = setOf(`.md .mdx .markdown .rst .adoc .txt .tex`)
-	translationExtensions = setOf(`.po .pot .xlf .xliff .arb .strings .resx .ftl`)
-	assetExtensions       = setOf(`.svg .css .scss .sass .less .csv .tsv`)
-	binaryExtensions      = setOf(`.png .jpg .jpeg .gif .webp .avif .ico .icns .bmp .psd .pdf .woff .woff2 .ttf .otf .eot .mp3 .mp4
+	templateExtensions    = wordset.Of(`.html .htm .tmpl .gohtml .erb .haml .jinja .j2 .twig .hbs .ejs .cshtml .razor .heex`)
+	docExtensions         = wordset.Of(`.md .mdx .markdown .rst .adoc .txt .tex`)
+	translationExtensions = wordset.Of(`.po .pot .xlf .xliff .arb .strings .resx .ftl`)
+	assetExtensions       = wordset.Of(`.svg .css .scss .sass .less .csv .tsv`)
+	binaryExtensions      = wordset.Of(`.png .jpg .jpeg .gif .webp .avif .ico .icns .bmp .psd .pdf .woff .woff2 .ttf .otf .eot .mp3 .mp4
 		.ogg .wav .webm .mov .zip .gz .xz .bz2 .tar .jar .class .pyc .mo .wasm .so .dll .dylib .exe .sqlite .sqlite3`)
 
-	vendoredFolders    = setOf(`vendor vendored node_modules third_party third-party thirdparty bower_components site-packages pods`)
-	generatedFolders   = setOf(`dist generated __generated__ __snapshots__`)
-	fixtureFolders     = setOf(`testdata fixtures __fixtures__`)
-	testFolders        = setOf(`test tests __tests__ __mocks__ spec e2e tests_e2e e2e_tests cypress`)
-	docFolders         = setOf(`doc docs documentation examples`)
-	translationFolders = setOf(`locale locales i18n l10n lang langs translations`)
-	migrationFolders   = setOf(`migrations migrate`)
+	vendoredFolders    = wordset.Of(`vendor vendored node_modules third_party third-party thirdparty bower_components site-packages pods`)
+	generatedFolders   = wordset.Of(`dist generated __generated__ __snapshots__`)
+	fixtureFolders     = wordset.Of(`testdata fixtures __fixtures__`)
+	testFolders        = wordset.Of(`test tests __tests__ __mocks__ spec e2e tests_e2e e2e_tests cypress`)
+	docFolders         = wordset.Of(`doc docs documentation examples`)
+	translationFolders = wordset.Of(`locale locales i18n l10n lang langs translations`)
+	migrationFolders   = wordset.Of(`migrations migrate`)
 
-	lockFiles        = setOf(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum packages.lock.json`)
-	buildLists       = setOf(`cmakelists.txt requirements.txt`)
+	lockFiles        = wordset.Of(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum packages.lock.json`)
+	buildLists       = wordset.Of(`cmakelists.txt requirements.txt`)
 	generatedEndings = strings.Fields(`.lock .min.js .min.css .map .snap .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .gen.go _gen.go
 		_generated.go .generated.ts .g.dart .designer.cs`)
 	testEndings = strings.Fields(`_test _tests _spec .test .spec .cy Test Tests`)
@@ -71,25 +61,25 @@ func kindOf(name string) kind {
 	folder, base := path.Split(lower)
 	extension := path.Ext(base)
 	folders := strings.Split(folder, "/")
-	in := func(names set) bool { return slices.ContainsFunc(folders, names.has) }
-	isCode := codeExtensions.has(extension)
+	in := func(names wordset.Set) bool { return slices.ContainsFunc(folders, names.Has) }
+	isCode := codeExtensions.Has(extension)
 	switch {
 	case in(vendoredFolders):
 		return vendored
-	case in(generatedFolders) || lockFiles.has(base) || endsWithAny(base, generatedEndings):
+	case in(generatedFolders) || lockFiles.Has(base) || endsWithAny(base, generatedEndings):
 		return generated
 	case in(testFolders) || in(fixtureFolders) || isCode && namedAsTest(path.Base(name)):
 		return test
-	case translationExtensions.has(extension) || in(translationFolders) && !isCode:
+	case translationExtensions.Has(extension) || in(translationFolders) && !isCode:
 		return translation
-	case assetExtensions.has(extension) || binaryExtensions.has(extension):
+	case assetExtensions.Has(extension) || binaryExtensions.Has(extension):
 		return asset
 	// Further down, a folder of code that is called docs is a feature of the product.
-	case docFolders.has(folders[0]) || in(docFolders) && !isCode:
+	case docFolders.Has(folders[0]) || in(docFolders) && !isCode:
 		return doc
-	case docExtensions.has(extension) && !buildLists.has(base):
+	case docExtensions.Has(extension) && !buildLists.Has(base):
 		return doc
-	case (isCode || templateExtensions.has(extension)) && !in(migrationFolders):
+	case (isCode || templateExtensions.Has(extension)) && !in(migrationFolders):
 		return source
 	}
 	return support

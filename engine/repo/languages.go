@@ -113,7 +113,7 @@ var languages = sync.OnceValue(func() map[string]language {
 // languageOf returns a language that knows no definitions for a file that is not code.
 func languageOf(name string) language {
 	extension := strings.ToLower(path.Ext(name))
-	if !codeExtensions.has(extension) {
+	if !codeExtensions.Has(extension) {
 		return language{}
 	}
 	if l, ok := languages()[extension]; ok {

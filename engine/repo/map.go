@@ -32,7 +32,7 @@ func (v View) Map(ctx context.Context, dir string, limit int) (string, error) {
 	}
 	o := outline{top: v.levels(dir)}
 	for _, name := range files {
-		if !binaryExtensions.has(strings.ToLower(path.Ext(name))) {
+		if !binaryExtensions.Has(strings.ToLower(path.Ext(name))) {
 			o.files = append(o.files, mapped{path: name, folder: path.Dir(name), kind: kindOf(name)})
 		}
 	}

@@ -97,7 +97,7 @@ type query struct {
 func newQuery(words string) query {
 	q := query{terms: map[string]int{}}
 	for word := range wordsIn([]byte(words)) {
-		if len(word) < 2 || stopWords.has(string(word)) {
+		if len(word) < 2 || stopWords.Has(string(word)) {
 			continue
 		}
 		term := string(stem(word))

@@ -50,7 +50,7 @@ func (v View) Rules(ctx context.Context) ([]string, error) {
 // mayHoldRules leaves out code, and the rules of other projects that this one carries.
 func mayHoldRules(name string) bool {
 	kind := kindOf(name)
-	isFixture := slices.ContainsFunc(strings.Split(path.Dir(name), "/"), fixtureFolders.has)
+	isFixture := slices.ContainsFunc(strings.Split(path.Dir(name), "/"), fixtureFolders.Has)
 	return kind != source && kind != vendored && !isFixture
 }
 

@@ -5,10 +5,12 @@ import (
 	"iter"
 	"unicode"
 	"unicode/utf8"
+
+	"gatehouse/internal/wordset"
 )
 
 // stopWords say nothing of what a text is about.
-var stopWords = setOf(`a about after all also an and any are as at be because been before but by can could did do does each for
+var stopWords = wordset.Of(`a about after all also an and any are as at be because been before but by can could did do does each for
 	from had has have how i if in into is it its just may me more must my no not of on one only or other our should so some such
 	than that the their them then there these they this those to too up us want was we were what when where which while who why
 	will with would you your`)

@@ -3,6 +3,8 @@ package marks
 import (
 	"slices"
 	"strings"
+
+	"gatehouse/internal/wordset"
 )
 
 // This file reads, from the English words around a name, what a plan takes it for.
@@ -22,37 +24,27 @@ const (
 	created
 )
 
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
 var (
-	creating = setOf(`add adds adding added create creates creating created new introduce introduces introducing introduced
+	creating = wordset.Of(`add adds adding added create creates creating created new introduce introduces introducing introduced
 		implement implements implementing write writes writing written define defines defining generate generates generating
 		generated scaffold extract extracts extracting expose exposes export exports emit emits produce produces declare
 		named author proposed propose`)
 	// These often make something, and are as often nouns.
-	keeping  = setOf(`build save saves saved store persist record records output outputs`)
-	assuming = setOf(`modify modifies modifying modified update updates updating updated edit edits editing extend extends extending
+	keeping  = wordset.Of(`build save saves saved store persist record records output outputs`)
+	assuming = wordset.Of(`modify modifies modifying modified update updates updating updated edit edits editing extend extends extending
 		change changes changing fix fixes remove removes removing delete deletes deleting call calls calling use uses using see
 		replace replaces replacing rename renames renaming move moves moving refactor split read reads wrap wraps follow follows
 		following mirror mirrors mirroring patch touch via through invoke invokes keep keeps import imports`)
-	vouching = setOf(`existing current currently already today reuse reuses reusing`)
-	doubting = setOf(`e.g example examples like such no not never without instead rather if whether optional optionally maybe might
+	vouching = wordset.Of(`existing current currently already today reuse reuses reusing`)
+	doubting = wordset.Of(`e.g example examples like such no not never without instead rather if whether optional optionally maybe might
 		could would don't doesn't won't avoid future later consider alternative alternatives alternatively rejected non-goals
 		env environment`)
-	denying = setOf(`not never don't doesn't won't without than of`)
+	denying = wordset.Of(`not never don't doesn't won't without than of`)
 	// These verbs take a thing that is there, and after "to" or "with" name what it becomes.
-	turning = setOf(`replace replaces replacing rename renames renaming renamed move moves moving moved split refactor change changes`)
+	turning = wordset.Of(`replace replaces replacing rename renames renaming renamed move moves moving moved split refactor change changes`)
 	// After one of these, a name is not the thing that a verb makes.
-	prepositions = setOf(`to into in inside within under at from of on onto for with by as after before beside alongside`)
-	arrows       = setOf(`→ -> => becomes become`)
+	prepositions = wordset.Of(`to into in inside within under at from of on onto for with by as after before beside alongside`)
+	arrows       = wordset.Of(`→ -> => becomes become`)
 )
 
 // intentAt reads the sentence around its word at a place.
@@ -68,27 +60,27 @@ func (s sentence) intentAt(at int) intent {
 	for back, w := range slices.Backward(before) {
 		isClose := len(before)-back <= 3
 		switch {
-		case arrows[w.lower] && isClose:
+		case arrows.Has(w.lower) && isClose:
 			return created
-		case doubting[w.lower], back > 0 && assuming[w.lower] && denying[before[back-1].lower]:
+		case doubting.Has(w.lower), back > 0 && assuming.Has(w.lower) && denying.Has(before[back-1].lower):
 			return doubted
-		case vouching[w.lower] && isClose:
+		case vouching.Has(w.lower) && isClose:
 			return vouched
-		case creating[w.lower]:
+		case creating.Has(w.lower):
 			return afterCreating(w.lower, preposition)
-		case keeping[w.lower]:
+		case keeping.Has(w.lower):
 			return perhapsMade
-		case turning[w.lower] && slices.Contains([]string{"to", "into", "with"}, preposition):
+		case turning.Has(w.lower) && slices.Contains([]string{"to", "into", "with"}, preposition):
 			return created
-		case vouching[w.lower] && preposition == "into": // as in "move the existing code into X"
+		case vouching.Has(w.lower) && preposition == "into": // as in "move the existing code into X"
 			return perhapsMade
-		case assuming[w.lower] && preposition == "with": // as in "call it with X"
+		case assuming.Has(w.lower) && preposition == "with": // as in "call it with X"
 			return doubted
-		case assuming[w.lower] && startsClause(upToName[back+1:]): // as in "update the settings: X is read"
+		case assuming.Has(w.lower) && startsClause(upToName[back+1:]): // as in "update the settings: X is read"
 			return unsaid
-		case assuming[w.lower], vouching[w.lower]:
+		case assuming.Has(w.lower), vouching.Has(w.lower):
 			return assumed
-		case prepositions[w.lower] && preposition == "":
+		case prepositions.Has(w.lower) && preposition == "":
 			preposition = w.lower
 		}
 	}
@@ -135,7 +127,7 @@ func (s sentence) isCalledNew(at int) bool {
 // saidAfter reads a sentence that starts with the name, as in "X already does that".
 func (s sentence) saidAfter(at int) intent {
 	const reach = 3
-	if slices.ContainsFunc(s[at+1:min(at+1+reach, len(s))], func(w word) bool { return vouching[w.lower] }) {
+	if slices.ContainsFunc(s[at+1:min(at+1+reach, len(s))], func(w word) bool { return vouching.Has(w.lower) }) {
 		return vouched
 	}
 	return unsaid
@@ -143,8 +135,8 @@ func (s sentence) saidAfter(at int) intent {
 
 // intentOver reads a heading, or words that lead into a list, for the names that stand under them.
 func intentOver(sentences []sentence) intent {
-	has := func(cues set) bool {
-		return slices.ContainsFunc(slices.Concat(sentences...), func(w word) bool { return cues[w.lower] })
+	has := func(cues wordset.Set) bool {
+		return slices.ContainsFunc(slices.Concat(sentences...), func(w word) bool { return cues.Has(w.lower) })
 	}
 	switch {
 	case has(doubting), has(creating) && (has(assuming) || has(vouching)):

@@ -90,7 +90,7 @@ func (l *lookup) search(ctx context.Context) error {
 			continue
 		}
 		absent = append(absent, m.path, m.path+"/x") // a rule for a folder matches only what is in it
-		if !sourceExtensions[path.Ext(m.path)] {
+		if !sourceExtensions.Has(path.Ext(m.path)) {
 			hunt.Words[m.path] = nil
 		}
 	}

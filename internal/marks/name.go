@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"gatehouse/internal/wordset"
 )
 
 // This file tells, by its look alone, whether a word may be a path or a symbol.
@@ -25,18 +27,18 @@ type name struct {
 }
 
 var (
-	sourceExtensions = setOf(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts .scala
+	sourceExtensions = wordset.Of(`.go .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rs .java .kt .kts .scala
 		.groovy .cs .fs .rb .rake .php .c .h .cc .cpp .cxx .hh .hpp .mm .swift .dart .ex .exs .erl .hs .ml .clj .lua .pl .pm
 		.jl .zig .nim .sql .proto .graphql .prisma .sh .bash .ps1 .tf .css .scss .erb .tmpl .gd`)
 	// Programs make and read such files as they run, so a repository may well lack one that a plan names.
-	dataExtensions = setOf(`.md .mdx .rst .adoc .txt .json .jsonc .jsonl .yaml .yml .toml .ini .cfg .conf .xml .html .csv .lock
+	dataExtensions = wordset.Of(`.md .mdx .rst .adoc .txt .json .jsonc .jsonl .yaml .yml .toml .ini .cfg .conf .xml .html .csv .lock
 		.mod .gradle .properties .svg .png`)
 	// products look like files.
-	products = setOf(`node.js next.js nuxt.js vue.js react.js express.js nest.js three.js d3.js chart.js ember.js backbone.js
+	products = wordset.Of(`node.js next.js nuxt.js vue.js react.js express.js nest.js three.js d3.js chart.js ember.js backbone.js
 		alpine.js angular.js solid.js moment.js day.js p5.js pdf.js video.js highlight.js xterm.js socket.js auth.js llama.cpp
 		whisper.cpp`)
 	// standIns are parts of a path that stand for any name.
-	standIns = setOf(`foo bar baz xxx xyz nnn nnnn yyyy-mm-dd path your-project my-project my-app`)
+	standIns = wordset.Of(`foo bar baz xxx xyz nnn nnnn yyyy-mm-dd path your-project my-project my-app`)
 )
 
 func nameIn(w word, root string) (name, bool) {
@@ -77,14 +79,14 @@ func pathIn(w word, root string) (name, bool) {
 	case strings.Contains(text, "/"):
 		return n, true
 	}
-	isProduct := products[strings.ToLower(text)] && (n.isBare || unicode.IsUpper(rune(text[0])))
+	isProduct := products.Has(strings.ToLower(text)) && (n.isBare || unicode.IsUpper(rune(text[0])))
 	isEnding := strings.HasPrefix(text, "_") && !strings.HasPrefix(text, "__") || strings.HasPrefix(text, "-")
 	return n, isFile && !isProduct && !isEnding
 }
 
 func hasKnownExtension(file string) bool {
 	extension := path.Ext(file)
-	return sourceExtensions[extension] || dataExtensions[extension]
+	return sourceExtensions.Has(extension) || dataExtensions.Has(extension)
 }
 
 func gapless(file string) string { return strings.Trim(file, "./") }
@@ -98,7 +100,7 @@ func isPlainPath(text string) bool {
 	parts := strings.Split(text, "/")
 	for _, part := range parts {
 		isCall := strings.Contains(part, "(") && !strings.HasPrefix(part, "(")
-		if isCall || standIns[strings.ToLower(strings.TrimSuffix(part, path.Ext(part)))] && len(parts) > 1 {
+		if isCall || standIns.Has(strings.ToLower(strings.TrimSuffix(part, path.Ext(part)))) && len(parts) > 1 {
 			return false
 		}
 	}

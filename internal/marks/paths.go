@@ -42,7 +42,7 @@ func (l *lookup) mayBeOurs(m mention) bool {
 	case first == "..":
 		return false
 	case m.isRooted:
-		return hasFolder && l.tree.hasFolder(first) && sourceExtensions[path.Ext(m.path)]
+		return hasFolder && l.tree.hasFolder(first) && sourceExtensions.Has(path.Ext(m.path))
 	case isFile:
 		return true
 	case strings.HasSuffix(m.written, "/"):
@@ -95,7 +95,7 @@ func (l *lookup) markPath(m mention) {
 }
 
 func (l *lookup) standingOfPath(m mention) Standing {
-	isSource := sourceExtensions[path.Ext(m.path)]
+	isSource := sourceExtensions.Has(path.Ext(m.path))
 	inKnownFolder := strings.Contains(m.path, "/") && l.tree.hasFolder(path.Dir(m.path))
 	switch {
 	case l.isMade(m.path):

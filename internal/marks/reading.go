@@ -14,7 +14,7 @@ import (
 type reading struct {
 	mentions []mention
 	// proposed has each word and each path in the plan's blocks of code, and in its longer code spans.
-	proposed set
+	proposed map[string]bool
 }
 
 // A mention is one place at which a plan names something.
@@ -36,7 +36,7 @@ type reader struct {
 
 // read takes absolute paths that start with root for the project's.
 func read(plan, root string) reading {
-	r := &reader{reading: reading{proposed: set{}}, source: plan, root: root}
+	r := &reader{reading: reading{proposed: map[string]bool{}}, source: plan, root: root}
 	offset := 0
 	for line := range strings.Lines(plan) {
 		r.lineStarts = append(r.lineStarts, offset)

@@ -1,11 +1,15 @@
 package marks
 
-import "slices"
+import (
+	"slices"
+
+	"gatehouse/internal/wordset"
+)
 
 // identifier is the part of a symbol that is looked for. Whose member it is, only a compiler could tell.
 func (n name) identifier() string { return n.parts[len(n.parts)-1] }
 
-var selves = setOf(`self this Self cls crate`)
+var selves = wordset.Of(`self this Self cls crate`)
 
 func (l *lookup) markSymbol(m mention) {
 	if l.catch.Found[m.identifier()] || len(m.parts) == 1 && l.tree.hasStem(m.identifier()) {
@@ -23,7 +27,7 @@ func (l *lookup) markSymbol(m mention) {
 
 func (l *lookup) standingOfSymbol(m mention) Standing {
 	owner := m.parts[0]
-	mayBeALibrarys := len(m.parts) > 1 && !selves[owner] && !l.tree.hasStem(owner) && len(wordsOf(owner)) == 1
+	mayBeALibrarys := len(m.parts) > 1 && !selves.Has(owner) && !l.tree.hasStem(owner) && len(wordsOf(owner)) == 1
 	switch {
 	case m.intent == created:
 		return New

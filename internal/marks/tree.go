@@ -28,7 +28,7 @@ func stemOf(file string) string {
 
 func newTree(inventory repo.Inventory) tree {
 	t := tree{byStem: map[string][]entry{}, shows: inventory.Shows}
-	folders := set{".": true}
+	folders := map[string]bool{".": true}
 	for file := range inventory.Names() {
 		t.files++
 		t.add(entry{path: file})

@@ -4,30 +4,16 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
+
+	"gatehouse/internal/wordset"
 )
-
-// A set is a list of words, which is indexed when it is first used.
-type set func() map[string]bool
-
-func setOf(words string) set {
-	return sync.OnceValue(func() map[string]bool {
-		index := map[string]bool{}
-		for word := range strings.FieldsSeq(words) {
-			index[word] = true
-		}
-		return index
-	})
-}
-
-func (s set) has(word string) bool { return s()[word] }
 
 // All names here are in lower case.
 var (
 	// Nothing in one of these is shown, not even source.
-	privateFolders = setOf(`.git .gatehouse .ssh .aws .gnupg .kube .docker .azure .gcloud .oci .aliyun .password-store`)
+	privateFolders = wordset.Of(`.git .gatehouse .ssh .aws .gnupg .kube .docker .azure .gcloud .oci .aliyun .password-store`)
 
-	credentialFiles = setOf(`.envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .pg_service.conf
+	credentialFiles = wordset.Of(`.envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .pg_service.conf
 		.htpasswd htpasswd .htdigest .git-credentials .gitcookies .dockercfg .dockerconfigjson .s3cfg .boto .passwd-s3fs
 		.my.cnf .mylogin.cnf .terraformrc terraform.rc .vault-token .vault_pass .vault-pass .vault_pass.txt .vaultpass
 		.databrickscfg .sentryclirc .authinfo .msmtprc .fetchmailrc .yarnrc.yml .bundle/config .m2/settings.xml
@@ -36,31 +22,31 @@ var (
 		.tokens key.json keyfile.json sa.json local.settings.json wp-config.php key.properties keystore.properties
 		signing.properties admin.conf etc/shadow .bash_history .zsh_history .psql_history .mysql_history .python_history`)
 
-	keyExtensions = setOf(`pem key p8 p12 pfx pkcs8 pkcs12 pk8 jks jceks bks keystore ppk kdb kdbx keychain keytab ovpn
+	keyExtensions = wordset.Of(`pem key p8 p12 pfx pkcs8 pkcs12 pk8 jks jceks bks keystore ppk kdb kdbx keychain keytab ovpn
 		publishsettings kubeconfig tfvars tfstate env secret secrets`)
 
 	// A name that ends in one of these words is for secrets, if the file holds data.
-	secretWords = setOf(`secret secrets credential credentials creds password passwords passwd passphrase
+	secretWords = wordset.Of(`secret secrets credential credentials creds password passwords passwd passphrase
 		apikey apikeys kubeconfig privatekey privkey serviceaccountkey`)
-	secretPhrases = setOf(`api-key api-keys access-key access-keys secret-key private-key account-key sa-key master-key
+	secretPhrases = wordset.Of(`api-key api-keys access-key access-keys secret-key private-key account-key sa-key master-key
 		deploy-key signing-key api-token access-token auth-token refresh-token bot-token vault-pass db-pass`)
 
-	secretFolders = setOf(`secret secrets credential credentials creds passwords`)
+	secretFolders = wordset.Of(`secret secrets credential credentials creds passwords`)
 
-	environments = setOf(`prod production prd dev development stage staging stg test testing qa uat ci local live
+	environments = wordset.Of(`prod production prd dev development stage staging stg test testing qa uat ci local live
 		sandbox preview default example sample template dist override private new old backup copy`)
 
-	dataExtensions = setOf(`json jsonc json5 yaml yml toml ini cfg conf config cnf txt text xml csv tsv xls xlsx
+	dataExtensions = wordset.Of(`json jsonc json5 yaml yml toml ini cfg conf config cnf txt text xml csv tsv xls xlsx
 		properties plist xcconfig hcl edn dat db sqlite enc`)
 
 	// These are programs, and what is built from them. A sandbox that masked one would break the build.
-	sourceExtensions = setOf(`go mod sum py pyi pyc pyx js mjs cjs jsx ts mts cts tsx map vue svelte astro rb erb rake php
+	sourceExtensions = wordset.Of(`go mod sum py pyi pyc pyx js mjs cjs jsx ts mts cts tsx map vue svelte astro rb erb rake php
 		java class jar kt kts scala groovy gradle clj cljs cs csproj fs vb swift m mm c h cc cpp cxx hh hpp s o a d so dll
 		dylib exe wasm rs rlib rmeta zig nim dart ex exs erl hrl beam hs ml mli lua pl pm r jl sh bash zsh fish ps1 bat
 		sql proto graphql tf bicep nix bzl bazel cmake mk html htm css scss less svg png jpg gif ico`)
-	proseExtensions = setOf(`md mdx markdown rst adoc`)
+	proseExtensions = wordset.Of(`md mdx markdown rst adoc`)
 	// These describe a package, whatever its folder is called.
-	packageFiles = setOf(`readme license changelog makefile dockerfile build owners cmakelists.txt package.json
+	packageFiles = wordset.Of(`readme license changelog makefile dockerfile build owners cmakelists.txt package.json
 		tsconfig.json cargo.toml pyproject.toml pom.xml py.typed .gitignore .gitkeep .keep`)
 
 	// copyEnding is what editors, backups, dates and packing add to a name.
@@ -76,7 +62,7 @@ var (
 func Named(file string) string {
 	file = strings.ToLower(file)
 	parts := strings.Split(file, "/")
-	if i := slices.IndexFunc(parts, privateFolders.has); i >= 0 {
+	if i := slices.IndexFunc(parts, privateFolders.Has); i >= 0 {
 		return "it is in " + parts[i]
 	}
 	folder, name := path.Split(file)
@@ -118,15 +104,15 @@ func namedFile(folder, name string) string {
 		return "it is named as a file of environment variables is"
 	case isCredentialFile(folder + name):
 		return "a tool keeps its credentials under this name"
-	case sourceExtensions.has(extension) || proseExtensions.has(extension):
+	case sourceExtensions.Has(extension) || proseExtensions.Has(extension):
 		return ""
 	case hasKeyExtension(name) || sshKey().MatchString(name) || accountKey().MatchString(name):
 		return "it is named as a file of keys or private settings is"
 	case strings.HasPrefix(folder, ".github/workflows/"):
 		return ""
-	case dataExtensions.has(extension) && speaksOfSecrets(stem):
+	case dataExtensions.Has(extension) && speaksOfSecrets(stem):
 		return "its name says that it holds secrets"
-	case (extension == "" || environments.has(extension) || secretWords.has(extension)) && speaksOfSecrets(name):
+	case (extension == "" || environments.Has(extension) || secretWords.Has(extension)) && speaksOfSecrets(name):
 		return "its name says that it holds secrets"
 	}
 	return ""
@@ -144,11 +130,11 @@ func splitExtension(name string) (stem, extension string) {
 // isCredentialFile tries the name with each number of the folders before it, and without an
 // environment after it.
 func isCredentialFile(file string) bool {
-	if stem, extension := splitExtension(file); environments.has(extension) {
+	if stem, extension := splitExtension(file); environments.Has(extension) {
 		file = stem
 	}
 	for found := true; found; {
-		if credentialFiles.has(file) {
+		if credentialFiles.Has(file) {
 			return true
 		}
 		_, file, found = strings.Cut(file, "/")
@@ -159,15 +145,15 @@ func isCredentialFile(file string) bool {
 // hasKeyExtension looks past a format or an environment, as in terraform.tfvars.json and app.env.prod.
 func hasKeyExtension(name string) bool {
 	for _, extension := range slices.Backward(strings.Split(name, ".")[1:]) {
-		if keyExtensions.has(extension) {
+		if keyExtensions.Has(extension) {
 			return true
 		}
-		if !dataExtensions.has(extension) && !environments.has(extension) {
+		if !dataExtensions.Has(extension) && !environments.Has(extension) {
 			return false
 		}
 	}
 	stem, extension := splitExtension(name)
-	return stem == "env" && environments.has(extension)
+	return stem == "env" && environments.Has(extension)
 }
 
 // speaksOfSecrets reports whether a part of a name, between its dots, has secrets for its
@@ -178,9 +164,9 @@ func speaksOfSecrets(stem string) bool {
 		last := len(words) - 1
 		switch {
 		case last < 0:
-		case secretWords.has(words[last]), words[0] == "secrets", words[0] == "credentials", words[0] == "kubeconfig":
+		case secretWords.Has(words[last]), words[0] == "secrets", words[0] == "credentials", words[0] == "kubeconfig":
 			return true
-		case last > 0 && secretPhrases.has(words[last-1]+"-"+words[last]):
+		case last > 0 && secretPhrases.Has(words[last-1]+"-"+words[last]):
 			return true
 		case strings.HasSuffix(part, "secrets"), strings.HasSuffix(part, "credentials"), strings.HasSuffix(part, "accesskeys"):
 			return true
@@ -192,7 +178,7 @@ func speaksOfSecrets(stem string) bool {
 // subject returns the words of a name, without numbers and environments.
 func subject(name string) []string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._- ()"+digits, r) })
-	return slices.DeleteFunc(words, environments.has)
+	return slices.DeleteFunc(words, environments.Has)
 }
 
 func isSecretFolder(name string) bool {
@@ -203,15 +189,15 @@ func isSecretFolder(name string) bool {
 	if len(words) == 0 {
 		return false
 	}
-	return secretFolders.has(words[len(words)-1])
+	return secretFolders.Has(words[len(words)-1])
 }
 
 // belongsToPackage reports whether a file is one that a package or a manual about secrets has.
 func belongsToPackage(folder, name string) bool {
 	stem, extension := splitExtension(name)
 	inManual := strings.Contains("/"+folder, "/docs/") || strings.Contains("/"+folder, "/doc/")
-	if proseExtensions.has(extension) {
-		return inManual || packageFiles.has(stem)
+	if proseExtensions.Has(extension) {
+		return inManual || packageFiles.Has(stem)
 	}
-	return sourceExtensions.has(extension) || packageFiles.has(name)
+	return sourceExtensions.Has(extension) || packageFiles.Has(name)
 }
