@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
 	gmtext "github.com/yuin/goldmark/text"
+
+	"gatehouse/store/format/markdown"
 )
 
 type kind int
@@ -186,10 +188,7 @@ func outdented(lines []line, by int) []line {
 
 // fenced returns lines as a code block.
 func fenced(lines []line) []line {
-	marks := "```"
-	for text := textOf(lines); strings.Contains(text, marks); {
-		marks += "`"
-	}
+	marks := markdown.FenceFor(textOf(lines))
 	first := lines[0].first
 	last := lines[len(lines)-1].last
 	opening := line{text: marks, first: first, last: first}

@@ -50,11 +50,19 @@ func Cell(s string) string {
 // Code returns foreign text as a code span.
 func Code(s string) string { return inTicks(safetext.Line(s)) }
 
-func inTicks(s string) string {
-	ticks := "`"
+// FenceFor returns the marks that open and close a code block, which nothing in code can close early.
+func FenceFor(code string) string { return ticksNotIn(code, "```") }
+
+func ticksNotIn(s, shortest string) string {
+	ticks := shortest
 	for strings.Contains(s, ticks) {
 		ticks += "`"
 	}
+	return ticks
+}
+
+func inTicks(s string) string {
+	ticks := ticksNotIn(s, "`")
 	if len(ticks) > 1 {
 		s = " " + s + " "
 	}

@@ -14,10 +14,7 @@ import (
 // The caller must indent the lines, or the code could pass for a record's digest.
 func Listing(language, code string) []string {
 	code = strings.Trim(cleanCode(code), "\n")
-	marks := "```"
-	for strings.Contains(code, marks) {
-		marks += "`"
-	}
+	marks := FenceFor(code)
 	language = strings.TrimSpace(language)
 	if !languageName.MatchString(language) {
 		language = ""

@@ -78,10 +78,7 @@ func (p *Page) Table(rows ...[]string) {
 
 // Fence adds text as a code block.
 func (p *Page) Fence(language, text string) {
-	marks := "```"
-	for strings.Contains(text, marks) {
-		marks += "`"
-	}
+	marks := FenceFor(text)
 	text = strings.Trim(safetext.Clean(text), "\n")
 	if text != "" {
 		p.Raw(marks + language + "\n" + text + "\n" + marks)

@@ -127,10 +127,7 @@ func (t tidier) list(list *ast.List) string {
 
 func (t tidier) code(n ast.Node, info string) string {
 	code := string(n.Lines().Value(t.source))
-	marks := "```"
-	for strings.Contains(code, marks) {
-		marks += "`"
-	}
+	marks := FenceFor(code)
 	if code != "" && !strings.HasSuffix(code, "\n") {
 		code += "\n"
 	}
