@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -128,7 +127,7 @@ func (from Document) topic(cut spec.Document) string {
 // freeThought returns a path that no thought file has, and no design file that has outlived one.
 func (d *draft) freeThought(topic string) string {
 	for n := 1; ; n++ {
-		input := solution.Input{Thought: path.Join("Thoughts", engine.Numbered(topic)(n)+"_THOUGHT.md")}
+		input := solution.Input{Thought: thought.Path(engine.Numbered(topic)(n))}
 		if !exists(d.own(input.Thought).path) && !exists(d.own(input.DesignPath()).path) {
 			return input.Thought
 		}

@@ -222,7 +222,7 @@ func (d *draft) findThought(ctx context.Context) (string, error) {
 // thoughts returns a choice for each thought file. Its id is the name that the caller would give the file.
 func (d *draft) thoughts() []gates.Choice {
 	var choices []gates.Choice
-	for _, rel := range d.project.Find("_THOUGHT.md") {
+	for _, rel := range d.project.Find(thought.Suffix) {
 		name := filepath.Join(d.project.Top, rel)
 		if near, ok := store.Within(d.app.caller.Dir, name); ok {
 			name = near

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"embed"
 	"errors"
-	"path"
 	"slices"
 
 	"gatehouse/engine"
@@ -14,6 +13,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/store"
 	"gatehouse/store/format/markdown"
+	"gatehouse/store/format/thought"
 )
 
 //go:embed prompts
@@ -50,7 +50,7 @@ func (in Input) Path(n int) string {
 		return in.From
 	}
 	slug := cmp.Or(markdown.Slug(in.Idea), "idea-"+store.Digest(in.Idea)[:6])
-	return path.Join("Thoughts", engine.Numbered(slug)(n)+"_THOUGHT.md")
+	return thought.Path(engine.Numbered(slug)(n))
 }
 
 // clarify is one pass of the workflow, from its input to the file.

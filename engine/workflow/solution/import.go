@@ -11,6 +11,7 @@ import (
 	"gatehouse/internal/shell"
 	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/store/format/markdown"
+	"gatehouse/store/format/thought"
 )
 
 // importDocument makes the thought file, if the session starts from another kind of document.
@@ -39,11 +40,9 @@ func (s *session) importDocument() (verdict, error) {
 	return goOn, engine.Checkpoint(s.run, "import/done")
 }
 
-const thoughtSuffix = "_THOUGHT.md"
-
 func thoughtNamesakes(file string) func(n int) string {
-	stems := engine.Numbered(strings.TrimSuffix(file, thoughtSuffix))
-	return func(n int) string { return stems(n) + thoughtSuffix }
+	stems := engine.Numbered(strings.TrimSuffix(file, thought.Suffix))
+	return func(n int) string { return stems(n) + thought.Suffix }
 }
 
 func (s *session) isImporting() bool { return s.input.From != nil && s.imported.Text == "" }

@@ -5,14 +5,12 @@ import "strings"
 // The limits are on what the operator wrote. What solution adds does not count, or a file that
 // it had accepted could become one that it refuses.
 const (
-	maxSize         = 1 << 20
-	maxRequirements = 500
+	maxSize = 1 << 20
+	// MostRequirements is how many a file may hold.
+	MostRequirements = 500
 	// markupRoom is for the link to the design file, our headings, and the marks on a superseded Alternative.
 	markupRoom = 16 << 10
 )
-
-// MostRequirements is how many a file may hold.
-const MostRequirements = maxRequirements
 
 func tooLong(text string) bool {
 	size := len(text)

@@ -11,7 +11,7 @@ func TestOurOwnAdditionsNeverTakeAFileOverALimit(t *testing.T) {
 		"## Desired Solution\nBuild it.\n\n## Metrics\nOMTM: uptime\n\n## Scope\n"
 	const baseRequirements = 4
 	for name, c := range map[string]struct{ full, more string }{
-		"requirements": {full: base + strings.Repeat("- A rule\n", maxRequirements-baseRequirements), more: "- A rule\n"},
+		"requirements": {full: base + strings.Repeat("- A rule\n", MostRequirements-baseRequirements), more: "- A rule\n"},
 		"size":         {full: base + strings.Repeat("x", maxSize-len(base)-1) + "\n", more: strings.Repeat("x", 2*markupRoom) + "\n"},
 	} {
 		var entries []string

@@ -79,8 +79,8 @@ func Parse(name, text string) (Thought, error) {
 		return refuse(problems...)
 	}
 	requirements := d.requirements()
-	if n := countTheirs(requirements); n > maxRequirements {
-		what := fmt.Sprintf("the file holds %d requirements, and the limit is %d", n, maxRequirements)
+	if n := countTheirs(requirements); n > MostRequirements {
+		what := fmt.Sprintf("the file holds %d requirements, and the limit is %d", n, MostRequirements)
 		return refuse(tooLarge(d.discovery.heading+1, what))
 	}
 	return Thought{
@@ -131,6 +131,12 @@ func (d document) brief() string {
 	}
 	return strings.TrimSpace(b.String())
 }
+
+// Suffix ends the name of each thought file that gatehouse makes.
+const Suffix = "_THOUGHT.md"
+
+// Path returns where a new thought file goes, from the top of the project.
+func Path(base string) string { return "Thoughts/" + base + Suffix }
 
 var thoughtSuffix = regexp.MustCompile(`(?i)(_THOUGHT)?(\.md|\.markdown|\.txt)?$`)
 
