@@ -156,9 +156,7 @@ func TestInControlModeAPlanGetsAWindow(t *testing.T) {
 
 func (w *world) setOpener(command string) {
 	w.Helper()
-	path := filepath.Join(w.Home, ".config/gatehouse/config.toml")
-	w.Must(os.MkdirAll(filepath.Dir(path), 0o700))
-	w.Must(os.WriteFile(path, fmt.Appendf(nil, "open_with = %q\n", command), 0o600))
+	w.Write(configFile, fmt.Sprintf("open_with = %q\n", command))
 }
 
 func TestTheUsersCommandOpensThePlanAndItsStatusDecidesNothing(t *testing.T) {
