@@ -148,8 +148,9 @@ func (s *session) write() (gates.Outcome, error) {
 		message = "Nothing was changed. " + message
 	}
 	o := s.outcome(file, message)
-	o.Views = []gates.View{s.fileView(s.withLocked(s.original))}
-	if out := s.outside(s.withLocked(s.original)); len(out) > 0 {
+	text := s.withLocked(s.original)
+	o.Views = []gates.View{s.fileView(text)}
+	if out := s.outside(text); len(out) > 0 {
 		warning := s.input.warning(out)
 		o.Message += " " + warning
 		o.Summary += "**!** " + markdown.Inline(warning) + "\n"

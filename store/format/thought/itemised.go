@@ -30,8 +30,11 @@ func (d document) background() section {
 var bracketedID = regexp.MustCompile(`^(?:OMTM: |Q: )?\[([^\[\]\n]{1,120})\]\s`)
 
 func (b block) ownID() string {
+	if !b.itemised {
+		return ""
+	}
 	m := bracketedID.FindStringSubmatch(b.text)
-	if m == nil || !b.itemised || checkbox.MatchString(b.text) {
+	if m == nil || checkbox.MatchString(b.text) {
 		return ""
 	}
 	return m[1]

@@ -106,6 +106,9 @@ func (im *importer) lost(s sorting, requirements []thought.Requirement, open []s
 	var lost []int
 	for i, p := range im.doc.Passages {
 		to := s.placings[i].to
+		if !to.carried() {
+			continue
+		}
 		among := read[to.part().section]
 		want := letters(tagged(p))
 		if to == openToAsk {
@@ -113,7 +116,7 @@ func (im *importer) lost(s sorting, requirements []thought.Requirement, open []s
 			want = letters(questionLabel.ReplaceAllString(p.Words(), ""))
 		}
 		isRead := slices.ContainsFunc(among, func(text string) bool { return strings.Contains(text, want) })
-		if to.carried() && (!isRead || !p.StandsIn(source)) {
+		if !isRead || !p.StandsIn(source) {
 			lost = append(lost, i)
 		}
 	}
