@@ -141,7 +141,7 @@ func (s *session) disputes() []verify.Finding {
 func (s *session) coverageReview() review.Check {
 	check := s.newReview(s.round.key+"/coverage", "Coverage", verify.CheckClass, designPart)
 	check.Against = "every requirement is met, the Guiding Policy is kept, what each decision cites supports it, each part has a clear name and one job, and the design works in this code"
-	check.Requirements = job("check_design_requirements", s.survey.exists(), review.Look{})
+	check.Requirements = job("check_design_requirements", s.survey.Exists(), review.Look{})
 	check.Requirements.Claims += len(s.checklist())
 	check.Code = job("check_design_code", s.caller.Repo != nil, s.effort().hunt)
 	check.SpareMend = true

@@ -70,7 +70,7 @@ func (s *session) designGate() gates.Gate {
 		}, s.cheapChoices("design", open, own...)...),
 		Views: append([]gates.View{
 			design, d.coverageView(disputes), s.traceView(nil), s.changeLogView(), d.shownContest().view(d.list), checks,
-		}, s.surveyViews()...),
+		}, s.survey.Views()...),
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"gatehouse/internal/workflow/shared/forecast"
 	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/internal/workflow/shared/review"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 // works are the stretches of work that a choice can set off. A revision leaves out those that it lacks.
@@ -53,7 +54,6 @@ func (s *session) costBasis() forecast.Basis {
 
 // The jobs. A look at a change is the first round of a later design's check, or a later round of any.
 const (
-	surveying          forecast.Job = `^survey$`
 	drafting           forecast.Job = `/candidate/c\d+$`
 	rankingRivals      forecast.Job = `/selector|/ranking/check/\d+/revise`
 	checkingRanking    forecast.Job = `/ranking/check/\d+/checker/`
@@ -78,7 +78,7 @@ const (
 // usual2 holds the means of six runs of one capable model, on two projects of about 430 files.
 func usual2(e effort) map[forecast.Job]forecast.Usual {
 	return map[forecast.Job]forecast.Usual{
-		surveying:          {Turns: e.survey.Turns, Uses: 0.7, Input: 40_000, Output: 5700},
+		survey.Job:         survey.Usual(e.survey.Turns),
 		drafting:           {Turns: e.draft.Turns, Uses: 0.95, Input: 29_000, Output: 5900},
 		rankingRivals:      {Input: 29_000, Output: 850},
 		checkingRanking:    {Input: 30_000, Output: 150},
@@ -155,7 +155,7 @@ func (s *session) addContests(w *works, seats seating) {
 		w.contest = forecast.InTurn{s.rivalDrafts(), rankings, completion, w.afterRanking}
 		w.reworkedContest = w.contest
 	}
-	w.opening = surveying.By(llm.Capable)
+	w.opening = survey.Job.By(llm.Capable)
 	hadNoQuestions := s.designRounds.count > 0 && len(s.answers) == 0
 	if hadNoQuestions {
 		w.opening = forecast.InTurn{forecast.If(s.caller.Repo != nil, w.opening), w.contest}

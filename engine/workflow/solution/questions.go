@@ -36,7 +36,7 @@ func openIDs(open []string) []string {
 }
 
 // settleQuestions puts the thought file's questions first, and returns the faults of all.
-func (v *survey) settleQuestions(open []string) agent.Faults {
+func (v *surveyed) settleQuestions(open []string) agent.Faults {
 	var faults agent.Faults
 	var theirs, own []question
 	var got []string
@@ -66,7 +66,7 @@ func (v *survey) settleQuestions(open []string) agent.Faults {
 }
 
 // recommendations returns each question as the assumption that its first option holds.
-func (v survey) recommendations() []assumption {
+func (v surveyed) recommendations() []assumption {
 	var all []assumption
 	for i, q := range v.Questions {
 		a := assumption{ID: assumptionID(i), Question: q.Question, Reason: q.Why, Text: q.Options[0].Answer, Options: q.Options}
@@ -114,7 +114,7 @@ func (s *session) questionsGate(open []assumption) gates.Gate {
 			{ID: acceptAll, Label: "Accept every recommendation", Next: "Each becomes a requirement, and the designers start."},
 			{ID: reviewEach, Label: "Answer some of them myself", Next: "You pick which. The others get their recommendation."},
 		},
-		Views: append([]gates.View{assumptionsView(open...), s.knownView()}, s.surveyViews()...),
+		Views: append([]gates.View{assumptionsView(open...), s.knownView()}, s.survey.Views()...),
 	}
 }
 
@@ -122,7 +122,7 @@ func (s *session) questionsGate(open []assumption) gates.Gate {
 func (s *session) knownView() gates.View {
 	var p markdown.Page
 	p.Paragraph("No design has been drafted yet. This is what is known so far.")
-	if s.survey.exists() {
+	if s.survey.Exists() {
 		p.Heading(2, "How it works today")
 		p.Paragraph(s.survey.Overview)
 	}

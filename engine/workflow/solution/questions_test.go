@@ -23,30 +23,30 @@ func soundQuestion(open, words string) question {
 var twoOpen = []string{"Mail them?", "Text them?"}
 
 func TestQuestionFaults(t *testing.T) {
-	sound := func() survey {
-		return survey{Questions: []question{soundQuestion("Q1", "Mail?"), soundQuestion("Q2", "Text?")}}
+	sound := func() surveyed {
+		return surveyed{Questions: []question{soundQuestion("Q1", "Mail?"), soundQuestion("Q2", "Text?")}}
 	}
-	runFaultCases(t, sound, func(v *survey) []string { return v.settleQuestions(twoOpen) }, []faultCase[survey]{
-		{name: "sound", spoil: func(*survey) {}},
-		{name: "one left out", spoil: func(v *survey) { v.Questions = v.Questions[:1] }, want: []string{"questions leaves out Q2"}},
+	runFaultCases(t, sound, func(v *surveyed) []string { return v.settleQuestions(twoOpen) }, []faultCase[surveyed]{
+		{name: "sound", spoil: func(*surveyed) {}},
+		{name: "one left out", spoil: func(v *surveyed) { v.Questions = v.Questions[:1] }, want: []string{"questions leaves out Q2"}},
 		{
 			name:  "one given twice",
-			spoil: func(v *survey) { v.Questions = append(v.Questions, v.Questions[0]) },
+			spoil: func(v *surveyed) { v.Questions = append(v.Questions, v.Questions[0]) },
 			want:  []string{"questions lists Q1 more than once"},
 		},
 		{
 			name:  "one option",
-			spoil: func(v *survey) { v.Questions[0].Options = v.Questions[0].Options[:1] },
+			spoil: func(v *surveyed) { v.Questions[0].Options = v.Questions[0].Options[:1] },
 			want:  []string{`the question "Mail?" needs at least two options`},
 		},
 		{
 			name:  "an empty option",
-			spoil: func(v *survey) { v.Questions[0].Options[1] = option{} },
+			spoil: func(v *surveyed) { v.Questions[0].Options[1] = option{} },
 			want:  []string{`an option of the question "Mail?" has an empty answer`, `an option of the question "Mail?" has an empty cost`},
 		},
 		{
 			name:  "no reason",
-			spoil: func(v *survey) { v.Questions[1].Why = "" },
+			spoil: func(v *surveyed) { v.Questions[1].Why = "" },
 			want:  []string{`the question "Text?" has an empty why_the_first`},
 		},
 	})
@@ -56,7 +56,7 @@ func TestTheOperatorsQuestionsComeFirstAndTheSurveyorsAreFew(t *testing.T) {
 	is := testkit.T{TB: t}
 	wide := soundQuestion(none, "own 1")
 	wide.Options = append(wide.Options, wide.Options[0], wide.Options[1], option{})
-	v := survey{open: twoOpen, Questions: []question{
+	v := surveyed{open: twoOpen, Questions: []question{
 		wide, soundQuestion("Q2", "Text?"), soundQuestion(none, "own 2"), soundQuestion(none, "own 3"),
 		soundQuestion(none, "own 4"), soundQuestion("Q1", "Mail?"),
 	}}

@@ -27,7 +27,7 @@ type session struct {
 	imported  intake.Accepted
 	topic     topic
 	grounding agent.Grounded
-	survey    survey
+	survey    surveyed
 	// thought includes what this session adds to the Q&A: replies under the file's own open
 	// questions, and entries at the end.
 	thought thought.Thought
@@ -178,13 +178,13 @@ func (s *session) sources() string {
 }
 
 func (s *session) sourcesWith(background string, cited []repo.Passage) string {
-	return prompt("sources", cmp.Or(s.opening, &s.thought)) + background + s.surveyText(cited)
+	return prompt("sources", cmp.Or(s.opening, &s.thought)) + background + s.survey.Text(cited)
 }
 
 // lean returns what makes the sources without the list of files and the cited lines, which
 // a model can do without or read. It is nil with no survey to stand in for them.
 func (s *session) lean() func() string {
-	if !s.survey.exists() {
+	if !s.survey.Exists() {
 		return nil
 	}
 	return func() string {

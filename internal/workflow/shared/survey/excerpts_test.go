@@ -1,4 +1,4 @@
-package solution
+package survey
 
 import (
 	"fmt"
@@ -55,14 +55,14 @@ func TestExcerpts(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			room := 10_000
 			if c.tight {
-				room = len(excerptText(c.want))
+				room = len(ExcerptText(c.want))
 			}
-			testkit.T{TB: t}.Equal(excerpts(c.cited, room), c.want)
+			testkit.T{TB: t}.Equal(Excerpts(c.cited, room), c.want)
 		})
 	}
 }
 
 func TestAnExcerptKeepsItsLineNumbersWithoutBlankLines(t *testing.T) {
 	p := repo.Passage{Path: "a.py", From: 7, To: 9, Lines: []string{"def f():", " ", "    pass"}}
-	testkit.T{TB: t}.Equal(excerptText([]repo.Passage{p}), "== a.py:7-9\n7: def f():\n9:     pass\n")
+	testkit.T{TB: t}.Equal(ExcerptText([]repo.Passage{p}), "== a.py:7-9\n7: def f():\n9:     pass\n")
 }

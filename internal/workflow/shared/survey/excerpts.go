@@ -1,4 +1,4 @@
-package solution
+package survey
 
 import (
 	"cmp"
@@ -12,9 +12,9 @@ import (
 // longestExcerpt is the most lines that are shown of one cited range.
 const longestExcerpt = 70
 
-// excerpts returns as many of each fact's places as fit: every first place, then every second,
+// Excerpts returns as many of each fact's places as fit: every first place, then every second,
 // and so on. A place is shown whole or not at all, since half a function sends a reader back to the file.
-func excerpts(cited [][]repo.Passage, mostBytes int) []repo.Passage {
+func Excerpts(cited [][]repo.Passage, mostBytes int) []repo.Passage {
 	most := 0
 	for _, places := range cited {
 		most = max(most, len(places))
@@ -26,7 +26,7 @@ func excerpts(cited [][]repo.Passage, mostBytes int) []repo.Passage {
 				continue
 			}
 			more := joinPassages(append(slices.Clone(chosen), shortened(places[n])))
-			if len(excerptText(more)) <= mostBytes {
+			if len(ExcerptText(more)) <= mostBytes {
 				chosen = more
 			}
 		}
@@ -61,7 +61,8 @@ func joinPassages(all []repo.Passage) []repo.Passage {
 	return joined
 }
 
-func excerptText(passages []repo.Passage) string {
+// ExcerptText returns passages as a prompt shows them, with each line's number.
+func ExcerptText(passages []repo.Passage) string {
 	var b strings.Builder
 	for _, p := range passages {
 		b.WriteString("== " + p.String() + "\n" + numbered(p))

@@ -1,0 +1,162 @@
+// Package survey owns the one deep reading of a project that a workflow's later roles start
+// from: the surveyor's brief, the lines that it cites, and the leads that code finds for free.
+package survey
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"gatehouse/engine/agent"
+	"gatehouse/engine/repo"
+	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
+)
+
+//go:embed prompts
+var promptFiles embed.FS
+
+var prompt = agent.PromptsIn(promptFiles).Fill
+
+// A Survey is the surveyor's reply. A workflow that wants more of the surveyor, such as
+// questions for the operator, embeds it in a reply of its own.
+type Survey struct {
+	Overview string `json:"overview" jsonschema:"one paragraph on how the affected part works today"`
+	Data     []Fact `json:"data"`
+	WaysIn   []Fact `json:"ways_in"`
+	Running  []Fact `json:"running"`
+	Nearest  []Fact `json:"nearest_feature"`
+	Rules    []Fact `json:"rules"`
+	Traps    []Fact `json:"traps"`
+	Unread   string `json:"not_read" jsonschema:"what may matter and you did not get to; empty if nothing"`
+	// Excerpts are as many of the cited lines as fit. Code fills them in.
+	Excerpts []repo.Passage `json:"excerpts,omitempty"`
+}
+
+// A Fact is something that a model read, with the places that show it.
+type Fact struct {
+	Says string   `json:"says" jsonschema:"one or two sentences"`
+	At   []string `json:"at" jsonschema:"path:line or path:from-to, one place to an entry, the most telling first"`
+	// Unconfirmed holds the places that code could not find. They are taken out of At.
+	Unconfirmed []string `json:"unconfirmed,omitempty"`
+}
+
+// A topic is a list of facts, under the heading that people and models see.
+type topic struct {
+	heading string
+	facts   []Fact
+}
+
+func (v Survey) topics() []topic {
+	return []topic{
+		{heading: "Traps", facts: v.Traps},
+		{heading: "What reads, writes and deletes the data", facts: v.Data},
+		{heading: "Every way in", facts: v.WaysIn},
+		{heading: "How it is run and deployed", facts: v.Running},
+		{heading: "The nearest existing feature", facts: v.Nearest},
+		{heading: "The project's own rules", facts: v.Rules},
+	}
+}
+
+// Settle confirms each citation and fills in its lines, and returns the survey's faults. With
+// no repository on show it drops every claim, since the model cannot have read any.
+func (v *Survey) Settle(caller agent.Caller) agent.Faults {
+	if caller.Repo == nil {
+		*v = Survey{}
+		return nil
+	}
+	var faults agent.Faults
+	faults.Need("the survey", "overview", v.Overview)
+	var cited [][]repo.Passage
+	for _, topic := range v.topics() {
+		for i := range topic.facts {
+			cited = append(cited, topic.facts[i].Confirm(caller))
+		}
+	}
+	v.Excerpts = Excerpts(cited, Room(caller))
+	return faults
+}
+
+// Room is how many bytes of cited lines a prompt may carry.
+func Room(caller agent.Caller) int {
+	const mostBytes = 40_000
+	return min(caller.Room()/5, mostBytes)
+}
+
+// Confirm returns the fact's places. One that cannot be found is marked and not refused,
+// since the rest is worth having.
+func (f *Fact) Confirm(caller agent.Caller) []repo.Passage {
+	var all []repo.Passage
+	for _, citation := range f.At {
+		places, err := caller.Passages(citation)
+		if err != nil {
+			f.Unconfirmed = append(f.Unconfirmed, citation)
+		}
+		all = append(all, places...)
+	}
+	f.At = []string{}
+	for _, place := range all {
+		f.At = append(f.At, place.String())
+	}
+	return all
+}
+
+// Showable leaves out the passages of files that have been kept back since they were read.
+func Showable(caller agent.Caller, passages []repo.Passage) []repo.Passage {
+	return slices.DeleteFunc(slices.Clone(passages), func(p repo.Passage) bool {
+		return caller.Repo == nil || caller.Repo.KeptBack(p.Path)
+	})
+}
+
+// Exists is false if no repository was read.
+func (v Survey) Exists() bool { return v.Overview != "" }
+
+// Text is what a survey adds to the start of every later prompt, with the excerpts that are shown.
+func (v Survey) Text(shown []repo.Passage) string {
+	if !v.Exists() {
+		return ""
+	}
+	brief := struct {
+		Claims, Excerpts string
+		Longest          int
+	}{Claims: v.markdown(), Excerpts: ExcerptText(shown), Longest: longestExcerpt}
+	return "\n\n" + prompt("survey", brief)
+}
+
+// Views returns none if no repository was read.
+func (v Survey) Views() []gates.View {
+	if !v.Exists() {
+		return nil
+	}
+	return []gates.View{gates.Markdown("survey", "Survey", v.markdown())}
+}
+
+func (v Survey) markdown() string {
+	var p markdown.Page
+	p.Paragraph(v.Overview)
+	for _, topic := range v.topics() {
+		var lines []string
+		for _, f := range topic.facts {
+			lines = append(lines, f.Line())
+		}
+		p.List(2, topic.heading, lines)
+	}
+	p.Labelled("Not read:", v.Unread)
+	return p.String()
+}
+
+// Line is the fact with its places, as markdown.
+func (f Fact) Line() string {
+	line := f.Says
+	for i, place := range f.At {
+		if i == 0 {
+			line += " — " + markdown.Code(place)
+		} else {
+			line += ", " + markdown.Code(place)
+		}
+	}
+	if len(f.Unconfirmed) > 0 {
+		line += " (! The program could not find " + strings.Join(f.Unconfirmed, ", ") + ".)"
+	}
+	return line
+}
