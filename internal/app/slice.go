@@ -28,6 +28,10 @@ type assignment struct {
 	slice, session  string
 	background      string
 	policy, targets []string
+	// acceptance is how to tell that the slice is done. It is "" if the design does not say.
+	acceptance string
+	// warnings are shown to the operator when the session starts.
+	warnings []string
 }
 
 // assignment takes the task from a slice if one is named, and else from the words. With a
@@ -60,8 +64,12 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	if r.Unread != nil {
 		return assignment{}, fmt.Errorf("the slice carries the Guiding Policy of its thought file: %w", f.rename(r.Unread))
 	}
+	var warnings []string
 	if r.Digest != "" && r.Digest != r.Thought.Digest() {
-		d.note = "The requirements have changed since this design was approved; `gatehouse check` says how."
+		warnings = append(warnings, "The requirements have changed since this design was approved; `gatehouse check` says how.")
+	}
+	for _, warning := range warnings {
+		d.warn(warning)
 	}
 	designFile, err := d.enter(f)
 	if err != nil {
@@ -82,6 +90,8 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		background: d.blank(background(r, slice), "the design and its Guiding Policy"),
 		policy:     policy,
 		targets:    slice.WriteTargets,
+		acceptance: secret.Blank(slice.Acceptance, keys),
+		warnings:   warnings,
 	}, nil
 }
 
