@@ -55,6 +55,8 @@ type Handoff struct {
 	Text       string   `json:"text,omitempty"`
 	Options    []string `json:"options,omitempty"`
 	Background string   `json:"background,omitempty"`
+	// Title names the task in a few words, for a record of it.
+	Title string `json:"title,omitempty"`
 	// Then is a workflow to go on to afterwards.
 	Then string `json:"then,omitempty"`
 }

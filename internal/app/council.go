@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"gatehouse/engine/workflow/council"
@@ -15,6 +16,8 @@ const DefaultRounds = 3
 
 // Council has several lenses argue a fork.
 type Council struct {
+	// Title names the question in the record. Without one, the outcome does.
+	Title      string
 	Outcome    []string
 	Approaches []string
 	// Lenses are the seats, each a NAME or NAME=BRIEF. With none, the project's config names them.
@@ -27,7 +30,7 @@ type Council struct {
 func (Council) workflow() string { return "council" }
 
 func takeCouncil(h gates.Handoff, _ string) Task {
-	return Council{Outcome: wordsOf(h), Approaches: h.Options, Rounds: DefaultRounds}
+	return Council{Title: h.Title, Outcome: wordsOf(h), Approaches: h.Options, Rounds: DefaultRounds}
 }
 
 func (t Council) open(_ context.Context, d *draft) (opening, error) {
@@ -47,10 +50,11 @@ func (t Council) open(_ context.Context, d *draft) (opening, error) {
 		return opening{}, err
 	}
 	input := &council.Input{Outcome: outcome, Lenses: council.Lenses(seats), Rounds: t.Rounds}
+	input.Title = safetext.Line(d.blank(t.Title, "the title"))
 	for _, approach := range t.Approaches {
 		input.Approaches = append(input.Approaches, safetext.Line(d.blank(approach, "an approach")))
 	}
-	o := opening{title: outcome, input: input, grounding: &input.Grounding}
+	o := opening{title: cmp.Or(input.Title, outcome), input: input, grounding: &input.Grounding}
 	if t.Plan == "" {
 		return o, d.writable(madr.Folder + "/0000-new.md")
 	}

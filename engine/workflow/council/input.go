@@ -15,6 +15,8 @@ type Input struct {
 	Approaches []string `json:"approaches"`
 	Lenses     []Lens   `json:"lenses"`
 	Rounds     int      `json:"rounds"`
+	// Title names the question in the record. Without one, the outcome does.
+	Title string `json:"title,omitempty"`
 	// Plan is the file that the decision is added to. Without one it gets a record of its own.
 	Plan string `json:"plan"`
 	agent.Grounding

@@ -44,7 +44,7 @@ func (s *session) record(d decision, answer gates.Answer) madr.Record {
 	firstSentence, _, _ := strings.Cut(s.input.Outcome, ". ")
 	date := answer.At.Local().Format(time.DateOnly)
 	r := madr.Record{
-		Title:          agent.Shorten(firstSentence, 120),
+		Title:          cmp.Or(s.input.Title, agent.Shorten(firstSentence, 120)),
 		Date:           date,
 		DecisionMakers: answer.By,
 		Scripted:       s.run.Usage().Scripted,
