@@ -27,6 +27,15 @@ func TestAPlanIsReadInAnyLayout(t *testing.T) {
 	}
 }
 
+func TestAnAcceptanceCheckIsReadBack(t *testing.T) {
+	want := []PR{{Number: 1, Title: "Base", Files: []string{}, DependsOn: []int{}, Description: "Small.", Acceptance: "`make test` passes."}}
+	for _, body := range []string{PlanText(want), "1. Base\n   - Small.\n   - Acceptance check: `make test` passes."} {
+		if got := Document("## PR Plan\n\n" + body + "\n").PRs(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v", body, got)
+		}
+	}
+}
+
 func FuzzAChangeSparesTheOtherSections(f *testing.F) {
 	f.Add("# T\n\n## Mine\n\nWords\n\n## Open Questions\n\n- Why?\n  - So\n\n## PR Plan\n\n1. One\n")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -15,9 +15,10 @@ import (
 type PR struct {
 	Number      int      `json:"number" jsonschema:"1, 2 and so on"`
 	Title       string   `json:"title"`
-	Files       []string `json:"files" jsonschema:"the files or components that it changes"`
+	Files       []string `json:"files" jsonschema:"the files that it changes or adds, each a path from the project's top"`
 	DependsOn   []int    `json:"depends_on" jsonschema:"the numbers of those that must merge first"`
 	Description string   `json:"description" jsonschema:"what changes, and why it is safe to merge alone"`
+	Acceptance  string   `json:"acceptance,omitempty" jsonschema:"how to tell that it is done: a command in backticks or a thing to observe, and the result to expect"`
 }
 
 // PlanText returns the body of that section.
@@ -29,18 +30,22 @@ func PlanText(all []PR) string {
 			after = append(after, fmt.Sprintf("PR %d", n))
 		}
 		p.Heading(3, fmt.Sprintf("PR %d: %s", pr.Number, pr.Title))
-		p.Items([]string{
+		items := []string{
 			"**Files**: " + cmp.Or(strings.Join(pr.Files, ", "), "none"),
 			"**Dependencies**: " + cmp.Or(strings.Join(after, ", "), "none"),
 			"**Description**: " + pr.Description,
-		})
+		}
+		if pr.Acceptance != "" {
+			items = append(items, "**Acceptance**: "+pr.Acceptance)
+		}
+		p.Items(items)
 	}
 	return p.String()
 }
 
 var (
 	prHead   = regexp.MustCompile(`(?i)^[*_\s]*(?:(?:PR|pull request)[\s#-]*(\d{1,4})|(\d{1,4})\s*[.):])[*_]*\s*[:.)—–-]*\s*(.*)$`)
-	prLabel  = regexp.MustCompile(`(?i)^(?:- )?[*_]*(pr title|title|files?|components?|depend|brief desc|desc)[^:*]{0,30}[*_]*:[*_]*\s*(.*)$`)
+	prLabel  = regexp.MustCompile(`(?i)^(?:- )?[*_]*(pr title|title|files?|components?|depend|brief desc|desc|acceptance)[^:*]{0,30}[*_]*:[*_]*\s*(.*)$`)
 	inlineOn = regexp.MustCompile(`(?i)\bdepends on:?\s+((?:PRs?|#|and|\d|[\s,&–-])+)`)
 	aside    = regexp.MustCompile(`\([^)]*\)|[;.]\s.*`)
 	numbers  = regexp.MustCompile(`(?i)(\d{1,4})(?:\s*(?:[-–]|to|through)\s*(?:PR[\s#-]*)?(\d{1,4}))?`)
@@ -93,6 +98,8 @@ func (pr *PR) read(line string) {
 		pr.Title = value
 	case label == "depend":
 		pr.DependsOn = dependencies(value)
+	case label == "acceptance":
+		pr.Acceptance = strings.TrimSpace(pr.Acceptance + " " + value)
 	case strings.HasSuffix(label, "desc"):
 		pr.Description = strings.TrimSpace(pr.Description + " " + value)
 	default:
