@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
@@ -104,6 +105,16 @@ type Author struct {
 	Always bool
 	// Next tells the operator what a mend sets off.
 	Next string
+	// Hand, if it is set, lets the operator change the work themselves at an escalation.
+	Hand *HandEdit
+}
+
+// A HandEdit is how the operator's own words become the next version. What they edit is the
+// text of the subject's first view.
+type HandEdit struct {
+	Check engine.EditCheck
+	// Take returns the version that an edit stands for, and puts its steps under key.
+	Take func(key string, edit gates.Answer) (Subject, error)
 }
 
 // An Outcome is how a check ended. Ledger.Fill adds the findings to its Report.
@@ -128,8 +139,10 @@ type hearing struct {
 	// silent says, for each seat that owes a verdict, why it gave none.
 	silent         map[string]string
 	retried, asked bool
-	// justMended is true if the author has been at work since the last round.
+	// justMended is true if the work has been changed since the last round.
 	justMended bool
+	// beforeEdit is the text that the operator has just changed by hand, and else empty.
+	beforeEdit string
 	// givenToAuthor holds the findings of the last mend.
 	givenToAuthor Findings
 }
@@ -141,6 +154,7 @@ const (
 	finish move = iota
 	checkAgain
 	mend
+	lookAtEdit
 )
 
 // Run checks the subject until nothing is left that stops it, or the operator goes on all the same.
@@ -154,12 +168,13 @@ func (c Check) Run(caller agent.Caller, subject Subject, baseline Baseline, auth
 		if err := h.holdRound(); err != nil {
 			return h.outcome(), err
 		}
+		h.beforeEdit = ""
 		next, err := h.nextMove()
-		h.justMended = next == mend
+		h.justMended = next == mend || next == lookAtEdit
 		switch {
 		case err != nil || next == finish:
 			return h.outcome(), err
-		case next == checkAgain:
+		case next == checkAgain || next == lookAtEdit:
 			continue
 		case author.Mend == nil:
 			return Outcome{Report: h.outcome().Report, SentBack: true}, nil

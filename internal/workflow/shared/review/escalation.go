@@ -16,18 +16,22 @@ const (
 	Fix          = "fix"
 	Dismiss      = "dismiss"
 	decide       = "decide"
+	edit         = "edit"
 )
 
 // escalate asks the operator for as long as something stops the work.
 func (h *hearing) escalate() (move, error) {
 	for n := 1; len(h.stoppers())+len(h.silent) > 0; n++ {
 		key := fmt.Sprintf("%s/escalation/%d", h.roundKey(), n)
-		answer, err := engine.Ask(h.caller.Run, key, h.escalation())
+		answer, err := h.ask(key)
 		if err != nil {
 			return finish, err
 		}
 		h.asked = true
 		h.report.Decisions = append(slices.Clip(h.report.Decisions), answer)
+		if answer.Choice() == edit {
+			return lookAtEdit, h.takeEdit(key, answer)
+		}
 		if answer.Choice() != Dismiss {
 			return h.follow(answer)
 		}
@@ -36,6 +40,29 @@ func (h *hearing) escalate() (move, error) {
 		}
 	}
 	return finish, nil
+}
+
+func (h *hearing) ask(key string) (gates.Answer, error) {
+	if h.author.Hand == nil {
+		return engine.Ask(h.caller.Run, key, h.escalation())
+	}
+	describe := func() gates.Gate {
+		work := h.subject.Views()[0]
+		g := h.escalation()
+		g.Choices = append(g.Choices, gates.Choice{
+			ID: edit, Label: "Edit it myself", NeedsText: true, Edits: work.ID, Text: work.Text,
+			Prompt: "Change its own words.",
+			Next:   "Your words go in exactly as you write them, and a checker looks at the change.",
+		})
+		return g
+	}
+	return engine.AskWithEdit(h.caller.Run, key, describe, h.author.Hand.Check)
+}
+
+func (h *hearing) takeEdit(key string, answer gates.Answer) (err error) {
+	h.beforeEdit = h.subject.Text
+	h.subject, err = h.author.Hand.Take(key+"/edit", answer)
+	return err
 }
 
 func (h *hearing) follow(answer gates.Answer) (move, error) {

@@ -82,6 +82,9 @@ func (h *hearing) task(a assignment) agent.Task[vote] {
 			brief.Asked = h.baseline.Asked
 			brief.ByHand = h.byHand && !h.justMended
 		}
+		if a.was == h.beforeEdit {
+			brief.ByHand = true
+		}
 	}
 	// Seats that share a first look at a change keep their jobs, so that they do not do the same.
 	if a.was == "" || (h.round == 1 && len(h.Panel) > 1) {
