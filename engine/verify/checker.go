@@ -67,7 +67,8 @@ func (c Check) task(key string, panel []Seat, seat int, subject Subject, open []
 		Check
 		Artifact string
 		Open     []Finding
-	}{Check: c, Artifact: subject.Artifact, Open: bare}
+		Side     string
+	}{Check: c, Artifact: subject.Artifact, Open: bare, Side: sideOf(panel, seat)}
 	return agent.Task[vote]{
 		Key:     key + "/checker/" + panel[seat].Name,
 		Role:    c.Name + ": " + strings.ToLower(seatLabel(panel, seat)),
@@ -85,6 +86,24 @@ func (c Check) task(key string, panel []Seat, seat int, subject Subject, open []
 		},
 		Check: func(v *vote) []string { return v.faults(claims, open, subject.Artifact) },
 	}
+}
+
+// sides are for the seats that can block, in their order.
+var sides = []string{
+	"the sources: go through what they require, one thing at a time, and find each in the artifact",
+	"stored data: what is there already, its migration, a crash half way, and going back",
+	"access: who can reach what, by which way in, and what a careless user could do",
+}
+
+// sideOf returns where a seat is to look hardest, so that no two of a panel get the same request.
+func sideOf(panel []Seat, seat int) string {
+	switch {
+	case len(panel) == 1:
+		return ""
+	case !panel[seat].Binding:
+		return "the code: suppose that the artifact is built as written, and look for what would then fail"
+	}
+	return sides[seat%len(sides)]
 }
 
 func findingIDs(findings []Finding) []string {
