@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/internal/app"
@@ -69,13 +70,27 @@ func (in *invocation) summaryView(e app.Ending) gates.View {
 
 // offerCommand returns what starts an offer from the operator's shell.
 func (in *invocation) offerCommand(e app.Ending, h gates.Handoff) string {
-	file := filepath.Join(e.Dir, h.File)
+	words := []string{in.program(e.Project), h.Workflow}
+	if h.File != "" {
+		words = append(words, in.shellPath(e, h.File))
+	}
+	if h.Text != "" {
+		words = append(words, shell.Quote(h.Text))
+	}
+	if h.Slice != "" {
+		words = append(words, "--slice", shell.Quote(h.Slice))
+	}
+	if h.Context != "" {
+		words = append(words, "--context", in.shellPath(e, h.Context))
+	}
+	return strings.Join(words, " ")
+}
+
+// shellPath returns one of the session's files as a word for the operator's shell.
+func (in *invocation) shellPath(e app.Ending, name string) string {
+	file := filepath.Join(e.Dir, name)
 	if rel, ok := store.Within(in.shellDir, file); ok && in.shellProject() == e.Project {
 		file = rel
 	}
-	command := in.program(e.Project) + " " + h.Workflow + " " + shell.Quote(file)
-	if h.Slice != "" {
-		command += " --slice " + shell.Quote(h.Slice)
-	}
-	return command
+	return shell.Quote(file)
 }

@@ -57,6 +57,8 @@ type Handoff struct {
 	Background string   `json:"background,omitempty"`
 	// Title names the task in a few words, for a record of it.
 	Title string `json:"title,omitempty"`
+	// Context is the path of a file that the models get as material, as they would by --context.
+	Context string `json:"context,omitempty"`
 	// Then is a workflow to go on to afterwards.
 	Then string `json:"then,omitempty"`
 }

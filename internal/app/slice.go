@@ -28,6 +28,8 @@ type assignment struct {
 	slice, session  string
 	background      string
 	policy, targets []string
+	// designFile is the path of that design from the session's folder.
+	designFile string
 	// acceptance is how to tell that the slice is done. It is "" if the design does not say.
 	acceptance string
 	// warnings are shown to the operator when the session starts.
@@ -87,6 +89,7 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		task:       d.blank(strings.TrimSpace(task), what),
 		slice:      slice.ID,
 		session:    r.Session,
+		designFile: designFile,
 		background: d.blank(background(r, slice), "the design and its Guiding Policy"),
 		policy:     policy,
 		targets:    slice.WriteTargets,

@@ -97,6 +97,13 @@ func (d *draft) take(ctx context.Context, h gates.Handoff) (*Session, error) {
 	}
 	d.then = h.Then
 	d.background = h.Background
+	if h.Context != "" {
+		file, err := store.Confine(d.dir, h.Context)
+		if err != nil {
+			return nil, err
+		}
+		d.sight.Context = append(d.sight.Context, file)
+	}
 	return d.create(ctx, task)
 }
 
