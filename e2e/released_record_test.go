@@ -67,15 +67,19 @@ type sighting struct {
 func newRecorder(t *testing.T, binary string) *recorder {
 	r := &recorder{model: testkit.NewService(t), goldens: map[string]string{}}
 	r.site = newSite(t, binary, r)
-	succeeds(t, fs.WalkDir(examples.Project(), ".", func(name string, d fs.DirEntry, err error) error {
+	r.putSample()
+	return r
+}
+
+func (s *site) putSample() {
+	succeeds(s, fs.WalkDir(examples.Project(), ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() {
 			return err
 		}
 		data, err := fs.ReadFile(examples.Project(), name)
-		r.put(name, string(data), 0o644)
+		s.put(name, string(data), 0o644)
 		return err
 	}))
-	return r
 }
 
 func (r *recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
