@@ -3,11 +3,6 @@ package madr
 
 import (
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -109,28 +104,4 @@ func (r Record) Body(level int) string {
 	}
 	section(1, "More Information", bullets("", r.More))
 	return p.String()
-}
-
-var numbered = regexp.MustCompile(`^(\d{4})-`)
-
-// Names returns the paths for a new record in a folder under root, from the next free number on.
-func Names(root, folder, title string) func(n int) string {
-	highest := 0
-	entries, _ := os.ReadDir(filepath.Join(root, folder)) // there may be no folder yet
-	for _, e := range entries {
-		if m := numbered.FindStringSubmatch(e.Name()); m != nil {
-			n, _ := strconv.Atoi(m[1])
-			highest = max(highest, n)
-		}
-	}
-	return func(n int) string {
-		return path.Join(folder, fmt.Sprintf("%04d-%s.md", highest+n, markdown.Slug(title)))
-	}
-}
-
-// NumberTaken reports whether some record under root has the number of a path that Names gave.
-func NumberTaken(root, file string) bool {
-	number, _, _ := strings.Cut(path.Base(file), "-")
-	entries, _ := os.ReadDir(filepath.Join(root, path.Dir(file))) // there may be no folder yet
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), number+"-") })
 }

@@ -1,8 +1,6 @@
 package madr
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 )
 
@@ -95,31 +93,5 @@ func TestABodyStartsAtItsLevelAndLeavesOutEmptySections(t *testing.T) {
 		"### Pros and Cons of the Options\n\n#### A\n\n"
 	if got := r.Body(2); got != want {
 		t.Errorf("got:\n%s", got)
-	}
-}
-
-func TestNamesGoOnFromTheHighestNumber(t *testing.T) {
-	for name, c := range map[string]struct {
-		existing []string
-		n        int
-		want     string
-	}{
-		"no folder":      {n: 1, want: "docs/decisions/0001-use-anns-queue.md"},
-		"a gap":          {existing: []string{"0001-a.md", "0007-b.md"}, n: 1, want: "docs/decisions/0008-use-anns-queue.md"},
-		"the second try": {existing: []string{"0001-a.md"}, n: 2, want: "docs/decisions/0003-use-anns-queue.md"},
-		"other files":    {existing: []string{"README.md", "20260102-a.md"}, n: 1, want: "docs/decisions/0001-use-anns-queue.md"},
-	} {
-		root := t.TempDir()
-		for _, file := range c.existing {
-			if err := os.MkdirAll(filepath.Join(root, Folder), 0o755); err != nil {
-				t.Fatal(err)
-			}
-			if err := os.WriteFile(filepath.Join(root, Folder, file), nil, 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got := Names(root, Folder, "Use Ann's queue!")(c.n); got != c.want {
-			t.Errorf("%s: got %s, want %s", name, got, c.want)
-		}
 	}
 }
