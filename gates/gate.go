@@ -17,6 +17,9 @@ type Gate struct {
 	// Approval marks a gate that is to be read before it is answered.
 	Approval bool `json:"approval"`
 	Multiple bool `json:"multiple"`
+	// Least and Most, unless they are 0, bound how many choices an answer to a Multiple gate names.
+	Least int `json:"least,omitempty"`
+	Most  int `json:"most,omitempty"`
 	// Back marks a gate that the last answer led straight to. Leaving it reopens the gate before.
 	Back bool `json:"back,omitempty"`
 	// NeedsPerson marks a gate that takes only an answer which was given at a terminal.

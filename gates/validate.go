@@ -26,6 +26,9 @@ func (g Gate) Validate(a Answer) error {
 	if !g.Multiple && len(a.Choices) != 1 {
 		return invalid("this gate takes exactly one of: %s", strings.Join(ids, ", "))
 	}
+	if !g.Allows(len(a.Choices)) {
+		return invalid("this gate takes %s of: %s", g.Limit(), strings.Join(ids, ", "))
+	}
 	takesText := false
 	for n, id := range a.Choices {
 		i := slices.Index(ids, id)

@@ -117,12 +117,8 @@ func (d *dialog) hold(usage gates.Usage) ending {
 	d.say("Spent so far: %s", spent)
 	d.question()
 
-	prompt := "Your choice> "
-	if d.Gate.Multiple {
-		prompt = "Your choices, with spaces between, or none> "
-	}
 	for {
-		line, ok := d.read(prompt)
+		line, ok := d.read(choicePrompt(d.Gate))
 		if !ok {
 			return quit
 		}
@@ -130,6 +126,22 @@ func (d *dialog) hold(usage gates.Usage) ending {
 			return end
 		}
 	}
+}
+
+// choicePrompt offers only what the gate takes.
+func choicePrompt(g gates.Gate) string {
+	if !g.Multiple {
+		return "Your choice> "
+	}
+	prompt := "Your choices"
+	if limit := g.Limit(); limit != "" {
+		prompt += " (" + limit + ")"
+	}
+	prompt += ", with spaces between"
+	if g.Allows(0) {
+		prompt += ", or none"
+	}
+	return prompt + "> "
 }
 
 func (d *dialog) obey(line string) ending {

@@ -26,10 +26,13 @@ const (
 // A choiceList is the Huh field that holds a gate's choices. Huh's own lists will not do:
 // its Select always has something selected, and neither list takes a digit.
 type choiceList struct {
-	// labels has one entry for each choice. Where several may be picked, the list
-	// adds a last row that stands for none of them.
+	// labels has one entry for each choice. Where none need be picked, the list
+	// adds a last row that stands for that.
 	labels   []string
 	multiple bool
+	// limit says how many ticks the gate takes, and allows whether it takes so many.
+	limit  string
+	allows func(ticks int) bool
 	// estimates has what each choice spends, by its row.
 	estimates map[int]gates.Estimate
 
@@ -49,6 +52,8 @@ var _ huh.Field = (*choiceList)(nil)
 
 func newChoiceList(gate gates.Gate) *choiceList {
 	l := &choiceList{multiple: gate.Multiple, cursor: nothing, ticked: map[int]bool{}, estimates: map[int]gates.Estimate{}}
+	l.limit = gate.Limit()
+	l.allows = gate.Allows
 	if l.multiple {
 		l.cursor = 0
 	}
@@ -71,7 +76,7 @@ func (l *choiceList) numbered() bool { return l.multiple || len(l.labels) <= mos
 func (l *choiceList) noneRow() int { return len(l.labels) }
 
 func (l *choiceList) rows() int {
-	if l.multiple {
+	if l.multiple && l.allows(0) {
 		return len(l.labels) + 1
 	}
 	return len(l.labels)
@@ -164,6 +169,8 @@ func (u unready) Error() string { return string(u) }
 // Error refuses every answer that Enter alone could have led to.
 func (l *choiceList) Error() error {
 	switch {
+	case !l.allows(len(l.chosen())):
+		return unready("Tick " + l.limit + " with space, then press enter.")
 	case l.multiple && len(l.ticked) == 0:
 		return unready("Tick with space first, or tick None of these.")
 	case l.unreviewed:
@@ -177,12 +184,22 @@ func (l *choiceList) Error() error {
 // confirmHint offers Enter alone only when a list of ticks would take it.
 func (l *choiceList) confirmHint() hint {
 	switch {
+	case !l.allows(len(l.chosen())):
+		return hint{key: "enter", does: "with " + l.limit + " ticked"}
 	case l.multiple && len(l.ticked) == 0:
 		return hint{key: "enter", does: "after a tick"}
 	case l.unreviewed:
 		return hint{key: "↑↓", does: "review, then enter"}
 	}
 	return hint{key: "enter", does: "confirm"}
+}
+
+// tally says how many are ticked, and how many must be.
+func (l *choiceList) tally() string {
+	if l.limit == "" {
+		return fmt.Sprintf("%d ticked.", len(l.chosen()))
+	}
+	return fmt.Sprintf("%d ticked; it takes %s.", len(l.chosen()), l.limit)
 }
 
 func (l *choiceList) howToChoose() string {

@@ -96,3 +96,19 @@ func TestAListOfTicksSaysWhatEnterWaitsFor(t *testing.T) {
 		s.Contains(s.footer(), "enter after a tick")
 	})
 }
+
+func TestAListWithALimitSaysItAndOffersNothingBeyondIt(t *testing.T) {
+	is := testkit.T{TB: t}
+	gate := ticks(4)
+	gate.Least = 2
+	gate.Most = 3
+	f := newForm(gates.Opened{Gate: gate})
+	is.Equal(f.list.rows(), 4) // there is no "None of these"
+	is.Contains(f.guidance(f.selected()), "0 ticked; it takes 2 to 3.")
+	for row, taken := range []bool{false, true, true, false} {
+		f.list.pick(row)
+		is.Equal(f.confirm(false) != nil, taken)
+		is.Equal(f.list.confirmHint().does == "with 2 to 3 ticked", !taken)
+	}
+	is.Equal(f.problem, "Tick 2 to 3 with space, then press enter.")
+}

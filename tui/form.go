@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -252,7 +251,7 @@ func (f *form) guidance(choice gates.Choice, onChoice bool) string {
 	comments := gates.Count(len(f.comments), "comment")
 	switch {
 	case f.gate.Multiple && onChoice:
-		return fmt.Sprintf("%d ticked. %s", len(f.list.chosen()), choice.Next)
+		return f.list.tally() + " " + choice.Next
 	case f.gate.Multiple:
 		return f.gate.Why
 	case !onChoice:

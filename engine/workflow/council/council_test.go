@@ -69,10 +69,7 @@ func TestTheOpeningGateTakesChangesAndDecliningCostsNothing(t *testing.T) {
 	r.At(at, "council-opening", "start", "seats", "rounds", "reframe", "decline")
 	r.Contains(at.Shown(), "13 turns (3 seats, 3 rounds)", "names an approach")
 
-	at = r.Answer(r.Answer(at, "seats"), "cost")
-	r.Contains(at.Shown(), "a council has 2 to 8 seats", "(3 seats, 3 rounds)")
 	at = r.Answer(r.Answer(at, "seats"), "cost", "performance")
-	r.Lacks(at.Shown(), "Not changed")
 	r.Equal(at.Gate.Choices[1].Next, "Now: performance, cost.")
 	at = r.AnswerText(at, "rounds", "2")
 	r.Contains(at.Shown(), "7 turns (2 seats, 2 rounds)")
@@ -299,4 +296,20 @@ func TestASessionFollowsItsRevision(t *testing.T) {
 	r.Workflow = func(models llm.Models) engine.Workflow { return append(Revisions(models), other.workflow(models)).Run }
 	r.input.Rounds = 20
 	r.At(r.Answer(r.Start(r.input), "seats"), "council-seats", "performance", "maintainability", "risk-security", "legal")
+}
+
+func TestNoneOfTheseIsNotOfferedForTheSeats(t *testing.T) {
+	r := newRunner(t)
+	opening := r.Start(r.input)
+	seats := r.Answer(opening, "seats")
+	r.Equal(seats.Gate.Allows(0), false)
+	r.Contains(seats.Gate.Why, "Pick 2 to 8.")
+	r.Contains(seats.Gate.Validate(gates.Answer{Gate: seats.Gate.ID}).Error(), "this gate takes 2 to 8 of: performance")
+
+	paused := r.paused(r.Start(r.input), gates.Answer{Choices: []string{"start"}})
+	seats = r.Answer(paused, "seats")
+	r.Equal(seats.Gate.Allows(0), false)
+	r.Contains(seats.Gate.Why, "Pick 2 to 3.")
+	paused = r.Answer(seats, "performance", "maintainability")
+	r.Equal(paused.Gate.Choices[1].Label, "See the seats")
 }

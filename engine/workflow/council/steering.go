@@ -84,12 +84,12 @@ func (s *session) adjust(key string, gate func() gates.Gate) (verdict, error) {
 // pickSeats seats the lenses that the operator picks, or says why it cannot.
 func (s *session) pickSeats(key string) (refusal string, err error) {
 	offered := s.offeredLenses()
-	answer, err := engine.Ask(s.run, key, seatsGate(offered, s.input.seats()))
+	answer, err := engine.Ask(s.run, key, seatsGate(offered, s.input.seats(), s.revision.seats))
 	if err != nil {
 		return "", err
 	}
 	picked := slices.DeleteFunc(offered, func(l Lens) bool { return !slices.Contains(answer.Choices, l.Name) })
-	if !s.revision.seats.allows(len(picked)) {
+	if !s.revision.seats.allows(len(picked)) { // a gate that 0.1.0 opened has no limit of its own
 		return fmt.Sprintf("a council has %s seats", s.revision.seats), nil
 	}
 	s.input.Lenses = picked
@@ -110,26 +110,35 @@ func (s *session) offeredLenses() []Lens {
 	return offered
 }
 
-func seatsGate(offered []Lens, seated []string) gates.Gate {
+func seatsGate(offered []Lens, seated []string, limit bounds) gates.Gate {
 	var choices []gates.Choice
 	view := gates.Table("lenses", "Seats", "Seat", "Looks at")
 	for _, l := range offered {
 		choices = append(choices, gates.Choice{ID: l.Name, Label: l.Name, Next: l.Brief, Selected: slices.Contains(seated, l.Name)})
 		view.Add(markdown.Inline(l.Brief), l.Name, l.Brief)
 	}
-	return gates.Gate{
+	g := gates.Gate{
 		Kind:     "council-seats",
 		Back:     true,
 		Multiple: true,
+		Least:    limit.least,
+		Most:     limit.most,
 		Title:    "Which seats does the council have?",
-		Why:      "The member in each judges by one concern. Pick at least two.",
 		Choices:  choices,
 		Views:    []gates.View{view},
 	}
+	g.Why = "The member in each judges by one concern. Pick " + g.Limit() + "."
+	return g
 }
 
 func (s *session) seatsChoice() gates.Choice {
-	return gates.Choice{ID: changeSeats, Label: "Change the seats", Next: "Now: " + strings.Join(s.input.seats(), ", ") + "."}
+	choice := gates.Choice{ID: changeSeats, Label: "Change the seats", Next: "Now: " + strings.Join(s.input.seats(), ", ") + "."}
+	if len(s.offeredLenses()) <= s.revision.seats.least {
+		// The choice keeps its place, since scripts answer by position.
+		choice.Label = "See the seats"
+		choice.Next += " A council can have no fewer, and none can be added now."
+	}
+	return choice
 }
 
 func (s *session) roundsChoice() gates.Choice {
