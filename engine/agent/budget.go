@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"embed"
+
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 )
@@ -77,16 +79,20 @@ func (b budget) amount() string {
 	return fmt.Sprintf("%d KB of results (about %d lines)", b.bytes/1000, b.bytes/bytesPerLine)
 }
 
+//go:embed prompts
+var ownPromptFiles embed.FS
+
+var ownPrompts = PromptsIn(ownPromptFiles)
+
 // terms states the budget before the first turn.
 func (b budget) terms(callsInATurn int) string {
 	if b.turns == 0 {
 		return "# Tools\n\nThis step has no turn for the tools. Reply at once.\n\n"
 	}
-	return fmt.Sprintf(`# Tools
-
-You may look at the repository before you reply. You have %s with the tools, of up to %d calls each, and %s in all; one result holds at most %d KB. Turns are dear and calls are cheap, so ask in one turn for all that you can think of, and read ranges of long files: a line costs about 45 bytes, and a turn that spends everything leaves nothing to follow up with. Do not read again what you have been shown. Reply in this conversation, once you know what your role needs; that may be at once.
-
-`, gates.Count(b.turns, "turn"), callsInATurn, b.amount(), mostOfOneResult/1000)
+	return ownPrompts.Fill("tools", struct {
+		Turns, Amount      string
+		Calls, OneResultKB int
+	}{Turns: gates.Count(b.turns, "turn"), Amount: b.amount(), Calls: callsInATurn, OneResultKB: mostOfOneResult / 1000}) + "\n\n"
 }
 
 // standing states what is left after a turn.
