@@ -127,11 +127,11 @@ func (g *gateScreen) readingHints() []hint {
 		hints = append(hints, hint{key: "e", does: "edit"})
 	}
 	if !g.takesRemarks() {
-		return slices.Concat(hints, g.pane.pinHints(), g.pane.findingHints())
+		return slices.Concat(hints, g.pane.pinHints(), g.pane.searchingHints())
 	}
 	comment := []hint{{key: "c", does: "comment"}}
 	ask := []hint{{key: "a", does: "ask"}}
-	return slices.Concat(hints, comment, g.pane.pinHints(), ask, g.pane.findingHints())
+	return slices.Concat(hints, comment, g.pane.pinHints(), ask, g.pane.searchingHints())
 }
 
 func (g *gateScreen) choosingHints(s shape) []hint {

@@ -154,7 +154,7 @@ func (p *pane) statusLine(c canvas) string {
 
 // hints are for reading.
 func (p *pane) hints() []hint {
-	return slices.Concat(p.citationHints(), p.movingHints(), p.pinHints(), p.findingHints())
+	return slices.Concat(p.citationHints(), p.movingHints(), p.pinHints(), p.searchingHints())
 }
 
 func (p *pane) movingHints() []hint {
@@ -164,7 +164,7 @@ func (p *pane) movingHints() []hint {
 	return []hint{moveHint}
 }
 
-func (p *pane) findingHints() []hint {
+func (p *pane) searchingHints() []hint {
 	var hints []hint
 	if t := p.tab(); t.isTable() && len(t.Rows[t.row].Links) > 0 {
 		hints = append(hints, hint{key: "t", does: "trace"})

@@ -145,7 +145,7 @@ func (p *pane) pinHints() []hint {
 	if !slices.ContainsFunc(p.tabs, func(t *tab) bool { return len(t.Pins) > 0 }) {
 		return nil
 	}
-	return []hint{{key: "f", does: "finding"}}
+	return []hint{{key: "f", does: "next " + pinMark}}
 }
 
 // showPin goes to the pin whose label starts with a name, if the prose on show has one. It becomes
@@ -189,7 +189,7 @@ func (p *pane) goToPin(which seek) {
 		}
 	}
 	if len(pinned) == 0 {
-		p.status = "No finding is pinned here."
+		p.status = "No passage here has a " + pinMark + " note."
 		return
 	}
 	at := p.visit(pinned, which)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A tour is the order in which matches or findings are visited. It goes round the view that it
+// A tour is the order in which matches or pins are visited. It goes round the view that it
 // starts in before it leaves that for the others.
 type tour struct {
 	stops    []spot
