@@ -88,3 +88,12 @@ func TestTheCommandLineBeatsTheInputFile(t *testing.T) {
 	is.Must(fillIn(&task, input))
 	is.Equal(task, app.Solution{Thought: "mine", Tuning: app.Tuning{Routine: new(0), Capable: new(3)}})
 }
+
+func TestHomeShowsAVerdictInPlaceOfDone(t *testing.T) {
+	for verdict, want := range map[string]string{"": "done", "approved": "approved", "rejected": "rejected"} {
+		entry := sessionEntry(gates.State{Status: gates.Done, Over: true, Outcome: gates.Outcome{Verdict: verdict}})
+		if status := entry.Cells[0]; status != want {
+			t.Errorf("with the verdict %q the status is %q, want %q", verdict, status, want)
+		}
+	}
+}

@@ -147,8 +147,8 @@ func urgency(s gates.State) int {
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func sessionEntry(s gates.State) tui.Entry {
-	status := string(s.Status)
-	label := capitalised(status) + ":"
+	status := cmp.Or(s.Outcome.Verdict, string(s.Status))
+	label := capitalised(string(s.Status)) + ":"
 	if s.Gate != nil {
 		status = "! " + status
 		label = "Waiting for you:"

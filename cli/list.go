@@ -84,10 +84,13 @@ func printList(states []gates.State) error {
 	fmt.Fprintln(w, "SESSION\tWORKFLOW\tTOPIC\tUPDATED\tSTATUS")
 	for _, s := range states {
 		status := string(s.Status)
-		if s.Gate != nil {
+		switch {
+		case s.Gate != nil:
 			status += ": " + s.Gate.Title
-		} else if s.Err != nil {
+		case s.Err != nil:
 			status += ": " + s.Err.Code
+		case s.Outcome.Verdict != "":
+			status += ": " + s.Outcome.Verdict
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n",
 			s.Session, safetext.Line(s.Workflow), safetext.Line(s.Title), ago(s.Updated), safetext.Line(status))

@@ -50,7 +50,7 @@ func Glance(st store.Store, id string) (gates.State, error) {
 }
 
 func abridged(s gates.State) gates.State {
-	s.Outcome = gates.Outcome{Status: s.Outcome.Status, Message: s.Outcome.Message}
+	s.Outcome = gates.Outcome{Status: s.Outcome.Status, Message: s.Outcome.Message, Verdict: s.Outcome.Verdict}
 	if s.Gate != nil {
 		s.Gate = &gates.Gate{ID: s.Gate.ID, Kind: s.Gate.Kind, Title: s.Gate.Title, Why: s.Gate.Why}
 	}

@@ -72,6 +72,8 @@ type Outcome struct {
 	// Message is one sentence or two; Summary is the hand-off, in markdown.
 	Message string `json:"message"`
 	Summary string `json:"summary,omitempty"`
+	// Verdict, if it is set, is a word or two that tell this ending from others of its status, such as "rejected".
+	Verdict string `json:"verdict,omitempty"`
 	// Code is the error code of an ending that is a failure.
 	Code string `json:"code,omitempty"`
 	// Views show the result, beyond its summary.

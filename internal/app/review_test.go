@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gatehouse/gates"
+	"gatehouse/internal/app/history"
 	"gatehouse/internal/workflow/planreview"
 )
 
@@ -114,4 +115,21 @@ func TestAHandOverWithNoModelSaysHowToGoOn(t *testing.T) {
 	calls := w.Model.Count("")
 	w.Equal(w.ran(w.app().Resume(w.Context(), at.Session, w.settings())).Session, at.Session)
 	w.Equal(w.Model.Count(""), calls)
+}
+
+func TestTheListOfSessionsHasEachVerdict(t *testing.T) {
+	for choice, want := range map[string]string{"approve": "approved", "request-changes": "sent back", "reject": "rejected"} {
+		t.Run(choice, func(t *testing.T) {
+			w := newWorld(t)
+			answer := gates.Answer{Choices: []string{choice}}
+			if choice == "request-changes" {
+				answer.Text = "Shorter."
+			}
+			w.ran(w.try(w.review(Review{Text: samplePlan}), answer))
+			listed, err := history.List(w.app().Project().Store())
+			w.Must(err)
+			w.Equal(listed[0].Status, gates.Done)
+			w.Equal(listed[0].Outcome.Verdict, want)
+		})
+	}
 }

@@ -30,6 +30,14 @@ var verdicts = map[string]Verdict{
 	handOver:       HandedOver,
 }
 
+// listedAs has what a list of sessions calls each verdict.
+var listedAs = map[Verdict]string{
+	Approved:         "approved",
+	ChangesRequested: "sent back",
+	Rejected:         "rejected",
+	HandedOver:       "set aside",
+}
+
 // words says what the operator did.
 func (v Verdict) words() string {
 	switch v {
@@ -138,7 +146,10 @@ func (s *session) outcome(result Result) gates.Outcome {
 	if result.Approval != nil {
 		summary.Labelled("The plan's SHA-256:", result.PlanDigest)
 	}
-	o := gates.Outcome{Status: gates.Done, Message: message, Summary: summary.String(), Result: data, Views: []gates.View{s.planView()}}
+	o := gates.Outcome{
+		Status: gates.Done, Verdict: listedAs[result.Verdict], Message: message, Summary: summary.String(),
+		Result: data, Views: []gates.View{s.planView()},
+	}
 	if result.HasRemarks() && result.Verdict != HandedOver {
 		o.Views = slices.Insert(o.Views, 0, gates.Markdown("feedback", "Feedback", result.Feedback))
 	}
