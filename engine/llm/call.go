@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/excerpt"
 )
 
 // A call is one try at a request.
@@ -190,7 +191,7 @@ func (c *call) toolCalls() []ToolCall {
 }
 
 func (c *call) unfinished() string {
-	reason := shorten(c.service.redact(c.got.refusal.String()))
+	reason := excerpt.Quote(c.service.redact(c.got.refusal.String()))
 	switch {
 	case reason == "":
 		return c.got.unfinished

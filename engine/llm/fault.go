@@ -10,8 +10,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"gatehouse/safetext"
 )
 
 // A Fault is a failed call. Its message ends with the cure.
@@ -76,16 +74,6 @@ func (s *Service) redact(text string) string {
 		}
 	}
 	return text
-}
-
-// shorten makes a service's words fit to quote in a message.
-func shorten(words string) string {
-	const longest = 300
-	line := safetext.Line(words)
-	if runes := []rune(line); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return line
 }
 
 func (s *Service) unreachable(err error) *Fault {

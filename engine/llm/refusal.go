@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"gatehouse/internal/excerpt"
 )
 
 var (
@@ -59,7 +61,7 @@ func (s *Service) evidence(status int, words string) string {
 	if len(s.Key) >= 4 { // here even a short key is more likely echoed than meant as a word
 		words = strings.ReplaceAll(words, s.Key, "[key]")
 	}
-	words = shorten(s.Gateway.withoutValues(s.redact(words)))
+	words = excerpt.Quote(s.Gateway.withoutValues(s.redact(words)))
 	switch {
 	case status == 0:
 		return words
@@ -103,7 +105,7 @@ func (s *Service) classify(r refusal) *Fault {
 			at, r.evidence)
 	case r.status/100 == 3:
 		return s.faultf(Rejected,
-			"%s redirects to %s, which is not followed; give that as the base URL if you trust it", at, shorten(r.location))
+			"%s redirects to %s, which is not followed; give that as the base URL if you trust it", at, excerpt.Quote(r.location))
 	case r.blamesTheService():
 		return s.passingFaultf(Overloaded, "%s is failing or overloaded (%s); try again later", at, r.evidence)
 	default:

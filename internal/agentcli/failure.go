@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"gatehouse/safetext"
+	"gatehouse/internal/excerpt"
 )
 
 // A Cause is a kind of failure.
@@ -121,13 +121,8 @@ func (p *Program) billsAKey() *Failure {
 
 // quote makes a program's words fit for a message.
 func (p *Program) quote(words string) string {
-	const longest = 300
 	if p.key.Value != "" {
 		words = strings.ReplaceAll(words, p.key.Value, "[key]")
 	}
-	line := []rune(safetext.Line(words))
-	if len(line) > longest {
-		return string(line[:longest]) + "…"
-	}
-	return string(line)
+	return excerpt.Quote(words)
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"gatehouse/internal/shell"
+	"gatehouse/internal/version"
 )
 
 // askTime bounds a question that calls no model.
@@ -52,12 +51,12 @@ func (p *Program) findings(ctx context.Context) (findings, error) {
 	if err != nil {
 		return findings{}, err
 	}
-	version := versionNumber.FindString(said.stdout)
-	if err := p.checkVersion(version, said); err != nil {
-		return findings{Status: Status{Version: version}}, err
+	installed := versionNumber.FindString(said.stdout)
+	if err := p.checkVersion(installed, said); err != nil {
+		return findings{Status: Status{Version: installed}}, err
 	}
 	found, err := p.driver.examine(ctx, p)
-	found.Version = version
+	found.Version = installed
 	found.Scripted = strings.Contains(said.stdout, "scripted")
 	if err == nil {
 		p.found = &found
@@ -69,23 +68,14 @@ var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
 
 // checkVersion does not wait for a flag to be refused, since an old program ignores the
 // variables and settings that it lacks.
-func (p *Program) checkVersion(version string, said said) error {
-	if version == "" {
+func (p *Program) checkVersion(installed string, said said) error {
+	if installed == "" {
 		return failuref(Unusable, "%s gives no version (%s); install %s again", p.Path, p.quote(said.complaint()), p.Title)
 	}
-	if slices.Compare(versionParts(version), versionParts(p.Oldest)) < 0 {
-		return failuref(Unusable, "%s %s is too old to be kept from your files; run `%s update`, for %s or later", p.Title, version, p.Command, p.Oldest)
+	if version.Compare(installed, p.Oldest) < 0 {
+		return failuref(Unusable, "%s %s is too old to be kept from your files; run `%s update`, for %s or later", p.Title, installed, p.Command, p.Oldest)
 	}
 	return nil
-}
-
-func versionParts(version string) []int {
-	var parts []int
-	for digits := range strings.SplitSeq(version, ".") {
-		part, _ := strconv.Atoi(digits) // versionNumber has matched it
-		parts = append(parts, part)
-	}
-	return parts
 }
 
 // said is all that a program printed in answer to a question.

@@ -3,9 +3,8 @@ package catalog
 import (
 	"cmp"
 	"regexp"
-	"slices"
-	"strconv"
-	"strings"
+
+	"gatehouse/internal/version"
 )
 
 // A Pair is a model for the hardest work, and one for the rest.
@@ -54,8 +53,7 @@ func namesAt(provider string) []string {
 }
 
 func latestOf(series *regexp.Regexp, names []string, routed bool) string {
-	var latest string
-	var highest []int
+	var latest, highest string
 	for _, name := range names {
 		own := name
 		if routed {
@@ -65,19 +63,10 @@ func latestOf(series *regexp.Regexp, names []string, routed bool) string {
 		if match == nil {
 			continue
 		}
-		if v := version(match[1]); slices.Compare(v, highest) > 0 {
+		if v := match[1]; version.Compare(v, highest) > 0 {
 			latest = name
 			highest = v
 		}
 	}
 	return latest
-}
-
-func version(text string) []int {
-	var parts []int
-	for _, digits := range strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == '-' }) {
-		n, _ := strconv.Atoi(digits) // the patterns admit only digits
-		parts = append(parts, n)
-	}
-	return parts
 }
