@@ -109,6 +109,6 @@ func readArgument(path string) (store.TextFile, error) {
 	if path != "-" {
 		return store.ReadText(path)
 	}
-	data, _ := io.ReadAll(io.LimitReader(os.Stdin, 16<<20)) // what is missing fails to parse
+	data, _ := io.ReadAll(io.LimitReader(os.Stdin, mostPiped)) // what is missing fails to parse
 	return store.DecodeText("standard input", data)
 }

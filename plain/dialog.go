@@ -205,7 +205,7 @@ func (d *dialog) save() {
 func (d *dialog) text(prompt string, into *string) bool {
 	d.say("%s End with a line that has only a full stop.", prompt)
 	if *into != "" {
-		d.say("You go on from this text; a line that says only .clear drops it:\n%s", *into)
+		d.say("You go on from this text; a line that says only %s drops it:\n%s", clearLine, *into)
 	}
 	for {
 		line, ok := d.read("")
@@ -215,7 +215,7 @@ func (d *dialog) text(prompt string, into *string) bool {
 		switch line {
 		case ".":
 			return true
-		case ".clear":
+		case clearLine:
 			*into = ""
 		default:
 			*into = strings.TrimPrefix(*into+"\n"+line, "\n")

@@ -81,7 +81,7 @@ func (v View) names(ctx context.Context, input string, args ...string) ([]string
 	if more {
 		return nil, errors.New("git lists more files than can be read; narrow the view with --path")
 	}
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+	return gitrunner.Paths(string(out)), err
 }
 
 // Ignored counts a file that git tracks although a rule ignores it.

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gatehouse/gates"
 )
 
 // A Passage is a place that a citation names, with its words. From and To are 0 for a whole
@@ -142,7 +144,7 @@ func (c confirmer) confirm(ctx context.Context, at place) (Passage, error) {
 	case at.from < 1:
 		return Passage{}, fmt.Errorf("%s:0 is no line; the first is 1", name)
 	case at.from > len(lines):
-		return Passage{}, fmt.Errorf("%s:%d is past the end: the file has only %s", name, at.from, counted(len(lines), "line"))
+		return Passage{}, fmt.Errorf("%s:%d is past the end: the file has only %s", name, at.from, gates.Count(len(lines), "line"))
 	case at.to < at.from:
 		return Passage{}, fmt.Errorf("%s:%d-%d ends before it starts", name, at.from, at.to)
 	}

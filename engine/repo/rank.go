@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gatehouse/gates"
 )
 
 const (
@@ -71,7 +73,7 @@ func (v View) describe(q query, ranked []candidate, limit int) string {
 			continue
 		}
 		lines := v.blankedLines(text)
-		entry := fmt.Sprintf("%s (%s)\n", v.label(c.path), counted(len(lines), "line"))
+		entry := fmt.Sprintf("%s (%s)\n", v.label(c.path), gates.Count(len(lines), "line"))
 		if best := q.bestLine(c.path, lines); best > 0 {
 			words := strings.Join(strings.Fields(clean(lines[best-1])), " ")
 			entry += fmt.Sprintf("%d: %s\n", best, shorten(words, bestLineLen, " [line cut]"))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"gatehouse/gates"
 )
 
 // maxReadLineLen lets a paragraph through whole, and stops a minified file.
@@ -47,7 +49,7 @@ func (v View) ReadRange(ctx context.Context, name string, from, to, limit int) (
 	}
 	switch {
 	case from > len(lines):
-		return "", fmt.Errorf("%s has only %s", name, counted(len(lines), "line"))
+		return "", fmt.Errorf("%s has only %s", name, gates.Count(len(lines), "line"))
 	case from > to:
 		return "", fmt.Errorf("the range %d-%d of %s ends before it starts", from, to, name)
 	case len(lines) == 1 && lines[0] == "":

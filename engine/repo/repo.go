@@ -177,14 +177,6 @@ func within(limit int, answer string) string {
 	return kept[:strings.LastIndexByte(kept, '\n')+1] + notice
 }
 
-// counted returns words such as "1 line" and "2 lines".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // scope returns the pathspecs for a folder that a model asks about.
 func (v View) scope(dir string) ([]string, error) {
 	rel, err := v.resolve(dir)

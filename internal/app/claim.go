@@ -23,7 +23,7 @@ func (d *draft) claimAndRecord(ctx context.Context, w Workflow, o opening) (*Ses
 	}
 	unlock, err := d.project.Store().Lock(ctx, "new sessions")
 	if err != nil {
-		return nil, gates.Errorf("write_failed", "cannot start a session in %s: %v", d.project.Root, err)
+		return nil, d.cannotStart(err)
 	}
 	defer unlock()
 	if err := o.claim(); err != nil {

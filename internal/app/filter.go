@@ -115,7 +115,7 @@ func (s *Session) sift(gate gates.Gate, answer gates.Answer) (gates.Answer, stri
 		return answer, ""
 	}
 	if s.answer != nil { // nobody is there to see a notice
-		s.note = strings.TrimSpace(s.note + " " + warning)
+		s.addNote(warning)
 	}
 	if !takenAsTyped(gate, answer) && !gate.IsEdit(answer) {
 		answer.Text = secret.Blank(answer.Text, keys)

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
+	"gatehouse/internal/git"
 	"gatehouse/internal/secret"
 	"gatehouse/store"
 )
@@ -99,7 +99,7 @@ func unmatched(ctx context.Context, view repo.View, patterns []string) []string 
 	if err != nil || more {
 		return nil
 	}
-	files := strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	files := git.Paths(string(out))
 	var idle []string
 	for _, pattern := range patterns {
 		isCovered := func(file string) bool { return secret.Matching([]string{pattern}, file) != "" }

@@ -231,7 +231,7 @@ func (d *draft) record(w Workflow, o opening) (*Session, error) {
 	note := strings.TrimSpace(strings.Join(d.warnings, " ") + " " + d.note + " " + d.app.remember(d.id, d.supply.memory))
 	held, err := engine.Create(d.project.Store(), d.id, h)
 	if err != nil {
-		return nil, gates.Errorf("write_failed", "cannot start a session in %s: %v", d.project.Root, err)
+		return nil, d.cannotStart(err)
 	}
 	s := &Session{
 		app: d.app, id: d.id, held: held, workflow: w, project: d.project, dir: d.dir, ours: true,
@@ -239,6 +239,10 @@ func (d *draft) record(w Workflow, o opening) (*Session, error) {
 	}
 	held.Spare = s.spareApproved
 	return s, nil
+}
+
+func (d *draft) cannotStart(err error) error {
+	return gates.Errorf("write_failed", "cannot start a session in %s: %v", d.project.Root, err)
 }
 
 // adopt journals a hand-off in a finished session of the project. It returns that

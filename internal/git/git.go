@@ -177,3 +177,6 @@ func unreadIgnoreRules(stderr string) string {
 }
 
 func (r Runner) notStarted(err error) error { return &Error{Dir: r.dir, Status: -1, Err: err} }
+
+// Paths splits what a command has printed with -z.
+func Paths(out string) []string { return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) }

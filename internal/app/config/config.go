@@ -16,6 +16,7 @@ import (
 	"gatehouse/engine/web"
 	"gatehouse/gates"
 	"gatehouse/internal/app/models"
+	"gatehouse/internal/app/project"
 	"gatehouse/internal/shell"
 	"gatehouse/store"
 )
@@ -151,15 +152,12 @@ func (u User) write(path string) error {
 			return err
 		}
 	}
-	// The file may be a link into the user's dotfiles, which must stay one.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = project.RealPath(path) // the file may be a link into the user's dotfiles, which must stay one
 	return store.WriteFile(path, text.Bytes(), 0o600)
 }
 
 // ChooseRigor returns the rigor, and where it came from for the record.
-func ChooseRigor(flag string, env shell.Env, project Project) (rigor verify.Rigor, origin string, err error) {
+func ChooseRigor(flag string, env shell.Env, local Project) (rigor verify.Rigor, origin string, err error) {
 	user, err := LoadUser(env)
 	if err != nil {
 		return "", "", err
@@ -167,7 +165,7 @@ func ChooseRigor(flag string, env shell.Env, project Project) (rigor verify.Rigo
 	for _, source := range []struct{ name, value string }{
 		{name: "--rigor", value: flag},
 		{name: "GATEHOUSE_RIGOR", value: env.Get("GATEHOUSE_RIGOR")},
-		{name: ProjectFile, value: project.Rigor},
+		{name: ProjectFile, value: local.Rigor},
 		{name: "the user's config", value: user.Rigor},
 	} {
 		if source.value == "" {

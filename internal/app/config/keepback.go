@@ -14,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"gatehouse/gates"
+	"gatehouse/internal/app/project"
 	"gatehouse/internal/secret"
 	"gatehouse/store"
 )
@@ -32,10 +33,7 @@ func checkKeepBack(path string, patterns []string) error {
 // AddKeepBack adds patterns to the config at path, unless it has them, and changes nothing
 // else in it. If there is no such file, it makes one with the mode.
 func AddKeepBack(path string, mode fs.FileMode, patterns []string) (changed bool, err error) {
-	// The file may be a link into the user's dotfiles, which must stay one.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = project.RealPath(path) // the file may be a link into the user's dotfiles, which must stay one
 	old, err := store.ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err

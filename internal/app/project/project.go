@@ -68,7 +68,7 @@ func (p Project) Find(suffix string) []string {
 	if p.InGit {
 		// If git fails, the walk below finds the files.
 		out, _ := p.git().Run("ls-files", "-z", "--cached", "--others", "--exclude-standard", ":(icase)*"+suffix)
-		if found := strings.FieldsFunc(out, func(r rune) bool { return r == 0 }); len(found) > 0 {
+		if found := git.Paths(out); len(found) > 0 {
 			slices.Sort(found)
 			return slices.Compact(found)
 		}
