@@ -37,18 +37,18 @@ func (a *App) Estimate(workflow, rigor string) (gates.Estimate, error) {
 	} else if err != nil {
 		return gates.Estimate{}, err
 	}
-	return estimators[w.Name](prospect{rigor: chosenRigor, project: local, models: chosen.models}), nil
+	return w.estimate(prospect{rigor: chosenRigor, project: local, models: chosen.models}), nil
 }
 
 // estimateOf prices a whole session on this one's models, which a hand-off inherits. It returns nil if it cannot.
 func (s *Session) estimateOf(workflow string) *gates.Estimate {
 	local, _ := config.LoadProject(s.project.Top) // a fault of the config is reported when the session starts
 	rigor, _, err := config.ChooseRigor("", s.app.caller.Env, local)
-	estimate, known := estimators[workflow]
-	if err != nil || !known {
+	w, unknown := s.app.workflow(workflow)
+	if err != nil || unknown != nil || w.estimate == nil {
 		return nil
 	}
-	return new(estimate(prospect{rigor: rigor, project: local, models: s.supply.models}))
+	return new(w.estimate(prospect{rigor: rigor, project: local, models: s.supply.models}))
 }
 
 // A prospect is what is known of a session before its task is.
@@ -58,18 +58,25 @@ type prospect struct {
 	models  llm.Models
 }
 
-// estimators has an entry for each workflow.
-var estimators = map[string]func(prospect) gates.Estimate{
-	Clarify{}.workflow(): func(p prospect) gates.Estimate { return clarify.Estimate(clarify.Input{}, p.models) },
-	Design{}.workflow():  func(p prospect) gates.Estimate { return design.Estimate(design.Input{}, p.models) },
-	Solve{}.workflow():   func(p prospect) gates.Estimate { return solve.Estimate(solve.Input{}, p.models) },
-	Detail{}.workflow():  func(p prospect) gates.Estimate { return detail.Estimate(detail.Input{Rigor: p.rigor}, p.models) },
-	Review{}.workflow():  func(p prospect) gates.Estimate { return planreview.Estimate(planreview.Input{Check: true}, p.models) },
-	Solution{}.workflow(): func(p prospect) gates.Estimate {
-		routine, capable := Tuning{}.candidates(p.rigor)
-		return solution.Estimate(solution.Input{Rigor: p.rigor, Routine: routine, Capable: capable}, p.models)
-	},
-	Council{}.workflow(): func(p prospect) gates.Estimate {
-		return council.Estimate(council.Input{Lenses: council.Lenses(p.project.Lenses), Rounds: DefaultRounds}, p.models)
-	},
+func estimateClarify(p prospect) gates.Estimate { return clarify.Estimate(clarify.Input{}, p.models) }
+
+func estimateSolution(p prospect) gates.Estimate {
+	routine, capable := Tuning{}.candidates(p.rigor)
+	return solution.Estimate(solution.Input{Rigor: p.rigor, Routine: routine, Capable: capable}, p.models)
+}
+
+func estimateDetail(p prospect) gates.Estimate {
+	return detail.Estimate(detail.Input{Rigor: p.rigor}, p.models)
+}
+
+func estimateDesign(p prospect) gates.Estimate { return design.Estimate(design.Input{}, p.models) }
+
+func estimateCouncil(p prospect) gates.Estimate {
+	return council.Estimate(council.Input{Lenses: council.Lenses(p.project.Lenses), Rounds: DefaultRounds}, p.models)
+}
+
+func estimateSolve(p prospect) gates.Estimate { return solve.Estimate(solve.Input{}, p.models) }
+
+func estimateReview(p prospect) gates.Estimate {
+	return planreview.Estimate(planreview.Input{Check: true}, p.models)
 }

@@ -36,6 +36,8 @@ type Workflow struct {
 	revisions func(means) engine.Revisions
 	// take makes a task from plain data: a hand-off, a demo or a form. The file is as the caller would name it.
 	take func(h gates.Handoff, file string) Task
+	// estimate prices a whole session, before its task is known.
+	estimate func(prospect) gates.Estimate
 	// equip, if it is set, may refuse a session that has work left, and else adds to its means.
 	equip func(*Session) error
 	// demoNeeds is a program that the demo cannot do without.
@@ -56,30 +58,35 @@ func Workflows() []Workflow {
 			Name: Clarify{}.workflow(), Deed: "clarify an idea", Need: "I have an idea", Question: "What is the idea?",
 			revisions: func(m means) engine.Revisions { return clarify.Revisions(m.models) },
 			take:      takeClarify,
+			estimate:  estimateClarify,
 		},
 		{
 			Name: Solution{}.workflow(), Deed: "design a solution", Need: "I have a thought file or a spec, and want a design",
 			NeedsThought: true, HasRigor: true,
 			revisions: func(m means) engine.Revisions { return solution.Revisions(m.models) },
 			take:      takeSolution,
+			estimate:  estimateSolution,
 		},
 		{
 			Name: Detail{}.workflow(), Deed: "work out a task in detail", Need: "I have a task, and want a blueprint",
 			Question: "What is the task?", HasRigor: true,
 			revisions: func(m means) engine.Revisions { return detail.Revisions(m.models) },
 			take:      takeDetail,
+			estimate:  estimateDetail,
 		},
 		{
 			Name: Design{}.workflow(), Deed: "have a document written", Need: "I want a reviewed design document",
 			Question:  "What is to be designed?",
 			revisions: func(m means) engine.Revisions { return design.Revisions(m.models) },
 			take:      takeDesign,
+			estimate:  estimateDesign,
 		},
 		{
 			Name: Council{}.workflow(), Deed: "convene a council", Need: "I must choose between approaches",
 			Question: "What will be true when it is done?", WeighsApproaches: true,
 			revisions: func(m means) engine.Revisions { return council.Revisions(m.models) },
 			take:      takeCouncil,
+			estimate:  estimateCouncil,
 		},
 		{
 			Name: Solve{}.workflow(), Deed: "have a problem solved", Need: "I want something made to work",
@@ -88,6 +95,7 @@ func Workflows() []Workflow {
 				return solve.Revisions(solve.Means{Models: m.models, Search: m.search, Cache: m.cache})
 			},
 			take:      takeSolve,
+			estimate:  estimateSolve,
 			equip:     equipSolve,
 			demoNeeds: "python3",
 		},
@@ -96,6 +104,7 @@ func Workflows() []Workflow {
 			NeedsPlan: true,
 			revisions: func(m means) engine.Revisions { return planreview.Revisions(m.models) },
 			take:      takeReview,
+			estimate:  estimateReview,
 		},
 	}
 }
