@@ -19,8 +19,8 @@ const probeStep = "test-call"
 // A Probe is the schema of one of a workflow's replies, to try on a model with no session.
 // Its requests have a run's system prompt and tools, and its replies are read as a run's are.
 type Probe struct {
-	// Name says whose reply it is, such as "design".
-	Name   string
+	// name says whose reply it is, such as "design".
+	name   string
 	schema schema
 }
 
@@ -37,7 +37,7 @@ func ProbeOf[T any](name string, long []string, asks ...string) Probe {
 	if err != nil {
 		panic(err)
 	}
-	return Probe{Name: name, schema: s}
+	return Probe{name: name, schema: s}
 }
 
 func (p Probe) opening(task string) []llm.Message {
@@ -51,7 +51,7 @@ func (p Probe) opening(task string) []llm.Message {
 func (p Probe) ask(ctx context.Context, model llm.Model, req llm.Request, progress func(llm.Progress)) (llm.Reply, error) {
 	reply, err := model.Complete(ctx, req, progress)
 	if err == nil && reply.Unfinished != "" {
-		err = invalidError{message: fmt.Sprintf("%s gave no %s, so a run would get none: %s", model.Name(), p.Name, reply.Unfinished)}
+		err = invalidError{message: fmt.Sprintf("%s gave no %s, so a run would get none: %s", model.Name(), p.name, reply.Unfinished)}
 	}
 	return reply, err
 }
@@ -59,7 +59,7 @@ func (p Probe) ask(ctx context.Context, model llm.Model, req llm.Request, progre
 // Strict asks for a reply under the schema, and sends one that does not fit back as often as a run would.
 func (p Probe) Strict(ctx context.Context, model llm.Model, progress func(llm.Progress)) error {
 	opening := p.opening("")
-	req := llm.Request{Step: probeStep + "/" + p.Name, Messages: opening, Schema: p.schema.json, ReplySchema: p.schema.json}
+	req := llm.Request{Step: probeStep + "/" + p.name, Messages: opening, Schema: p.schema.json, ReplySchema: p.schema.json}
 	for tries := 1; ; tries++ {
 		reply, err := p.ask(ctx, model, req, progress)
 		if err != nil {
@@ -71,7 +71,7 @@ func (p Probe) Strict(ctx context.Context, model llm.Model, progress func(llm.Pr
 			return nil
 		case tries > FirstPolicy().Repairs:
 			return invalidError{message: fmt.Sprintf("%s gave no %s that fits its schema in %d tries (%v; it said: %s); use a stronger model",
-				model.Name(), p.Name, tries, misfit, Shorten(reply.Text, 80))}
+				model.Name(), p.name, tries, misfit, Shorten(reply.Text, 80))}
 		}
 		req.Messages = append(slices.Clone(opening), Exchange{Reply: reply.Text}.quoted(), repairMessage([]string{misfit.Error()}))
 	}

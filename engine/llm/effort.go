@@ -10,13 +10,13 @@ import (
 
 // The efforts that an operator can ask of a model.
 const (
-	Low    = "low"
-	Medium = "medium"
-	High   = "high"
+	lowEffort    = "low"
+	mediumEffort = "medium"
+	highEffort   = "high"
 )
 
 // Efforts returns them from the least.
-func Efforts() []string { return []string{Low, Medium, High} }
+func Efforts() []string { return []string{lowEffort, mediumEffort, highEffort} }
 
 // thinking returns how the model is asked to think, or "" if it is not. One of which nothing
 // is known is asked only if the operator names an effort, or if its series all think.
@@ -48,7 +48,7 @@ func (c *call) effort() string {
 	case c.dialect.effort != "":
 		return c.dialect.effort
 	case c.service.Provider.isOpenAI() && !strings.Contains(c.model, "-pro"), strings.Contains(c.model, "flash-lite"):
-		return Medium
+		return mediumEffort
 	}
 	return ""
 }
@@ -56,7 +56,7 @@ func (c *call) effort() string {
 // thinkingBudget is an effort in tokens, for the older Claude models. It is 0 if there is no room to think.
 func (c *call) thinkingBudget() int {
 	const least = 1024
-	usual := map[string]int{Low: 2000, Medium: 8000, High: 16000}[cmp.Or(c.dialect.effort, Medium)]
+	usual := map[string]int{lowEffort: 2000, mediumEffort: 8000, highEffort: 16000}[cmp.Or(c.dialect.effort, mediumEffort)]
 	budget := min(usual, c.dialect.limit()/2)
 	// Those models think in all turns of a conversation with tools, or in none.
 	if budget < least || c.dialect.once.noEcho {

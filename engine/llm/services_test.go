@@ -132,7 +132,7 @@ var refusalCases = map[string]serviceCase{
 		sent: []wanted{having("response_format"), lacking("response_format")}, warns: "without its schema",
 	},
 	"a 400 that nothing mends": {
-		provider: "gemini", client: withEffort(High), script: []scripted{invalidArgument},
+		provider: "gemini", client: withEffort(highEffort), script: []scripted{invalidArgument},
 		sent: []wanted{
 			{},
 			{has: []string{"reasoning_effort"}, lacks: []string{"response_format"}},
@@ -301,13 +301,13 @@ var moneyCases = map[string]serviceCase{
 
 var effortCases = map[string]serviceCase{
 	"a plain base URL, with none named": {script: []scripted{chatOK}, sent: []wanted{lacking("reasoning")}},
-	"a plain base URL":                  {client: withEffort(Low), script: []scripted{chatOK}, sent: []wanted{having(`"reasoning_effort":"low"`)}},
+	"a plain base URL":                  {client: withEffort(lowEffort), script: []scripted{chatOK}, sent: []wanted{having(`"reasoning_effort":"low"`)}},
 	"Claude thinks unasked": {
 		provider: "anthropic", model: "claude-opus-9", script: []scripted{messagesOK},
 		sent: []wanted{{has: []string{`"thinking":{"type":"adaptive","display":"summarized"}`}, lacks: []string{"effort"}}},
 	},
 	"Claude": {
-		provider: "anthropic", client: withEffort(High), script: []scripted{messagesOK},
+		provider: "anthropic", client: withEffort(highEffort), script: []scripted{messagesOK},
 		sent: []wanted{having(`"adaptive"`, `"output_config":{"effort":"high","format"`)},
 	},
 	"an older Claude": {
@@ -315,7 +315,7 @@ var effortCases = map[string]serviceCase{
 		sent: []wanted{{has: []string{`"thinking":{"type":"enabled","budget_tokens":8000}`}, lacks: []string{"effort"}}},
 	},
 	"an older Claude under another name": {
-		provider: "anthropic", client: withEffort(Low), script: []scripted{refusing("adaptive thinking is not supported on this model"), messagesOK},
+		provider: "anthropic", client: withEffort(lowEffort), script: []scripted{refusing("adaptive thinking is not supported on this model"), messagesOK},
 		sent: []wanted{{}, having(`"budget_tokens":2000`, "json_schema")},
 	},
 	"a GPT that would not think unasked": {
@@ -327,7 +327,7 @@ var effortCases = map[string]serviceCase{
 		sent:   []wanted{{}, having("/v1/responses", `"reasoning":{"effort":"medium","summary":"auto"}`, `"tools"`)},
 	},
 	"an account that is not verified": {
-		provider: "openai", model: "gpt-9", client: withEffort(High),
+		provider: "openai", model: "gpt-9", client: withEffort(highEffort),
 		script: []scripted{refusing("Your organization must be verified to generate reasoning summaries."), responsesOK},
 		sent:   []wanted{{}, having(`"reasoning":{"effort":"high"}`)},
 	},
@@ -335,39 +335,39 @@ var effortCases = map[string]serviceCase{
 		provider: "openai", model: "gpt-4o", script: []scripted{chatOK}, sent: []wanted{lacking("reasoning")},
 	},
 	"the operator's effort beats the catalog": {
-		provider: "azure", model: "gpt-4o", client: withEffort(High), script: []scripted{chatOK}, sent: []wanted{having(`"reasoning_effort":"high"`)},
+		provider: "azure", model: "gpt-4o", client: withEffort(highEffort), script: []scripted{chatOK}, sent: []wanted{having(`"reasoning_effort":"high"`)},
 	},
 	"a model that its service knows not to": {
 		provider: "openrouter", script: []scripted{chatOK}, sent: []wanted{lacking("reasoning")}, warns: "takes no effort",
 		client: func(c *Client) {
-			c.Effort = High
+			c.Effort = highEffort
 			c.Listed.Thinking = catalog.Never
 		},
 	},
 	"a model that turns out not to": {
-		provider: "ollama", client: withEffort(High), script: []scripted{refusing(`"m" does not support thinking`), chatOK},
+		provider: "ollama", client: withEffort(highEffort), script: []scripted{refusing(`"m" does not support thinking`), chatOK},
 		sent:  []wanted{{}, {has: []string{"response_format"}, lacks: []string{"reasoning"}}},
 		warns: "does not take the effort high",
 	},
 	"a model with neither thinking nor tools": {
-		provider: "ollama", client: withEffort(High), request: &withTools,
+		provider: "ollama", client: withEffort(highEffort), request: &withTools,
 		script: []scripted{refusing(`"m" does not support thinking`), refusing("m does not support tools")},
 		sent:   []wanted{{}, {}}, code: NoTools, warns: "does not take the effort high",
 	},
 	"a template that fails on the effort": {
-		provider: "llamacpp", client: withEffort(High),
+		provider: "llamacpp", client: withEffort(highEffort),
 		script: []scripted{{status: 500, body: `{"error":{"message":"Unexpected reasoning effort high."}}`}, chatOK},
 		sent:   []wanted{{}, lacking("reasoning")}, warns: "does not take the effort high",
 	},
 	"OpenRouter": {
-		provider: "openrouter", client: withEffort(Low), script: []scripted{chatOK},
+		provider: "openrouter", client: withEffort(lowEffort), script: []scripted{chatOK},
 		sent: []wanted{{has: []string{`"reasoning":{"effort":"low"}`}, lacks: []string{"reasoning_effort"}}},
 	},
 	"OpenRouter, with none named": {
 		provider: "openrouter", client: thinksByEffort, script: []scripted{chatOK}, sent: []wanted{having(`"reasoning":{"enabled":true}`)},
 	},
 	"no upstream that thinks, beside tools": {
-		provider: "openrouter", client: withEffort(Low), request: &withTools,
+		provider: "openrouter", client: withEffort(lowEffort), request: &withTools,
 		script: []scripted{{status: 404, body: `{"error":{"message":"No endpoints found that can handle the requested parameters."}}`}, chatOK},
 		sent:   []wanted{{}, {has: []string{`"tools"`}, lacks: []string{"reasoning"}}}, warns: "asking without thinking",
 	},

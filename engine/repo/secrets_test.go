@@ -74,7 +74,7 @@ func TestASurveySaysWhatIsWithheldAndWhy(t *testing.T) {
 		"a.dump": "", "key.txt": fakePrivateKey, "secrets.go": "package main\n// " + fakeToken,
 	})
 	v.KeepBack = []string{"*.dump"}
-	want := Survey{
+	want := Withheld{
 		KeptBack: []KeptFile{
 			{Path: ".env", Why: "it is named as a file of environment variables is"},
 			{Path: "a.dump", Why: `it matches "*.dump" in keep_back`},
@@ -83,7 +83,7 @@ func TestASurveySaysWhatIsWithheldAndWhy(t *testing.T) {
 		Blanked: []Blanked{{Path: "secrets.go", Line: 2, Kind: "npm-access-token"}},
 		Ignored: []string{"build/"},
 	}
-	if got, err := v.Survey(t.Context()); !reflect.DeepEqual(got, want) {
+	if got, err := v.Withheld(t.Context()); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -53,19 +53,19 @@ func Available(ctx context.Context) error {
 	defer os.RemoveAll(dir)
 	_, err = Command{Line: "exit 0", Root: dir, Limit: 30 * time.Second, Box: &Box{Cache: dir}}.Run(ctx)
 	if failure, ok := errors.AsType[Failure](err); ok {
-		return fmt.Errorf("bubblewrap does not work here (%s)", failure.Said)
+		return fmt.Errorf("bubblewrap does not work here (%s)", failure.said)
 	}
 	return err
 }
 
 // A Failure says that the sandbox could not be set up, so that the command never ran.
 type Failure struct {
-	// Said is bubblewrap's own message.
-	Said string
+	// said is bubblewrap's own message.
+	said string
 }
 
 func (f Failure) Error() string {
-	return "the sandbox could not be set up (" + f.Said + "); mend that, or take bwrap off your PATH to work without a sandbox"
+	return "the sandbox could not be set up (" + f.said + "); mend that, or take bwrap off your PATH to work without a sandbox"
 }
 
 // ErrorCode is the code that gates.AsError finds.
@@ -78,7 +78,7 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	}
 	argv, err := c.Box.wrap(c.Root, shell(c.Line))
 	if err != nil {
-		return Result{}, Failure{Said: "bubblewrap is not installed"}
+		return Result{}, Failure{said: "bubblewrap is not installed"}
 	}
 	announced, err := os.CreateTemp("", "gatehouse-box-")
 	if err != nil {
@@ -92,7 +92,7 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	}
 	info, err := announced.Stat()
 	if err == nil && info.Size() == 0 && !r.TimedOut {
-		return Result{}, Failure{Said: strings.TrimSpace(r.Output)}
+		return Result{}, Failure{said: strings.TrimSpace(r.Output)}
 	}
 	return r, err
 }

@@ -17,7 +17,7 @@ import (
 type Secrets struct {
 	// Patterns are the operator's, from both configs.
 	Patterns []string `json:"keep_back"`
-	repo.Survey
+	repo.Withheld
 }
 
 // Secrets reads the whole work tree.
@@ -33,11 +33,11 @@ func (a *App) Secrets(ctx context.Context) (Secrets, error) {
 	if err := view.Usable(); err != nil {
 		return Secrets{}, gates.Errorf("no_view", "a session here would show the models no files: %v", err)
 	}
-	survey, err := view.Survey(ctx)
+	withheld, err := view.Withheld(ctx)
 	if err != nil {
 		return Secrets{}, coded("git_failed", fmt.Errorf("cannot list the files of %s: %w", p.Top, err))
 	}
-	return Secrets{Patterns: append([]string{}, view.KeepBack...), Survey: survey}, nil
+	return Secrets{Patterns: append([]string{}, view.KeepBack...), Withheld: withheld}, nil
 }
 
 // Added is what KeepBack did.

@@ -10,8 +10,8 @@ import (
 
 func TestEachRoleHasTheEffortOfTheFirstSourceThatNamesOne(t *testing.T) {
 	type efforts struct{ routine, capable, routineSeat, capableSeat string }
-	low := Endpoint{Effort: llm.Low}
-	high := Endpoint{Effort: llm.High}
+	low := Endpoint{Effort: "low"}
+	high := Endpoint{Effort: "high"}
 	for name, c := range map[string]struct {
 		sources Sources
 		want    efforts
@@ -49,8 +49,8 @@ func TestEachRoleHasTheEffortOfTheFirstSourceThatNamesOne(t *testing.T) {
 
 func TestAnEffortAloneNamesNoModelAndOutlivesANewChoice(t *testing.T) {
 	is := testkit.T{TB: t}
-	old := Choice{Checker: Endpoint{Effort: llm.High}}
+	old := Choice{Checker: Endpoint{Effort: "high"}}
 	is.Equal(old.NamesModels(), false)
 	is.Equal(forAll(Endpoint{}).Replacing(old).Checker, old.Checker)
-	is.Equal(forAll(Endpoint{Effort: llm.Low}).Replacing(old).Checker, Endpoint{})
+	is.Equal(forAll(Endpoint{Effort: "low"}).Replacing(old).Checker, Endpoint{})
 }
