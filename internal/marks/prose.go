@@ -20,8 +20,8 @@ type word struct {
 	isCode      bool
 	// offset is where it starts in the plan.
 	offset int
-	// opens is true after a bracket, a dash or a colon, and closes before a comma or one of those.
-	opens, closes bool
+	// opens is true after a bracket, a dash or a colon.
+	opens bool
 }
 
 type sentence []word
@@ -152,8 +152,6 @@ func (c *cutter) addField(field string, offset int) {
 		c.endSentence()
 	case strings.Contains(trailing, ":"):
 		c.endClause()
-	case strings.ContainsAny(trailing, ",)") && len(c.open) > 0:
-		c.open[len(c.open)-1].closes = true
 	}
 }
 
@@ -163,12 +161,7 @@ func (c *cutter) add(w word) {
 	c.open = append(c.open, w)
 }
 
-func (c *cutter) endClause() {
-	c.afterBreak = true
-	if len(c.open) > 0 {
-		c.open[len(c.open)-1].closes = true
-	}
-}
+func (c *cutter) endClause() { c.afterBreak = true }
 
 func (c *cutter) endSentence() {
 	if len(c.open) > 0 {
