@@ -236,8 +236,8 @@ func (c *documentCopy) sayAnyFault() {
 
 // sayFault gives the passage of each fault, since nothing here shows the numbers of lines.
 func (c *documentCopy) sayFault(err error) {
-	var faults gates.LineFaults
-	if !errors.As(err, &faults) {
+	faults, hasLines := errors.AsType[gates.LineFaults](err)
+	if !hasLines {
 		c.warnOfFault(err.Error())
 		return
 	}

@@ -85,3 +85,6 @@ func atLeast(lines []string, n int) []string {
 
 // clamp keeps n from low to high. Where those two cross, low wins.
 func clamp(n, low, high int) int { return max(min(n, high), low) }
+
+// firstShown returns where a window on a list starts, with the cursor near its middle.
+func firstShown(cursor, count, height int) int { return clamp(cursor-height/2, 0, count-height) }

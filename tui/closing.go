@@ -144,7 +144,7 @@ func (s *closingScreen) hints() []hint {
 	}
 	switch {
 	case !s.screen.reading:
-		return append([]hint{enter, {key: "↑↓", does: "choose"}, readHint}, always...)
+		return append([]hint{enter, chooseHint, readHint}, always...)
 	case len(s.Offers) > 0:
 		return slices.Concat([]hint{{key: "tab", does: "what next"}}, s.screen.pane.hints(), always)
 	}

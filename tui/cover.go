@@ -34,7 +34,7 @@ func (h *helpCover) update(msg tea.Msg, box canvas) tea.Cmd {
 func (h *helpCover) view(screen, box canvas) []string {
 	line := h.pane.footer(screen)
 	if line == "" {
-		line = footer(screen, closeHint, hint{key: "↑↓", does: "scroll"})
+		line = footer(screen, closeHint, scrollHint)
 	}
 	return append(h.pane.view(box, true), line)
 }

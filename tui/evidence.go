@@ -177,7 +177,7 @@ func (p *pane) coverFooter(c canvas) string {
 	if p.cover.file == nil {
 		return footer(c, closeHint, moveHint)
 	}
-	return footer(c, backHint, hint{key: "V", does: "editor"}, moveHint, hint{key: "/", does: "search"}, hintFor(keys.help))
+	return footer(c, backHint, hint{key: "V", does: "editor"}, moveHint, searchHint, hintFor(keys.help))
 }
 
 func (p *pane) citationHints() []hint {

@@ -17,21 +17,23 @@ const (
 func failureGate(s gates.State) gates.Gate {
 	report := fmt.Sprintf("! A step failed\n\n%s\n\nError code: %s", s.Err.Message, s.Err.Code)
 	later := fmt.Sprintf("Later, `gatehouse resume %s` goes on from here. It takes the model flags too.", s.Session)
-	gate := gates.Gate{
+	why := "Finished calls and your answers are saved."
+	quit := gates.Choice{ID: "quit", Label: "Save and quit", Next: later}
+	if s.Unsaved {
+		why = "The session is not saved."
+		quit = gates.Choice{ID: "quit", Label: "Quit", Next: "What is not on disk is lost."}
+	}
+	return gates.Gate{
 		Kind:  failureKind,
 		Title: "Try again?",
-		Why:   "Finished calls and your answers are saved.",
+		Why:   why,
 		Choices: []gates.Choice{
 			{ID: retry, Label: "Retry", Next: "Only the work that failed is done again."},
-			{ID: "quit", Label: "Save and quit", Next: later},
+			quit,
 		},
 		Views: []gates.View{{ID: "failure", Title: "What happened", Kind: gates.TextView, Text: report}},
 	}
-	if s.Unsaved {
-		gate.Why = "The session is not saved."
-		gate.Choices[1] = gates.Choice{ID: "quit", Label: "Quit", Next: "What is not on disk is lost."}
-	}
-	return gate
+
 }
 
 func (a *app) afterFailure(choice string) tea.Cmd {

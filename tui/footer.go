@@ -16,11 +16,16 @@ type hint struct{ key, does string }
 
 // The hints that several screens share.
 var (
-	moveHint  = hint{key: "↑↓", does: "move"}
-	viewHint  = hint{key: "←→", does: "view"}
-	readHint  = hint{key: "tab", does: "read"}
-	closeHint = hint{key: "esc", does: "close"}
-	quitHint  = hint{key: "q", does: "quit"}
+	moveHint   = hint{key: "↑↓", does: "move"}
+	chooseHint = hint{key: "↑↓", does: "choose"}
+	scrollHint = hint{key: "↑↓", does: "scroll"}
+	searchHint = hint{key: "/", does: "search"}
+	filterHint = hint{key: "/", does: "filter"}
+	backHint   = hint{key: "esc", does: "back"}
+	viewHint   = hint{key: "←→", does: "view"}
+	readHint   = hint{key: "tab", does: "read"}
+	closeHint  = hint{key: "esc", does: "close"}
+	quitHint   = hint{key: "q", does: "quit"}
 	// keepHint is for a field in which Esc does what Enter does.
 	keepHint      = hint{key: "enter or esc", does: "keep"}
 	newLineHint   = hint{key: "ctrl+j", does: "new line"}

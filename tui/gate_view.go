@@ -92,7 +92,7 @@ func (g *gateScreen) hints(s shape) []hint {
 	always := []hint{hintFor(keys.help), hintFor(keys.quit)}
 	switch {
 	case g.help != nil:
-		return []hint{closeHint, {key: "↑↓", does: "scroll"}, hintFor(keys.quit)}
+		return []hint{closeHint, scrollHint, hintFor(keys.quit)}
 	case g.desk.composing && g.desk.kind == asking:
 		return typingHints("ask")
 	case g.desk.composing:
@@ -135,7 +135,7 @@ func (g *gateScreen) readingHints() []hint {
 }
 
 func (g *gateScreen) choosingHints(s shape) []hint {
-	choose := hint{key: "↑↓", does: "choose"}
+	choose := chooseHint
 	if g.gate.Multiple {
 		choose = hint{key: "space", does: "tick"}
 	}

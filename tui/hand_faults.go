@@ -27,8 +27,8 @@ type placedFault struct {
 // placeFaults finds the passage that has each fault's line. It returns nil for faults with no
 // lines, and for those of slices, whose lines are seen only in the operator's editor.
 func (h *hand) placeFaults() []placedFault {
-	var faults gates.LineFaults
-	if !errors.As(h.fault, &faults) || h.sheet != nil {
+	faults, hasLines := errors.AsType[gates.LineFaults](h.fault)
+	if !hasLines || h.sheet != nil {
 		return nil
 	}
 	blocks := render.Blocks(gates.Markdown("", "", h.text), 0)

@@ -282,7 +282,7 @@ func (h *home) footer() string {
 		hint{key: "enter", does: cmp.Or(h.selected().Opens, "open")},
 		hint{key: "n", does: "new"},
 		moveHint,
-		hint{key: "/", does: "filter"},
+		filterHint,
 		hintFor(keys.help),
 		quitHint,
 	)

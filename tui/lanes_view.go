@@ -20,13 +20,14 @@ type listing struct {
 	lines []string
 	// next is the place of the lane that is drawn next, and selected that of the selected one, or -1.
 	next, selected int
-	// marked is the selected lane's lines: from the first up to the second.
-	marked [2]int
+	// The selected lane is the lines from selectedStart up to selectedEnd.
+	selectedStart, selectedEnd int
 }
 
 func (ls *listing) addLane(lines []string) {
 	if ls.next == ls.selected {
-		ls.marked = [2]int{len(ls.lines), len(ls.lines) + len(lines)}
+		ls.selectedStart = len(ls.lines)
+		ls.selectedEnd = len(ls.lines) + len(lines)
 	}
 	for _, line := range lines {
 		ls.lines = append(ls.lines, clickable(render.Fit(line, ls.room.width), target{part: laneLine, index: ls.next}))
@@ -51,8 +52,8 @@ func (l *lanes) view(timeline gates.Timeline, c canvas, focused bool) []string {
 	box := render.Box{Title: c.theme.Title(title), Width: c.width, Height: c.height, Focused: focused}
 	top := max(len(ls.lines)-ls.room.height, 0)
 	if ls.selected >= 0 {
-		top = min(top, ls.marked[0])
-		box.Marked = [2]int{ls.marked[0] - top, ls.marked[1] - top}
+		top = min(top, ls.selectedStart)
+		box.Marked = [2]int{ls.selectedStart - top, ls.selectedEnd - top}
 	}
 	box.Lines = atMost(ls.lines[top:], ls.room.height)
 	if len(l.running) > 1 {

@@ -57,7 +57,7 @@ func (m *menu) press(msg tea.KeyPressMsg) {
 
 func (m *menu) view(c canvas) []string {
 	height := max(c.inside().height, 1)
-	first := clamp(m.cursor-height/2, 0, len(m.items)-height)
+	first := firstShown(m.cursor, len(m.items), height)
 	end := min(first+height, len(m.items))
 	var lines []string
 	for i := first; i < end; i++ {

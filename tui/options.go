@@ -140,11 +140,8 @@ func (o *optionList) point(msg tea.Msg) {
 	case clickMsg:
 		o.list.click(msg)
 	case tea.MouseWheelMsg:
-		switch msg.Button {
-		case tea.MouseWheelUp:
-			o.move(-1)
-		case tea.MouseWheelDown:
-			o.move(1)
+		if by := wheelStep(msg); by != 0 {
+			o.move(by)
 		}
 	}
 }

@@ -146,13 +146,8 @@ func (p *pane) fit(box canvas) tea.Cmd {
 }
 
 func (p *pane) wheel(msg tea.MouseWheelMsg) {
-	var by int
-	switch msg.Button {
-	case tea.MouseWheelUp:
-		by = -1
-	case tea.MouseWheelDown:
-		by = 1
-	default:
+	by := wheelStep(msg)
+	if by == 0 {
 		return
 	}
 	switch t := p.tab(); {

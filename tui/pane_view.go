@@ -169,5 +169,5 @@ func (p *pane) searchingHints() []hint {
 	if t := p.tab(); t.isTable() && len(t.Rows[t.row].Links) > 0 {
 		hints = append(hints, hint{key: "t", does: "trace"})
 	}
-	return append(hints, hint{key: "/", does: "search"})
+	return append(hints, searchHint)
 }

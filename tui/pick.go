@@ -72,7 +72,7 @@ func (p *picker) View() tea.View {
 	lines = append(lines, p.screen.view(p.body())...)
 	if p.isChoosing() && p.screen.pane == nil {
 		confirm := hint{key: "enter", does: "confirm"}
-		lines[len(lines)-1] = footer(p.canvas, confirm, hint{key: "↑↓", does: "choose"}, backHint, hintFor(keys.help))
+		lines[len(lines)-1] = footer(p.canvas, confirm, chooseHint, backHint, hintFor(keys.help))
 	}
 	return p.view(lines)
 }

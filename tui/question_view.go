@@ -140,18 +140,18 @@ func (q *questionScreen) footer() string {
 	case q.options != nil && q.options.filtering:
 		return prompt(q.canvas, "/", q.options.filter, "enter next · esc clear")
 	case q.options != nil:
-		hints = append(hints, hint{key: "↑↓", does: "choose"})
+		hints = append(hints, chooseHint)
 		if q.options.isLong() {
-			hints = append(hints, hint{key: "/", does: "filter"})
+			hints = append(hints, filterHint)
 		}
 		return footer(q.canvas, append(hints, quitHint, backHint, hintFor(keys.help))...)
 	case q.turn.Lines:
-		hints = append(hints, hint{key: "ctrl+j", does: "new line"}, hint{key: "ctrl+o", does: "editor"})
+		hints = append(hints, newLineHint, editorHint)
 	}
 	if q.text.text == "" {
-		return footer(q.canvas, append(hints, hint{key: "ctrl+c", does: "quit"}, backHint, hintFor(keys.help))...)
+		return footer(q.canvas, append(hints, interruptHint, backHint, hintFor(keys.help))...)
 	}
-	return footer(q.canvas, append(hints, backHint, hint{key: "ctrl+c", does: "quit"})...)
+	return footer(q.canvas, append(hints, backHint, interruptHint)...)
 }
 
 // helpPage spells out all that a small screen shortens.

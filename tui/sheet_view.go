@@ -22,8 +22,6 @@ const (
 	twoBoxHeight = 12
 )
 
-var backHint = hint{key: "esc", does: "back"}
-
 // view draws the table beside its graph, then the selected slice, then what follows from the edits.
 func (b *sheetBench) view(c canvas) []string {
 	if b.cover != nil {
@@ -131,9 +129,6 @@ func boxNote(theme render.Theme, words string) string {
 	}
 	return theme.Muted().Render(words)
 }
-
-// firstShown returns where a window on a list starts, with the cursor near its middle.
-func firstShown(cursor, count, height int) int { return clamp(cursor-height/2, 0, count-height) }
 
 // hiddenNote counts the lines above and below a window.
 func hiddenNote(first, count, height int) string {
@@ -296,7 +291,7 @@ func (b *sheetBench) sendingLines(c canvas) []string {
 func (b *sheetBench) coverBox(c canvas) canvas { return c.less(len(b.sendingLines(c)) + 1) }
 
 func (b *sheetBench) coverView(c canvas) []string {
-	hints := []hint{closeHint, {key: "↑↓", does: "scroll"}, hintFor(keys.quit)}
+	hints := []hint{closeHint, scrollHint, hintFor(keys.quit)}
 	if b.finishing {
 		hints = slices.Concat([]hint{{key: "enter", does: "send"}}, b.cover.movingHints(), []hint{{key: "esc", does: "edit more"}, hintFor(keys.help)})
 	}

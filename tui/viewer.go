@@ -94,7 +94,7 @@ func (v *viewer) footer() string {
 	}
 	hints := v.pane.hints()
 	if _, indexed := v.indexedLine(); indexed {
-		hints = slices.Concat([]hint{{key: "enter", does: "go there"}}, v.pane.movingHints(), []hint{{key: "/", does: "search"}})
+		hints = slices.Concat([]hint{{key: "enter", does: "go there"}}, v.pane.movingHints(), []hint{searchHint})
 	} else if v.pane.tab().Kind == gates.MarkdownView {
 		hints = append(hints, hint{key: "o", does: "outline"})
 	}

@@ -136,10 +136,11 @@ func silenceOf(lane gates.Lane) string {
 }
 
 func (w *watch) hints(shown watched) []hint {
-	hints := []hint{backHint, {key: "↑↓", does: "scroll"}}
+	moving := scrollHint
 	if w.scrolled {
-		hints[1] = hint{key: "end", does: "follow"}
+		moving = hint{key: "end", does: "follow"}
 	}
+	hints := []hint{backHint, moving}
 	if shown.of > 1 {
 		hints = append(hints, hint{key: "←→", does: "other lanes"})
 	}
