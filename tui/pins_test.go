@@ -80,3 +80,12 @@ func TestAListOfTicksShowsThePinOfItsSelectedChoice(t *testing.T) {
 		}
 	})
 }
+
+func TestTheFooterDoesNotCallEveryPinAFinding(t *testing.T) {
+	plan := gates.Markdown("plan", "Plan", "Edit `a.go`.")
+	plan.Pins = []gates.Pin{{Label: "Missing", Text: "It is not in the repository.", Quote: "Edit a.go"}}
+	onStage(t, "a missing name", func(s *stage) {
+		s.startViewer(plan)
+		s.Equal(s.cell("f next ▲").Y, s.cell("q quit").Y)
+	})
+}
