@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"gatehouse/gates"
+	"gatehouse/internal/jsonfile"
 	"gatehouse/store"
 )
 
@@ -62,7 +63,7 @@ func (a Agent) Uninstall(site Site) (Change, error) {
 	}
 	s.uninstall()
 	c.after = s.String()
-	c.receipt = readReceipt(c.receiptPath)
+	c.receipt, _ = jsonfile.Load[receipt](c.receiptPath) // without one, an empty object is left behind
 	if found, ok := c.receipt.restore(c.after); ok {
 		c.after = found
 		c.exists = !c.receipt.MadeFile
@@ -128,7 +129,7 @@ func (c Change) Apply() error {
 	case c.uninstalls:
 		_ = os.Remove(c.receiptPath)
 	case c.receipt.isNeeded() && c.receiptPath != "":
-		_ = c.receipt.save(c.receiptPath)
+		_ = jsonfile.Save(c.receiptPath, c.receipt)
 	}
 	return nil
 }

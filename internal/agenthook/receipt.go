@@ -1,10 +1,6 @@
 package agenthook
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
-
 	"github.com/aymanbagabas/go-udiff"
 
 	"gatehouse/store"
@@ -29,25 +25,4 @@ func (r receipt) restore(bare string) (found string, ok bool) {
 	}
 	found, err := udiff.Apply(bare, r.Edits)
 	return found, err == nil
-}
-
-// readReceipt returns a zero receipt if there is none to be had, and an empty object is then left behind.
-func readReceipt(path string) receipt {
-	var r receipt
-	data, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(data, &r) != nil {
-		return receipt{}
-	}
-	return r
-}
-
-func (r receipt) save(path string) error {
-	data, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return store.WriteFile(path, data, 0o600)
 }

@@ -3,13 +3,11 @@ package config
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 
+	"gatehouse/internal/jsonfile"
 	"gatehouse/internal/shell"
-	"gatehouse/store"
 )
 
 // Leftovers are what this account began from a project, and no journal there holds.
@@ -47,11 +45,7 @@ func StateDir(env shell.Env, name string) string {
 
 // loadState returns the zero value if the state cannot be read.
 func loadState[T any](path string) T {
-	var state, none T
-	f, err := store.ReadText(path)
-	if err != nil || json.Unmarshal([]byte(f.Text), &state) != nil {
-		return none
-	}
+	state, _ := jsonfile.Load[T](path)
 	return state
 }
 
@@ -59,12 +53,5 @@ func saveState(path string, state any) error {
 	if path == "" {
 		return errors.New("there is no home folder")
 	}
-	data, err := json.Marshal(state)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return store.WriteFile(path, data, 0o600)
+	return jsonfile.Save(path, state)
 }

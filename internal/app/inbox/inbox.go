@@ -4,7 +4,6 @@ package inbox
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
+	"gatehouse/internal/jsonfile"
 	"gatehouse/internal/shell"
 	"gatehouse/store"
 )
@@ -92,8 +92,7 @@ func (b Box) Lock(ctx context.Context) (unlock func(), err error) {
 
 // Put adds a ticket, or replaces that of its session. It needs the Lock.
 func (b Box) Put(t Ticket) error {
-	data, _ := json.Marshal(t) // plain data
-	if err := store.WriteFile(b.waitingFile(t.Session, ticketEnding), data, 0o600); err != nil {
+	if err := jsonfile.Save(b.waitingFile(t.Session, ticketEnding), t); err != nil {
 		return cannotWrite(err)
 	}
 	return nil
@@ -143,16 +142,10 @@ func (b Box) Overtaken(t Ticket) bool {
 }
 
 func (b Box) read(path string) (Ticket, bool) {
-	var t Ticket
 	if b.dir == "" {
-		return t, false
+		return Ticket{}, false
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return t, false
-	}
-	err = json.Unmarshal(data, &t)
-	return t, err == nil
+	return jsonfile.Load[Ticket](path)
 }
 
 // Heard notes that the agent has a ticket's verdict, which is therefore never given again.
