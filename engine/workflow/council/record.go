@@ -17,7 +17,7 @@ import (
 func (s *session) writeRecord(r madr.Record) (string, error) {
 	if s.input.Plan == "" {
 		records := engine.Series{
-			Name:  madr.Names(s.run.Dir(), madr.Folder, r.Title),
+			Name:  madr.Names(s.run.Dir(), madr.Folder, s.revision.fileName(r.Title)),
 			Taken: func(file string) bool { return madr.NumberTaken(s.run.Dir(), file) },
 		}
 		return engine.WriteNext(s.run, "record", records, r.Text())

@@ -15,6 +15,8 @@ type revision struct {
 	policy.Policy
 	// steps is the top function.
 	steps func(*session) (gates.Outcome, error)
+	// fileName makes that of the record from its title.
+	fileName func(title string) string
 
 	approaches, seats bounds
 	maxRounds         int

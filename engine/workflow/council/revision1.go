@@ -1,12 +1,16 @@
 package council
 
-import "gatehouse/internal/workflow/shared/policy"
+import (
+	"gatehouse/internal/slug"
+	"gatehouse/internal/workflow/shared/policy"
+)
 
 // revision1 is the workflow of gatehouse 0.1.0.
 func revision1() revision {
 	return revision{
 		Policy:      policy.First(),
 		steps:       (*session).council,
+		fileName:    slug.Of010,
 		approaches:  bounds{least: 2, most: 8},
 		seats:       bounds{least: 2, most: 8},
 		maxRounds:   10,

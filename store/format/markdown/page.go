@@ -2,8 +2,8 @@ package markdown
 
 import (
 	"strings"
-	"unicode"
 
+	"gatehouse/internal/slug"
 	"gatehouse/safetext"
 )
 
@@ -91,25 +91,6 @@ func (p *Page) File() string { return strings.TrimRight(p.String(), "\n") + "\n"
 // Scripted is the notice in every file that scripted replies went into.
 const Scripted = "> Made from scripted replies, as a demonstration. No model wrote or checked them."
 
-// Slug turns a title in any script into part of a file's name. It is "" if the title
-// has no letter or digit.
-func Slug(title string) string {
-	const most = 60 // bytes, so that any script fits a file system's limit
-	title = strings.ToLower(apostrophes.Replace(title))
-	slug := ""
-	for word := range strings.FieldsFuncSeq(title, betweenWords) {
-		if slug != "" && len(slug)+len(word) >= most {
-			break
-		}
-		slug += "-" + word
-	}
-	slug = strings.TrimPrefix(slug, "-")
-	// One long word is cut, perhaps in the middle of a character.
-	return strings.ToValidUTF8(slug[:min(len(slug), most)], "")
-}
-
-var apostrophes = strings.NewReplacer("'", "", "’", "")
-
-func betweenWords(r rune) bool {
-	return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || unicode.Is(unicode.Variation_Selector, r)
-}
+// Slug turns a title in any script into part of a file's name. A long one ends where a phrase
+// does. It is "" if the title has no letter or digit.
+func Slug(title string) string { return slug.Of(title) }
