@@ -92,5 +92,5 @@ func (in *invocation) shellPath(e app.Ending, name string) string {
 	if rel, ok := store.Within(in.shellDir, file); ok && in.shellProject() == e.Project {
 		file = rel
 	}
-	return shell.Quote(file)
+	return shell.QuotePath(file)
 }

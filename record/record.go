@@ -42,9 +42,26 @@ func Read(path string) (Record, error) {
 	}
 	alternative, tableFaults := block.Parse()
 	r := Record{Alternative: alternative, Block: block, Topic: topic(path), text: f.Text, tableFaults: tableFaults}
-	parent := cmp.Or(design.Parent(f.Text), r.Topic+"_THOUGHT")
-	r.readThought(withExtension(filepath.Join(filepath.Dir(path), filepath.Base(parent))))
+	r.readThought(r.thoughtPath(filepath.Dir(path)))
 	return r, nil
+}
+
+// thoughtPath follows the Parent line. That cannot spell every name, so the design file's own name is a guide too.
+func (r Record) thoughtPath(dir string) string {
+	usual := r.Topic + "_THOUGHT"
+	stems := []string{filepath.Base(cmp.Or(design.Parent(r.text), usual)), usual}
+	if strings.Contains(r.text, "Parent: [["+r.Topic+"]]") {
+		stems = []string{r.Topic}
+	}
+	for _, stem := range stems {
+		for _, extension := range []string{".md", ".markdown", ".txt", ".MD", ""} {
+			path := filepath.Join(dir, stem+extension)
+			if info, err := os.Stat(path); err == nil && !info.IsDir() {
+				return path
+			}
+		}
+	}
+	return filepath.Join(dir, stems[0]+".md")
 }
 
 func whyUnchosen(text string) markdown.Problem {
@@ -64,16 +81,6 @@ func topic(path string) string {
 		return name[:len(name)-len("_DESIGN")] // in any letter case
 	}
 	return name
-}
-
-// withExtension returns the first file that exists for a stem, or else the usual name.
-func withExtension(stem string) string {
-	for _, extension := range []string{".md", ".markdown", ".txt", ".MD", ""} {
-		if _, err := os.Stat(stem + extension); err == nil {
-			return stem + extension
-		}
-	}
-	return stem + ".md"
 }
 
 // readThought keeps a failure in Unread, because a record is of use without its thought file.

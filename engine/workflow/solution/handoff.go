@@ -163,7 +163,7 @@ func (s *session) clarifyEnding(why string, r ruling) gates.Outcome {
 	if s.thoughtIsUnwritten() {
 		return s.reviseDocumentEnding(why, r)
 	}
-	file := shell.Quote(s.input.Thought)
+	file := shell.QuotePath(s.input.Thought)
 	clarify := "gatehouse clarify --from " + file
 	again := "gatehouse solution " + file
 	what := s.endingWords().those

@@ -183,12 +183,13 @@ func (b Block) Line(words string) int {
 // Named reports whether a path is named as design files are.
 func Named(path string) bool { return strings.HasSuffix(strings.ToLower(path), "_design.md") }
 
-var parentName = regexp.MustCompile(`(?im)^\s*Parent:\s*\\?\[\\?\[([^\]|#\n]+)`)
+// A wiki link's name ends at a bracket, an alias or a heading. One that ends as a thought file's does may hold any of those marks.
+var parentName = regexp.MustCompile(`(?im)^\s*Parent:\s*\\?\[\\?\[(?:(.*?_THOUGHT)\\?[\]|#]|([^\]|#\n]+))`)
 
 // Parent returns the thought file's name, without its extension, or "".
 func Parent(text string) string {
 	if m := parentName.FindStringSubmatch(text); m != nil {
-		return strings.TrimSpace(strings.ReplaceAll(m[1], `\`, "")) // a formatter may have escaped it
+		return strings.TrimSpace(strings.ReplaceAll(m[1]+m[2], `\`, "")) // a formatter may have escaped it
 	}
 	return ""
 }
