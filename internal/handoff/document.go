@@ -1,0 +1,228 @@
+package handoff
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gatehouse/internal/stamp"
+	"gatehouse/store/format/design"
+	"gatehouse/store/format/designdoc"
+	"gatehouse/store/format/markdown"
+)
+
+// IsDocument reports whether a text is a design document: one with a Review line or a PR plan.
+func IsDocument(text string) bool {
+	if len(design.Blocks(text)) > 0 {
+		return false
+	}
+	_, hasPlan := designdoc.Document(text).Section(designdoc.PRPlan)
+	return hasPlan || stamp.Read(text).Status != stamp.Unstamped
+}
+
+// A document is the lines of a design document, without its escapes and its hidden comments.
+type document []markdown.Line
+
+func readDocument(from Source, text string) Design {
+	review := stamp.Read(text)
+	d := Design{
+		Source:   from,
+		Topic:    strings.TrimSuffix(filepath.Base(from.Path), filepath.Ext(from.Path)),
+		Session:  review.Session,
+		Warnings: standing(review),
+		noun:     "PR",
+		content:  asWritten(text),
+	}
+	for _, pr := range designdoc.Document(text).PRs() {
+		d.Slices = append(d.Slices, sliceOf(pr, from.Tree))
+	}
+	for _, fault := range d.Plan().Faults() {
+		d.Warnings = append(d.Warnings, "In the PR plan, "+fault+".")
+	}
+	if strings.Contains(text, markdown.Scripted) {
+		d.caveats = []string{scriptedCaveat}
+	}
+	return d
+}
+
+// asWritten finds the structure first, since a line that was escaped must not become a heading.
+func asWritten(text string) document {
+	lines := markdown.Scan(text)
+	for i, l := range lines {
+		if !l.Code {
+			words := strings.TrimSpace(l.Text)
+			indent, _, _ := strings.Cut(l.Text, words)
+			lines[i].Text = indent + markdown.Plain(words)
+			lines[i].Title = markdown.Plain(strings.TrimSpace(l.Title))
+		}
+	}
+	return slices.DeleteFunc(lines, func(l markdown.Line) bool {
+		return stamp.Of(l).Status != stamp.Unstamped || l.Text == markdown.Scripted
+	})
+}
+
+func standing(review stamp.Stamp) []string {
+	switch review.Status {
+	case stamp.Approved:
+		return nil
+	case stamp.Unstamped:
+		return []string{"This document has no Review line, so nothing shows that it was reviewed."}
+	case stamp.PartlyReviewed:
+		return []string{"Parts of this document were not reviewed. Its Review line says: " + review.Standing + "."}
+	}
+	return []string{"No reviewer has approved this document. Its Review line says: " + review.Standing + "."}
+}
+
+func sliceOf(pr designdoc.PR, tree Tree) Slice {
+	id := func(number int) string { return fmt.Sprintf("PR%d", number) }
+	s := Slice{
+		ID:          id(pr.Number),
+		Name:        markdown.Plain(pr.Title),
+		Description: markdown.Plain(pr.Description),
+		Acceptance:  markdown.Plain(pr.Acceptance),
+	}
+	for _, number := range pr.DependsOn {
+		s.DependsOn = append(s.DependsOn, id(number))
+	}
+	var files []string
+	for _, file := range pr.Files {
+		files = append(files, markdown.Unescape(strings.ReplaceAll(file, "`", ""))) // a formatter escapes __init__.py
+	}
+	s.Targets, s.described = tree.targets(files)
+	return s
+}
+
+// A chapter is a heading with the lines under it. The lines before the first heading have no title.
+type chapter struct {
+	title string
+	lines document
+}
+
+func (doc document) chapters(level int) []chapter {
+	all := []chapter{{}}
+	for _, l := range doc {
+		if l.Level > 0 && l.Level <= level {
+			all = append(all, chapter{title: l.Title})
+			continue
+		}
+		last := &all[len(all)-1]
+		last.lines = append(last.lines, l)
+	}
+	return all
+}
+
+// section moves the chapter's own headings down, to below those of a brief.
+func (c chapter) section() section {
+	const deepest = 6
+	var lines []string
+	for _, l := range c.lines {
+		if l.Level > 0 {
+			l.Text = strings.Repeat("#", min(l.Level+1, deepest)) + " " + l.Title
+		}
+		lines = append(lines, l.Text)
+	}
+	return section{title: cmp.Or(c.title, "Opening"), text: strings.Join(lines, "\n")}
+}
+
+var (
+	purposeTitle  = regexp.MustCompile(`^(?:overview|summary|background|motivation|problem|context|goals?|requirements)\b`)
+	leftOutTitle  = regexp.MustCompile(`^(?:non ?goals?|out of scope|(?:rejected |considered )?alternatives)\b`)
+	rulingTitle   = regexp.MustCompile(`\b(?:rulings?|answers?|comments?|hand|operator)\b`)
+	testTitle     = regexp.MustCompile(`^(?:test|verification)`)
+	nonGoalsLabel = regexp.MustCompile(`(?i)^[#*_\s]*(?:non.?goals?|out of scope)[*_:\s]*$`)
+)
+
+// tell drops nothing but the other PRs' details, because a document does not say which of its parts each PR needs.
+func (doc document) tell(d Design, _ Slice) telling {
+	var t telling
+	var why, rulings, findings, decisions, questions, tests, rest []section
+	for _, c := range doc.chapters(2) {
+		name := markdown.Name(c.title)
+		switch {
+		case designdoc.Same(c.title, designdoc.PRPlan) && len(d.Slices) > 0 && !c.saysMoreThanItsPRs():
+		case designdoc.Same(c.title, designdoc.KeyDecisions):
+			decisions = append(decisions, c.section())
+		case designdoc.Same(c.title, designdoc.OpenQuestions):
+			questions = append(questions, c.section())
+		case name == "review record":
+			rulings, findings = c.reviewRecord()
+		case leftOutTitle.MatchString(name):
+			t.outOfScope = append(t.outOfScope, c.section())
+		case purposeTitle.MatchString(name):
+			goals, nonGoals := c.cutAtNonGoals()
+			why = append(why, goals.section())
+			t.outOfScope = append(t.outOfScope, nonGoals.section())
+		case testTitle.MatchString(name):
+			tests = append(tests, c.section())
+		default:
+			rest = append(rest, c.section())
+		}
+	}
+	t.bearing = []section{
+		{title: "Why", under: why},
+		{title: "The operator's rulings, comments and edits", lead: rulingsLead, under: rulings},
+		{title: "Decisions to carry out", lead: "The document does not say which PR each bears on, so all are here.", text: texts(decisions)},
+		{title: "Test plan", lead: "This is for the whole design. Take what applies.", text: texts(tests)},
+		{title: "Open questions", lead: "If one that has no answer bears on this work, ask, and do not guess.", text: texts(questions)},
+		{title: "What the review left", under: findings},
+	}
+	t.rest = []section{{
+		title: "Included in case it bears on this work",
+		lead:  "This is the rest of the document. It holds for every PR.",
+		under: rest,
+	}}
+	return t
+}
+
+// texts joins sections that need no headings, and leaves out one that only says "None."
+func texts(all []section) string {
+	var bodies []string
+	for _, s := range all {
+		body := strings.Trim(s.text, "\n")
+		if markdown.Name(body) != "none" {
+			bodies = append(bodies, body)
+		}
+	}
+	return paragraphs(bodies...)
+}
+
+var startsPR = regexp.MustCompile(`^\s*(?:#|\||\*\*|[-*+]\s|\d+[.)]\s)`)
+
+// saysMoreThanItsPRs is true for a plan with code in it or words before it, which no PR's fields hold.
+func (c chapter) saysMoreThanItsPRs() bool {
+	first := slices.IndexFunc(c.lines, func(l markdown.Line) bool { return !l.Blank() })
+	hasCode := slices.ContainsFunc(c.lines, func(l markdown.Line) bool { return l.Code })
+	return hasCode || first >= 0 && !startsPR.MatchString(c.lines[first].Text)
+}
+
+// reviewRecord tells what the operator said from what the reviewer did.
+func (c chapter) reviewRecord() (rulings, findings []section) {
+	for _, part := range c.lines.chapters(3) {
+		if rulingTitle.MatchString(markdown.Name(part.title)) {
+			rulings = append(rulings, part.section())
+		} else {
+			findings = append(findings, part.section())
+		}
+	}
+	return rulings, findings
+}
+
+// cutAtNonGoals takes them out of a chapter such as "Goals and Non-Goals". They end at the next heading or label.
+func (c chapter) cutAtNonGoals() (goals, nonGoals chapter) {
+	start := slices.IndexFunc(c.lines, func(l markdown.Line) bool { return !l.Code && nonGoalsLabel.MatchString(l.Text) })
+	if start < 0 {
+		return c, chapter{}
+	}
+	after := c.lines[start+1:]
+	end := slices.IndexFunc(after, func(l markdown.Line) bool { return l.Level > 0 || !l.Code && boldLabel.MatchString(l.Text) })
+	if end < 0 {
+		end = len(after)
+	}
+	goals = chapter{title: c.title, lines: slices.Concat(c.lines[:start], after[end:])}
+	return goals, chapter{title: "Non-Goals", lines: after[:end]}
+}
+
+var boldLabel = regexp.MustCompile(`^\*\*[^*]+\*\*:?$`)
