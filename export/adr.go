@@ -51,7 +51,7 @@ func (s source) adr() map[string]string {
 func (s source) adrPath() string {
 	for _, name := range s.entries(madr.Folder) {
 		f, err := store.ReadText(filepath.Join(s.root, madr.Folder, name))
-		if err == nil && strings.Contains(f.Text, markdown.Inline(s.origin())) {
+		if err == nil && holds(f.Text, s.plainOrigin()) {
 			return path.Join(madr.Folder, name)
 		}
 	}

@@ -12,7 +12,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gatehouse/internal/slug"
 	"gatehouse/record"
+	"gatehouse/safetext"
 	"gatehouse/store"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -28,6 +30,8 @@ type source struct {
 	root string
 	// problems are those that the audit found. Each export owns up to them.
 	problems []markdown.Problem
+	// escape fits words from outside the record, such as its file's name, to the format.
+	escape func(string) string
 }
 
 // Files returns the texts by their paths from root. A format that is meant to be printed
@@ -35,9 +39,10 @@ type source struct {
 func Files(format string, r record.Record, root string) map[string]string {
 	problems, _ := r.Audit()
 	write := writers[format]
-	s := source{Record: r, root: root, problems: problems}
+	s := source{Record: r, root: root, problems: problems, escape: markdown.ExactLabel}
 	if format == "json" || format == "mermaid" {
 		s.Alternative = r.Plain()
+		s.escape = safetext.Line
 	} else if r.Format > 1 {
 		s.Slices = withEscapedTargets(r.Slices)
 	}
@@ -69,8 +74,10 @@ var writers = map[string]func(source) map[string]string{
 // printed returns the one file of a format that is meant to be printed.
 func printed(text string) map[string]string { return map[string]string{"": text} }
 
-func (s source) slug() string {
-	return cmp.Or(markdown.Slug(s.Topic), "design-"+s.topicDigest())
+func (s source) slug() string { return s.slugBy(slug.Of) }
+
+func (s source) slugBy(shorten func(string) string) string {
+	return cmp.Or(shorten(s.Topic), "design-"+s.topicDigest())
 }
 
 // topicDigest tells apart topics whose names cannot go into a path.
@@ -81,7 +88,7 @@ func (s source) topicDigest() string {
 
 func (s source) title() string {
 	first, size := utf8.DecodeRuneInString(s.Topic)
-	return strings.NewReplacer("-", " ", "_", " ").Replace(string(unicode.ToTitle(first)) + s.Topic[size:])
+	return s.escape(strings.NewReplacer("-", " ", "_", " ").Replace(string(unicode.ToTitle(first)) + s.Topic[size:]))
 }
 
 // caveat returns "" if the record is as it was approved.
@@ -94,7 +101,27 @@ func (s source) caveat() string {
 }
 
 func (s source) origin() string {
-	return fmt.Sprintf("From Alternative %d of %s_DESIGN.md, session %s.", s.Block.N, s.Topic, s.Session)
+	return s.escape(s.plainOrigin())
+}
+
+func (s source) plainOrigin() string {
+	return fmt.Sprintf("From Alternative %d %s %s.", s.Block.N, s.ofThisFile(), s.Session)
+}
+
+// ofThisFile is the part of the origin that every Alternative of the design file has.
+func (s source) ofThisFile() string { return "of " + s.Topic + "_DESIGN.md, session" }
+
+// holds reports whether an exported text has the words, however they were escaped and wrapped.
+func holds(text, words string) bool {
+	return strings.Contains(safetext.Line(markdown.UnescapeBody(text)), safetext.Line(words))
+}
+
+// earlierName returns the name that 0.1.0 gave a file or folder if that is there, and else today's.
+func (s source) earlierName(of010, today string) string {
+	if _, err := os.Lstat(filepath.Join(s.root, of010)); err == nil {
+		return of010
+	}
+	return today
 }
 
 // page starts a file with its heading, and the notices that it needs.

@@ -6,15 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/slug"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
 
 func (s source) issues() map[string]string {
 	files := map[string]string{}
+	folder := s.earlierName("issues/"+s.slugBy(slug.Of010), "issues/"+s.slug())
 	for i, sl := range s.work() {
-		path := fmt.Sprintf("issues/%s/%02d-%s.md", s.slug(), i+1, markdown.Slug(sl.ID+" "+sl.Name))
-		files[path] = s.issue(sl)
+		path := func(shorten func(string) string) string {
+			return fmt.Sprintf("%s/%02d-%s.md", folder, i+1, shorten(sl.ID+" "+sl.Name))
+		}
+		files[s.earlierName(path(slug.Of010), path(slug.Of))] = s.issue(sl)
 	}
 	return files
 }
@@ -37,7 +41,7 @@ func (s source) issue(sl design.Slice) string {
 			others = append(others, spelled(d))
 		}
 	}
-	p := s.page(fmt.Sprintf("%s %s: %s", s.Topic, sl.ID, sl.Name))
+	p := s.page(fmt.Sprintf("%s %s: %s", s.escape(s.Topic), sl.ID, sl.Name))
 	p.Paragraph(sl.Description)
 	p.Labelled("Acceptance:", sl.Acceptance)
 	p.Labelled("Depends on:", cmp.Or(strings.Join(sl.DependsOn, ", "), "nothing"))

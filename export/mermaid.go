@@ -1,32 +1,21 @@
 package export
 
 import (
-	"fmt"
-	"strings"
-
-	"gatehouse/safetext"
+	"gatehouse/gates"
+	"gatehouse/internal/handoff"
 )
 
-var mermaidLabel = strings.NewReplacer("#", "#35;", `"`, "#quot;", "&lt;", "#lt;", "<", "#lt;", ">", "#gt;", "`", "'")
-
 func (s source) mermaid() map[string]string {
-	var b strings.Builder
-	b.WriteString("flowchart TD\n")
+	var notes []string
 	if s.Scripted {
-		b.WriteString("    %% Made from scripted replies.\n")
+		notes = append(notes, "Made from scripted replies.")
 	}
 	if caveat := s.caveat(); caveat != "" {
-		b.WriteString("    %% " + safetext.Line(caveat) + "\n")
+		notes = append(notes, caveat)
 	}
-	// A slice's id is foreign text, so its node gets a name of ours.
-	nodes := map[string]string{}
-	for i, sl := range s.work() {
-		node := fmt.Sprintf("n%d", i+1)
-		nodes[sl.ID] = node
-		fmt.Fprintf(&b, "    %s[\"%s\"]\n", node, mermaidLabel.Replace(safetext.Line(sl.ID+": "+sl.Name)))
-		for _, id := range sl.DependsOn {
-			fmt.Fprintf(&b, "    %s --> %s\n", nodes[id], node)
-		}
+	var plan gates.Plan
+	for _, sl := range s.work() {
+		plan = append(plan, gates.Node{ID: sl.ID, Label: sl.Name, After: sl.DependsOn})
 	}
-	return printed(b.String())
+	return printed(handoff.Flowchart(plan, notes))
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"gatehouse/internal/slug"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
@@ -31,8 +33,9 @@ func cut(text string, most int) string {
 }
 
 func (s source) openspec() map[string]string {
-	id := s.changeID()
-	folder := "openspec/changes/" + id + "/"
+	const changes = "openspec/changes/"
+	folder := s.earlierName(changes+s.changeID(s.slugBy(slug.Of010))+"/", changes+s.changeID(s.slug())+"/")
+	id := path.Base(folder)
 	files := map[string]string{
 		folder + ".openspec.yaml":           "schema: spec-driven\ncreated: " + markdown.Inline(s.Date) + "\n",
 		folder + "proposal.md":              s.proposal(id),
@@ -47,9 +50,9 @@ func (s source) openspec() map[string]string {
 }
 
 // changeID is ASCII, so a topic in another script is told apart by its digest.
-func (s source) changeID() string {
-	id := strings.Trim(notInID.ReplaceAllString(s.slug(), "-"), "-")
-	if id == s.slug() {
+func (s source) changeID(name string) string {
+	id := strings.Trim(notInID.ReplaceAllString(name, "-"), "-")
+	if id == name {
 		return id
 	}
 	return strings.TrimPrefix(id+"-"+s.topicDigest(), "-")

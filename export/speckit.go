@@ -3,17 +3,16 @@ package export
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"gatehouse/gates"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
-
-var numberedFolder = regexp.MustCompile(`^(\d{3})-(.*)$`)
 
 func (s source) speckit() map[string]string {
 	// Each slice is a story, but for the verification that closes a table of several.
@@ -30,23 +29,6 @@ func (s source) speckit() map[string]string {
 		folder + "/tasks.md":    s.tasks(stories, closing),
 		".specify/feature.json": fmt.Sprintf("{\"feature_directory\":%q}\n", folder),
 	}
-}
-
-// featureFolder returns that of an earlier export, or one with the next free number.
-func (s source) featureFolder() string {
-	highest := 0
-	for _, name := range s.entries("specs") {
-		m := numberedFolder.FindStringSubmatch(name)
-		if m == nil {
-			continue
-		}
-		if slug := m[2]; slug == s.slug() {
-			return "specs/" + name
-		}
-		n, _ := strconv.Atoi(m[1]) // three digits
-		highest = max(highest, n)
-	}
-	return fmt.Sprintf("specs/%03d-%s", highest+1, s.slug())
 }
 
 func story(n int, sl design.Slice) string {
@@ -124,7 +106,7 @@ func (s source) tasks(stories []design.Slice, closing design.Slice) string {
 	p.Heading(2, "Dependencies & Execution Order")
 	p.Items(waveLines(s.Plan()))
 	p.Heading(2, "Parallel Example: User Story 1")
-	p.Paragraph("A story is one task. Those marked [P] in one wave write different files, and can be built side by side.")
+	p.Paragraph("A story is one task. Those marked [P] write different files and do not depend on each other, so they can be built side by side.")
 	p.Heading(2, "Implementation Strategy")
 	p.Paragraph(cmp.Or(s.SlicingRationale, "Build the slices in order."))
 	p.Heading(2, "Notes")
@@ -140,19 +122,45 @@ func waveLines(plan gates.Plan) []string {
 	return lines
 }
 
-// parallelIDs returns the slices that share a wave with another, where neither is in any clash.
+// parallelIDs returns the slices to mark [P]. An agent may start all of those at once, so none
+// depends on another, and none writes a file that a slice in no order with it does.
 func parallelIDs(plan gates.Plan) []string {
-	var clashing, parallel []string
-	for _, clash := range plan.Clashes() {
-		clashing = append(clashing, clash.IDs...)
-	}
+	before := plan.Before()
+	var parallel []string
 	for _, wave := range plan.Waves() {
-		free := slices.DeleteFunc(wave.IDs(), func(id string) bool { return slices.Contains(clashing, id) })
+		var free []string
+		for _, n := range wave {
+			waitsFor := func(id string) bool { return before[n.ID][id] }
+			clashes := func(other gates.Node) bool {
+				isOrdered := other.ID == n.ID || before[n.ID][other.ID] || before[other.ID][n.ID]
+				return !isOrdered && shareAFile(n.Writes, other.Writes)
+			}
+			if !slices.ContainsFunc(parallel, waitsFor) && !slices.ContainsFunc(plan, clashes) {
+				free = append(free, n.ID)
+			}
+		}
 		if len(free) > 1 {
 			parallel = append(parallel, free...)
 		}
 	}
 	return parallel
+}
+
+func shareAFile(ours, theirs []string) bool {
+	for _, a := range ours {
+		if slices.ContainsFunc(theirs, func(b string) bool { return covers(a, b) || covers(b, a) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// covers reports whether a write target is the other, a folder above it or a pattern for it.
+func covers(target, other string) bool {
+	target = path.Clean(markdown.Unescape(target))
+	other = path.Clean(markdown.Unescape(other))
+	matches, _ := doublestar.Match(target, other) // a bad pattern matches nothing
+	return matches || strings.HasPrefix(other+"/", target+"/")
 }
 
 // A taskList numbers slices as tasks, in the order that they are added.
