@@ -100,7 +100,7 @@ func (f *startFlags) add(set *pflag.FlagSet) {
 }
 
 func addSliceFlags(set *pflag.FlagSet, s *app.Slice) {
-	set.StringVar(&s.ID, "slice", "", "take the task from this slice `ID` of a chosen design")
+	set.StringVar(&s.ID, "slice", "", "take the task from this slice or PR of a design, by its `ID`")
 	set.StringVar(&s.Design, "design", "", "the design `FILE` for --slice (default: the project's only one)")
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"gatehouse/engine/workflow/detail"
 	"gatehouse/gates"
+	"gatehouse/internal/slug"
 	"gatehouse/store/format/decisions"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
@@ -107,7 +108,7 @@ func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
 	if strings.ContainsAny(t.Name, `/\`) {
 		return opening{}, badUsage("--name is the start of a file's name; --out names the folder")
 	}
-	if input.Stage1, err = d.researchFile(dir, cmp.Or(t.Name, markdown.Slug(work.name)), work.task); err != nil {
+	if input.Stage1, err = d.researchFile(dir, cmp.Or(t.Name, d.researchName(dir, work)), work.task); err != nil {
 		return opening{}, err
 	}
 	o := opening{title: input.Name(), input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
@@ -115,14 +116,35 @@ func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
 	return o, nil
 }
 
+// researchName keeps a slice's id however long the topic is. Files that 0.1.0 named for the same task keep their name.
+func (d *draft) researchName(dir string, work assignment) string {
+	old := slug.Of010(work.name + " " + work.slice)
+	for n := 1; exists(d.own(researchPath(dir, old, n)).path); n++ {
+		found, _ := parseFile(d.own(researchPath(dir, old, n)), stage1.Parse) // a damaged file still says whose it is
+		if isAbout(found.Task, work.task) {
+			return old
+		}
+	}
+	return strings.Trim(markdown.Slug(work.name)+"-"+markdown.Slug(work.slice), "-")
+}
+
+// researchPath returns the nth place for a stage1 file.
+func researchPath(dir, name string, n int) string {
+	if n > 1 {
+		name = fmt.Sprintf("%s-%d", name, n)
+	}
+	return path.Join(dir, name+"-stage1.md")
+}
+
+// isAbout reports whether the task that a stage1 file states is this one.
+func isAbout(stated, task string) bool {
+	return slices.Equal(strings.Fields(stated), strings.Fields(markdown.Body(task)))
+}
+
 // researchFile lets the same task find its own files again, and never lets another take them.
 func (d *draft) researchFile(dir, name, task string) (string, error) {
 	for n := 1; ; n++ {
-		numbered := name
-		if n > 1 {
-			numbered = fmt.Sprintf("%s-%d", name, n)
-		}
-		rel := path.Join(dir, numbered+"-stage1.md")
+		rel := researchPath(dir, name, n)
 		if err := d.writable(rel); err != nil {
 			return "", err
 		}
@@ -131,7 +153,7 @@ func (d *draft) researchFile(dir, name, task string) (string, error) {
 			return rel, nil
 		}
 		// A damaged file still says whose it is.
-		if slices.Equal(strings.Fields(old.Task), strings.Fields(markdown.Body(task))) {
+		if isAbout(old.Task, task) {
 			return rel, err
 		}
 	}

@@ -3,29 +3,29 @@ package app
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"gatehouse/gates"
+	"gatehouse/internal/handoff"
 	"gatehouse/internal/secret"
-	"gatehouse/record"
-	"gatehouse/store/format/design"
-	"gatehouse/store/format/markdown"
+	"gatehouse/internal/slug"
+	"gatehouse/store"
 )
 
-// A Slice names one slice of a chosen design, as the task of another workflow.
+// A Slice names one slice of a chosen design, or one PR of a design document, as the task of another workflow.
 type Slice struct {
 	ID string
-	// Design names the design file. Without it the project must have only one.
+	// Design names the design's file. Without it the project must have only one.
 	Design string
 }
 
 // An assignment is a task, with what it carries if it is a slice.
 type assignment struct {
+	// name is what its files are named for: the task, or the topic of a slice's design.
 	name, task string
 	// session made the design that the slice is of.
-	slice, session  string
+	slice, session string
+	// background is the slice's brief.
 	background      string
 	policy, targets []string
 	// designFile is the path of that design from the session's folder.
@@ -34,6 +34,8 @@ type assignment struct {
 	acceptance string
 	// warnings are shown to the operator when the session starts.
 	warnings []string
+	// unbuilt, if it is set, warns of the earlier slices whose files a work tree lacks.
+	unbuilt func(top string) []string
 }
 
 // assignment takes the task from a slice if one is named, and else from the words. With a
@@ -43,99 +45,85 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		task, err := d.sentence(words, what)
 		return assignment{name: task, task: task}, err
 	}
-	if s.Design == "" && len(words) > 0 && design.Named(words[0]) {
+	if s.Design == "" && len(words) > 0 && d.app.namesDesign(words[0], s.ID) {
 		s.Design = words[0]
 		words = words[1:]
 	}
-	f, err := d.designFile(s.Design)
+	f, err := d.designFile(s)
 	if err != nil {
 		return assignment{}, err
 	}
-	r, err := record.Read(f.path)
-	if err != nil {
-		return assignment{}, f.rename(err)
-	}
-	if problem, tooNew := record.TooNew(r.Block); tooNew {
-		return assignment{}, f.rename(&markdown.Invalid{Name: f.path, Problems: []markdown.Problem{problem}})
-	}
-	r.Alternative = r.Plain()
-	slice, err := findSlice(r, s.ID)
+	design, designFile, err := d.readDesign(f)
 	if err != nil {
 		return assignment{}, err
 	}
-	if r.Unread != nil {
-		return assignment{}, fmt.Errorf("the slice carries the Guiding Policy of its thought file: %w", f.rename(r.Unread))
+	if len(design.Slices) == 0 {
+		return assignment{}, badUsage("this design is to be built in one piece, so it has no slices; give the task in words, and the design with --context")
 	}
-	var warnings []string
-	if r.Digest != "" && r.Digest != r.Thought.Digest() {
-		warnings = append(warnings, "The requirements have changed since this design was approved; `gatehouse check` says how.")
-	}
-	for _, warning := range warnings {
-		d.warn(warning)
-	}
-	designFile, err := d.enter(f)
+	slice, err := design.Find(s.ID)
 	if err != nil {
 		return assignment{}, err
+	}
+	if design.Unread != nil {
+		return assignment{}, fmt.Errorf("the slice carries the Guiding Policy of its thought file: %w", f.rename(design.Unread))
 	}
 	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
 		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), demand(slice), strings.Join(words, " "))
 	keys := d.app.keys()
-	var policy []string
-	for _, rule := range r.Thought.Policy() {
-		policy = append(policy, secret.Blank(rule, keys))
-	}
-	return assignment{
-		name:       r.Topic + " " + slice.ID,
+	work := assignment{
+		name:       design.Topic,
 		task:       d.blank(strings.TrimSpace(task), what),
 		slice:      slice.ID,
-		session:    r.Session,
+		session:    design.Session,
 		designFile: designFile,
-		background: d.blank(background(r, slice), "the design and its Guiding Policy"),
-		policy:     policy,
-		targets:    slice.WriteTargets,
+		background: d.blank(design.Brief(slice), "the design and its Guiding Policy"),
+		targets:    slice.Targets,
 		acceptance: secret.Blank(slice.Acceptance, keys),
-		warnings:   warnings,
-	}, nil
-}
-
-func (d *draft) designFile(name string) (file, error) {
-	if name != "" {
-		return d.app.file(name), nil
+		warnings:   slices.Concat(design.Warnings, design.Unbuilt(slice)),
+		unbuilt: func(top string) []string {
+			design.Tree.Top = top
+			return design.Unbuilt(slice)
+		},
 	}
-	found := d.project.Find("_DESIGN.md")
-	if len(found) != 1 {
-		count := gates.Count(len(found), "design file")
-		return file{}, gates.Errorf("design_ambiguous", "this project has %s; name one with --design. %s", count, strings.Join(found, ", "))
+	for _, rule := range design.Policy {
+		work.policy = append(work.policy, secret.Blank(rule, keys))
 	}
-	return d.app.file(filepath.Join(d.project.Top, found[0])), nil
-}
-
-func findSlice(r record.Record, id string) (design.Slice, error) {
-	ids := strings.Join(r.Plan().IDs(), ", ")
-	i := slices.IndexFunc(r.Slices, func(s design.Slice) bool { return strings.EqualFold(s.ID, id) })
-	switch {
-	case len(r.Slices) == 0:
-		return design.Slice{}, badUsage("this design is to be built in one piece, so it has no slices; give the task in words, and the design with --context")
-	case id == "":
-		return design.Slice{}, badUsage("--slice is missing: give one of %s", ids)
-	case i < 0:
-		return design.Slice{}, badUsage("--slice takes one of %s, not %q", ids, id)
+	for _, warning := range work.warnings {
+		d.warn(warning)
 	}
-	return r.Slices[i], nil
+	return work, nil
 }
 
 // demand says what a slice must do, and how to tell that it does.
-func demand(s design.Slice) string {
+func demand(s handoff.Slice) string {
 	if s.Acceptance == "" {
 		return s.Description
 	}
 	return s.Description + " Acceptance: " + s.Acceptance
 }
 
-// background is what a model is told of the design that a slice belongs to.
-func background(r record.Record, s design.Slice) string {
-	return r.Block.Design() +
-		"\n\n#### Guiding Policy\n\n- " + strings.Join(r.Thought.Policy(), "\n- ") +
-		"\n\n#### Slices\n\n" + gates.Graph(r.Plan()).Words() +
-		"#### Write targets of " + s.ID + "\n\n" + strings.Join(s.WriteTargets, "\n")
+// warnOfWorktree is for a draft that has moved to a work tree of its own, which lacks what was never committed.
+func (d *draft) warnOfWorktree(work assignment) {
+	if work.unbuilt == nil {
+		return
+	}
+	said := len(d.warnings)
+	for _, warning := range work.unbuilt(d.dir) {
+		d.warn(warning)
+	}
+	if len(d.warnings) > said {
+		d.warn("If you have built it, commit it: a work tree has only what is committed.")
+	}
+}
+
+// worktreeTopic names a solve's work tree. Objectives that start alike must not share one, so a
+// name that ends early at a phrase gets a few digits. One that 0.1.0 made keeps its name.
+func (d *draft) worktreeTopic(objective string) string {
+	const prefix, digits = "solve-", 4
+	old := prefix + slug.Of010(objective)
+	name := prefix + slug.Of(objective)
+	if name == old || d.project.HasBranchFor(old) {
+		return old
+	}
+	return name + "-" + store.Digest(old)[:digits]
 }

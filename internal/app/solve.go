@@ -15,7 +15,6 @@ import (
 	"gatehouse/internal/shell"
 	"gatehouse/safetext"
 	"gatehouse/store"
-	"gatehouse/store/format/markdown"
 )
 
 // DefaultLimit is the usual Solve.Limit.
@@ -70,11 +69,12 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		return o, d.refuseBusyTree(input) // before a person is asked to set up a model
 	}
 	o.ready = func() error {
-		dir, err := d.project.Worktree("solve-"+markdown.Slug(input.Objective), d.id)
+		dir, err := d.project.Worktree(d.worktreeTopic(input.Objective), d.id)
 		if err != nil {
 			return err
 		}
 		d.dir = dir
+		d.warnOfWorktree(work)
 		d.note = "It works in " + dir + "."
 		if d.project.Differs(dir) {
 			d.note += " That is an earlier session's work tree, and no longer matches your HEAD."

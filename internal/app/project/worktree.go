@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -53,15 +54,24 @@ func (p Project) HasWorktree(dir string) bool {
 
 var notInBranchName = regexp.MustCompile(`[^\pL\pN_]+`)
 
+const branchPrefix = "gatehouse/"
+
+func branchSlug(topic string) string {
+	return cmp.Or(strings.Trim(notInBranchName.ReplaceAllString(topic, "-"), "-"), store.Digest(topic))
+}
+
+// HasBranchFor reports whether Worktree has ever been given a topic, and its branch is still there.
+func (p Project) HasBranchFor(topic string) bool {
+	_, err := p.git().Run("rev-parse", "--verify", "refs/heads/"+branchPrefix+branchSlug(topic))
+	return err == nil
+}
+
 // Worktree returns the topic's own work tree, and makes it the first time, on behalf of a
 // session. The files to carry are copied in as they are now, committed or not, unless the
 // work tree already had its own.
 func (p Project) Worktree(topic, session string, carry ...string) (string, error) {
-	slug := strings.Trim(notInBranchName.ReplaceAllString(topic, "-"), "-")
-	if slug == "" {
-		slug = store.Digest(topic)
-	}
-	branch := "gatehouse/" + slug
+	slug := branchSlug(topic)
+	branch := branchPrefix + slug
 	g := p.git().For(session)
 	exists := func(ref string) bool {
 		_, err := g.Run("rev-parse", "--verify", ref)
