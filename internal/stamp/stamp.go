@@ -35,7 +35,7 @@ type Stamp struct {
 	Session  string
 }
 
-var line = regexp.MustCompile(`^\*\*Review:\*\* (.*) · \d{4}-\d\d-\d\d · session ([0-9a-f]{8})\s*$`)
+var line = regexp.MustCompile(`^\*\*Review:\*\* (.*?)(?: · \d{4}-\d\d-\d\d)? · session ([0-9a-f]{8})\s*$`)
 
 // Read returns a document's first stamp. An example of one in a code block is none.
 func Read(document string) Stamp {

@@ -100,13 +100,18 @@ func (d Document) Without(title string) Document {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)^---\n.*?\n---\n`)
-	stamp       = regexp.MustCompile(`(?m)^\*\*Review:\*\* .* · session [0-9a-f]{8}\n\n?`)
+	frontMatter = regexp.MustCompile(`(?s)^(?:---[ \t]*\n.*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*\n`)
+	stamp       = regexp.MustCompile(`^\*\*Review:\*\* .* · session [0-9a-f]{8}$`)
 )
 
 // Stamped returns the document with a block under its title, in place of any earlier one.
 func (d Document) Stamped(block string) Document {
-	text := stamp.ReplaceAllString(string(d), "")
+	text := string(d)
+	for _, l := range slices.Backward(markdown.Scan(text)) {
+		if !l.Code && stamp.MatchString(l.Text) {
+			text = text[:l.Start] + strings.TrimLeft(text[l.End:], "\n")
+		}
+	}
 	return Document(markdown.Insert(text, underTitle(text), block))
 }
 
@@ -124,7 +129,7 @@ func underTitle(text string) int {
 
 // Title returns the first top heading, or "".
 func (d Document) Title() string {
-	for _, l := range markdown.Scan(string(d)) {
+	for _, l := range markdown.Scan(frontMatter.ReplaceAllString(string(d), "")) {
 		if l.Level == 1 {
 			return strings.TrimSpace(l.Title)
 		}

@@ -1,0 +1,175 @@
+package designtext
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"gatehouse/store/format/designdoc"
+	"gatehouse/store/format/markdown"
+)
+
+// An Authorship follows the operator's lines from one version of a document to the next.
+// Its zero value knows of none.
+type Authorship struct {
+	origins map[string]origin
+	// Replaced holds each passage of theirs that somebody else has changed or taken out.
+	Replaced []Passage
+}
+
+type origin int
+
+const (
+	byModel origin = iota
+	typed
+	// retouched is a line of the operator's, of which a model has changed plain words only.
+	retouched
+)
+
+// A Passage is lines of the operator's, as they wrote them.
+type Passage struct {
+	Section string `json:"section"`
+	Text    string `json:"text"`
+	// Why says what replaced them.
+	Why string `json:"why"`
+}
+
+// Typed takes the lines that are new in a version for the operator's.
+func (a *Authorship) Typed(was, now designdoc.Document) {
+	if a.origins == nil {
+		a.origins = map[string]origin{}
+	}
+	had := lineCounts(was)
+	for line, n := range lineCounts(now) {
+		if n > had[line] {
+			a.origins[line] = typed
+		}
+	}
+}
+
+// Rewritten keeps what a version that the operator did not type has lost of their lines.
+func (a *Authorship) Rewritten(was, now designdoc.Document, why string) {
+	for _, p := range a.Lost(was, now) {
+		p.Why = why
+		a.Replaced = append(a.Replaced, p)
+	}
+	for _, h := range hunks(was, now) {
+		for _, line := range h.added {
+			isRetouch := func(old string) bool { return a.origins[old] != byModel && differsInPlainWords(old, line) }
+			if a.origins[line] == byModel && slices.ContainsFunc(h.removed, isRetouch) {
+				a.origins[line] = retouched
+			}
+		}
+	}
+}
+
+// Lost returns the operator's passages that one version has and the next lacks. A passage that only moves is not lost.
+func (a *Authorship) Lost(was, now designdoc.Document) []Passage {
+	had := lineCounts(was)
+	has := lineCounts(now)
+	var lost []Passage
+	for _, h := range hunks(was, now) {
+		own := slices.DeleteFunc(h.removed, func(line string) bool { return !isBlank(line) && a.origins[line] != typed })
+		if slices.ContainsFunc(own, func(line string) bool { return has[line] < had[line] }) {
+			lost = append(lost, Passage{Section: sectionAt(was, h.start), Text: strings.Trim(strings.Join(own, "\n"), "\n")})
+		}
+	}
+	return lost
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// lineCounts leaves out the blank lines.
+func lineCounts(doc designdoc.Document) map[string]int {
+	counts := map[string]int{}
+	for line := range strings.SplitSeq(string(doc), "\n") {
+		if !isBlank(line) {
+			counts[line]++
+		}
+	}
+	return counts
+}
+
+// A hunk is whole lines that gave way to others, from an offset in the earlier version.
+type hunk struct {
+	start          int
+	removed, added []string
+}
+
+func hunks(was, now designdoc.Document) []hunk {
+	before := string(was) + "\n"
+	var all []hunk
+	for _, e := range udiff.Lines(before, string(now)+"\n") {
+		all = append(all, hunk{start: e.Start, removed: strings.Split(before[e.Start:e.End], "\n"), added: strings.Split(e.New, "\n")})
+	}
+	return all
+}
+
+// marks are the characters that can be markup within a line.
+const marks = "\\*_~`$&<[]"
+
+func differsInPlainWords(old, now string) bool {
+	start := sharedStart(old, now)
+	// A mark just before the change, such as the "<" of a comparison, could take on another meaning.
+	if start == 0 || strings.ContainsAny(old[start-1:start], "<&]\\") {
+		return false
+	}
+	old = old[start:]
+	now = now[start:]
+	for old != "" && now != "" && old[len(old)-1] == now[len(now)-1] {
+		old = old[:len(old)-1]
+		now = now[:len(now)-1]
+	}
+	return !strings.ContainsAny(old+now, marks)
+}
+
+func sharedStart(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// ForFile escapes what models wrote, so that it reads as written and can hide nothing.
+// The operator's lines keep their bytes.
+func (a *Authorship) ForFile(doc designdoc.Document) designdoc.Document {
+	text := string(doc)
+	starts := markdown.BlockStarts(text)
+	lines := markdown.Scan(text)
+	var b strings.Builder
+	for len(lines) > 0 {
+		next, _ := slices.BinarySearch(starts, lines[0].Start+1)
+		size := 1
+		for size < len(lines) && (next == len(starts) || lines[size].Start < starts[next]) {
+			size++
+		}
+		b.WriteString(a.blockForFile(doc, lines[:size]) + "\n")
+		lines = lines[size:]
+	}
+	return designdoc.Document(b.String())
+}
+
+// lineStart matches the marks that put a line into a list, a quote, a table or a heading.
+var lineStart = regexp.MustCompile(`^\s*(?:(?:>|\||#{1,6}\s|[-*+]\s|\d+[.)]\s|\[[ xX]\]\s)\s*)*`)
+
+func (a *Authorship) blockForFile(doc designdoc.Document, lines run) string {
+	source := lines.source(doc)
+	needsCare := slices.ContainsFunc(lines, func(l markdown.Line) bool { return l.Level > 0 || a.origins[run{l}.source(doc)] != byModel })
+	if !needsCare {
+		words := strings.TrimRight(source, "\n")
+		return markdown.ExactBody(words) + source[len(words):]
+	}
+	var written []string
+	for _, l := range lines {
+		line := run{l}.source(doc)
+		if a.origins[line] == byModel && !l.Code && !ruleLine.MatchString(line) {
+			start := lineStart.FindString(line)
+			line = start + markdown.Exact(line[len(start):])
+		}
+		written = append(written, line)
+	}
+	return strings.Join(written, "\n")
+}

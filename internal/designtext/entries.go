@@ -1,0 +1,138 @@
+package designtext
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gatehouse/store/format/designdoc"
+	"gatehouse/store/format/markdown"
+)
+
+// A listing is Key Decisions or PR Plan, with its entries told from what stands before and after them.
+type listing struct{ before, entries, after []string }
+
+var prTitle = regexp.MustCompile(`(?i)^[*_\s]*(?:(?:PR|pull request)[\s#-]*\d|\d{1,4}\s*[.):])`)
+
+// listingOf looks for numbered subsections, then for a list or a table, and then for any subsections.
+func listingOf(doc designdoc.Document, s markdown.Section) listing {
+	parts := partsOf(s)
+	subsections := parts[1:]
+	opening := parts[0].blocks(doc)
+	isNumbered := func(p part) bool { return prTitle.MatchString(p.title) }
+	hasNumbered := slices.ContainsFunc(subsections, isNumbered)
+	from, to := firstList(opening)
+	if hasNumbered {
+		from = len(opening)
+		to = from
+	}
+	var l listing
+	l.before = sources(doc, opening[:from])
+	l.entries = sources(doc, opening[from:to])
+	l.after = sources(doc, opening[to:])
+	for _, p := range subsections {
+		if isNumbered(p) || (!hasNumbered && from == to && !p.isAside()) {
+			l.entries = append(l.entries, p.lines.source(doc))
+		} else {
+			l.after = append(l.after, p.lines.source(doc))
+		}
+	}
+	return l
+}
+
+// firstList returns the range from the first item to the last, or else that of the first table.
+func firstList(blocks []block) (from, to int) {
+	from = slices.IndexFunc(blocks, func(b block) bool { return b.kind == listItem })
+	if from >= 0 {
+		return from, from + len(leadingItems(blocks[from:]))
+	}
+	from = slices.IndexFunc(blocks, func(b block) bool { return b.kind == table })
+	if from >= 0 {
+		return from, from + 1
+	}
+	return len(blocks), len(blocks)
+}
+
+// sources returns the blocks as one text, or none.
+func sources(doc designdoc.Document, blocks []block) []string {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return []string{slices.Concat(blocks[0].lines, blocks[len(blocks)-1].lines).source(doc)}
+}
+
+// entriesAlone returns a document with just one section, without the notes around its entries.
+func entriesAlone(doc designdoc.Document, title string) designdoc.Document {
+	s, _ := doc.Section(title)
+	l := listingOf(doc, s)
+	entries := l.entries
+	if len(entries) > 0 && listMark.MatchString(entries[0]) { // prose or code may interrupt a list
+		entries = itemsOf(doc, partsOf(s)[0])
+	}
+	return designdoc.Document("## " + title + "\n\n" + cmp.Or(strings.Join(entries, "\n\n"), s.Body) + "\n")
+}
+
+// itemsOf returns the items that have the same kind of mark as the first.
+func itemsOf(doc designdoc.Document, p part) []string {
+	var items []string
+	for _, b := range p.blocks(doc) {
+		item := b.lines.source(doc)
+		if b.kind == listItem && (items == nil || numberMark.MatchString(item) == numberMark.MatchString(items[0])) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+var numberMark = regexp.MustCompile(`^\s*\d`)
+
+// PRs returns the plan. A subsection such as "Notes" is no pull request.
+func PRs(doc designdoc.Document) []designdoc.PR { return entriesAlone(doc, designdoc.PRPlan).PRs() }
+
+// Decisions returns each key decision on one line.
+func Decisions(doc designdoc.Document) []string {
+	return entriesAlone(doc, designdoc.KeyDecisions).Decisions()
+}
+
+// WithEntries replaces the entries of Key Decisions or PR Plan, and leaves all else in the section.
+func WithEntries(doc designdoc.Document, title, entries string) designdoc.Document {
+	s, found := doc.Section(title)
+	if !found {
+		return doc.With(title, entries)
+	}
+	l := listingOf(doc, s)
+	var loose, subsections []string
+	for _, text := range l.after {
+		first := markdown.Scan(text)[0]
+		isLoose := first.Level == 0 && !boldLine.MatchString(first.Text)
+		// After a PR's heading, prose would be read as part of that PR.
+		if isLoose && title == designdoc.PRPlan {
+			loose = append(loose, text)
+		} else {
+			subsections = append(subsections, text)
+		}
+	}
+	return withBody(doc, s, slices.Concat(l.before, loose, []string{entries}, subsections)...)
+}
+
+// PlanText is designdoc.PlanText with the words as written, and each file as code.
+func PlanText(all []designdoc.PR) string {
+	var b strings.Builder
+	for _, pr := range all {
+		var files, after []string
+		for _, file := range pr.Files {
+			files = append(files, markdown.Code(file))
+		}
+		for _, n := range pr.DependsOn {
+			after = append(after, fmt.Sprintf("PR %d", n))
+		}
+		fmt.Fprintf(&b, "### PR %d: %s\n\n", pr.Number, oneLine(pr.Title))
+		fmt.Fprintf(&b, "- **Files**: %s\n", cmp.Or(strings.Join(files, ", "), "none"))
+		fmt.Fprintf(&b, "- **Dependencies**: %s\n", cmp.Or(strings.Join(after, ", "), "none"))
+		fmt.Fprintf(&b, "- **Description**: %s\n", oneLine(pr.Description))
+		fmt.Fprintf(&b, "- **Acceptance**: %s\n\n", oneLine(pr.Acceptance))
+	}
+	return b.String()
+}
