@@ -12,7 +12,7 @@ func TestDesignTakesItsPersonaAndWindowAndNamesItsDocument(t *testing.T) {
 	w.finish(w.begin("design", "Rotate secrets", "--window", "4000"))
 	w.Contains(w.Model.Prompt("/review/compacted$"), "like an auditor")
 	w.Equal(w.Read("docs/design/rotate-secrets.md"), "Somebody else's.")
-	w.Contains(w.Read("docs/design/rotate-secrets-2.md"), "approved by the reviewer")
+	w.Contains(w.Read("docs/design/rotate-secrets-2.md"), "PARTLY REVIEWED")
 }
 
 func TestDesignLeavesTheOperatorsDraftAsItIs(t *testing.T) {
@@ -35,7 +35,7 @@ func TestAStalemateGoesToACouncilAndComesBackUnanswered(t *testing.T) {
 	w.Equal(w.run("resume", parent.Session).Session, child.Session)
 
 	back := w.answer(w.answer(child, "start"), "A", "--text", "backups travel")
-	w.at(back, "stalemate", "reviewer", "writer", "other")
+	w.at(back, "stalemate", "reviewer", "writer", "other", "edit")
 	w.Equal(back.Session, parent.Session)
 	w.Contains(back.shown(), "backups travel")
 	w.Contains(back.Gate.Choices[0].Label, "as you decided there")

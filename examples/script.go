@@ -34,7 +34,7 @@ var scripts = []struct{ steps, asks, template string }{
 	{steps: `^round/\d+/review$`, template: "review"},
 	{steps: `^round/\d+/revise/`, template: "revise"},
 	{steps: `^round/\d+/match/`, template: "match"},
-	{steps: `^answers$`, template: "fold"},
+	{steps: `^answers(/\d+)?$`, template: "fold"},
 	{steps: `^round/\d+/member/`, template: "member"},
 	{steps: `/facilitator$`, template: "facilitator"},
 	{steps: `/challenge$`, template: "challenge"},

@@ -1,13 +1,17 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/internal/designtext"
+	"gatehouse/safetext"
 	"gatehouse/store/format/designdoc"
-	"gatehouse/store/format/markdown"
 )
 
 // changes are the part that all the writer's replies have. What they leave out of the
@@ -22,7 +26,7 @@ type changes struct {
 
 type section struct {
 	Title string `json:"title"`
-	Body  string `json:"body" jsonschema:"the whole section, in markdown without headings"`
+	Body  string `json:"body" jsonschema:"the whole section, in markdown; a subheading starts with ###"`
 }
 
 type keyDecision struct {
@@ -30,27 +34,12 @@ type keyDecision struct {
 	Rationale string `json:"rationale"`
 }
 
-func (c changes) apply(doc designdoc.Document) designdoc.Document {
-	for _, s := range c.Sections {
-		doc = doc.With(s.Title, markdown.Body(s.Body))
-	}
-	if len(c.Decisions) > 0 {
-		doc = doc.With(designdoc.KeyDecisions, decisionsText(c.Decisions))
-	}
-	if len(c.Questions) > 0 {
-		doc = doc.With(designdoc.OpenQuestions, designdoc.QuestionsText(c.Questions))
-	}
-	if len(c.PRs) > 0 {
-		doc = doc.With(designdoc.PRPlan, designdoc.PlanText(c.PRs))
-	}
-	return doc
-}
-
-func decisionsText(decisions []keyDecision) string {
+// decisionsText puts each decision on one line with oneLine.
+func decisionsText(decisions []keyDecision, oneLine func(string) string) string {
 	var b strings.Builder
 	for i, d := range decisions {
 		line := "**" + strings.Trim(d.Decision, "*. ") + ".** " + d.Rationale
-		fmt.Fprintf(&b, "%d. %s\n", i+1, markdown.Inline(line))
+		fmt.Fprintf(&b, "%d. %s\n", i+1, oneLine(line))
 	}
 	return b.String()
 }
@@ -78,11 +67,25 @@ func (c changes) faults(result designdoc.Document, rules revision) agent.Faults 
 		if belowOne(pr.Number) || slices.ContainsFunc(pr.DependsOn, belowOne) {
 			faults.Addf("the numbers of PRs start at 1")
 		}
+		if slices.Contains(rules.write.asks, "acceptance") {
+			checkHandOver(&faults, pr)
+		}
 	}
 	for _, i := range rules.structure(result) {
 		faults.Addf("%s", i.Description)
 	}
 	return faults
+}
+
+// checkHandOver wants what somebody needs to build a pull request from the plan alone.
+func checkHandOver(faults *agent.Faults, pr designdoc.PR) {
+	faults.Need(fmt.Sprintf("PR %d", pr.Number), "acceptance", pr.Acceptance)
+	for _, file := range pr.Files {
+		isPhrase := strings.Contains(file, " ") && (path.Ext(file) == "" || strings.HasSuffix(file, ")"))
+		if !filepath.IsLocal(file) || isPhrase || strings.ContainsAny(file, ",`") {
+			faults.Addf("PR %d lists %q, which is not one path from the project's top", pr.Number, file)
+		}
+	}
 }
 
 // A firstDraft is the writer's first reply.
@@ -91,12 +94,13 @@ type firstDraft struct {
 	changes
 }
 
-func (d firstDraft) document() designdoc.Document {
-	return d.apply(designdoc.Document("# " + markdown.Inline(d.Title) + "\n"))
+func (d firstDraft) document(w scribe) (designdoc.Document, agent.Faults) {
+	return w.apply(redraft{changes: d.changes}, w.begin(d.Title))
 }
 
 func (d firstDraft) faults(rules revision) agent.Faults {
-	faults := d.changes.faults(d.document(), rules)
+	doc, faults := d.document(rules.write)
+	faults = append(faults, d.changes.faults(doc, rules)...)
 	faults.Need("the document", "title", d.Title)
 	if len(d.Sections) == 0 {
 		faults.Addf("the document has no sections")
@@ -106,8 +110,9 @@ func (d firstDraft) faults(rules revision) agent.Faults {
 
 // A redraft is each later reply of the writer's.
 type redraft struct {
-	Responses []response `json:"responses" jsonschema:"one for each issue that you were given"`
-	Remove    []string   `json:"remove_sections" jsonschema:"titles; usually empty"`
+	Responses []response        `json:"responses" jsonschema:"one for each issue that you were given"`
+	Remove    []string          `json:"remove_sections" jsonschema:"titles; usually empty"`
+	Edits     []designtext.Edit `json:"edits,omitempty"`
 	changes
 }
 
@@ -118,11 +123,38 @@ type response struct {
 	Options  []string `json:"options" jsonschema:"for needs-user-input, two to four answers, each with its trade-off; otherwise empty"`
 }
 
-func (r redraft) apply(doc designdoc.Document) designdoc.Document {
-	for _, title := range r.Remove {
-		doc = doc.Without(title)
+// apply makes the edits first, since their old words are those of the version that the writer saw.
+func (r redraft) apply(doc designdoc.Document) (designdoc.Document, agent.Faults) {
+	var faults agent.Faults
+	wasClosed := !designtext.LeavesOpen(string(doc))
+	for _, edit := range r.Edits {
+		var err error
+		doc, err = edit.Apply(doc)
+		if err != nil {
+			faults.Addf("the edit %q %v", agent.Shorten(cmp.Or(edit.Old, edit.New), 80), err)
+		}
 	}
-	return r.changes.apply(doc)
+	for _, title := range r.Remove {
+		doc = designtext.WithoutSection(doc, title)
+	}
+	for _, s := range r.Sections {
+		doc = designtext.WithSection(doc, s.Title, s.Body)
+	}
+	if len(r.Decisions) > 0 {
+		doc = designtext.WithEntries(doc, designdoc.KeyDecisions, decisionsText(r.Decisions, safetext.Line))
+	}
+	doc = designtext.WithQuestions(doc, r.Questions)
+	if len(r.PRs) > 0 {
+		doc = designtext.WithEntries(doc, designdoc.PRPlan, designtext.PlanText(r.PRs))
+	}
+	leavesOpen := func(s section) bool { return designtext.LeavesOpen(s.Body) }
+	if slices.ContainsFunc(r.Sections, leavesOpen) || (wasClosed && designtext.LeavesOpen(string(doc))) {
+		faults.Addf("your text opens a code fence, a comment or an HTML element, and never closes it")
+	}
+	if designtext.Retired(doc) != doc {
+		faults.Addf("only the program writes the Review line and the Review Record")
+	}
+	return doc, faults
 }
 
 // responseFaults wants one response to each issue of the work. changed says whether the document did.

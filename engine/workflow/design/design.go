@@ -11,6 +11,8 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/designtext"
+	"gatehouse/internal/workflow/shared/survey"
 	"gatehouse/store/format/designdoc"
 )
 
@@ -27,16 +29,21 @@ func (s *session) design() (gates.Outcome, error) {
 	if err := s.draft(); err != nil {
 		return gates.Outcome{}, err
 	}
-	end, err := s.reviewAndRevise()
-	if err != nil {
-		return gates.Outcome{}, err
-	}
-	if end == approved {
+	for {
+		end, err := s.reviewAndRevise()
+		if err != nil {
+			return gates.Outcome{}, err
+		}
+		if end == stopped {
+			return s.report(stopped)
+		}
 		if err := s.settleQuestions(); err != nil {
 			return gates.Outcome{}, err
 		}
+		if !s.reviewsAnswers || !s.changedSinceReview() {
+			return s.report(approved)
+		}
 	}
-	return s.report(end)
 }
 
 // reviewAndRevise holds rounds until the writer has nothing left to do, or the operator stops them.
@@ -49,6 +56,9 @@ func (s *session) reviewAndRevise() (ending, error) {
 			return stopped, err
 		}
 		if len(s.ledger.toWrite()) == 0 {
+			if s.changedSinceReview() { // by hand, at a stalemate
+				continue
+			}
 			return approved, nil
 		}
 		goOn, err := s.checkProgress()
@@ -81,8 +91,13 @@ type session struct {
 	writer, reviewer agent.Conversation
 	// sources is what every prompt starts with.
 	sources string
+	survey  survey.Survey
 
 	doc designdoc.Document
+	// reviewed is the version that the reviewer last saw, and writerKnows the one that the writer has word for word.
+	reviewed, writerKnows designdoc.Document
+	// authorship tells the operator's lines from the writer's.
+	authorship designtext.Authorship
 	// summary is the writer's note on its latest version.
 	summary string
 	// author is the model behind that version, and "" for the operator.
@@ -95,13 +110,53 @@ type session struct {
 	ledger   ledger
 	progress progress
 	// steers are the operator's directions.
-	steers  []string
+	steers []string
+	// handEdits are the changes that they made themselves.
+	handEdits []handEdit
+
 	answers []answered
+	// settled holds each open question that has been answered or left, and questionGates counts the gates that it took.
+	settled       []string
+	questionGates int
+	// folds counts the times that answers were folded in, which the reviewer then looks at if reviewsAnswers is set.
+	folds          int
+	reviewsAnswers bool
+}
+
+func (s *session) changedSinceReview() bool { return s.doc != s.reviewed }
+
+// forModels returns a version as it was written, with none of a file's escapes.
+func (s *session) forModels(doc designdoc.Document) designdoc.Document {
+	return s.revision.write.forModels(&s.authorship, doc)
+}
+
+// operatorsWord is all that the operator has said so far. It goes with every turn of both
+// roles, so that it does not depend on what a conversation still holds.
+func (s *session) operatorsWord() string {
+	return "\n\n" + prompt("operator", struct {
+		Ruled   ledger
+		Steers  []string
+		Answers []answered
+		Edits   []handEdit
+	}{Ruled: s.ledger.with(ruled), Steers: s.steers, Answers: s.answers, Edits: s.handEdits}) + s.caller.Remarks()
+}
+
+// recap stands in for the turns that no longer fit a conversation. It has the document, unless the next turn does.
+func (s *session) recap(turnHasDocument bool) string {
+	if turnHasDocument {
+		return s.ledger.recap()
+	}
+	return s.ledger.recap() + "\n\n" + s.currentDocument()
+}
+
+func (s *session) currentDocument() string {
+	return "The document as it stands:\n\n" + agent.Material("document", string(s.forModels(s.doc)))
 }
 
 func (s *session) roundKey() string { return fmt.Sprintf("round/%d", s.round) }
 
 const (
+	stageSurvey    = "Survey"
 	stageDraft     = "Draft"
 	stageReview    = "Review"
 	stageRevise    = "Revise"
@@ -111,6 +166,9 @@ const (
 
 func (s *session) stage(name string) {
 	stages := []string{stageDraft, stageReview, stageRevise, stageQuestions, stageReport}
+	if s.revision.surveys {
+		stages = slices.Insert(stages, 0, stageSurvey)
+	}
 	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
 	if name != stageQuestions && name != stageReport {
 		line.Pause = "steer or stop"
@@ -121,15 +179,19 @@ func (s *session) stage(name string) {
 	}
 }
 
-// prepare opens a conversation for each of the two roles.
+// prepare opens a conversation for each of the two roles. Both start from the same sources.
 func (s *session) prepare() error {
-	s.stage(stageDraft)
 	s.caller.Models.Window = s.window()
 	grounded, err := s.caller.Ground(s.input.Grounding)
 	if err != nil {
 		return err
 	}
 	s.sources = prompt("task", s.input) + grounded.Background()
+	if s.revision.surveys {
+		if err := s.surveyProject(); err != nil {
+			return err
+		}
+	}
 	conversation := func(role, ownPersona string) agent.Conversation {
 		persona := cmp.Or(ownPersona, prompt(role, nil))
 		return agent.Conversation{Window: s.window(), Shared: s.sources, Persona: "# Your role: " + role + "\n\n" + persona}
@@ -139,21 +201,18 @@ func (s *session) prepare() error {
 	return nil
 }
 
+func (s *session) surveyProject() (err error) {
+	s.stage(stageSurvey)
+	request := survey.Request{Shared: s.sources, Task: cmp.Or(s.input.Description, s.input.Draft), Aim: prompt("survey_aim", s.input)}
+	s.survey, err = survey.Take(s.caller, request)
+	s.sources += s.survey.Text(survey.Showable(s.caller, s.survey.Excerpts))
+	return err
+}
+
 // window may differ in a later run, because a step records whether each turn fitted.
 func (s *session) window() int {
 	if s.revision.followsWindow {
 		return cmp.Or(s.caller.Models.Window, s.input.Window)
 	}
 	return s.input.Window
-}
-
-// ask adds the ledger and the document to a gate.
-func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
-	g.Views = slices.Concat(g.Views, s.views())
-	g.Tracks = documentViewID
-	g.Facts = append(g.Facts, gates.Fact{Label: "Open issues", Value: s.progress.trend() + ", round by round"})
-	if s.ownKind {
-		g.Facts = append(g.Facts, gates.Fact{Label: "Reviewer", Value: "same model family as the writer"})
-	}
-	return engine.Ask(s.run, key, g)
 }

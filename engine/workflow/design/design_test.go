@@ -99,7 +99,7 @@ func TestADesignApprovedInRoundOneAsksOnlyItsOpenQuestions(t *testing.T) {
 	input := rotation()
 	input.Reviewer = "You review like an auditor."
 	at := r.Start(input)
-	r.At(at, "open-question", "A", "B", "other", "leave")
+	r.At(at, "open-question", "A", "B", "other", "leave", "review", "edit")
 
 	at = r.AnswerText(at, "other", "Only through support.")
 	got := r.finished(at)
@@ -109,7 +109,7 @@ func TestADesignApprovedInRoundOneAsksOnlyItsOpenQuestions(t *testing.T) {
 	r.Contains(r.Model.Prompt("/review"), "like an auditor")
 	r.Equal(r.Read(documentFile), "Somebody else's.")
 	document := r.Read("docs/design/rotate-secrets-2.md")
-	r.Contains(document, "approved by the reviewer after 1 round", "## Key Decisions", "### PR 4: ")
+	r.Contains(document, "PARTLY REVIEWED after 1 round", "## Key Decisions", "### PR 4: ")
 	r.Contains(document, "Only through support.", "## Open Questions\n\nNone.")
 	r.Contains(at.Outcome.Summary, "Sign with both secrets", "| PR4 | Add the rotate button | PR2, PR3 |")
 }
@@ -163,7 +163,7 @@ func TestAReopenedWontfixIsAStalemateInAnyWording(t *testing.T) {
 			}
 			r.Model.Swaps("/match/", `"none"`, `"I2"`)
 			at := r.Start(rotation())
-			r.At(at, "stalemate", "reviewer", "writer", "other", "council")
+			r.At(at, "stalemate", "reviewer", "writer", "other", "council", "edit")
 			dispute := at.Gate.Views[0]
 			r.Equal(dispute.Columns, []string{"Reviewer", "Writer"})
 			r.Contains(dispute.Words(), "stored as plain text", "can forge", "needs a key store")
@@ -195,7 +195,7 @@ func TestNeedsUserInputIsAskedBeforeTheNextReview(t *testing.T) {
 	const asks = `"status":"needs-user-input","options":["Encrypt now","Encrypt later"]`
 	r.Model.Swaps("^round/1/revise/1$", `"status":"wontfix","options":\[\]`, asks)
 	at := r.Start(rotation())
-	r.At(at, "decision", "A", "B", "other")
+	r.At(at, "decision", "A", "B", "other", "edit")
 	r.Equal(r.Model.Count("/review"), 1)
 	r.Equal(r.finished(r.Answer(at, "B")).statuses(), []string{"resolved", "ruled", "resolved"})
 	r.Contains(r.Model.Prompt("round/1/revise/2"), `"ruling": "Encrypt later`)
@@ -207,7 +207,7 @@ func TestAReviewerWhoAlwaysFindsSomethingNewLeadsToAGate(t *testing.T) {
 	input := rotation()
 	input.Window = 6000
 	at := r.Start(input)
-	r.At(at, "no-progress", "continue", "steer", "stop")
+	r.At(at, "no-progress", "continue", "steer", "stop", "edit")
 	r.Contains(at.Shown(), "Open issues 1 → 1 → 1 → 1, round by round")
 
 	at = r.AnswerText(at, "steer", "Stop polishing.")
@@ -225,7 +225,7 @@ func TestAPauseOpensAGateBeforeTheWriterAnswers(t *testing.T) {
 	r := newRunner(t)
 	r.Prepare = (*engine.Session).Pause
 	at := r.Start(rotation())
-	r.At(at, "paused", "continue", "steer", "stop")
+	r.At(at, "paused", "continue", "steer", "stop", "edit")
 	r.Equal(r.Model.Count("/revise"), 0)
 	r.Prepare = nil
 	r.At(r.Answer(at, "continue"), "stalemate")

@@ -4,5 +4,5 @@ import "testing"
 
 func TestEveryChoiceSpendsAboutWhatItSays(t *testing.T) {
 	r := newRunner(t)
-	r.FinishAsEstimated(r.Start(rotation()))
+	r.FinishAsEstimated(r.Start(rotation()), "edit")
 }

@@ -50,6 +50,8 @@ type issue struct {
 	Ruling    string `json:"ruling,omitempty"`
 	// answeredIn is the round of that response.
 	answeredIn int
+	// dismissed is true if the operator ruled for the writer.
+	dismissed bool
 	// Refused holds the reviewer's attempts to re-open a ruling.
 	Refused []string `json:"refused,omitempty"`
 	// ByCode marks one that only code can close.
@@ -106,6 +108,7 @@ func (i *issue) order(ruling string) {
 func (i *issue) dismiss(ruling string) {
 	i.Status = ruled
 	i.Ruling = ruling
+	i.dismissed = true
 }
 
 // waiting reports whether the writer or the operator still has to act.
@@ -164,14 +167,27 @@ func (l ledger) with(statuses ...string) ledger {
 // toWrite returns the issues that the writer has to answer.
 func (l ledger) toWrite() ledger { return l.with(open, ordered) }
 
-// answeredSince returns the issues whose answer, from that round or later, has had no ruling from the reviewer.
+// unjudged returns the issues whose answer has had no ruling from the reviewer.
+func (l ledger) unjudged() ledger { return l.with(addressed, wontfix) }
+
+// answeredSince returns those of them that were answered in that round or later.
 func (l ledger) answeredSince(round int) ledger {
-	return l.with(addressed, wontfix).where(func(i *issue) bool { return i.answeredIn >= round })
+	return l.unjudged().where(func(i *issue) bool { return i.answeredIn >= round })
 }
 
 // contested returns the section's issues that the writer has declined or the operator has ruled on.
 func (l ledger) contested(section string) ledger {
 	return l.with(wontfix, accepted, disputed, ruled).where(func(i *issue) bool { return i.Section == section })
+}
+
+// contestedOrRuled adds the other sections' rulings, since an issue may come back under another heading.
+func (l ledger) contestedOrRuled(section string) ledger {
+	return append(l.contested(section), l.with(ruled).where(func(i *issue) bool { return i.Section != section })...)
+}
+
+// overruled returns the issues that the operator has closed against the reviewer's last word.
+func (l ledger) overruled() ledger {
+	return l.with(ruled).where(func(i *issue) bool { return i.dismissed || len(i.Refused) > 0 })
 }
 
 // waitingFirst puts the issues that still need somebody ahead of the rest.

@@ -234,10 +234,6 @@ func TestACouncilsResultIsPutBesideTheStalemate(t *testing.T) {
 		{name: "cut short", result: "", fact: "made no recommendation (session c1)"},
 		{name: "undecided", result: `{"recommendation": "B", "decision": null}`, fact: "sides with the writer (session c1)"},
 		{
-			name: "a member's own approach", result: `{"recommendation": "C", "decision": {"choice": "C"}}`,
-			fact: "made no recommendation (session c1)",
-		},
-		{
 			name:   "decided against the advice",
 			result: `{"recommendation": "A", "decision": {"choice": "B", "record": "0001.md"}}`,
 			fact:   "sides with the reviewer (session c1)", marked: "The writer (as you decided there)", against: 2,

@@ -70,7 +70,7 @@ func (s *session) checkProgress() (bool, error) {
 	default:
 		return true, nil
 	}
-	answer, err := s.ask(s.roundKey()+"/progress", gate)
+	answer, err := s.ask(s.roundKey()+"/progress", func() gates.Gate { return gate })
 	if err != nil {
 		return false, err
 	}

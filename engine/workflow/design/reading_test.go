@@ -20,12 +20,13 @@ func TestModelsLookAndReplyInOneConversation(t *testing.T) {
 	wholeRun(r)
 	r.AskedWell()
 	r.Equal(r.Model.Looked(), map[string]string{
+		"survey":           "4 turns",
 		"draft":            "4 turns",
 		"round/1/review":   "4 turns",
 		"round/1/revise/1": "2 turns",
-		"round/2/review":   "4 turns",
+		"round/2/review":   "2 turns",
 		"round/2/revise/1": "2 turns",
-		"round/3/review":   "4 turns",
+		"round/3/review":   "2 turns",
 		"answers":          "2 turns",
 	})
 }
@@ -52,7 +53,7 @@ func TestRevision1LooksApartFromItsReplies(t *testing.T) {
 }
 
 func TestAConversationFitsTodaysWindowWithAllThatIsRead(t *testing.T) {
-	const window = 12_000
+	const window = 16_000
 	r := newRunner(t)
 	r.Workflow = func(models llm.Models) engine.Workflow {
 		models.Window = window
@@ -61,8 +62,12 @@ func TestAConversationFitsTodaysWindowWithAllThatIsRead(t *testing.T) {
 	r.Write("long.txt", strings.Repeat("A line of some length, as code has them.\n", 3000))
 	r.Model.Reads("long.txt")
 	r.neverSatisfied()
-	r.At(r.Answer(r.Start(rotation()), "continue"), "no-progress")
-	r.Contains(r.Model.Prompt("/review/compacted$"), "Rotate secrets", "# Your role: reviewer")
+	at := r.Start(rotation())
+	for range 3 {
+		at = r.Answer(at, "continue")
+	}
+	r.At(at, "no-progress")
+	r.Contains(r.Model.Prompt("/revise/1/compacted$"), "Rotate secrets", "# Your role: writer")
 	for _, c := range r.Model.Made("") {
 		if tokens := llm.EstimateTokens(len(c.Prompt()) + len(c.Offered)); tokens > window*2/3 {
 			t.Errorf("%s took %d tokens", c.Step, tokens)

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/designtext"
+	"gatehouse/internal/shell"
+	"gatehouse/record"
+	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/designdoc"
 	"gatehouse/store/format/markdown"
 )
@@ -25,6 +30,9 @@ type result struct {
 	KeyDecisions []string       `json:"key_decisions"`
 	PRs          []designdoc.PR `json:"pr_plan"`
 	Answers      []answered     `json:"answers"`
+	// Replaced holds the operator's passages that the document no longer has.
+	Replaced []designtext.Passage `json:"replaced,omitempty"`
+	*coverage
 }
 
 // report writes the document, and ends the session.
@@ -34,48 +42,101 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	status := gates.Stopped
-	standing := "UNAPPROVED, with " + gates.Count(len(s.ledger.toWrite()), "open issue")
-	if end == approved {
-		status = gates.Done
-		standing = "approved by the reviewer"
-	}
-	doc := s.finalDocument(standing, now)
-	file, err := engine.WriteNew(s.run, "report/file", engine.Numbered(s.input.Out), string(doc))
+	covered := s.coverage(end)
+	standing := s.standing(covered)
+	text := s.finalDocument(s.revision.write.forFile(&s.authorship, s.doc), standing, now)
+	file, err := engine.WriteNew(s.run, "report/file", engine.Numbered(s.input.Out), string(text))
 	if err != nil {
 		return gates.Outcome{}, err
 	}
 	r := s.result(file, end)
+	if s.revision.qualifies {
+		r.coverage = &covered
+	} else if len(covered.NotReviewed) > 0 {
+		s.run.Notify(true, "Changed after the last review, and not reviewed: %s", strings.Join(covered.NotReviewed, ", "))
+	}
 	data, err := json.Marshal(r)
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	message := fmt.Sprintf("The document is in %s, %s.", file, standing)
-	return gates.Outcome{
-		Status:  status,
+	message := fmt.Sprintf("The document is in %s, %s.", file, standing.words(""))
+	outcome := gates.Outcome{
+		Status:  gates.Stopped,
 		Message: message,
 		Summary: s.summarise(message, r),
 		Result:  data,
-		Views:   append([]gates.View{s.documentView(doc), gates.Graph(planOf(r.PRs))}, s.ledgerViews()...),
-	}, nil
+		Views:   s.closingViews(s.finalDocument(s.doc, standing, now), r.PRs),
+	}
+	if end == approved {
+		outcome.Status = gates.Done
+		outcome.Offers = offers(file, r.PRs)
+	}
+	return outcome, nil
 }
 
-// finalDocument adds the Review line under the title, and the Review Record at the end.
-func (s *session) finalDocument(standing string, now time.Time) designdoc.Document {
-	stamp := fmt.Sprintf("**Review:** %s after %s · %s · session %s",
-		standing, gates.Count(s.round, "round"), now.Format(time.DateOnly), s.run.Session())
-	if s.run.Usage().Scripted {
-		stamp += "\n\n" + markdown.Scripted
+func (s *session) closingViews(doc designdoc.Document, prs []designdoc.PR) []gates.View {
+	views := []gates.View{s.documentView(doc)}
+	if len(s.unreviewed()) > 0 {
+		v := engine.Changes("Not reviewed", string(s.reviewed), string(s.doc))
+		v.ID = "not-reviewed"
+		views = append(views, v)
 	}
-	doc := s.doc.Stamped(stamp)
+	if s.input.Draft != "" && s.input.Draft != string(s.doc) {
+		views = append(views, engine.Changes("Changes to your draft", s.input.Draft, string(s.doc)))
+	}
+	return slices.Concat(views, []gates.View{gates.Graph(planOf(prs))}, s.ledgerViews(), s.survey.Views())
+}
 
-	var record markdown.Page
-	record.Raw(s.history())
-	record.List(3, "The operator's comments", agent.Lines(s.run.Comments()))
-	if record.Len() == 0 {
+// offers hands over the pull requests that can start at once, as a solution does its slices.
+func offers(file string, prs []designdoc.PR) []gates.Offer {
+	var all []designfile.Slice
+	for _, pr := range planOf(prs) {
+		all = append(all, designfile.Slice{ID: pr.ID, Name: pr.Label, DependsOn: pr.After})
+	}
+	return record.Offers(file, all)
+}
+
+// finalDocument adds the Review line under the title, and the Review Record ahead of the closing sections.
+func (s *session) finalDocument(doc designdoc.Document, st standing, now time.Time) designdoc.Document {
+	line := fmt.Sprintf("**Review:** %s · %s · session %s",
+		markdown.Inline(st.words(" after "+gates.Count(s.round, "round"))), now.Format(time.DateOnly), s.run.Session())
+	if s.run.Usage().Scripted && !strings.Contains(string(doc), markdown.Scripted) {
+		line += "\n\n" + markdown.Scripted
+	}
+	doc = designtext.Retired(doc).Stamped(line)
+
+	var p markdown.Page
+	p.List(3, "What the review does not cover", sentences(st.limits))
+	p.Raw(s.history())
+	p.List(3, "The operator's comments", agent.Lines(s.run.Comments()))
+	p.Raw(s.replacedPassages())
+	if p.Len() == 0 {
 		return doc
 	}
-	return doc.With("Review Record", record.String())
+	return doc.With(designtext.Record, p.String())
+}
+
+func sentences(clauses []string) []string {
+	var all []string
+	for _, clause := range clauses {
+		all = append(all, strings.ToUpper(clause[:1])+clause[1:]+".")
+	}
+	return all
+}
+
+const replacedHeading = "The operator's words that were replaced"
+
+// replacedPassages keeps, as they were written, the operator's lines that the document no longer has.
+func (s *session) replacedPassages() string {
+	var p markdown.Page
+	if len(s.authorship.Replaced) > 0 {
+		p.Heading(3, replacedHeading)
+	}
+	for _, passage := range s.authorship.Replaced {
+		p.Paragraph(passage.Section + ", before " + passage.Why + ":")
+		p.Fence("markdown", passage.Text)
+	}
+	return p.String()
 }
 
 func (s *session) result(file string, end ending) result {
@@ -89,12 +150,13 @@ func (s *session) result(file string, end ending) result {
 		KeyDecisions: s.revision.read.decisions(s.doc),
 		PRs:          s.revision.read.prs(s.doc),
 		Answers:      append([]answered{}, s.answers...),
+		Replaced:     s.authorship.Replaced,
 	}
 }
 
 // history is the operator's part in the document, and what was left undone.
 func (s *session) history() string {
-	var standing, declined, rulings, answers []string
+	var standing, declined, rulings, answers, edits []string
 	for _, i := range s.ledger {
 		line := fmt.Sprintf("%s (%s, %s): %s", i.ID, i.Severity, i.Section, i.Description)
 		switch i.Status {
@@ -109,11 +171,15 @@ func (s *session) history() string {
 	for _, a := range s.answers {
 		answers = append(answers, a.Question+" **Answer:** "+a.Answer+gates.Answer{Via: a.Via}.Mark())
 	}
+	for _, e := range s.handEdits {
+		edits = append(edits, strings.Join(e.Sections, ", "))
+	}
 	var p markdown.Page
 	p.List(3, "Issues still open", standing)
 	p.List(3, "Not changed, with the writer's reason", declined)
 	p.List(3, "Rulings", rulings)
 	p.List(3, "Answers to open questions", answers)
+	p.List(3, "Edited by hand", slices.Compact(edits))
 	return p.String()
 }
 
@@ -126,6 +192,9 @@ func (s *session) summarise(message string, r result) string {
 		gates.Count(r.Rounds, "review round") + "; open issues by round: " + s.progress.trend(),
 		s.ledger.tally(),
 		questions,
+	}
+	if n := len(r.Replaced); n > 0 {
+		facts = append(facts, gates.Count(n, "passage")+" of yours changed or went; the Review Record keeps your words")
 	}
 	if s.ownKind {
 		facts = append(facts, s.revision.kinshipNote)
@@ -140,7 +209,27 @@ func (s *session) summarise(message string, r result) string {
 		p.Heading(3, "PR plan")
 		p.Table(planRows(r.PRs)...)
 	}
+	if r.coverage != nil {
+		p.List(3, "What next", nextSteps(r))
+	}
 	return p.String()
+}
+
+// nextSteps names the commands that go on from the document.
+func nextSteps(r result) []string {
+	file := shell.Quote(r.Document)
+	var steps []string
+	if r.Review != fullReview {
+		steps = append(steps, "To have it reviewed as it stands: "+markdown.Code("gatehouse design --from "+file))
+	}
+	if first := offers(r.Document, r.PRs); r.Approved && len(first) > 0 {
+		id := first[0].Slice
+		steps = append(steps,
+			"To work out "+id+" in detail: "+markdown.Code("gatehouse detail --slice "+id+" --design "+file),
+			"To brief a coding agent on it: "+markdown.Code("gatehouse export brief "+file+" --slice "+id),
+		)
+	}
+	return steps
 }
 
 func planRows(prs []designdoc.PR) [][]string {

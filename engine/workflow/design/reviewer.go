@@ -3,8 +3,10 @@ package design
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
@@ -40,7 +42,7 @@ type raised struct {
 	Section     string `json:"section"`
 	Quote       string `json:"quote" jsonschema:"the document's exact words, in one piece; empty for an omission"`
 	Description string `json:"description" jsonschema:"what is wrong and what would follow from it"`
-	Suggestion  string `json:"suggestion"`
+	Suggestion  string `json:"suggestion" jsonschema:"the change that you want; start with one short sentence in the imperative"`
 	Severity    string `json:"severity"`
 	SameAs      string `json:"same_as" jsonschema:"the id of an earlier issue with this substance, or none"`
 }
@@ -77,10 +79,12 @@ func (s *session) review() error {
 	s.round++
 	caller := s.caller
 	caller.Models = caller.Models.Checking()
-	reply, err := agent.Converse(caller, &s.reviewer, s.reviewTask(), s.ledger.recap())
+	v := s.versionToReview()
+	reply, err := agent.Converse(caller, &s.reviewer, s.reviewTask(v), s.recap(v.Document != ""))
 	if err != nil {
 		return err
 	}
+	s.reviewed = s.doc
 	s.ownKind = s.author != "" && llm.SameFamily(s.author, reply.Model)
 	if err := s.enter(reply.Value); err != nil {
 		return err
@@ -95,26 +99,47 @@ func (s *session) review() error {
 	return nil
 }
 
-func (s *session) reviewTask() agent.Task[review] {
+// A version is the whole document, or else its Change since the last review. With neither, nothing has changed.
+type version struct{ Document, Change string }
+
+// versionToReview is the change alone, where that is shorter. The reviewer's conversation has the rest.
+func (s *session) versionToReview() version {
+	now := string(s.forModels(s.doc))
+	change := engine.Diff(string(s.forModels(s.reviewed)), now)
+	if s.reviewed == "" || len(change) >= len(now) {
+		return version{Document: now}
+	}
+	return version{Change: change}
+}
+
+const reviewerRole = "Reviewer: round "
+
+func (s *session) reviewTask(v version) agent.Task[review] {
+	turns := 0
+	if s.round > 1 {
+		turns = s.revision.rereviewTurns
+	}
 	sections := append(s.doc.Titles(), wholeDocument)
 	slices.Sort(sections)
+	answered := s.ledger.answeredSince(s.round - 1) // older answers are in the conversation already
 	return agent.Task[review]{
 		Key:     s.roundKey() + "/review",
-		Role:    fmt.Sprintf("Reviewer: round %d", s.round),
+		Role:    reviewerRole + strconv.Itoa(s.round),
 		Purpose: "Reviewing",
 		Tier:    llm.Capable,
 		Looks:   true,
+		Turns:   turns,
 		Prompt: prompt("review", struct {
-			Document, Summary string
-			Answered, Ruled   ledger
-			Steers            []string
+			version
+			Summary    string
+			Answered   ledger
+			PassedOver []string
 		}{
-			Document: string(s.doc),
-			Summary:  s.summary,
-			Answered: s.ledger.answeredSince(s.round - 1), // older answers are in the conversation already
-			Ruled:    s.ledger.with(ruled),
-			Steers:   s.steers,
-		}),
+			version:    v,
+			Summary:    s.summary,
+			Answered:   answered,
+			PassedOver: s.ledger.unjudged().where(func(i *issue) bool { return !slices.Contains(answered, i) }).ids(),
+		}) + s.operatorsWord(),
 		Enums: agent.Enums{
 			"issue":    s.ledger.ids(),
 			"ruling":   {rulingClosed, rulingOpen},
@@ -123,7 +148,7 @@ func (s *session) reviewTask() agent.Task[review] {
 			"same_as":  append(s.ledger.ids(), sameAsNone),
 			"verdict":  {approve, needsRevision},
 		},
-		Check: func(r *review) []string { return r.faults(s.doc, s.ledger) },
+		Check: func(r *review) []string { return r.faults(s.forModels(s.doc), s.ledger) },
 	}
 }
 
@@ -170,7 +195,7 @@ func (s *session) earlier(key string, fresh raised) (*issue, error) {
 	if i := s.ledger.get(fresh.SameAs); i != nil {
 		return i, nil
 	}
-	suspects := s.ledger.contested(fresh.Section)
+	suspects := s.revision.suspects(s.ledger, fresh.Section)
 	if len(suspects) == 0 {
 		return nil, nil
 	}

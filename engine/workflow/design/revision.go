@@ -1,9 +1,13 @@
 package design
 
 import (
+	"slices"
+
 	"gatehouse/engine"
+	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/internal/designtext"
 	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/designdoc"
 )
@@ -29,7 +33,18 @@ type revision struct {
 	// alike says whether two descriptions are of one issue, so that no model need be asked.
 	alike func(a, b string) bool
 	// Replay rebuilds the document and reads it again, to raise issues and to open gates.
-	read reader
+	read  reader
+	write scribe
+	// surveys has the repository read once, for both roles.
+	surveys bool
+	// takesEdits lets the operator edit the document at a gate, and have their answers reviewed.
+	takesEdits bool
+	// rereviewTurns, unless it is 0, bounds the look of a reviewer who has seen an earlier version.
+	rereviewTurns int
+	// suspects returns the earlier issues that a new one in some section may really be.
+	suspects func(l ledger, section string) ledger
+	// qualifies says, in the file and the result, what the review did not cover. Revision 1's are fixed.
+	qualifies bool
 	// kinshipNote tells, in the summary, that reviewer and writer have one maker.
 	kinshipNote string
 }
@@ -40,6 +55,22 @@ type reader struct {
 	prs       func(designdoc.Document) []designdoc.PR
 	questions func(designdoc.Document) []designdoc.Question
 }
+
+// A scribe puts the writer's words into a document.
+type scribe struct {
+	// asks names the optional fields of a reply that the writer is to fill.
+	asks []string
+	// begin starts a document from a title, and adopt from the operator's draft.
+	begin func(title string) designdoc.Document
+	adopt func(draft designdoc.Document) designdoc.Document
+	// apply returns the next version, and what kept any change from being made.
+	apply func(redraft, designdoc.Document) (designdoc.Document, agent.Faults)
+	// forModels and forFile return a version as each must have it.
+	forModels, forFile func(*designtext.Authorship, designdoc.Document) designdoc.Document
+}
+
+// ByPassage reports whether the writer can change some words without sending their section.
+func (w scribe) ByPassage() bool { return slices.Contains(w.asks, "edits") }
 
 // revisions are oldest first.
 func revisions() []revision { return []revision{revision1(), revision2()} }

@@ -3,9 +3,12 @@ package design
 import (
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/designtext"
 	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/designdoc"
+	"gatehouse/store/format/markdown"
 )
 
 // revision1 is the workflow of gatehouse 0.1.0.
@@ -22,8 +25,36 @@ func revision1() revision {
 			prs:       designdoc.Document.PRs,
 			questions: designdoc.Document.Questions,
 		},
+		write: scribe{
+			begin:     func(title string) designdoc.Document { return designdoc.Document("# " + markdown.Inline(title) + "\n") },
+			adopt:     func(draft designdoc.Document) designdoc.Document { return draft },
+			apply:     replaceWhole,
+			forModels: (*designtext.Authorship).Unescaped,
+			forFile:   asItIs,
+		},
+		suspects:    ledger.contested,
 		kinshipNote: "A model reviewed its own kind",
 	}
+}
+
+// replaceWhole escapes the writer's words as they go in, and replaces whole sections and lists.
+func replaceWhole(r redraft, doc designdoc.Document) (designdoc.Document, agent.Faults) {
+	for _, title := range r.Remove {
+		doc = doc.Without(title)
+	}
+	for _, s := range r.Sections {
+		doc = doc.With(s.Title, markdown.Body(s.Body))
+	}
+	if len(r.Decisions) > 0 {
+		doc = doc.With(designdoc.KeyDecisions, decisionsText(r.Decisions, markdown.Inline))
+	}
+	if len(r.Questions) > 0 {
+		doc = doc.With(designdoc.OpenQuestions, designdoc.QuestionsText(r.Questions))
+	}
+	if len(r.PRs) > 0 {
+		doc = doc.With(designdoc.PRPlan, designdoc.PlanText(r.PRs))
+	}
+	return doc, nil
 }
 
 // shareMostWords reports whether each text has three quarters of its longer words in the other.

@@ -130,7 +130,8 @@ func TestAReviewIsChecked(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			faults := c.review.faults(soundDraft().document(), ledgerOf("addressed"))
+			doc, _ := soundDraft().document(revision1().write)
+			faults := c.review.faults(doc, ledgerOf("addressed"))
 			testkit.T{TB: t}.Equal(strings.Join(faults, "\n"), c.want)
 		})
 	}

@@ -1,7 +1,6 @@
 package design
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"gatehouse/engine"
@@ -13,6 +12,8 @@ const (
 	forReviewer = "reviewer"
 	forWriter   = "writer"
 	hearCouncil = "council"
+	// adoptThirdWay takes from a council an approach that is neither side's.
+	adoptThirdWay = "adopt"
 )
 
 // settleStalemates has the operator rule on each issue that writer and reviewer have disagreed on twice.
@@ -24,11 +25,7 @@ func (s *session) settleStalemates() error {
 		if len(all) > 1 {
 			title += fmt.Sprintf(" · %d of %d", n+1, len(all))
 		}
-		answer, err := s.askForRuling(s.roundKey()+"/stalemate/"+i.ID, title, i)
-		if err != nil {
-			return err
-		}
-		if err := rule(i, answer); err != nil {
+		if err := s.askForRuling(s.roundKey()+"/stalemate/"+i.ID, title, i); err != nil {
 			return err
 		}
 	}
@@ -36,21 +33,27 @@ func (s *session) settleStalemates() error {
 }
 
 // askForRuling asks a second time if the operator wants to hear a council first.
-func (s *session) askForRuling(key, title string, i *issue) (gates.Answer, error) {
-	answer, err := s.ask(key, s.stalemateGate(title, i))
-	if err != nil || answer.Choice() != hearCouncil {
-		return answer, err
-	}
-	heard, err := engine.Delegate(s.run, key+"/council", gates.Handoff{
-		Workflow:   "council",
-		Text:       "The design's " + i.Section + " is sound, at a cost that is worth it. The concern: " + i.Description,
-		Options:    councilOptions(i),
-		Background: string(s.doc),
-	})
+func (s *session) askForRuling(key, title string, i *issue) error {
+	answer, err := s.ask(key, func() gates.Gate { return s.stalemateGate(title, i) })
 	if err != nil {
-		return gates.Answer{}, err
+		return err
 	}
-	return s.ask(key+"/again", afterCouncil(s.stalemateGate(title, i), heard))
+	if answer.Choice() != hearCouncil {
+		return rule(i, answer)
+	}
+	heard, err := engine.Delegate(s.run, key+"/council", councilHandoff(s.forModels(s.doc), i))
+	if err != nil {
+		return err
+	}
+	answer, err = s.ask(key+"/again", func() gates.Gate { return afterCouncil(s.stalemateGate(title, i), heard) })
+	if err != nil {
+		return err
+	}
+	if answer.Choice() != adoptThirdWay {
+		return rule(i, answer)
+	}
+	i.order(resultOf(heard).thirdWay().ruling + answer.Mark())
+	return nil
 }
 
 func rule(i *issue, answer gates.Answer) error {
@@ -91,50 +94,4 @@ func rulingChoices() []gates.Choice {
 			Next: "The writer carries it out, with no more debate.",
 		},
 	}
-}
-
-// councilOptions returns the two sides as approaches, which a council letters A and B.
-func councilOptions(i *issue) []string {
-	reviewers := i.wanted()
-	writers := "Leave the design as it is. " + i.Response
-	return []string{reviewers, writers}
-}
-
-// councilSides turns a choice in the council into the ruling that it stands for.
-var councilSides = map[string]string{"A": forReviewer, "B": forWriter, gates.Other: gates.Other}
-
-// A councilResult is what the stalemate shows of a council's result.
-type councilResult struct {
-	Recommendation string `json:"recommendation"`
-	Decision       struct {
-		Choice string `json:"choice"`
-		Record string `json:"record"`
-	} `json:"decision"`
-}
-
-// afterCouncil puts what a council found beside the stalemate, and offers no second council.
-func afterCouncil(g gates.Gate, heard engine.Delegated) gates.Gate {
-	var result councilResult
-	_ = json.Unmarshal(heard.Outcome.Result, &result) // a council that was cut short has none
-	found := "made no recommendation"
-	if side, ok := councilSides[result.Recommendation]; ok {
-		found = "sides with the " + side
-	}
-	g.Why = "The council has reported. It decides nothing: your ruling is final."
-	g.Facts = []gates.Fact{{Label: "Council", Value: found + " (session " + heard.Session + ")"}}
-	g.Views = append(g.Views, gates.Markdown("council", "Council", heard.Outcome.Summary))
-	g.Choices = rulingChoices()
-	decided, ok := councilSides[result.Decision.Choice]
-	if !ok {
-		return g
-	}
-	for n := range g.Choices {
-		choice := &g.Choices[n]
-		if choice.ID == decided {
-			choice.Label += " (as you decided there)"
-		} else {
-			choice.Next += " It goes against your decision in " + result.Decision.Record + ", which you should then amend."
-		}
-	}
-	return g
 }

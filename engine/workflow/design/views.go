@@ -2,6 +2,8 @@ package design
 
 import (
 	"fmt"
+	"html"
+	"slices"
 	"strings"
 
 	"gatehouse/gates"
@@ -12,7 +14,9 @@ import (
 const documentViewID = "document"
 
 // views are on screen during the work, and at every gate.
-func (s *session) views() []gates.View { return append(s.ledgerViews(), s.documentView(s.doc)) }
+func (s *session) views() []gates.View {
+	return slices.Concat(s.ledgerViews(), []gates.View{s.documentView(s.doc)}, s.survey.Views())
+}
 
 // documentView pins each issue that still needs somebody beside its passage.
 func (s *session) documentView(doc designdoc.Document) gates.View {
@@ -39,7 +43,8 @@ func (i *issue) pin(doc designdoc.Document) gates.Pin {
 
 // quoteStands reports whether the document still has the words that the issue is about.
 func (i *issue) quoteStands(doc designdoc.Document) bool {
-	return i.Quote != "" && strings.Contains(gates.Letters(string(doc)), gates.Letters(i.Quote))
+	says := func(text string) bool { return strings.Contains(gates.Letters(text), gates.Letters(i.Quote)) }
+	return i.Quote != "" && (says(string(doc)) || says(html.UnescapeString(string(doc))))
 }
 
 var statusWords = map[string]string{

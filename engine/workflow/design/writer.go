@@ -3,6 +3,8 @@ package design
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
@@ -11,8 +13,11 @@ import (
 
 // draft gets the first version, from the operator or else from the writer.
 func (s *session) draft() error {
+	s.stage(stageDraft)
 	if s.input.Draft != "" {
-		s.doc = designdoc.Document(s.input.Draft)
+		draft := designdoc.Document(s.input.Draft)
+		s.doc = s.revision.write.adopt(draft)
+		s.authorship.Typed("", s.doc)
 		s.summary = "This is the operator's own draft."
 		return nil
 	}
@@ -22,13 +27,14 @@ func (s *session) draft() error {
 		Purpose: "Writing",
 		Tier:    llm.Capable,
 		Looks:   true,
-		Prompt:  prompt("draft", nil),
+		Prompt:  prompt("draft", s.revision.write),
+		Asks:    s.revision.write.asks,
 		Check:   func(d *firstDraft) []string { return d.faults(s.revision) },
 	}, "")
 	if err != nil {
 		return err
 	}
-	s.doc = reply.Value.document()
+	s.doc, _ = reply.Value.document(s.revision.write) // it has passed its check
 	s.summary = reply.Value.Summary
 	s.author = reply.Model
 	s.run.Notify(false, "The document is drafted")
@@ -50,12 +56,10 @@ func (s *session) answerIssues(key string) error {
 	s.stage(stageRevise)
 	work := s.ledger.toWrite()
 	responses, err := s.rewrite(assignment{
-		key:  key,
-		role: fmt.Sprintf("Writer: revision %d", s.round),
-		prompt: prompt("revise", struct {
-			Issues ledger
-			Steers []string
-		}{Issues: work, Steers: s.steers}),
+		key:    key,
+		role:   fmt.Sprintf("Writer: revision %d", s.round),
+		prompt: prompt("revise", work),
+		why:    "the writer's answer to " + strings.Join(work.ids(), ", "),
 		issues: work,
 	})
 	if err != nil {
@@ -80,18 +84,23 @@ func (s *session) answerIssues(key string) error {
 // An assignment is one request to the writer for a new version.
 type assignment struct {
 	key, role, prompt string
+	// why goes into the record, beside any words of the operator's that the new version lacks.
+	why string
 	// issues are those that the writer must answer.
 	issues ledger
 	// check, if it is set, adds to the check of the new version.
 	check func(designdoc.Document) []string
+	// finish, if it is set, is the program's own part in the new version.
+	finish func(designdoc.Document) designdoc.Document
 }
 
 // rewrite replaces the document with the writer's new version, and returns its answers to the issues.
 func (s *session) rewrite(a assignment) ([]response, error) {
-	current := "The document as it stands:\n\n" + agent.Material("document", string(s.doc))
-	text := a.prompt + s.caller.Remarks()
-	if s.author == "" { // it is the operator's, and the writer has yet to see it
-		text = current + "\n\n" + text
+	write := s.revision.write
+	text := a.prompt + "\n\n" + prompt("changes", write) + s.operatorsWord()
+	showsDocument := s.writerKnows != s.doc
+	if showsDocument {
+		text = s.currentDocument() + "\n\n" + text
 	}
 	reply, err := agent.Converse(s.caller, &s.writer, agent.Task[redraft]{
 		Key:     a.key,
@@ -101,21 +110,44 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 		Looks:   s.revision.reviserAlwaysLooks || len(a.issues.with(open)) > 0,
 		Turns:   s.revision.reviserTurns,
 		Prompt:  text,
+		Asks:    write.asks,
 		Enums:   agent.Enums{"issue": a.issues.ids(), "status": {addressed, wontfix, needsUser}},
-		Check: func(r *redraft) []string {
-			doc := r.apply(s.doc)
-			faults := append(r.faults(doc, s.revision), r.responseFaults(a.issues, doc != s.doc)...)
-			if a.check != nil {
-				faults = append(faults, a.check(doc)...)
-			}
-			return faults
-		},
-	}, s.ledger.recap()+"\n\n"+current)
+		Check:   s.redraftCheck(a),
+	}, s.recap(showsDocument))
 	if err != nil {
 		return nil, err
 	}
-	s.doc = reply.Value.apply(s.doc)
-	s.summary = cmp.Or(reply.Value.Summary, s.summary)
+	r := reply.Value
+	next, _ := write.apply(r, s.doc) // it has passed its check
+	s.writerKnows = ""
+	if len(r.Decisions)+len(r.Questions)+len(r.PRs) == 0 { // the program lays those out
+		s.writerKnows = next
+	}
+	if a.finish != nil {
+		next = a.finish(next)
+	}
+	s.authorship.Rewritten(s.doc, next, a.why)
+	s.doc = next
+	s.summary = cmp.Or(r.Summary, s.summary)
 	s.author = reply.Model
-	return reply.Value.Responses, nil
+	return r.Responses, nil
+}
+
+// redraftCheck sends a reply back once if it would drop lines of the operator's that it does not
+// name. A writer that has been shown them, and sends it again, means it.
+func (s *session) redraftCheck(a assignment) func(*redraft) []string {
+	warned := false
+	return func(r *redraft) []string {
+		doc, faults := s.revision.write.apply(*r, s.doc)
+		faults = slices.Concat(faults, r.faults(doc, s.revision), r.responseFaults(a.issues, doc != s.doc))
+		if a.check != nil {
+			faults = append(faults, a.check(doc)...)
+		}
+		edited, _ := s.revision.write.apply(redraft{Edits: r.Edits}, s.doc)
+		if lost := s.authorship.Lost(edited, doc); len(lost) > 0 && !warned {
+			warned = true
+			faults = append(faults, prompt("dropped", lost))
+		}
+		return faults
+	}
 }
