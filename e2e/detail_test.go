@@ -44,6 +44,12 @@ func (w *world) gateOnly() outcome {
 	return w.run("detail", "--stage1", stage1File, "--gate-only")
 }
 
+// faultTheBlueprint has every checker report the same finding, which no mend closes.
+func (w *world) faultTheBlueprint() {
+	w.Model.Says("/checker/", `{"examined":"All of it.","rulings":[],"verdict":"faulty","findings":[{"about":"blueprint",
+		"quote":"A batch holds 100 rows","issue":"It turns left.","places":"none","requirement":"none","same_as":"none","grade":"blocks"}]}`)
+}
+
 type answers struct {
 	Assumptions []struct{ ID, Status string }
 	Decisions   []struct {

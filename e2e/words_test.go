@@ -99,7 +99,7 @@ func TestNoScreenUsesTheSourcesTerms(t *testing.T) {
 		},
 		{
 			name: "detail", way: with("detail", []string{"proceed"}), endsOn: "blueprint",
-			prepare: func(w *world) { w.Model.Objects("/checker/", "C1", "It turns left.") },
+			prepare: (*world).faultTheBlueprint,
 		},
 		{name: "review", way: ways["review"], prepare: (*world).addPlan, endsOn: "feedback"},
 		{name: "solve", way: ways["solve"], prepare: (*world).breakEstimates, endsOn: "diff"},
@@ -177,13 +177,12 @@ func TestAnIssueAndAFindingArePinnedOnTheWork(t *testing.T) {
 	})
 	t.Run("detail", func(t *testing.T) {
 		w := newWorld(t)
-		w.Model.Objects("/checker/", "C1", "It turns left.")
-		w.Model.Swaps("/checker/", `"quote":""`, `"quote":"A batch holds 100 rows"`)
+		w.faultTheBlueprint()
 		w.until(w.begin("detail", "Retry webhooks"), "check-escalation")
 		app := w.open(80, 24, "resume")
-		app.see("Blueprint check did not pass", "Findings: 1 open", "Checked: once")
+		app.see("Blueprint check did not pass", "Findings: 1 open", "Checked: twice")
 		app.press("f")
-		app.see("[Blueprint]", "A batch holds 100", "Open finding F1", "It turns left.")
+		app.see("[Blueprint]", "A batch holds 100", "F1 · must be mended", "It turns left.")
 		app.framed()
 	})
 }

@@ -205,7 +205,7 @@ func (s scene) Req(words string) string {
 
 func (s scene) Round() string      { return firstID(`round/(\d+)`, s.key) }
 func (s scene) Plan() string       { return firstID(`plan/(\d+)`, s.key) }
-func (s scene) Criteria() []string { return ids(`(?m)^- (AC\d+): `, s.Material("research")) }
+func (s scene) Criteria() []string { return ids(`(?m)^- (AC\d+): `, s.Material("acceptance criteria")) }
 func (s scene) RedLines() []string { return ids(`"id": (\d+)`, s.Material("red lines")) }
 
 // Answers returns the operator's answers as a list.
@@ -217,6 +217,19 @@ func (s scene) Answers() string {
 		list += "- " + strings.TrimSuffix(a.Title+a.Question, "?") + ": " + a.Answer + "\n"
 	}
 	return list
+}
+
+// StatementsThatSay returns the ids of the statements whose answer has the words.
+func (s scene) StatementsThatSay(words string) []string {
+	var all []struct{ ID, Answer string }
+	_ = json.Unmarshal([]byte(s.Material("statements")), &all) // with none, the list is empty
+	var found []string
+	for _, statement := range all {
+		if strings.Contains(statement.Answer, words) {
+			found = append(found, statement.ID)
+		}
+	}
+	return found
 }
 
 type issue struct{ ID, Section, Status, Ruling string }

@@ -20,6 +20,7 @@ var scripts = []struct{ steps, asks, template string }{
 	{steps: `^import/\d+/sort$`, template: "sorting"},
 	{steps: `^survey$`, template: "project survey"},
 	{steps: `^plan-check/`, template: "plan checker"},
+	{steps: `^blueprint/.*/checker/`, asks: "same_as", template: "blueprint seat"},
 	{steps: `/checker/[^/]+$`, asks: "same_as", template: "seat"},
 	{steps: `/elaborate(/c\d+)?$`, asks: "entries", template: "completion"},
 	{steps: `^design/`, asks: "entries", template: "changed design"},
@@ -29,6 +30,8 @@ var scripts = []struct{ steps, asks, template string }{
 	{steps: `^design/`, asks: "dropped", template: "changed plan"},
 	{steps: `/checker/[^/]+$`, template: "checker"},
 	{steps: `^stage1/study$`, template: "study"},
+	{steps: `^(design/items|(assumptions|decisions)/.*)/compare$`, template: "comparison"},
+	{steps: `^blueprint/`, asks: "edits", template: "mended blueprint"},
 	{steps: `^blueprint/`, template: "blueprint"},
 	{steps: `^draft$`, template: "draft"},
 	{steps: `^round/\d+/review$`, template: "review"},
@@ -58,10 +61,11 @@ var scripts = []struct{ steps, asks, template string }{
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"inc":  func(n int) int { return n + 1 },
-		"even": even,
-		"list": func(items ...string) []string { return items },
-		"json": agent.JSON,
+		"inc":   func(n int) int { return n + 1 },
+		"even":  even,
+		"list":  func(items ...string) []string { return items },
+		"lists": func(items ...[]string) [][]string { return items },
+		"json":  agent.JSON,
 	}).ParseFS(files, "replies/*/*.tmpl"))
 })
 

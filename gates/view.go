@@ -105,14 +105,14 @@ func (v View) Words() string {
 }
 
 // Letters reduces text to its letters and digits in lower case, so that a quote may
-// differ in spacing and markup, but not in words.
+// differ in spacing, markup and our escapes, but not in words.
 func Letters(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, text)
+	}, strings.ReplaceAll(text, "&lt;", ""))
 }
 
 var stress = regexp.MustCompile(`(^|[\s(])\*\*?([\pL\pN!][^*\n]*[^*\s]|[\pL\pN])\*\*?($|[\s).,:;])`)

@@ -75,9 +75,18 @@ func (t Detail) open(_ context.Context, d *draft) (opening, error) {
 }
 
 func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
-	if len(t.Task) > 0 || t.Slice.ID != "" || t.Out != "" || t.Name != "" {
-		return opening{}, badUsage("--stage1 names research that is done, so it takes no task, --slice, --out or --name")
+	if len(t.Task) > 0 || t.Out != "" || t.Name != "" {
+		return opening{}, badUsage("--stage1 names research that is done, so it takes no task, --out or --name")
 	}
+	o := opening{input: input, grounding: &input.Grounding, noModel: t.GateOnly}
+	if t.Slice.ID != "" {
+		work, err := d.assignment(t.Slice, nil, "the task")
+		if err != nil {
+			return opening{}, err
+		}
+		o = assigned(input, work)
+	}
+	designsFolder := d.dir
 	research := d.app.file(t.Stage1)
 	if _, err := parseFile(research, stage1.Parse); err != nil {
 		return opening{}, err
@@ -89,7 +98,20 @@ func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
 	if input.Stage1, err = d.enter(research); err != nil {
 		return opening{}, err
 	}
-	return opening{title: input.Name(), input: input, grounding: &input.Grounding, noModel: t.GateOnly}, nil
+	if t.Slice.ID != "" && d.dir != designsFolder {
+		return opening{}, badUsage("%s is not in the project of the design, so it cannot be the research for its slice", research.name)
+	}
+	o.title = input.Name()
+	return o, nil
+}
+
+// assigned gives the input its task, with the design if that is a slice.
+func assigned(input *detail.Input, work assignment) opening {
+	input.Task = work.task
+	input.Design = work.background
+	input.Slice = work.slice
+	input.DesignFile = work.designFile
+	return opening{input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
 }
 
 func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
@@ -97,8 +119,7 @@ func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
 	if err != nil {
 		return opening{}, err
 	}
-	input.Task = work.task
-	input.Design = work.background
+	o := assigned(input, work)
 	dir := "docs/detail"
 	if t.Out != "" {
 		if dir, err = d.place("--out", t.Out); err != nil {
@@ -111,7 +132,7 @@ func (t Detail) fromTask(d *draft, input *detail.Input) (opening, error) {
 	if input.Stage1, err = d.researchFile(dir, cmp.Or(t.Name, d.researchName(dir, work)), work.task); err != nil {
 		return opening{}, err
 	}
-	o := opening{title: input.Name(), input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
+	o.title = input.Name()
 	o.claim = d.claimResearch(input)
 	return o, nil
 }

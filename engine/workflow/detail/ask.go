@@ -14,14 +14,14 @@ import (
 
 // ask adds what every gate shows: how much is done, and the research.
 func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
-	g.Why = s.resumed + g.Why
-	s.resumed = ""
+	g.Why = s.news + g.Why
+	s.news = ""
 	g.Facts = append(g.Facts, s.answeredFact())
 	g.Views = append(g.Views, s.researchView())
 	if s.sheet.begun() {
 		g.Views = append(g.Views, s.answersView())
 	}
-	return engine.Ask(s.run, key, g)
+	return s.openWithCriteria(key, g)
 }
 
 // askAssumptions writes the whole batch at once, when the last of it is answered.
@@ -39,11 +39,12 @@ func (s *session) askAssumptions() error {
 	at := place{of: len(picked)}
 	for _, a := range open {
 		if !slices.Contains(picked, a.ID) {
-			batch = append(batch, acceptedEntry(a, sorted))
+			batch = append(batch, s.withConflict(acceptedEntry(a, sorted)))
 			continue
 		}
 		at.n++
-		answer, err := s.ask("assumptions/"+a.ID, assumptionGate(a, at))
+		gate := s.conflicts.onAssumptions(assumptionGate(a, at), a)
+		answer, err := s.askItem("assumptions/"+a.ID, gate, statement{ID: a.ID, Question: a.Title})
 		if err != nil {
 			return err
 		}
@@ -51,7 +52,7 @@ func (s *session) askAssumptions() error {
 		if err != nil {
 			return err
 		}
-		batch = append(batch, entry)
+		batch = append(batch, s.withConflict(entry))
 		lastAnswered = answer.At
 	}
 	for _, entry := range batch {
@@ -62,7 +63,7 @@ func (s *session) askAssumptions() error {
 
 // pickAssumptions returns the ids that the operator wants to review, and the answer that accepted the rest.
 func (s *session) pickAssumptions(open []stage1.Assumption) ([]string, gates.Answer, error) {
-	answer, err := s.ask("assumptions", assumptionsGate(open))
+	answer, err := s.ask("assumptions", s.conflicts.onAssumptions(assumptionsGate(open), open...))
 	if err != nil {
 		return nil, answer, err
 	}
@@ -70,11 +71,21 @@ func (s *session) pickAssumptions(open []stage1.Assumption) ([]string, gates.Ans
 	case acceptAll:
 		return nil, answer, nil
 	case reviewSome:
-		pick, err := s.ask("assumptions/pick", pickGate(open))
+		pick, err := s.ask("assumptions/pick", s.conflicts.onAssumptions(pickGate(open), open...))
 		return pick.Choices, pick, err
 	default:
 		return nil, answer, engine.UnknownChoice(answer)
 	}
+}
+
+// withConflict adds the words of the design that an answer goes against, if there are any.
+func (s *session) withConflict(entry decisions.Assumption) decisions.Assumption {
+	chosen := entry.ID
+	if entry.Override != nil {
+		chosen = answerID(entry.ID)
+	}
+	entry.AgainstDesign = s.choose(entry.ID, chosen)
+	return entry
 }
 
 func acceptedEntry(a stage1.Assumption, answer gates.Answer) decisions.Assumption {
@@ -114,7 +125,7 @@ func (s *session) askDecisions() error {
 
 // triage gives the recommendation to each decision that the operator does not pick.
 func (s *session) triage(open []stage1.Decision) error {
-	answer, err := s.ask("triage", triageGate(open))
+	answer, err := s.ask("triage", s.conflicts.onTriage(triageGate(open), open))
 	if err != nil {
 		return err
 	}
@@ -123,13 +134,14 @@ func (s *session) triage(open []stage1.Decision) error {
 			continue
 		}
 		recommended := gates.Answer{Choices: []string{d.Recommended}, Via: answer.Via}
-		s.sheet.answers.AddDecision(decisionEntry(d, byTriage, recommended))
+		s.decide(d, byTriage, recommended)
 	}
 	return s.save("answers/triage", answer.At)
 }
 
 func (s *session) askDecision(d stage1.Decision, at place) error {
-	answer, err := s.ask("decisions/"+d.ID, decisionGate(d, at))
+	gate := s.conflicts.onDecision(decisionGate(d, at), d)
+	answer, err := s.askItem("decisions/"+d.ID, gate, statement{ID: d.ID, Question: d.Title})
 	if err != nil {
 		return err
 	}
@@ -137,8 +149,18 @@ func (s *session) askDecision(d stage1.Decision, at place) error {
 	if !isOption && answer.Choice() != gates.Other {
 		return engine.UnknownChoice(answer)
 	}
-	s.sheet.answers.AddDecision(decisionEntry(d, byOperator, answer))
+	s.decide(d, byOperator, answer)
 	return s.save("answers/"+d.ID, answer.At)
+}
+
+func (s *session) decide(d stage1.Decision, by string, answer gates.Answer) {
+	chosen := optionID(d.ID, answer.Choice())
+	if answer.Choice() == gates.Other {
+		chosen = answerID(d.ID)
+	}
+	entry := decisionEntry(d, by, answer)
+	entry.AgainstDesign = s.choose(d.ID, chosen)
+	s.sheet.answers.AddDecision(entry)
 }
 
 func decisionEntry(d stage1.Decision, by string, answer gates.Answer) decisions.Decision {

@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/review"
 )
 
 //go:embed prompts specialists
@@ -30,6 +31,9 @@ func (s *session) detail() (gates.Outcome, error) {
 	if err := s.takeUp(); err != nil {
 		return gates.Outcome{}, err
 	}
+	if err := s.compareItems(); err != nil {
+		return gates.Outcome{}, err
+	}
 	if err := s.askAssumptions(); err != nil {
 		return gates.Outcome{}, err
 	}
@@ -39,11 +43,7 @@ func (s *session) detail() (gates.Outcome, error) {
 	if s.input.GateOnly {
 		return s.gateComplete()
 	}
-	b, err := s.writeBlueprint()
-	if err != nil {
-		return gates.Outcome{}, err
-	}
-	return s.blueprintWritten(b)
+	return s.writeBlueprint()
 }
 
 // A session is what the workflow knows so far. Replay rebuilds all of it.
@@ -56,8 +56,13 @@ type session struct {
 
 	found found
 	sheet sheet
-	// resumed says how much had been answered before this session, until a gate has said so.
-	resumed string
+	// criteriaSeen is true once a gate has shown the criteria, and criteriaOffered once one has let them be corrected.
+	criteriaSeen, criteriaOffered bool
+	conflicts                     conflicts
+	ledger                        review.Ledger
+	handEdits                     []handEdit
+	// news opens the next gate.
+	news string
 	// notes go into the blueprint and the summary.
 	notes []string
 }
@@ -78,5 +83,8 @@ func (s *session) stage(name string) {
 	s.run.Stage(gates.Timeline{Stages: stages, Current: slices.Index(stages, name)})
 }
 
-// sources is what every prompt starts with.
-func (s *session) sources() string { return prompt("sources", s.input) + s.grounded.Background() }
+// warn tells the operator now, and again at the next gate, which may cover the notice at once.
+func (s *session) warn(text string) {
+	s.run.Notify(true, "%s", text)
+	s.news += text + " "
+}

@@ -280,22 +280,18 @@ func TestTheBlueprintHonoursTheAnswers(t *testing.T) {
 	r := newRunner(t)
 	r.writeStage1(2, 3)
 	r.Model.Swaps("^blueprint/draft$", `"criterion":"AC1"`, `"criterion":"AC7"`)
-	r.Model.Objects("blueprint/check/1/checker/routine", "C4", "It still does it the usual way.")
 	at := r.Answer(r.Start(onStage1()), "review")
 	at = r.Answer(at, "A2")
 	at = r.AnswerText(at, "other", "My | way")
 	at = r.Answer(at, "B")
 	at = r.AnswerText(at, "other", "Fly")
 	at = r.Answer(at, "C")
-	r.At(at, "check-escalation")
-	r.Equal(r.Read(blueprintFile), "")
+	r.Ended(at, gates.Done, "")
 	r.Contains(r.Model.Prompt("draft/repair/1"), "acceptance_mapping leaves out AC1")
-	checked := r.Model.Prompt("/checker/routine")
+	checked := r.Model.Prompt("/checker/requirements")
 	r.Contains(checked, "answered for A2", "answered for D2", "answered for D3")
 	r.Lacks(checked, "answered for D1")
 
-	at = r.Finish(at)
-	r.Contains(r.Model.Prompt("check/1/revise"), "It still does it the usual way.")
 	text := r.Read(blueprintFile)
 	r.Equal(strings.Count(text, "\n## "), 9)
 	r.Contains(text,
@@ -306,22 +302,6 @@ func TestTheBlueprintHonoursTheAnswers(t *testing.T) {
 	_, openItems, _ := strings.Cut(text, "## 8. Open Items")
 	r.Contains(openItems, "A batch holds 100 rows")
 	r.Contains(at.Outcome.Summary, "A batch holds 100 rows", "5 answers: 2 as recommended, 3 otherwise")
-}
-
-func TestProceedingWithoutAPassListsTheFindingsAsOpenItems(t *testing.T) {
-	r := newRunner(t)
-	r.writeStage1(0, 1)
-	r.Model.Objects("/checker/routine", "C1", "It turns left.")
-	at := r.Answer(r.Start(onStage1()), "B")
-	r.At(at, "check-escalation", "one-more-round", "proceed")
-	var got struct {
-		Verdict   string
-		OpenItems []string `json:"open_items"`
-	}
-	r.Result(r.Answer(at, "proceed"), &got)
-	r.Equal(got.Verdict, "ESCALATE")
-	r.Contains(strings.Join(got.OpenItems, "\n"), "Unresolved by the check: It turns left.")
-	r.Contains(r.Read(blueprintFile), "Unresolved by the check: It turns left.", "the operator went on without a pass")
 }
 
 func TestEditedResearchIsAskedAbout(t *testing.T) {

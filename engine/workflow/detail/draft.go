@@ -62,7 +62,7 @@ type basis struct {
 
 // traces returns what a choice may be traced to.
 func (b basis) traces() []string {
-	traces := []string{untraced, "research", "standard"}
+	traces := []string{untraced, "research", "standard", "operator"}
 	for _, r := range b.answers {
 		traces = append(traces, r.ID)
 	}

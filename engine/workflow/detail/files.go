@@ -3,6 +3,7 @@ package detail
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +37,7 @@ func (s *session) load() error {
 	if err != nil {
 		return err
 	}
-	s.sheet = sheet{research: s.found.Items, answers: answers}
+	s.sheet = sheet{research: plainItems(s.found.Items), answers: answers}
 	if err := engine.Adopt(s.run, "files/adopt", s.answersPart(), s.found.Decisions); err != nil {
 		return err
 	}
@@ -77,6 +78,35 @@ func (s *session) readFiles(context.Context) (found, error) {
 	return f, nil
 }
 
+// plainItems undoes the file's escapes, so that gates, answers and prompts have the words as written.
+func plainItems(f stage1.File) stage1.File {
+	undo := func(texts ...*string) {
+		for _, text := range texts {
+			*text = markdown.Plain(*text)
+		}
+	}
+	undo(&f.Task)
+	f.Criteria = slices.Clone(f.Criteria)
+	for i := range f.Criteria {
+		undo(&f.Criteria[i])
+	}
+	f.Assumptions = slices.Clone(f.Assumptions)
+	for i := range f.Assumptions {
+		a := &f.Assumptions[i]
+		undo(&a.Title, &a.Default, &a.Rationale)
+	}
+	f.Decisions = slices.Clone(f.Decisions)
+	for i := range f.Decisions {
+		d := &f.Decisions[i]
+		undo(&d.Title, &d.Context, &d.Recommendation, &d.Risk)
+		d.Options = slices.Clone(d.Options)
+		for n := range d.Options {
+			undo(&d.Options[n].Label, &d.Options[n].Why)
+		}
+	}
+	return f
+}
+
 // answersIn reads the text of the decisions file, which is "" if there is none.
 func (s *session) answersIn(text string) (decisions.File, error) {
 	if text == "" {
@@ -100,8 +130,8 @@ func (s *session) save(key string, at time.Time) error {
 	}
 	answers.Bind(s.researchDigest(), strings.Contains(s.found.Stage1, markdown.Scripted))
 	_, err := engine.Write(s.run, key, s.answersPart(), func(string) (string, error) {
-		for _, c := range s.run.Comments() {
-			answers.AddComment(decisions.Comment{Quote: c.Quote, Text: c.Text + c.Which()})
+		for _, c := range s.savedComments() {
+			answers.AddComment(c)
 		}
 		return answers.Text(), nil
 	})

@@ -31,8 +31,11 @@ type Input struct {
 	Decisions  string `json:"decisions"`
 	GateOnly   bool   `json:"gate_only"`
 	// Design is the approved design that the task is a slice of, if it is one.
-	Design string       `json:"design,omitempty"`
-	Rigor  verify.Rigor `json:"rigor"`
+	Design string `json:"design,omitempty"`
+	// Slice is the id of that slice, and DesignFile the file that holds it.
+	Slice      string       `json:"slice,omitempty"`
+	DesignFile string       `json:"design_file,omitempty"`
+	Rigor      verify.Rigor `json:"rigor"`
 	agent.Grounding
 }
 
@@ -56,6 +59,11 @@ func (in Input) Blueprint() string {
 		dir = path.Dir(dir)
 	}
 	return path.Join(dir, "blueprints", in.Name()+".md")
+}
+
+// usualDecisions returns where the answers go unless a flag says otherwise.
+func (in Input) usualDecisions() string {
+	return path.Join(path.Dir(in.Stage1), in.Name()+"-decisions.json")
 }
 
 // oldDecisions returns where answers that are set aside go.

@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"strings"
 	"testing"
 
 	"gatehouse/engine/verify"
@@ -16,7 +17,9 @@ func onTask() Input {
 // wholeRun has the blueprint revised once.
 func wholeRun(r runner) testkit.Stop {
 	r.Helper()
-	r.Model.Objects("check/1/checker/routine-1", "C1", "It ignores an answer.")
+	if r.Header.Revision == 1 {
+		r.Model.Objects("check/1/checker/routine-1", "C1", "It ignores an answer.")
+	}
 	return r.Finish(r.Start(onTask()))
 }
 
@@ -26,13 +29,11 @@ func TestModelsLookAndReplyInOneConversation(t *testing.T) {
 	wholeRun(r)
 	r.AskedWell()
 	r.Equal(r.Model.Looked(), map[string]string{
-		"stage1/study":                         "4 turns",
-		"blueprint/draft":                      "4 turns",
-		"blueprint/check/1/checker/routine-1":  "4 turns",
-		"blueprint/check/1/checker/advisory-1": "4 turns",
-		"blueprint/check/1/revise":             "2 turns",
-		"blueprint/check/2/checker/advisory-1": "4 turns",
-		"blueprint/check/2/checker/routine-1":  "4 turns",
+		"stage1/study":                   "4 turns",
+		"blueprint/draft":                "2 turns",
+		"blueprint/check/1/checker/code": "3 turns",
+		"blueprint/check/1/revise":       "1 turn",
+		"blueprint/check/2/checker/code": "1 turn",
 	})
 }
 
@@ -59,7 +60,7 @@ func TestRevision1LooksApartFromItsReplies(t *testing.T) {
 
 func TestTheBlueprintNamesACheckerThatCouldNotLook(t *testing.T) {
 	r := newRunner(t)
-	r.Model.RefusesTools("blueprint/check/1/checker/routine-1")
+	r.Model.RefusesTools("blueprint/check/1/checker/code")
 	wholeRun(r)
 	r.Contains(r.Read(blueprintFile), "could not look for themselves: Blueprint: ")
 }
@@ -81,4 +82,23 @@ func TestATrueSourceInAnotherSpellingNeedsNoRepair(t *testing.T) {
 			r.Equal(r.Model.Count("/repair/"), 0)
 		})
 	}
+}
+
+func TestTheResearchIsTheOneReadingAndItsLinesArePassedOn(t *testing.T) {
+	r := newRunner(t)
+	r.Write("AGENTS.md", "Never add a dependency.\n")
+	wholeRun(r)
+	r.Contains(r.Model.Prompt("^stage1/study$"), "likely files", "Never add a dependency.", "Name the traps")
+	r.Contains(r.Read(stage1File), "## Traps\n\n- set_status ignores")
+	r.Equal(r.Model.Count("^survey"), 0)
+	for _, call := range r.Model.Made("^blueprint/") {
+		r.Contains(call.Prompt(), "== parcelpost/shipments.py:21\n21:         webhooks.send(")
+	}
+}
+
+func TestTheLinesThatAnotherToolsResearchCitesArePassedOnToo(t *testing.T) {
+	r := newRunner(t)
+	r.Write(stage1File, strings.Replace(researchText(0, 1), "There is none yet.", "See parcelpost/webhooks.py:12 and `gone.py:3`.", 1))
+	r.Finish(r.Start(onStage1()))
+	r.Contains(r.Model.Prompt("^blueprint/draft$"), "12: def sign(secret, body):")
 }

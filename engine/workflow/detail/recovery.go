@@ -3,6 +3,7 @@ package detail
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -17,7 +18,7 @@ func (s *session) takeUp() error {
 		return err
 	}
 	if s.sheet.begun() {
-		s.resumed = "Going on from " + path.Base(s.input.Decisions) + ", which answers " + s.sheet.progress() + ". "
+		s.news = "Going on from " + path.Base(s.input.Decisions) + ", which answers " + s.sheet.progress() + ". "
 	}
 	if s.sheet.finishedElsewhere() && len(comments) == 0 {
 		return nil // there is nothing to add, so the other tool's file stays byte for byte
@@ -28,16 +29,18 @@ func (s *session) takeUp() error {
 // confirmEarlierAnswers asks whether to keep answers that are complete, or were given to
 // other research. It returns the comments that the operator made at that gate.
 func (s *session) confirmEarlierAnswers() ([]gates.Comment, error) {
-	var gate gates.Gate
+	found := s.sheet.answers.Criteria
+	var answer gates.Answer
+	var err error
 	switch {
 	case s.sheet.mismatched(s.researchDigest()):
-		gate = s.mismatchGate()
+		// Saving a correction here would bind the answers to this research before the operator has.
+		answer, err = s.open("recovery", s.mismatchGate())
 	case s.sheet.answers.Completed != nil:
-		gate = s.completeGate()
+		answer, err = s.openWithCriteria("recovery", s.completeGate())
 	default:
 		return nil, nil
 	}
-	answer, err := engine.Ask(s.run, "recovery", gate)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +51,11 @@ func (s *session) confirmEarlierAnswers() ([]gates.Comment, error) {
 		if err := s.keepCopy("recovery", s.found.Decisions); err != nil {
 			return nil, err
 		}
+		corrected := s.sheet.answers.Criteria
 		s.sheet.answers = s.noAnswers()
+		if !slices.Equal(corrected, found) { // at this very gate, so the copy lacks them
+			s.sheet.answers.Correct(corrected)
+		}
 		return answer.Comments, nil
 	default:
 		return nil, engine.UnknownChoice(answer)

@@ -3,10 +3,11 @@ package detail
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
-	"gatehouse/engine/llm"
+	"gatehouse/internal/workflow/shared/survey"
 	"gatehouse/store/format/markdown"
 )
 
@@ -38,20 +39,51 @@ func (s *session) research() error {
 	return s.writeStage1(st)
 }
 
+// study is the session's one deep reading of the repository.
 func (s *session) study() (study, error) {
-	reply, err := agent.Do(s.caller, agent.Task[study]{
+	leads, err := s.leads()
+	if err != nil {
+		return study{}, err
+	}
+	task := agent.Task[study]{
 		Key:     "stage1/study",
 		Role:    "Research by the " + s.input.Specialist,
 		Purpose: "Research",
-		Tier:    llm.Capable,
+		Tier:    authorTier,
 		Looks:   true,
 		Shared:  s.sources(),
-		Prompt:  prompt("specialist", s.input),
-		Enums:   agent.Enums{"tier": {tierUser, tierSpec, tierSilent}, "source": {noSource}},
-		Cites:   "source",
-		Check:   func(st *study) []string { return st.faults(s.caller.Passages) },
-	})
+		Prompt: prompt("specialist", struct {
+			Input
+			Leads   string
+			Surveys bool
+		}{Input: s.input, Leads: leads, Surveys: s.revision.surveys}),
+		Enums: agent.Enums{"tier": {tierUser, tierSpec, tierSilent}, "source": {noSource}},
+		Cites: "source",
+		Check: func(st *study) []string {
+			// A misquote would pass for the design's words, and is not worth a repair.
+			st.Settled = slices.DeleteFunc(st.Settled, func(quote string) bool { return !s.designSays(quote) })
+			return st.faults(s.caller.Passages)
+		},
+	}
+	if s.revision.surveys {
+		task.Asks = []string{"traps"}
+	}
+	if s.guardsDesign() {
+		task.Asks = append(task.Asks, "settled")
+	}
+	reply, err := agent.Do(s.caller, task)
 	return reply.Value, err
+}
+
+// leads returns what code can tell the specialist of the repository, as part of a prompt.
+func (s *session) leads() (string, error) {
+	if !s.revision.surveys || s.caller.Repo == nil {
+		return "", nil
+	}
+	leads, err := engine.Step(s.run, "stage1/leads", func(ctx context.Context) (survey.Leads, error) {
+		return survey.FindLeads(ctx, s.caller, s.input.Task)
+	})
+	return leads.Text(), err
 }
 
 func (s *session) writeStage1(st study) error {

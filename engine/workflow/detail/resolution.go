@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/store/format/decisions"
+	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
 )
 
@@ -30,10 +31,15 @@ type resolution struct {
 	Instead string `json:"instead_of,omitempty"`
 	By      string `json:"resolved_by"`
 	Via     string `json:"via,omitempty"`
+	// Against holds the words of the approved design that the answer departs from, if it does.
+	Against string `json:"against_design,omitempty"`
 }
 
 func resolveAssumption(a stage1.Assumption, given decisions.Assumption) resolution {
-	r := resolution{ID: a.ID, Title: a.Title, Chosen: decisions.Accepted, Answer: a.Default, By: byOperator, Via: given.Via}
+	r := resolution{
+		ID: a.ID, Title: a.Title, Chosen: decisions.Accepted, Answer: a.Default, By: byOperator, Via: given.Via,
+		Against: given.AgainstDesign,
+	}
 	if given.Override != nil {
 		r.Chosen = decisions.Promoted
 		r.Answer = *given.Override
@@ -45,8 +51,13 @@ func resolveAssumption(a stage1.Assumption, given decisions.Assumption) resoluti
 func resolveDecision(d stage1.Decision, given decisions.Decision) resolution {
 	r := resolution{
 		ID: d.ID, Title: d.Title, Chosen: gates.Other, Answer: given.Words(), By: cmp.Or(given.By, byOperator), Via: given.Via,
+		Against: given.AgainstDesign,
 	}
 	if !given.Custom() {
+		// A file of 0.1.0 has each label with the escapes of the research.
+		if plain := markdown.Plain(r.Answer); slices.ContainsFunc(d.Options, func(o stage1.Option) bool { return o.Label == plain }) {
+			r.Answer = plain
+		}
 		// An entry that lists no options of its own has a letter of the research.
 		if o := d.Option(r.Answer); o.ID != "" && len(given.Options) == 0 {
 			r.Answer = o.Label
@@ -125,6 +136,9 @@ func (r resolution) how() string {
 		how = "Chosen over the recommendation"
 	default:
 		how = "Chosen as recommended"
+	}
+	if r.Against != "" {
+		how += ", against the approved design"
 	}
 	return how + gates.Answer{Via: r.Via}.Mark()
 }

@@ -3,7 +3,6 @@ package detail
 import (
 	"gatehouse/engine"
 	"gatehouse/engine/llm"
-	"gatehouse/engine/verify"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store/format/decisions"
@@ -18,11 +17,18 @@ type revision struct {
 
 	// From triageFrom open decisions on, the operator first picks which to discuss.
 	triageFrom int
-	// checkClass picks the blueprint's panel, which gets checkRounds before the operator is asked.
-	checkClass  verify.Class
-	checkRounds int
-	// reviserTurns is how many the specialist gets with the tools to close findings. With 0 it cannot look.
-	reviserTurns int
+	// checkedBlueprint drafts the blueprint and sees it through its check, and checkCosts says what that takes.
+	checkedBlueprint func(*session) (checked, error)
+	checkCosts       func(*session) checkCosts
+
+	// surveys gives the specialist leads, and has it name the traps.
+	surveys bool
+	// guardsDesign has a slice's options and answers compared with the approved design.
+	guardsDesign bool
+	// editsCriteria lets the operator correct the acceptance criteria.
+	editsCriteria bool
+	// givesAccount has an ending report graded findings, departures and the next command.
+	givesAccount bool
 
 	// The journal holds the decisions file as text, so replay reads it again with readAnswers.
 	// It holds the stage1 file's items already parsed, and so needs no reader for those.
@@ -36,9 +42,8 @@ type revision struct {
 // A wording holds the words that a revision puts into the blueprint and the summary.
 type wording struct {
 	// source says where an answer came from.
-	source     func(resolution) string
-	checkLines func(verify.Report) []string
-	tally      func(tally) string
+	source func(resolution) string
+	tally  func(tally) string
 	// answered opens the message of a session that was only to ask.
 	answered string
 }
@@ -53,7 +58,7 @@ func Workflow(models llm.Models) engine.Workflow { return Revisions(models).Run 
 
 func (r revision) workflow(models llm.Models) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{run: run, revision: r}
+		s := &session{run: run, revision: r, conflicts: conflicts{}}
 		if err := run.Input(&s.input); err != nil {
 			return gates.Outcome{}, err
 		}

@@ -3,7 +3,6 @@ package detail
 import (
 	"strings"
 
-	"gatehouse/engine/verify"
 	"gatehouse/internal/workflow/shared/policy"
 	"gatehouse/store"
 	"gatehouse/store/format/decisions"
@@ -12,14 +11,14 @@ import (
 // revision1 is the workflow of gatehouse 0.1.0.
 func revision1() revision {
 	return revision{
-		Policy:      policy.First(),
-		steps:       (*session).detail,
-		triageFrom:  8,
-		checkClass:  verify.GateClass,
-		checkRounds: 1,
-		readAnswers: decisions.Parse,
-		digest:      digestOfWords,
-		words:       words1,
+		Policy:           policy.First(),
+		steps:            (*session).detail,
+		triageFrom:       8,
+		checkedBlueprint: (*session).checkedBlueprint1,
+		checkCosts:       (*session).checkCosts1,
+		readAnswers:      decisions.Parse,
+		digest:           digestOfWords,
+		words:            words1,
 	}
 }
 

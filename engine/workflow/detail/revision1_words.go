@@ -9,7 +9,7 @@ import (
 )
 
 // words1 are those of the blueprint and the summary in gatehouse 0.1.0.
-var words1 = wording{source: source1, checkLines: checkLines1, tally: tally1, answered: "The gate is complete"}
+var words1 = wording{source: source1, tally: tally1, answered: "The gate is complete"}
 
 func source1(r resolution) string {
 	var source string

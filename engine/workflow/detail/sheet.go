@@ -1,8 +1,10 @@
 package detail
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/store/format/decisions"
@@ -105,7 +107,7 @@ func (sh sheet) strays() []string {
 // mismatched reports whether the answers were given to other research than the one with this digest.
 func (sh sheet) mismatched(digest string) bool {
 	boundToAnother := sh.answers.Digest != "" && sh.answers.Digest != digest
-	return len(sh.strays()) > 0 || (boundToAnother && sh.begun())
+	return len(sh.strays()) > 0 || (boundToAnother && (sh.begun() || sh.hasCorrectedCriteria()))
 }
 
 // finishedElsewhere reports whether another tool has answered every item, and marked its file complete.
@@ -124,6 +126,55 @@ func (sh sheet) resolutions() []resolution {
 	for _, d := range sh.research.Decisions {
 		if given, answered := sh.decisionAnswer(d.ID); answered {
 			all = append(all, resolveDecision(d, given))
+		}
+	}
+	return all
+}
+
+func (sh sheet) hasCorrectedCriteria() bool { return len(sh.answers.Criteria) > 0 }
+
+// criteria returns the acceptance criteria that count: the operator's, or else the research's.
+func (sh sheet) criteria() []string {
+	if sh.hasCorrectedCriteria() {
+		return sh.answers.Criteria
+	}
+	return sh.research.Criteria
+}
+
+// statements returns all that can still be chosen, and each answer that is not yet known to depart from the design.
+func (sh sheet) statements() []statement {
+	var all []statement
+	for _, r := range sh.resolutions() {
+		if r.Against == "" {
+			all = append(all, statement{ID: answerID(r.ID), Question: r.Title, Answer: r.words()})
+		}
+	}
+	for _, a := range sh.openAssumptions() {
+		all = append(all, statement{ID: a.ID, Question: a.Title, Answer: a.Default})
+	}
+	for _, d := range sh.openDecisions() {
+		for _, o := range d.Options {
+			all = append(all, statement{ID: optionID(d.ID, o.ID), Question: d.Title, Answer: strings.TrimSuffix(o.Label+": "+o.Why, ": ")})
+		}
+	}
+	return all
+}
+
+// noteConflicts marks the answers that were on disk already. Their entries in the file stay as they were written.
+func (sh sheet) noteConflicts(found conflicts) {
+	for i, a := range sh.answers.Assumptions {
+		sh.answers.Assumptions[i].AgainstDesign = cmp.Or(a.AgainstDesign, found[answerID(a.ID)].Quote)
+	}
+	for i, d := range sh.answers.Decisions {
+		sh.answers.Decisions[i].AgainstDesign = cmp.Or(d.AgainstDesign, found[answerID(d.ID)].Quote)
+	}
+}
+
+func (sh sheet) departures() []departure {
+	all := []departure{}
+	for _, r := range sh.resolutions() {
+		if r.Against != "" {
+			all = append(all, departure{ID: r.ID, Title: r.Title, Answer: r.words(), Design: r.Against})
 		}
 	}
 	return all

@@ -27,7 +27,9 @@ const noSource = "none"
 type study struct {
 	Title       string       `json:"title" jsonschema:"a short name for the task"`
 	Criteria    []string     `json:"acceptance_criteria" jsonschema:"each one testable, with one verb"`
+	Settled     []string     `json:"settled,omitempty" jsonschema:"the design's exact words, one decision or ruling to an entry"`
 	Findings    []finding    `json:"findings"`
+	Traps       []finding    `json:"traps,omitempty"`
 	Elements    []string     `json:"elements" jsonschema:"the parts that the task makes or changes"`
 	Connections []string     `json:"connections" jsonschema:"how they depend on each other and on what exists"`
 	Dynamics    []string     `json:"dynamics" jsonschema:"what happens at run time, failures included"`
@@ -71,7 +73,7 @@ func (st study) faults(cite func(source string) ([]repo.Passage, error)) agent.F
 	if len(st.Criteria) == 0 || slices.Contains(st.Criteria, "") {
 		faults.Addf("acceptance_criteria must hold at least one criterion, and no empty one")
 	}
-	for _, f := range st.Findings {
+	for _, f := range slices.Concat(st.Findings, st.Traps) {
 		faults.Need("a finding", "fact", f.Fact)
 		if !f.cites() {
 			continue
@@ -112,10 +114,6 @@ func (f fork) check(faults *agent.Faults, where string) {
 
 // file returns the study as a stage1 file.
 func (st study) file(task string) stage1.File {
-	var findings []string
-	for _, f := range st.Findings {
-		findings = append(findings, f.line())
-	}
 	analysis := "**Elements**\n\n" + listOrNone(st.Elements) +
 		"**Connections**\n\n" + listOrNone(st.Connections) +
 		"**Dynamics**\n\n" + listOrNone(st.Dynamics)
@@ -123,10 +121,7 @@ func (st study) file(task string) stage1.File {
 		Title:    "Stage 1: " + st.Title,
 		Task:     task,
 		Criteria: st.Criteria,
-		Before: []stage1.Section{
-			{Title: "Research Findings", Body: listOrNone(findings)},
-			{Title: "ECD Analysis", Body: analysis},
-		},
+		Before:   append(st.facts(), stage1.Section{Title: "ECD Analysis", Body: analysis}),
 		After: []stage1.Section{
 			{Title: "Risks Identified", Body: listOrNone(st.Risks)},
 			{Title: "Recommended Approach", Body: st.Approach},
@@ -141,6 +136,26 @@ func (st study) file(task string) stage1.File {
 		file.Decisions = append(file.Decisions, f.decision(fmt.Sprintf("D%d", i+1)))
 	}
 	return file
+}
+
+// facts puts the traps before the findings, because the first places that the file cites are the surest to be shown.
+func (st study) facts() []stage1.Section {
+	var sections []stage1.Section
+	if len(st.Settled) > 0 {
+		sections = append(sections, stage1.Section{Title: "Settled by the Design", Body: listOrNone(st.Settled)})
+	}
+	if len(st.Traps) > 0 {
+		sections = append(sections, stage1.Section{Title: "Traps", Body: listOrNone(linesOf(st.Traps))})
+	}
+	return append(sections, stage1.Section{Title: "Research Findings", Body: listOrNone(linesOf(st.Findings))})
+}
+
+func linesOf(findings []finding) []string {
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, f.line())
+	}
+	return lines
 }
 
 func (f finding) cites() bool { return !strings.EqualFold(f.Source, noSource) }

@@ -48,6 +48,7 @@ func (s *session) answersView() gates.View {
 		p.Quote(r.words())
 		p.Paragraph(r.how() + ".")
 		p.Labelled("In place of:", r.Instead)
+		p.Labelled("The design says:", r.Against)
 		v.Add(p.String(), r.ID, r.Title, r.words())
 	}
 	return v
@@ -115,6 +116,23 @@ func advice(d stage1.Decision) string {
 		return label + rest
 	}
 	return label + ". The research says: " + said
+}
+
+// backgroundViews end every gate: the acceptance criteria, and the design that the task is a slice of.
+func (s *session) backgroundViews() []gates.View {
+	var views []gates.View
+	if criteria := s.sheet.criteria(); len(criteria) > 0 {
+		views = append(views, criteriaView(criteria))
+	}
+	if s.input.Design != "" {
+		views = append(views, gates.Markdown("design", "Design", s.input.Design))
+	}
+	return views
+}
+
+// workViews go with the findings about a blueprint.
+func (s *session) workViews(blueprint string) []gates.View {
+	return append([]gates.View{blueprintView(blueprint), s.answersView()}, s.backgroundViews()...)
 }
 
 func blueprintView(text string) gates.View { return gates.Markdown("blueprint", "Blueprint", text) }

@@ -48,7 +48,7 @@ func (w *researchWatch) check() (*gates.Gate, string, error) {
 			},
 			{ID: gates.Continue, Label: "Continue with the earlier text", Next: "The session ignores the edit, which stays in the file."},
 		},
-		Views: []gates.View{engine.Changes("What changed", w.found.Stage1, text)},
+		Views: append([]gates.View{engine.Changes("What changed", w.found.Stage1, text)}, w.backgroundViews()...),
 	}, text, nil
 }
 
@@ -70,13 +70,13 @@ func (w *researchWatch) resolve(key, text string, answer gates.Answer) error {
 	}
 }
 
-// clearAnswers removes the decisions file, and keeps a copy if it answers anything.
+// clearAnswers removes the decisions file, and keeps a copy if it holds anything of the operator's.
 func (s *session) clearAnswers(key string) error {
 	old, err := engine.Step(s.run, key+"/old", func(context.Context) (string, error) { return s.run.Read(s.input.Decisions) })
 	if err != nil {
 		return err
 	}
-	if s.sheet.begun() {
+	if s.sheet.begun() || s.sheet.hasCorrectedCriteria() {
 		if err := s.keepCopy(key, old); err != nil {
 			return err
 		}
@@ -109,7 +109,7 @@ func (s *session) checkAnswers() (*gates.Gate, string, error) {
 				Next: "They are written back, and the changed file is kept as " + path.Base(s.input.oldDecisions()) + ".",
 			},
 		},
-		Views: []gates.View{changes},
+		Views: append([]gates.View{changes}, s.backgroundViews()...),
 	}, now, nil
 }
 

@@ -17,6 +17,8 @@ type Assumption struct {
 	Status   string  `json:"status"`
 	Override *string `json:"user_override"`
 	Via      string  `json:"via,omitempty"`
+	// AgainstDesign holds the words of an approved design that the answer departs from.
+	AgainstDesign string `json:"against_design,omitempty"`
 }
 
 // The statuses of an assumption.
@@ -37,6 +39,8 @@ type Decision struct {
 	// By is operator or triage.
 	By  string `json:"resolved_by,omitempty"`
 	Via string `json:"via,omitempty"`
+	// AgainstDesign is as in Assumption.
+	AgainstDesign string `json:"against_design,omitempty"`
 }
 
 // A Comment is the operator's remark on a passage.
@@ -55,6 +59,8 @@ type File struct {
 	Assumptions []Assumption `json:"assumptions"`
 	Decisions   []Decision   `json:"decisions"`
 	Comments    []Comment    `json:"comments"`
+	// Criteria, if there are any, take the place of the stage1 file's acceptance criteria.
+	Criteria []string `json:"corrected_criteria"`
 
 	// members are what Text writes: every key of the file, known to us or not.
 	members []member
@@ -139,6 +145,12 @@ func (f *File) AddComment(c Comment) {
 		f.Comments = append(f.Comments, c)
 		f.push("comments", c)
 	}
+}
+
+// Correct records the operator's own acceptance criteria.
+func (f *File) Correct(criteria []string) {
+	f.Criteria = criteria
+	f.set("corrected_criteria", criteria)
 }
 
 // Complete records when the last answer was given, or with nil that it is yet to come.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gatehouse/store/format/markdown"
@@ -50,6 +51,7 @@ func explain(err error) (offset int, why string) {
 
 // normalise evens out how other tools spell ids and statuses.
 func (f *File) normalise() {
+	f.Criteria = slices.DeleteFunc(f.Criteria, func(c string) bool { return blank(&c) })
 	for i := range f.Assumptions {
 		a := &f.Assumptions[i]
 		a.ID = strings.ToUpper(strings.TrimSpace(a.ID))
