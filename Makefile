@@ -70,7 +70,7 @@ fuzz:
 fixtures: RELEASED ?= gatehouse
 fixtures: build
 	KEEP_FIXTURES=$$('$(abspath $(RELEASED))' --version | awk '{ print $$NF }') RELEASED='$(abspath $(RELEASED))' \
-		go test -run 'TestKeepFixtures|TestRecordStories' -count 1 ./e2e
+		go test -run 'TestKeepFixtures|TestKeepReadings|TestRecordStories' -count 1 ./e2e
 
 # One package at a time, so that none slows another. Each benchmark repeats its own work.
 bench:

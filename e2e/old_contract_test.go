@@ -15,6 +15,8 @@ import (
 // firstRelease holds what 0.1.0 did and printed. Nothing in it is ever rewritten.
 const firstRelease = "testdata/0.1.0"
 
+const auditFile = "ds/audit/solve.json"
+
 // A contract is all that a script for 0.1.0 knows of the program.
 type contract struct {
 	// gates has each workflow's kinds of gate.
@@ -22,6 +24,8 @@ type contract struct {
 	// object, gate and results are the shapes of the JSON that the release's stories hold.
 	object, gate shape
 	results      map[string]shape
+	// audit is the shape of the file in which solve shows its state to other tools.
+	audit shape
 }
 
 // An oldGate is a kind of gate as 0.1.0 opened it.
@@ -41,7 +45,7 @@ func readReleased(t testing.TB, name string, into any) {
 }
 
 func loadContract(t testing.TB) contract {
-	c := contract{object: shape{}, gate: shape{}, results: map[string]shape{}}
+	c := contract{object: shape{}, gate: shape{}, results: map[string]shape{}, audit: shape{}}
 	readReleased(t, "gates.json", &c.gates)
 	for _, folder := range storyFolders(t) {
 		if filepath.Dir(folder) == firstRelease {
@@ -68,6 +72,9 @@ func (c contract) learn(t testing.TB, s *story) {
 		}
 	}
 	for n, m := range s.Moves {
+		if file, written := s.disk(m.Records)[auditFile]; written {
+			c.audit.learn(auditFile, decodeJSON(t, []byte(file.text)))
+		}
 		if m.Ends.Gate != "" {
 			continue
 		}

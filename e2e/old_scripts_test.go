@@ -253,7 +253,11 @@ func (script oldScript) play(s *site, c contract) {
 	var shown report
 	for n := 0; args != nil; n++ {
 		shown = s.gatehouse(args...)
-		if faults := c.faults(s, shown.printed); len(faults) > 0 {
+		faults := c.faults(s, shown.printed)
+		if shown.Gate.Kind == "solve-escalation" {
+			faults = append(faults, c.audit.faults(auditFile, decodeJSON(s, []byte(s.get(auditFile))))...)
+		}
+		if len(faults) > 0 {
 			s.Fatalf("%v:\n%s", args, strings.Join(faults, "\n"))
 		}
 		if shown.Error != "" || shown.exit != oldExitCodes[shown.Status] || n == mostCommands {
