@@ -3,6 +3,7 @@ package e2e
 // These test what the command line does around solve's private copy.
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -32,6 +33,19 @@ func TestDiscardingASessionHandsOverItsStepsFirst(t *testing.T) {
 		w.Equal(o.stdout, "Discarded 1 unfinished solve session. The steps that passed are in your work tree: half.txt, mine/new.bin (deleted).\n")
 		w.Equal(w.Read("half.txt"), "x")
 		w.Equal(w.Read("ds/audit/solve.json"), "")
+	})
+	t.Run("--clean, with a name in Latin-1", func(t *testing.T) {
+		const theirs, ours = "caf\xe9.txt", "caf\xe9.txt.new"
+		w := newWorkshop(t)
+		w.Write(theirs, "mine\n")
+		w.sandboxed()
+		w.Model.Swaps("/draft/", goalCheck, "grep x half.txt")
+		w.acts(writing("half.txt", "x"), toolCall("run", map[string]string{"command": `for f in caf*; do echo more >> "$f"; echo new > "$f.new"; done`}))
+		w.at(w.solve(), "solve-escalation")
+		want := w.belongings().files
+		maps.Copy(want, map[string]string{"half.txt": "x", theirs: "mine\nmore\n", ours: "new\n"})
+		w.Equal(w.run("solve", "--clean").exit, 0)
+		w.Equal(w.Files(), want)
 	})
 	t.Run("rm", func(t *testing.T) {
 		w := newWorkshop(t)
@@ -77,11 +91,13 @@ func TestASolveGoesOnInARenamedProject(t *testing.T) {
 func TestACriterionThatAWorktreeLacksCostsNothing(t *testing.T) {
 	w := newWorkshop(t)
 	w.sandboxed()
-	w.Write("local/check", "#!/bin/sh\necho it ran; exit 1\n")
-	w.Must(os.Chmod(filepath.Join(w.Dir, "local/check"), 0o755))
-	o := w.solve("--worktree", "--verify", "local/check")
+	const python = ".venv/bin/python"
+	w.Write(".venv/.gitignore", "*\n")
+	w.Write(python, "#!/bin/sh\necho it ran; exit 1\n")
+	w.Must(os.Chmod(filepath.Join(w.Dir, python), 0o755))
+	o := w.solve("--worktree", "--verify", python+" -m pytest")
 	w.ended(o, 1, "failed", "criterion_cannot_start")
-	w.Contains(o.Message, "local/check: not found", "leave out --worktree")
+	w.Contains(o.Message, python+": not found", "leave out --worktree")
 	w.Equal(w.Model.Count(""), 0)
 
 	o = w.begin("doctor", "--verify", "local/chuck", "--json")
@@ -89,7 +105,7 @@ func TestACriterionThatAWorktreeLacksCostsNothing(t *testing.T) {
 	w.Contains(o.stdout, "criterion_cannot_start", "local/chuck: not found")
 	w.Equal(w.Model.Count(""), 0)
 
-	o = w.begin("doctor", "--verify", "local/check", "--json")
+	o = w.begin("doctor", "--verify", python, "--json")
 	w.Equal(o.exit, 0)
 	w.Contains(o.stdout, "runs on a private copy, in the sandbox, and fails (exit status 1)", "it ran")
 }

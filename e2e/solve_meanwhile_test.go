@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -250,4 +251,87 @@ func TestPromise5_TheOperatorWorksOnThroughKillsAtRandomMoments(t *testing.T) {
 			t.Logf("%s: %d changes and %d kills in %d sessions", place, changes, kills, ran)
 		})
 	}
+}
+
+// inBothPlaces runs a test of solve in the sandbox, and in the operator's own tree.
+func inBothPlaces(t *testing.T, test func(*world)) {
+	t.Parallel()
+	for place, sandboxed := range map[string]bool{"in the sandbox": true, "in place": false} {
+		t.Run(place, func(t *testing.T) {
+			w := newWorkshop(t)
+			if sandboxed {
+				w.sandboxed()
+			}
+			test(w)
+		})
+	}
+}
+
+// keepingEdits answers every question about the operator's files in their favour, and then aborts.
+func (w *world) keepingEdits(o outcome) {
+	w.Helper()
+	for o.Gate != nil && o.Gate.Kind == "tree-changed" {
+		o = w.answer(o, "keep")
+	}
+	w.at(o, "solve-escalation")
+	w.ended(w.answer(o, "abort"), 0, "stopped", "")
+}
+
+func TestEditsAfterAKillStayWhenSolveIsResumed(t *testing.T) {
+	inBothPlaces(t, func(w *world) {
+		want := w.belongings().files
+		w.acts(writing("junk.txt", "junk"))
+		var hangs atomic.Bool
+		hangs.Store(true)
+		w.Model.On("/attempt/1/act/2$", func(c *testkit.Call) {
+			if hangs.Load() {
+				c.Hang()
+			}
+		})
+		cmd := w.program("gatehouse", w.solveArgs()...)
+		w.Must(cmd.Start())
+		w.eventually("the attempt has written a file", func() bool { return w.Model.Count("/attempt/1/act/2$") > 0 })
+		w.Must(cmd.Process.Kill())
+		_ = cmd.Wait() // it was killed
+		hangs.Store(false)
+
+		for _, name := range []string{"README.md", "schema.sql"} {
+			want[name] = "mine, after the kill\n"
+			w.Write(name, want[name])
+		}
+		w.keepingEdits(w.run("resume"))
+		w.Equal(w.belongings().files, want)
+	})
+}
+
+func TestWhatIsSavedOrApprovedWhileSolveRunsACheckStays(t *testing.T) {
+	inBothPlaces(t, func(w *world) {
+		// A folder on the PATH is the one place in which a sandboxed check sees a file appear.
+		signals := filepath.Join(w.Home, "signals")
+		w.Must(os.Mkdir(signals, 0o755))
+		for _, variable := range slices.Backward(w.program("gatehouse").Env) {
+			if strings.HasPrefix(variable, "PATH=") {
+				w.env = append(w.env, variable+":"+signals)
+				break
+			}
+		}
+		w.Write("../home/signals/check", "test -f junk.txt || exit 1\necho $((6*7)) tests collected\nuntil test -f "+signals+"/go; do sleep 0.05; done\nexit 1\n")
+		w.acts(writing("junk.txt", "junk"))
+		app := w.open(80, 24, w.solveArgs("--verify", "sh "+signals+"/check")...)
+		app.see("42 tests collected")
+		solving := w.session()
+
+		w.Write("notes.txt", "mine\n")
+		w.finish(w.start("--rigor", "minimal"))
+		want := w.belongings().files
+		delete(want, "junk.txt")
+		w.Write("../home/signals/go", "")
+		w.eventually("a gate opens", func() bool { return strings.Contains(w.Read(testkit.JournalOf(solving)), `"type":"gate"`) })
+		app.hangUp()
+		app.exit()
+
+		w.keepingEdits(w.run("resume", solving))
+		w.Equal(w.belongings().files, want)
+		w.Equal(w.run("check", designFile).exit, 0)
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/engine/workflow/detail"
+	"gatehouse/gates"
 )
 
 // A meeting is a task that waits, once it has been opened, until all its rivals have been too.
@@ -83,4 +84,21 @@ func TestDetailsThatStartAtOnceGetFilesOfTheirOwn(t *testing.T) {
 	}
 	slices.Sort(names)
 	w.Equal(names, []string{"work", "work-2", "work-3"})
+}
+
+func TestCouncilsThatDecideAtOnceGetTwoRecordNumbers(t *testing.T) {
+	w := newWorld(t)
+	var waiting []Ending
+	for _, outcome := range []string{"A status is fresh", "A page is fast"} {
+		e := w.start(Council{Outcome: []string{outcome}, Approaches: []string{"Read from Postgres", "Keep a cache"}, Rounds: 2})
+		waiting = append(waiting, w.until(e, "council-decision"))
+	}
+	numbers, err := engine.Parallel(len(waiting), func(i int) (string, error) {
+		e, err := w.try(waiting[i], gates.Answer{Choices: []string{"A"}, Text: "it is simpler"})
+		number, _, _ := strings.Cut(strings.Join(e.Files, " "), "-")
+		return number, err
+	})
+	w.Must(err)
+	slices.Sort(numbers)
+	w.Equal(numbers, []string{"docs/decisions/0001", "docs/decisions/0002"})
 }

@@ -8,6 +8,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
+	"gatehouse/internal/testkit"
 )
 
 // idleSolve makes a solve session, and does not run it.
@@ -150,4 +151,34 @@ func TestASessionWhoseWorkTreeHasGoneCanBeDiscardedAndRemoved(t *testing.T) {
 	w.Equal(w.resume(s.id).Status, gates.Stopped)
 	w.Must(w.remove(s.id, true))
 	w.Equal(exists(s.dir), false)
+}
+
+func TestASolutionGoesOnInAMovedWorkTreeAndNamesTheCureForARemovedOne(t *testing.T) {
+	w := newWorld(t)
+	w.CommitAll()
+	at := w.start(Solution{Worktree: true, Tuning: Tuning{Rigor: "minimal"}})
+	moved := filepath.Join(w.Home, "moved")
+	w.Git("worktree", "move", config.Recall(w.caller.Env, at.Session).Dir, moved)
+	at = w.until(at, "design-approval")
+	w.Equal(exists(filepath.Join(moved, designFile)), true)
+
+	w.Git("worktree", "remove", "--force", moved)
+	_, err := w.try(at, gates.Answer{Choices: []string{"approve"}})
+	w.refused(err, "worktree_missing", "git worktree add --force "+moved)
+}
+
+func TestAWorkTreeThatGoesWhileModelsWorkIsNamedWithItsCure(t *testing.T) {
+	w := newWorld(t)
+	w.CommitAll()
+	at := w.start(Solution{Worktree: true, Tuning: Tuning{Rigor: "minimal"}})
+	moved := filepath.Join(w.Home, "moved")
+	w.Model.On("/elaborate$", func(*testkit.Call) { w.Git("worktree", "move", config.Recall(w.caller.Env, at.Session).Dir, moved) })
+	stopped := w.answer(at, "accept-all")
+	w.Equal(stopped.Err.Code, "worktree_missing")
+	w.Lacks(stopped.Err.Message, "lstat")
+
+	w.Model.Mend()
+	w.finish(w.resume(at.Session))
+	w.Equal(w.Model.Count("/elaborate$"), 1)
+	w.Equal(exists(filepath.Join(moved, designFile)), true)
 }

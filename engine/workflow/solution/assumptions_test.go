@@ -67,3 +67,11 @@ func TestReplacedAssumptionsCanBeSentBack(t *testing.T) {
 	s.Lacks(text, "Traffic peaks", "Test-mode")
 	s.Equal(s.Model.Count("/triage"), 1)
 }
+
+func TestTheAssumptionsOfAReviewCanBeLeftWithEsc(t *testing.T) {
+	s := newSample(t, guesses)
+	pick := s.Answer(s.startUntil("assumptions"), reviewEach)
+	first := s.Answer(pick, "A1")
+	s.Contains(first.Gate.Title, "Keep this assumption?")
+	s.Equal(pick.Gate.Back && first.Gate.Back, true)
+}

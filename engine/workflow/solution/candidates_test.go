@@ -116,3 +116,19 @@ func TestPromise6_AReplyCannotForgeTheRecord(t *testing.T) {
 	s.mend()
 	s.Equal(s.finish(s.start()).N, 2)
 }
+
+func TestRequestedChangesCarryOnTheCoverageMapAndTheChangeLog(t *testing.T) {
+	s := newSample(t, rivals)
+	const logged = "Event id: taken from candidate c1"
+	before := s.start()
+	s.Contains(s.view(before, "change-log"), logged)
+	s.changes("design/2/candidate/", swap{In: "description.1", Old: "Every event is stored", New: "The second draft stores"})
+	at := s.AnswerText(before, requestChanges, "Partition the table.")
+	s.Contains(s.view(at, "design"), "The second draft stores")
+	s.Equal(s.view(at, "coverage"), s.view(before, "coverage"))
+	s.Contains(s.view(at, "change-log"), logged)
+
+	s.Finish(at)
+	_, changeLog, _ := strings.Cut(s.Read(designFile), "Change Log")
+	s.Contains(changeLog, logged)
+}

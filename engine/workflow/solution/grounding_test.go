@@ -128,3 +128,31 @@ func TestATargetThatAnEarlierSliceCreatesIsNewOnlyOnce(t *testing.T) {
 	s.Equal(strings.Count(created, "parcelpost/worker.py"), 1)
 	s.Lacks(created, "schema.sql")
 }
+
+func TestOneRefusalThatMentionsAToolBlindsOneRoleAndTheRecordSaysSo(t *testing.T) {
+	s := newSample(t, repository)
+	s.Model.On("", func(c *testkit.Call) {
+		if s.Model.Count("") == 1 {
+			c.Status = http.StatusBadRequest
+			c.Reply = "the tool name is too long"
+		}
+	})
+	done := s.Finish(s.start())
+	for _, step := range []string{"/candidate/", "/coverage/"} {
+		s.Contains(string(s.Model.Made(step)[0].Offered), `"read"`)
+	}
+	for _, record := range []string{done.Outcome.Summary, s.Read(designFile)} {
+		s.Contains(record, "service refused the tools to these", "for themselves: Surveying the project\n")
+	}
+}
+
+func TestARangeOrSeveralPlacesAreCitedWithNoRepair(t *testing.T) {
+	for _, cited := range []string{"shipments.py:14-16", "parcelpost/shipments.py:3, 14-16, schema.sql:1"} {
+		t.Run(cited, func(t *testing.T) {
+			s := newSample(t, repository)
+			s.Model.Swaps("/candidate/c1$", `"file_anchor":"none"`, `"file_anchor":"`+cited+`"`)
+			s.At(s.start(), "design-approval")
+			s.Equal(s.Model.Count("/repair/"), 0)
+		})
+	}
+}

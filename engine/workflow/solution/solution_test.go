@@ -1,11 +1,13 @@
 package solution
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/store/format/thought"
 )
 
 // The tests whose names begin with E1 to E20 hold the workflow's twenty edge cases. Those
@@ -66,4 +68,26 @@ func TestStepsThatLeadNowhereFailTheSession(t *testing.T) {
 	at := s.start()
 	s.Ended(at, gates.Failed, "internal_error")
 	s.Equal(at.Err.Message, `the steps after the verdict "started" lead nowhere`)
+}
+
+func TestAThoughtFileJustUnderTheLimitIsTakenToTheEnd(t *testing.T) {
+	s := newSample(t, guesses, openQuestion)
+	read, err := thought.Parse(thoughtFile, s.Read(thoughtFile))
+	s.Must(err)
+	var rules strings.Builder
+	for n := len(read.Requirements); n < thought.MostRequirements-1; n++ {
+		fmt.Fprintf(&rules, "- Rule %d holds\n", n)
+	}
+	s.Edit(thoughtFile, "## Scope\n", "## Scope\n"+rules.String()+"\n")
+	s.Finish(s.start())
+	grown, err := thought.Parse(thoughtFile, s.Read(thoughtFile))
+	s.Must(err)
+	s.Equal(len(grown.Requirements) > thought.MostRequirements, true)
+}
+
+func TestEachDecisionOfTheTraceHasItsNumberInTheDesign(t *testing.T) {
+	s := newSample(t)
+	at := s.start()
+	s.Contains(s.view(at, "trace"), "D2")
+	s.Contains(s.view(at, "design"), "# D1 · ", "# D2 · ")
 }

@@ -107,3 +107,19 @@ func TestAReaderThatComesToRefuseTheFileAsksOnlyAboutEdits(t *testing.T) {
 	s.Edit(thoughtFile, "Ninety days", "Thirty days")
 	s.Ended(s.Answer(s.Resume(at), "proceed"), gates.Done, "")
 }
+
+func TestGoingOnAfterAnEditMarksTheChecksAsAboutTheEarlierText(t *testing.T) {
+	s := newSample(t, slicing)
+	before := s.start()
+	s.Lacks(before.Shown(), "earlier text")
+	s.Edit(thoughtFile, "up to a day", "up to a week")
+	at := s.Answer(s.Resume(before), "continue")
+	for _, kind := range []string{"design-approval", "slice-approval"} {
+		s.At(at, kind)
+		s.Contains(at.Shown(), "Checked against the earlier text, not your edit")
+		s.Contains(s.view(at, "checks"), outdatedChecks)
+		at = s.Answer(at, approve)
+	}
+	s.Contains(s.Finish(at).Outcome.Summary, outdatedChecks)
+	s.Contains(s.Read(designFile), outdatedChecks)
+}

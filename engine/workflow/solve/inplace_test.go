@@ -166,3 +166,14 @@ func TestAutoAsksAboutAnyChangeButTheFilesThatACheckCreates(t *testing.T) {
 		},
 	}.run(t)
 }
+
+func TestUndoingInPlaceLeavesOddNamesFoldersAndLinksAsTheyWere(t *testing.T) {
+	w := newWorkshop(t)
+	w.hasOddThings()
+	w.acts("1", deletes("mine/new.bin"), writes("uploads/junk", "x"), writes("goal.txt", "wrecked"))
+	w.acts("2", reachesGoal)
+	w.Ended(w.solve(), gates.Done, "")
+
+	w.Equal(w.Read(latin1), "mine")
+	w.oddThingsStayed()
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gatehouse/gates"
@@ -96,20 +97,31 @@ func TestTheOperatorsTreeIsTheirsUntilTheEnd(t *testing.T) {
 	}.run(t)
 }
 
-func oddThingsStay(w *workshop) {
-	const latin1 = "caf\xe9.txt"
+const latin1 = "caf\xe9.txt"
+
+func (w *workshop) hasOddThings() {
+	w.Helper()
 	w.Write(latin1, "mine")
 	w.Write(auditFile, `{"mine": true}`)
 	w.Git("add", auditFile)
 	w.Must(os.Mkdir(w.path("uploads"), 0o755))
 	w.Must(os.Chmod(w.path("mine"), 0o700))
 	w.Must(os.Link(w.path("goal.txt"), w.path("../other-name")))
+}
+
+func oddThingsStay(w *workshop) {
+	w.hasOddThings()
 	w.input.Verify = "test -d uploads && " + verifyDone
 	w.acts("1", deletes("mine/new.bin"), writes("uploads/junk", "x"), runs("echo wrecked > caf*"))
 	w.acts("2", reachesGoal, runs("echo more >> caf*; for f in caf*; do echo new > \"$f.new\"; done"))
 	w.Ended(w.solve(), gates.Done, "")
 
 	w.Equal(w.Read(latin1+".new"), "new\n")
+	w.oddThingsStayed()
+}
+
+func (w *workshop) oddThingsStayed() {
+	w.Helper()
 	w.Equal(w.Read(auditFile), `{"mine": true}`)
 	w.Equal(w.Read("../other-name"), done)
 	inside, err := os.ReadDir(w.path("uploads"))
@@ -155,6 +167,25 @@ func TestWhatACommandFindsInTheSandbox(t *testing.T) {
 			w.Ended(w.solve(), gates.Done, "")
 			w.Equal(w.Read("local/data"), "ignored")
 			w.Equal(w.Read("local/new"), "")
+		},
+		"a check writes where tools keep their caches, in a second session too": func(w *workshop) {
+			caches := []string{".pytest_cache/v/cache/lastfailed", ".ruff_cache/0.6/1", ".coverage", "tests/tool", "node_modules/.vite-temp/c.mjs", "app/bin/Debug/a.dll"}
+			w.Write(".gitignore", ".env\nlocal/\n.*_cache/\n.coverage\ntests/tool\nnode_modules/\nbin/\n")
+			for _, name := range caches {
+				w.Write(name, "the operator's")
+			}
+			w.input.Verify = "for f in " + strings.Join(caches, " ") + "; do echo x > $f.new && /bin/mv $f.new $f || exit; done; " + verifyDone
+			w.acts("1", reachesGoal)
+			for range 2 {
+				w.Write("goal.txt", notYet)
+				at := w.solve()
+				w.Ended(at, gates.Done, "")
+				w.Equal(w.solved(at).Attempts, 1)
+				w.Equal(at.Files, []string{"goal.txt"})
+			}
+			for _, name := range caches {
+				w.Equal(w.Read(name), "the operator's")
+			}
 		},
 		"nothing passes on a change to an ignored file": func(w *workshop) {
 			w.input.Verify = "grep -q done local/data"
