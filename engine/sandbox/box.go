@@ -61,8 +61,7 @@ func tools(home string) (paths []string) {
 	}
 	// No variable can bring in the whole home folder.
 	return slices.DeleteFunc(paths, func(path string) bool {
-		_, holdsHome := store.Within(path, home)
-		return !filepath.IsAbs(path) || holdsHome
+		return !filepath.IsAbs(path) || holds(path, home)
 	})
 }
 
@@ -80,7 +79,7 @@ func (b Box) wrap(root string, argv []string) ([]string, error) {
 	var mounted []string
 	show := func(paths ...string) {
 		for _, path := range paths {
-			if !slices.ContainsFunc(mounted, func(dir string) bool { _, ok := store.Within(dir, path); return ok }) {
+			if !slices.ContainsFunc(mounted, func(dir string) bool { return holds(dir, path) }) {
 				args = append(args, "--ro-bind-try", path, path)
 				mounted = append(mounted, path)
 			}
@@ -131,4 +130,9 @@ func (b Box) protections() []string {
 		}
 	}
 	return args
+}
+
+func holds(dir, path string) bool {
+	_, inside := store.Within(dir, path)
+	return inside
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"gatehouse/internal/procgroup"
+	"gatehouse/internal/shell"
 )
 
 // A Command is one line of shell.
@@ -74,9 +75,9 @@ func (Failure) ErrorCode() string { return "sandbox_failed" }
 // Run fails only if the command could not be started, or ctx has ended.
 func (c Command) Run(ctx context.Context) (Result, error) {
 	if c.Box == nil {
-		return c.run(ctx, shell(c.Line))
+		return c.run(ctx, inShell(c.Line))
 	}
-	argv, err := c.Box.wrap(c.Root, shell(c.Line))
+	argv, err := c.Box.wrap(c.Root, inShell(c.Line))
 	if err != nil {
 		return Result{}, Failure{said: "bubblewrap is not installed"}
 	}
@@ -138,7 +139,7 @@ func (c Command) environment() []string {
 		}
 		return c.Box != nil && !toolName.MatchString(name)
 	})
-	return append(env, "GATEHOUSE_SESSION="+c.Session, "TERM=dumb", "NO_COLOR=1", "PYTHONDONTWRITEBYTECODE=1", "GIT_OPTIONAL_LOCKS=0")
+	return append(env, shell.SessionVariable+"="+c.Session, "TERM=dumb", "NO_COLOR=1", "PYTHONDONTWRITEBYTECODE=1", "GIT_OPTIONAL_LOCKS=0")
 }
 
 func (c Command) carriesKey(value string) bool {
@@ -151,4 +152,4 @@ func (c Command) carriesKey(value string) bool {
 	})
 }
 
-func shell(line string) []string { return []string{"/bin/sh", "-c", line} }
+func inShell(line string) []string { return []string{"/bin/sh", "-c", line} }

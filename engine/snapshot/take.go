@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gatehouse/engine/internal/pathset"
+	"gatehouse/internal/git"
 )
 
 // Files over this size are not copied, and count as outside the snapshots.
@@ -66,8 +67,8 @@ func (s *Store) list(ctx context.Context, args ...string) ([]string, error) {
 	if more {
 		return nil, errors.New("the work tree has too many files")
 	}
-	return slices.DeleteFunc(strings.Split(string(out), "\x00"), func(path string) bool {
-		return path == "" || strings.HasPrefix(path, ".gatehouse/") || isTemp(path) || slices.Contains(s.Skip, path)
+	return slices.DeleteFunc(git.Paths(string(out)), func(path string) bool {
+		return strings.HasPrefix(path, ".gatehouse/") || isTemp(path) || slices.Contains(s.Skip, path)
 	}), nil
 }
 

@@ -47,9 +47,12 @@ func (c Call) popUp(ctx context.Context) error {
 
 // open reports whether the script ran.
 func (c Call) open(at client, script string) bool {
-	// In control mode a popup cannot be seen. A tmux before 3.2 has none, and fails.
-	if at.control || c.tmux("display-popup", "-c", at.name, "-E", "-w", at.popupSize(), "-h", at.popupSize(), script) != nil && !c.ran() {
-		return c.tmux("new-window", "-t", at.session+":", "-n", "gatehouse", script) == nil
+	if at.control { // where a popup cannot be seen
+		return c.openWindow(at, script)
+	}
+	err := c.tmux("display-popup", "-c", at.name, "-E", "-w", at.popupSize(), "-h", at.popupSize(), script)
+	if err != nil && !c.ran() { // a tmux before 3.2 has no popups
+		return c.openWindow(at, script)
 	}
 	if !c.ran() {
 		return false
@@ -58,6 +61,10 @@ func (c Call) open(at client, script string) bool {
 		_ = c.tmux("display-message", "-c", at.name, "-d", "6000", strings.ReplaceAll(c.Message, "#", "##"))
 	}
 	return true
+}
+
+func (c Call) openWindow(at client, script string) bool {
+	return c.tmux("new-window", "-t", at.session+":", "-n", "gatehouse", script) == nil
 }
 
 func (c Call) ran() bool {
