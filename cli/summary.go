@@ -14,6 +14,7 @@ import (
 	"gatehouse/internal/shell"
 	"gatehouse/render"
 	"gatehouse/safetext"
+	"gatehouse/store/format/markdown"
 )
 
 // shellProject returns the root of the project that the operator's shell is in.
@@ -83,7 +84,7 @@ func spent(e app.Ending) string {
 func (in *invocation) outcomeLines(e app.Ending, theme render.Theme, width int) []string {
 	switch {
 	case e.Over && in.prompted():
-		return []string{safetext.Clean(e.Outcome.Summary)}
+		return []string{safetext.Clean(markdown.Plain(e.Outcome.Summary))}
 	case e.Over:
 		lines := append(theme.Markdown(e.Outcome.Summary, width), "")
 		for _, v := range e.Outcome.Views {
