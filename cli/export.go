@@ -90,6 +90,9 @@ func (in *invocation) completeSlice(_ *cobra.Command, args []string, _ string) (
 }
 
 func (in *invocation) export(ctx context.Context, req exportRequest) error {
+	if req.format == briefFormat {
+		return in.exportBrief(req)
+	}
 	f, err := store.ReadText(req.file)
 	switch {
 	case err != nil:
@@ -106,11 +109,6 @@ func (in *invocation) export(ctx context.Context, req exportRequest) error {
 		if p.Code == "slices_invalid" || p.Code == record.CodeTooNew {
 			return gates.Errorf(p.Code, "%s:%d: %s", req.file, p.Line, p.Message)
 		}
-	}
-	if req.format == briefFormat {
-		return in.exportBrief(req)
-	}
-	for _, p := range problems {
 		warnOfExport(fmt.Sprintf("%s:%d: %s", req.file, p.Line, p.Message))
 	}
 	root := in.exportRoot(req)
@@ -156,9 +154,6 @@ func (in *invocation) exportBrief(req exportRequest) error {
 
 // exportDocument is for a design document, which has no requirements or candidates for the other formats to draw on.
 func (in *invocation) exportDocument(req exportRequest) error {
-	if req.format == briefFormat {
-		return in.exportBrief(req)
-	}
 	if req.format != "mermaid" && req.format != "issues" {
 		return badUsage("%s is a design document, which exports as brief, issues or mermaid; %s needs a design file that `gatehouse solution` wrote", req.file, req.format)
 	}

@@ -70,6 +70,9 @@ func (w *world) exportsEachFormat(design, session string) {
 		w.Equal(w.run("export", c.format, design, "--force").exit, 0)
 	}
 	w.Contains(w.Read("issues/"+topic+"/02-s2-retries-for-a-day.md"), "## Decisions to carry out", "30 seconds")
+	w.Write("Thoughts/second_DESIGN.md", w.Read(design))
+	w.Contains(w.run("export", "speckit", "Thoughts/second_DESIGN.md").stdout, "specs/002-second/tasks.md")
+	w.Contains(w.Read(".specify/feature.json"), "specs/002-second")
 	w.Contains(w.run("export", "mermaid", design).stdout, "flowchart TD", "n1 --> n2")
 	var exported struct {
 		Slices     []struct{ Delivers []string }

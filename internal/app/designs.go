@@ -95,6 +95,8 @@ func (a *App) ReadDesign(name string) (handoff.Design, error) {
 func (a *App) Brief(of handoff.Design, id string) (text string, warnings []string, err error) {
 	slice := of.Whole()
 	switch {
+	case of.Invalid != nil:
+		return "", nil, of.Invalid
 	case len(of.Slices) > 0:
 		if slice, err = of.Find(id); err != nil {
 			return "", nil, err

@@ -138,3 +138,25 @@ func TestAWorkTreeThatLacksAnUncommittedSliceWarns(t *testing.T) {
 	d.warnOfWorktree(work)
 	w.Contains(strings.Join(d.warnings, " "), "parcelpost/outbox.py is missing", "commit it")
 }
+
+func TestWhatABriefRefusesAndWhatItBlanks(t *testing.T) {
+	const name = "Thoughts/x_DESIGN.md"
+	w := newWorld(t)
+	brief := func(id string, a design.Alternative) (string, error) {
+		w.Write(name, design.File{Parent: thought.Base(thoughtFile) + "_THOUGHT"}.Choose("", a))
+		read, err := w.app().ReadDesign(name)
+		w.Must(err)
+		text, _, err := w.app().Brief(read, id)
+		return text, err
+	}
+	_, err := brief("S1", design.Alternative{Slices: []design.Slice{{ID: "S1", Name: "Out", WriteTargets: []string{"../x"}}}})
+	w.refused(err, "slices_invalid", name)
+
+	whole := design.Alternative{Description: "It connects to postgres://app:x9Tq2LmW7vKp@db.internal/shop."}
+	_, err = brief("S1", whole)
+	w.refused(err, "bad_usage", "leave out --slice")
+	text, err := brief("", whole)
+	w.Must(err)
+	w.Contains(text, "in one piece", "db.internal")
+	w.Lacks(text, "x9Tq2LmW7vKp")
+}

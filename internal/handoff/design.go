@@ -10,6 +10,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/store"
 	"gatehouse/store/format/design"
+	"gatehouse/store/format/markdown"
 )
 
 // A Source is a design's file, and the work tree that the design is to be built in.
@@ -31,6 +32,8 @@ type Design struct {
 	Warnings []string
 	// Unread says why a design file's thought file could not be read.
 	Unread error
+	// Invalid says what is wrong with a design file's table of slices, if anything is.
+	Invalid error
 
 	// caveats are for the brief alone: the operator was there when they arose.
 	caveats []string
@@ -62,6 +65,10 @@ func Read(from Source) (Design, error) {
 	}
 	if IsDocument(f.Text) {
 		return readDocument(from, f.Text), nil
+	}
+	if !IsDesign(f.Text) {
+		const message = "this is no design: it has neither an Alternative, which `gatehouse solution` writes, nor a PR Plan, which `gatehouse design` writes"
+		return Design{}, &markdown.Invalid{Name: from.Path, Problems: []markdown.Problem{{Line: 1, Code: "no_chosen_design", Message: message}}}
 	}
 	return readRecord(from)
 }

@@ -27,6 +27,7 @@ func IsDocument(text string) bool {
 type document []markdown.Line
 
 func readDocument(from Source, text string) Design {
+	text = withPlainSpaces(text)
 	review := stamp.Read(text)
 	d := Design{
 		Source:   from,
@@ -46,6 +47,17 @@ func readDocument(from Source, text string) Design {
 		d.caveats = []string{scriptedCaveat}
 	}
 	return d
+}
+
+// withPlainSpaces takes the no-break spaces of pasted text out of the prose, where they would hide a PR's number and labels.
+func withPlainSpaces(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, l := range markdown.Scan(text) {
+		if !l.Code {
+			lines[i] = strings.ReplaceAll(lines[i], "\u00a0", " ")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // asWritten finds the structure first, since a line that was escaped must not become a heading.

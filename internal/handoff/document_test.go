@@ -159,3 +159,9 @@ func TestADocumentAsIssuesAndAsAFlowchart(t *testing.T) {
 	p.Contains(issue, "# retries PR2: Worker\n", "a &lt;< b", "Keep a week.", "`gatehouse/0000000a/PR2`")
 	p.Lacks(issue, "is missing")
 }
+
+func TestADocumentPastedWithNoBreakSpacesReadsTheSame(t *testing.T) {
+	p := newProject(t)
+	pasted := strings.NewReplacer("PR 2: Worker", "PR\u00a02:\u00a0Worker", "- **Files**: db", "-\u00a0**Files**:\u00a0db", " · ", "\u00a0· ")
+	p.Equal(p.brief(p.document(pasted.Replace(documentText)), "2"), p.brief(p.document(documentText), "2"))
+}

@@ -41,6 +41,9 @@ func readRecord(from Source) (Design, error) {
 	}
 	problems, warnings := r.Audit()
 	d.Warnings = drift(problems, r.Unread == nil)
+	if i := slices.IndexFunc(problems, func(p markdown.Problem) bool { return p.Code == "slices_invalid" }); i >= 0 {
+		d.Invalid = &markdown.Invalid{Name: from.Name, Problems: problems[i : i+1]}
+	}
 	d.caveats = c.caveats(warnings)
 	return d, nil
 }

@@ -208,7 +208,7 @@ func TestMissingFilesOfEarlierSlicesAreNamed(t *testing.T) {
 	warnings := d.Unbuilt(p.slice(d, "S4"))
 	p.Equal(len(warnings), 2)
 	p.Equal(warnings[0], first)
-	p.Contains(warnings[1], "S2 (Worker)", ": worker.go is missing")
+	p.Equal(warnings[1], "Then build S2 (worker.go).")
 	p.Contains(p.brief(d, "S4"), first)
 	p.Contains(p.brief(d, "S2"), "`outbox.go` (missing: S1 should have made it)")
 	p.Equal(len(d.Unbuilt(p.slice(d, "S3"))), 0)

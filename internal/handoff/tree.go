@@ -78,19 +78,21 @@ func (s Slice) removes(target string) bool {
 	return regexp.MustCompile(`(?i)\b` + verb + `:? (?:the )?(?:file )?` + file + `|` + file + ` (?:\(|is )` + verb + `[ ,.)]`).MatchString(words + " ")
 }
 
-// Unbuilt returns a warning for each of the first few slices that s rests on, and whose files are missing.
+// Unbuilt warns of the slices that s rests on, and whose files are missing. It must fit on a screen beside a
+// question, so only the slice to build first is told in full.
 func (d Design) Unbuilt(s Slice) []string {
-	const mostSlices, mostFiles = 3, 5
-	var warnings, rest []string
-	for i, u := range d.unbuilt(s) {
-		if i < mostSlices {
-			warnings = append(warnings, d.warning(s, u, mostFiles))
-		} else {
-			rest = append(rest, u.ID)
-		}
+	const most = 4
+	all := d.unbuilt(s)
+	if len(all) == 0 {
+		return nil
+	}
+	warnings := []string{d.warning(s, all[0], most)}
+	var rest []string
+	for _, u := range all[1:] {
+		rest = append(rest, u.ID+" ("+few(u.missing, most)+")")
 	}
 	if len(rest) > 0 {
-		warnings = append(warnings, "Files of "+few(rest, mostFiles)+" are missing too.")
+		warnings = append(warnings, "Then build "+few(rest, most)+".")
 	}
 	return warnings
 }
