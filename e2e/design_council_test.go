@@ -93,5 +93,5 @@ func TestACouncilTakesItsCapItsPlanAndAPauseFromFlags(t *testing.T) {
 	o = w.answer(o, "continue")
 	w.Contains(o.shown(), "No recommendation the rounds ran out")
 	w.ended(w.answer(o, "B", "--text", "peaks hurt"), 0, "done", "")
-	w.Contains(w.Read("PLAN.md"), "# Plan\n\n## Decision: A status")
+	w.Contains(w.Read("PLAN.md"), "# Plan\n\n## Decision: Keep a cache: A status")
 }

@@ -15,9 +15,11 @@ import (
 )
 
 // scripts says which template answers the step keys that match a pattern. The first match
-// wins. Where two revisions share a key, asks names a field that only one's schema has.
-var scripts = []struct{ steps, asks, template string }{
+// wins. Where two revisions share a key, asks names a field that only one's schema has. Where
+// two workflows do, shows names a material that only one's prompt has.
+var scripts = []struct{ steps, asks, shows, template string }{
 	{steps: `^import/\d+/sort$`, template: "sorting"},
+	{steps: `^survey$`, shows: "outcome", template: "council survey"},
 	{steps: `^survey$`, template: "project survey"},
 	{steps: `^plan-check/`, template: "plan checker"},
 	{steps: `^blueprint/.*/checker/`, asks: "same_as", template: "blueprint seat"},
@@ -93,7 +95,8 @@ func (s scene) text(usesTools bool) (string, error) {
 		return "This is a scripted reply, so it cannot answer that. A model would be given your question, the passage and all that this gate shows.", nil
 	}
 	for _, script := range scripts {
-		if regexp.MustCompile(script.steps).MatchString(s.key) && (script.asks == "" || s.Asks(script.asks)) {
+		fits := (script.asks == "" || s.Asks(script.asks)) && (script.shows == "" || s.Shows(script.shows))
+		if fits && regexp.MustCompile(script.steps).MatchString(s.key) {
 			return s.fill(script.template)
 		}
 	}

@@ -51,6 +51,7 @@ func (t Council) open(_ context.Context, d *draft) (opening, error) {
 	}
 	input := &council.Input{Outcome: outcome, Lenses: council.Lenses(seats), Rounds: t.Rounds}
 	input.Title = safetext.Line(d.blank(t.Title, "the title"))
+	input.Delegated = d.parent != ""
 	for _, approach := range t.Approaches {
 		input.Approaches = append(input.Approaches, safetext.Line(d.blank(approach, "an approach")))
 	}

@@ -89,7 +89,7 @@ func (c *challenge) faults() []string {
 	return faults
 }
 
-// followUp returns the challenger's questions. If it has put none, each member present gets the same one.
+// followUp returns the challenger's questions. If it has put none, each member present gets one about its own lens.
 func (c *challenge) followUp(present []string) []question {
 	if slices.ContainsFunc(c.Questions, func(q question) bool { return q.Question != "" }) {
 		return c.Questions
@@ -98,7 +98,7 @@ func (c *challenge) followUp(present []string) []question {
 	for _, seat := range present {
 		questions = append(questions, question{
 			Seat:     seat,
-			Question: "The early agreement was not confirmed. What evidence would show it wrong, and did you look for it?",
+			Question: "The early agreement was not confirmed. What evidence about " + seat + " would show it wrong, and did you look for it?",
 		})
 	}
 	return questions

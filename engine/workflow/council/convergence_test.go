@@ -108,7 +108,7 @@ func TestASeatIsAbsentUntilItAnswersAgain(t *testing.T) {
 }
 
 func TestAFailedChallengeAlwaysLeavesSomebodyToAsk(t *testing.T) {
-	const general = "The early agreement was not confirmed. What evidence would show it wrong, and did you look for it?"
+	const general = "The early agreement was not confirmed. What evidence about speed would show it wrong, and did you look for it?"
 	for _, c := range []struct {
 		name      string
 		questions []question

@@ -10,6 +10,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 //go:embed prompts
@@ -21,6 +22,12 @@ var prompt = agent.PromptsIn(promptFiles).Fill
 func (s *session) council() (gates.Outcome, error) {
 	next, err := s.frame()
 	if err != nil {
+		return gates.Outcome{}, err
+	}
+	if next != goOn {
+		return s.undecided()
+	}
+	if err := s.convene(); err != nil {
 		return gates.Outcome{}, err
 	}
 	for next == goOn && !s.debateOver() {
@@ -75,16 +82,19 @@ type session struct {
 	revision revision
 	caller   agent.Caller
 	// input holds the seats and the cap as they are now, and any approach that a member has added.
-	input    Input
+	input Input
+	// convened is the input as it was when the operator started the council.
+	convened Input
 	grounded agent.Grounded
 	// security is the project's security model, if it has one.
 	security string
+	survey   survey.Survey
 
 	rounds transcript
 	// agenda is for the next round.
 	agenda agenda
-	// told is what the operator has said when a member asked.
-	told []string
+	// rulings are what the operator has told the council, in order.
+	rulings []ruling
 	// steers counts the points at which a pause could take effect.
 	steers int
 	// status is empty while the debate goes on.
@@ -97,6 +107,7 @@ func (s *session) roundKey() string { return fmt.Sprintf("round/%d", len(s.round
 
 const (
 	stageFraming     = "Set-up"
+	stageSurvey      = "Survey"
 	stagePositions   = "Positions"
 	stageFacilitator = "Facilitator"
 	stageCross       = "Debate"
@@ -105,19 +116,25 @@ const (
 
 func (s *session) stage(name string) {
 	stages := []string{stageFraming, stagePositions, stageFacilitator, stageCross, stageDecision}
+	if s.hasSurvey() {
+		stages = slices.Insert(stages, 1, stageSurvey)
+	}
 	line := gates.Timeline{Stages: stages, Current: slices.Index(stages, name)}
-	if name != stageFraming && name != stageDecision {
+	if name == stagePositions || name == stageFacilitator || name == stageCross {
 		line.Pause = "change seats or rounds, or stop"
 	}
 	s.run.Stage(line)
-	if len(s.standing()) > 0 {
+	switch {
+	case len(s.standing()) > 0:
 		s.run.Show(func() []gates.View { return []gates.View{s.movesView(), s.positionsView()} })
+	case s.survey.Exists():
+		s.run.Show(s.survey.Views)
 	}
 }
 
 // sources is what every prompt starts with. It holds nothing that the debate can change.
 func (s *session) sources() string {
-	return prompt("sources", s.input.Outcome) + s.grounded.Background()
+	return prompt("sources", s.input.Outcome) + s.grounded.Background() + s.survey.Text(survey.Showable(s.caller, s.survey.Excerpts))
 }
 
 // fork follows the sources in every prompt: the approaches, and what the operator has said so far.
@@ -125,6 +142,6 @@ func (s *session) fork() string {
 	fork := prompt("fork", struct {
 		Approaches []string
 		Told       []string
-	}{Approaches: s.input.lettered(), Told: s.told})
+	}{Approaches: s.input.lettered(), Told: s.told()})
 	return fork + s.caller.Remarks() + "\n\n"
 }

@@ -58,7 +58,7 @@ func (r *runner) paused(at testkit.Stop, answer gates.Answer) testkit.Stop {
 	r.Prepare = (*engine.Session).Pause
 	at = r.Give(at, answer)
 	r.Prepare = nil
-	r.At(at, "paused", "continue", "seats", "rounds", "stop")
+	r.At(at, "paused", "continue", "seats", "rounds", "stop", "tell")
 	return at
 }
 
@@ -66,7 +66,7 @@ func TestTheOpeningGateTakesChangesAndDecliningCostsNothing(t *testing.T) {
 	r := newRunner(t)
 	r.input.Outcome = "Add a cache of statuses"
 	at := r.Start(r.input)
-	r.At(at, "council-opening", "start", "seats", "rounds", "reframe", "decline")
+	r.At(at, "council-opening", "start", "seats", "rounds", "reframe", "decline", "edit")
 	r.Contains(at.Shown(), "13 turns (3 seats, 3 rounds)", "names an approach")
 
 	at = r.Answer(r.Answer(at, "seats"), "cost", "performance")
@@ -79,7 +79,7 @@ func TestTheOpeningGateTakesChangesAndDecliningCostsNothing(t *testing.T) {
 
 	at = r.Answer(at, "decline")
 	r.Ended(at, gates.Stopped, "")
-	r.Equal(at.Outcome.Message, "You declined the council. No model was called.")
+	r.Contains(at.Outcome.Message, "You declined the council. No model was called.", "`gatehouse rewind "+at.Session+"`")
 	r.Contains(string(at.Outcome.Result), `"council_status":null,"recommendation":null`, `"rounds":[],"decision":null`)
 	r.Equal(r.Model.Count(""), 0)
 }
@@ -103,7 +103,7 @@ func TestTheFirstRoundIsBlindAndOnlyNamedMembersAreRecalled(t *testing.T) {
 
 	r.Write("docs/decisions/0007-older.md", "x")
 	r.Ended(r.AnswerText(at, "B", "Because peaks hurt."), gates.Done, "")
-	r.Contains(r.Read("docs/decisions/0008-a-status-shows-within-a-second.md"),
+	r.Contains(r.Read("docs/decisions/0008-keep-a-cache-a-status-shows-within-a-second.md"),
 		`status: "accepted"`, "* Read from Postgres\n", `Chosen option: "Keep a cache", because peaks hurt.`, "unresolved (deadlock)")
 }
 
@@ -118,7 +118,7 @@ func TestConvergenceIsARecommendationAndTheOperatorStillDecides(t *testing.T) {
 	at = r.AnswerText(at, "other", "A replica")
 	r.At(at, "rationale", "other")
 	r.Ended(r.AnswerText(at, "other", "it gives both"), gates.Done, "")
-	r.Contains(r.Read("PLAN.md"), "# Plan\r\n\r\n## Decision: A status", `"A replica", because it gives both.`)
+	r.Contains(r.Read("PLAN.md"), "# Plan\r\n\r\n## Decision: A replica: A status", `"A replica", because it gives both.`)
 	r.Equal(r.Model.Count("/challenge"), 0)
 }
 
@@ -281,7 +281,7 @@ func TestADebateEndsWhenOnlyADroppedSeatHasAQuestionToAnswer(t *testing.T) {
 	r.Model.Swaps("^round/2/facilitator$", `"agreements":.*?"disagreements"`, `"agreements":[],"disagreements"`)
 	at = r.Answer(at, "continue")
 	r.At(at, "council-decision")
-	r.Contains(at.Shown(), "No recommendation")
+	r.Contains(at.Shown(), "No recommendation only dropped seats had a question left")
 	r.Equal(r.Model.Count("round/3/"), 0)
 }
 

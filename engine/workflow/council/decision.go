@@ -46,7 +46,7 @@ func (s *session) decide() (gates.Outcome, error) {
 	default:
 		return gates.Outcome{}, engine.UnknownChoice(answer)
 	}
-	record := s.record(d, answer)
+	record := s.revision.record(s, d, answer)
 	d.Record, err = s.writeRecord(record)
 	if err != nil {
 		return gates.Outcome{}, err
@@ -117,7 +117,7 @@ func (s *session) decisionFacts() []gates.Fact {
 func (s *session) adviceFact() gates.Fact {
 	letter := s.recommendation()
 	if letter == "" {
-		return gates.Fact{Label: "No recommendation", Value: statusWords[s.status], Warning: true}
+		return gates.Fact{Label: "No recommendation", Value: s.whyUnresolved(), Warning: true}
 	}
 	advice := "recommends " + letter
 	if len(s.rounds.lastFacilitated().Synthesis.Disagreements) > 0 {

@@ -2,6 +2,7 @@ package council
 
 import (
 	"encoding/json"
+	"strings"
 
 	"gatehouse/gates"
 	"gatehouse/store/format/madr"
@@ -20,15 +21,34 @@ type result struct {
 func (s *session) decided(d decision, record madr.Record) (gates.Outcome, error) {
 	o, err := s.ending(gates.Done, "Your decision is recorded in "+d.Record+".", &d)
 	o.Views = append([]gates.View{gates.Markdown("record", "Record", record.Body(1))}, o.Views...)
+	if s.leadsOn() {
+		o.Offers = []gates.Offer{{Label: "Write a design for it", Handoff: gates.Handoff{
+			Workflow: "design",
+			Text:     strings.TrimRight(s.input.Outcome, ".") + ". The approach has been decided: " + d.Approach,
+			Context:  d.Record,
+		}}}
+	}
 	return o, err
 }
 
+// leadsOn is false for a council that another session called, since that one is what comes next.
+func (s *session) leadsOn() bool { return s.revision.leadsOn && !s.input.Delegated }
+
 // undecided ends a session that the operator declined, stopped, or left without a decision.
 func (s *session) undecided() (gates.Outcome, error) {
-	if len(s.rounds) == 0 {
-		return s.ending(gates.Stopped, "You declined the council. No model was called.", nil)
+	message := "The council is over, and no decision was recorded."
+	next := "To decide later, with no new debate"
+	switch {
+	case len(s.rounds) == 0:
+		message = "You declined the council. No model was called."
+		next = "To convene it after all"
+	case !s.debateOver():
+		next = "To take up the debate where you stopped it"
 	}
-	return s.ending(gates.Stopped, "The council is over, and no decision was recorded.", nil)
+	if s.leadsOn() {
+		message += " " + next + ", run `gatehouse rewind " + s.run.Session() + "`."
+	}
+	return s.ending(gates.Stopped, message, nil)
 }
 
 // ending takes nil when nothing was decided.

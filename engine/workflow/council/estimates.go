@@ -1,9 +1,12 @@
 package council
 
 import (
+	"cmp"
+
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/forecast"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 // Estimate returns about what a new session spends from start to finish.
@@ -43,6 +46,9 @@ func (s *session) debateAhead() forecast.Work {
 	}
 	var ahead forecast.InTurn
 	begun := len(s.rounds)
+	if begun == 0 && s.hasSurvey() {
+		ahead = append(ahead, survey.Job.By(llm.Capable))
+	}
 	switch {
 	case begun > 0 && s.rounds.current().Synthesis == nil:
 		ahead = append(ahead, facilitator)
@@ -65,8 +71,13 @@ const (
 func (s *session) costBasis() forecast.Basis {
 	const readAndHeard = 15_000
 	input := llm.EstimateTokens(len(s.sources())) + readAndHeard
+	if s.hasSurvey() && !s.survey.Exists() {
+		const surveyAndItsLines = 10_000
+		input += surveyAndItsLines
+	}
 	return forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: map[forecast.Job]forecast.Usual{
-		speaking:     {Turns: forecast.AllTurns, Uses: 0.5, Input: input, Output: 1500},
-		facilitating: {Turns: forecast.AllTurns, Uses: 0.2, Input: input, Output: 1200},
+		survey.Job:   survey.Usual(forecast.AllTurns),
+		speaking:     {Turns: cmp.Or(s.revision.memberTurns, forecast.AllTurns), Uses: 0.5, Input: input, Output: 1500},
+		facilitating: {Turns: cmp.Or(s.revision.facilitatorTurns, forecast.AllTurns), Uses: 0.2, Input: input, Output: 1200},
 	}}
 }

@@ -55,6 +55,7 @@ func (s *session) facilitatorTask() agent.Task[synthesis] {
 		Purpose: "Facilitator",
 		Tier:    llm.Capable,
 		Looks:   true,
+		Turns:   s.revision.facilitatorTurns,
 		Shared:  s.sources(),
 		Prompt: s.fork() + prompt("facilitator", struct {
 			Rounds     transcript

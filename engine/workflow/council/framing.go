@@ -37,6 +37,11 @@ func (s *session) readSecurityModel(ctx context.Context) (string, error) {
 func (s *session) openingGate() gates.Gate {
 	giveaway := namesApproach(s.input.Outcome, s.input.Approaches)
 	size := fmt.Sprintf("%d turns (%d seats, %s)", s.mostTurns(), len(s.input.Lenses), gates.Count(s.input.Rounds, "round"))
+	first := "Each member takes a position without seeing the others."
+	if s.hasSurvey() {
+		size += " and a survey"
+		first = "The repository is read once. Then each member takes a position without seeing the others."
+	}
 	cost := s.costBasis().Estimate(s.debateAhead())
 	facts := []gates.Fact{{Label: "At most", Value: size}, {Label: "Usual cost", Value: cost.String()}}
 	if giveaway != "" {
@@ -49,7 +54,7 @@ func (s *session) openingGate() gates.Gate {
 		Why:      "Models argue over your approaches, and then you decide. None has been called yet.",
 		Facts:    facts,
 		Choices: []gates.Choice{
-			{ID: start, Label: "Start", Next: "Each member takes a position without seeing the others."},
+			{ID: start, Label: "Start", Next: first},
 			s.seatsChoice(),
 			s.roundsChoice(),
 			{
@@ -57,8 +62,9 @@ func (s *session) openingGate() gates.Gate {
 				Prompt: "What will be true when the work is done?", Next: "You see this question again.",
 			},
 			{ID: decline, Label: "Decline", Next: "The session ends, at no cost."},
+			s.editChoice(),
 		},
-		Views: []gates.View{s.framingView(giveaway)},
+		Views: []gates.View{s.framingView(giveaway), gates.Markdown(approachesView, "Approaches", s.input.approachList())},
 	}
 }
 
@@ -77,6 +83,9 @@ func (s *session) framingView(giveaway string) gates.View {
 	}
 	turns := fmt.Sprintf("At most %d turns: %d seats × %s, %d by the facilitator, and one challenge if the first round agrees.",
 		s.mostTurns(), len(s.input.Lenses), gates.Count(s.input.Rounds, "round"), s.input.Rounds)
+	if s.hasSurvey() {
+		turns += " One survey of the repository comes first, and they all start from it."
+	}
 
 	var p markdown.Page
 	if giveaway != "" {

@@ -17,6 +17,8 @@ type Input struct {
 	Rounds     int      `json:"rounds"`
 	// Title names the question in the record. Without one, the outcome does.
 	Title string `json:"title,omitempty"`
+	// Delegated is true if another session called the council, and goes on when it ends.
+	Delegated bool `json:"delegated,omitempty"`
 	// Plan is the file that the decision is added to. Without one it gets a record of its own.
 	Plan string `json:"plan"`
 	agent.Grounding

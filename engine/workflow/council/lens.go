@@ -1,8 +1,10 @@
 package council
 
 import (
+	"slices"
 	"strings"
 
+	"gatehouse/gates"
 	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
@@ -53,4 +55,15 @@ func names(lenses []Lens) []string {
 		all = append(all, l.Name)
 	}
 	return all
+}
+
+// twins returns the names of the seats before l that have its brief.
+func twins(seats []Lens, l Lens) []string {
+	var same []string
+	for _, seat := range seats[:slices.Index(seats, l)] {
+		if gates.Letters(seat.Brief) == gates.Letters(l.Brief) {
+			same = append(same, seat.Name)
+		}
+	}
+	return same
 }

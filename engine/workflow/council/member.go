@@ -10,7 +10,6 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
-	"gatehouse/store/format/markdown"
 )
 
 // called returns the seats that the next round calls on: all at first, and later those with a question to answer.
@@ -34,11 +33,9 @@ func (s *session) hear() error {
 	if err != nil {
 		return err
 	}
-	for i, t := range turns {
-		if t.Position == nil || t.Position.Status != needsContext {
-			continue
-		}
-		turns[i], err = s.giveContext(seats[i], t.Position.Question)
+	briefedWith := len(s.rulings)
+	for i := range turns {
+		turns[i], err = s.meetQuestion(seats[i], turns[i], briefedWith)
 		if err != nil {
 			return err
 		}
@@ -96,13 +93,15 @@ func (s *session) memberKey(l Lens) string { return s.roundKey() + "/member/" + 
 type memberBrief struct {
 	Lens
 	Security, Transcript, Question string
-	MayAsk                         bool
+	MayAsk, Surveyed               bool
+	// Twins are the earlier seats that have the same brief.
+	Twins []string
 }
 
 // memberTask briefs a seat. mayAsk lets it put a question to the operator in place of a position.
 func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[position] {
 	earlier := s.rounds.earlier()
-	brief := memberBrief{Lens: l, Question: s.agenda[l.Name], MayAsk: mayAsk}
+	brief := memberBrief{Lens: l, Question: s.agenda[l.Name], MayAsk: mayAsk, Surveyed: s.survey.Exists(), Twins: twins(s.input.Lenses, l)}
 	if l.Name == securityLens {
 		brief.Security = s.security
 	}
@@ -119,6 +118,7 @@ func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[positio
 		Purpose: "Members",
 		Tier:    llm.Capable,
 		Looks:   true,
+		Turns:   s.revision.memberTurns,
 		Shared:  s.sources(),
 		Prompt:  s.fork() + prompt("member", brief),
 		Enums: agent.Enums{
@@ -128,6 +128,9 @@ func (s *session) memberTask(key string, l Lens, mayAsk bool) agent.Task[positio
 			"status":   statuses,
 		},
 		Check: func(p *position) []string {
+			if s.revision.asksOnce && p.Status == needsContext && s.hasAnswered(p.Question) {
+				return []string{"the operator has been asked that already; take a position on what they said"}
+			}
 			p.ground(s.caller.Passages)
 			return p.faults(s.input.letters(), earlier.position(l.Name))
 		},
@@ -151,48 +154,5 @@ func (s *session) letterNewApproaches(turns []turn) {
 			t.Position.Approach = gates.Letter(len(s.input.Approaches))
 			s.input.Approaches = append(s.input.Approaches, t.Position.New)
 		}
-	}
-}
-
-// doNotKnow is the choice that leaves a member's question unanswered.
-const doNotKnow = "unknown"
-
-// giveContext puts a member's question to the operator, and then hears that member again.
-func (s *session) giveContext(l Lens, question string) (turn, error) {
-	key := s.memberKey(l) + "/context"
-	answer, err := engine.Ask(s.run, key, questionGate(l, question))
-	if err != nil {
-		return turn{}, err
-	}
-	var said string
-	switch answer.Choice() {
-	case gates.Other:
-		said = answer.Text
-	case doNotKnow:
-		said = "The operator does not know."
-	default:
-		return turn{}, engine.UnknownChoice(answer)
-	}
-	s.told = append(s.told, "Q: "+question+"\nA: "+said)
-	return engine.Step(s.run, key+"/turn", func(context.Context) (turn, error) {
-		h, err := s.hearOne(s.memberTask(key+"/reply", l, false), l)
-		return h.turn, err
-	})
-}
-
-func questionGate(l Lens, question string) gates.Gate {
-	text := "### " + markdown.Inline(l.Name+" asks") + "\n\n" + markdown.Quote(markdown.Body(question))
-	return gates.Gate{
-		Kind:  "member-question",
-		Title: "A member needs to know something",
-		Why:   "The member for " + l.Name + " cannot take a position without it.",
-		Choices: []gates.Choice{
-			{
-				ID: gates.Other, Label: "Answer", NeedsText: true, Prompt: agent.Shorten(question, 200),
-				Next: "Every member gets your answer from now on.",
-			},
-			{ID: doNotKnow, Label: "I do not know", Next: "The member takes a position on what there is."},
-		},
-		Views: []gates.View{gates.Markdown("question", "Question", text)},
 	}
 }

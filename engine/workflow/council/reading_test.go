@@ -9,14 +9,19 @@ import (
 	"gatehouse/internal/testkit"
 )
 
-// wholeRun has a member add an approach, which every later prompt must give.
-func wholeRun(r *runner) testkit.Stop {
-	r.Helper()
+// proposesPush has a member add an approach in the first round.
+func (r *runner) proposesPush() {
 	proposing := strings.NewReplacer(
 		`"position":"B","new_approach":""`, `"position":"new","new_approach":"Push updates"`,
 		`"objections":[`, `"objections":[{"approach":"B","objection":"It goes stale."},`,
 	)
 	r.Model.On("round/1/member/performance", func(c *testkit.Call) { c.Reply = proposing.Replace(c.Reply) })
+}
+
+// wholeRun has a member add an approach, which every later prompt must give.
+func wholeRun(r *runner) testkit.Stop {
+	r.Helper()
+	r.proposesPush()
 	at := r.AnswerText(r.convene(), "A", "It is simplest.")
 	r.Ended(at, gates.Done, "")
 	r.Contains(r.Model.Prompt("round/2/facilitator"), "C: Push updates")
@@ -29,13 +34,14 @@ func TestModelsLookAndReplyInOneConversation(t *testing.T) {
 	wholeRun(r)
 	r.AskedWell()
 	r.Equal(r.Model.Looked(), map[string]string{
-		"round/1/member/performance":     "4 turns",
-		"round/1/member/maintainability": "4 turns",
-		"round/1/member/risk-security":   "4 turns",
-		"round/1/facilitator":            "4 turns",
-		"round/2/member/performance":     "4 turns",
-		"round/2/member/risk-security":   "4 turns",
-		"round/2/facilitator":            "4 turns",
+		"survey":                         "4 turns",
+		"round/1/member/performance":     "2 turns",
+		"round/1/member/maintainability": "2 turns",
+		"round/1/member/risk-security":   "2 turns",
+		"round/1/facilitator":            "1 turn",
+		"round/2/member/performance":     "2 turns",
+		"round/2/member/risk-security":   "2 turns",
+		"round/2/facilitator":            "1 turn",
 	})
 }
 

@@ -1,8 +1,7 @@
 package council
 
 import (
-	"cmp"
-	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -39,21 +38,64 @@ func (s *session) writeRecord(r madr.Record) (string, error) {
 // signature is in the record, and tells whether a plan has it already.
 func (s *session) signature() string { return "Council session " + s.run.Session() }
 
-// record takes the decision, and the answer that gave it.
+// record says only what the debate bears out.
 func (s *session) record(d decision, answer gates.Answer) madr.Record {
-	firstSentence, _, _ := strings.Cut(s.input.Outcome, ". ")
-	date := answer.At.Local().Format(time.DateOnly)
+	r := s.recordOf(d, answer)
+	r.Title = s.title(d)
+	r.Consulted = "a council of models: " + strings.Join(s.heard(), ", ")
+	r.Details = asTyped(d)
+	r.More = s.history(r.Date, answer)
+	for i := len(s.convened.Approaches); i < len(s.input.Approaches); i++ {
+		r.Options[i].About = s.rounds.origin(gates.Letter(i))
+	}
+	return r
+}
+
+// title names both the problem and its solution. An outcome is often too long for a file's
+// name to reach what follows it, so the solution goes first.
+func (s *session) title(d decision) string {
+	solution := firstSentence(d.Approach, 80)
+	if s.input.Title != "" {
+		return strings.TrimRight(s.input.Title, ".:") + ": " + solution
+	}
+	return solution + ": " + firstSentence(s.input.Outcome, 120)
+}
+
+func firstSentence(text string, mostRunes int) string {
+	line, _, _ := strings.Cut(text, "\n")
+	if end := sentenceEnd.FindStringSubmatchIndex(line); end != nil {
+		line = line[:end[2]]
+	}
+	return strings.TrimRight(agent.Shorten(line, mostRunes), ".:")
+}
+
+// sentenceEnd passes over the stops of "e.g. Redis" and "vs. a cache".
+var sentenceEnd = regexp.MustCompile(`[^\s.]{2}(\.) \p{Lu}`)
+
+// asTyped quotes whatever the operator gave on several lines, which the record's own sentence runs together.
+func asTyped(d decision) string {
+	var p markdown.Page
+	if strings.Contains(d.Approach, "\n") {
+		p.Paragraph("The decision, as it was given:")
+		p.Quote(d.Approach)
+	}
+	if strings.Contains(d.Rationale, "\n") {
+		p.Paragraph("The reason, as it was given:")
+		p.Quote(d.Rationale)
+	}
+	return p.String()
+}
+
+// recordOf has what the records of all revisions share.
+func (s *session) recordOf(d decision, answer gates.Answer) madr.Record {
 	r := madr.Record{
-		Title:          cmp.Or(s.input.Title, agent.Shorten(firstSentence, 120)),
-		Date:           date,
+		Date:           answer.At.Local().Format(time.DateOnly),
 		DecisionMakers: answer.By,
 		Scripted:       s.run.Usage().Scripted,
-		Consulted:      "a council of models: " + strings.Join(s.input.seats(), ", "),
 		Context:        "The outcome wanted: " + s.input.Outcome,
 		Options:        s.options(d),
 		Chosen:         d.Approach,
 		Because:        withoutBecause(d.Rationale),
-		More:           s.history(date, answer),
 	}
 	y := s.rounds.lastFacilitated().Synthesis
 	for _, disagreement := range y.Disagreements {
@@ -105,30 +147,4 @@ func (s *session) option(letter string) madr.Option {
 		}
 	}
 	return o
-}
-
-// unresolvedWords are the record's, for a debate that ended with no recommendation.
-var unresolvedWords = map[string]string{deadlock: "deadlock", capped: "the round cap is reached"}
-
-// history says what the council advised, who decided, and what a reader should allow for.
-func (s *session) history(date string, answer gates.Answer) []string {
-	advice := "was unresolved (" + unresolvedWords[s.status] + ")"
-	if letter := s.recommendation(); letter != "" {
-		advice = "recommended “" + s.input.approach(letter) + "”"
-	}
-	decider := cmp.Or(answer.By, "the operator") + answer.Mark()
-	lines := []string{fmt.Sprintf("%s %s after %s. The decision was made on %s by %s.",
-		s.signature(), advice, gates.Count(len(s.rounds), "round"), date, decider)}
-	for _, seat := range s.input.seats() {
-		if s.rounds.absence(seat) != "" {
-			lines = append(lines, "The "+seat+" lens was absent.")
-		}
-	}
-	if n := s.ungrounded(); n > 0 {
-		lines = append(lines, "The members' evidence had "+gates.Count(n, "citation")+" that the repository does not bear out.")
-	}
-	if note := s.caller.BlindedNote(); note != "" {
-		lines = append(lines, note+".")
-	}
-	return append(lines, agent.Lines(s.run.Comments())...)
 }

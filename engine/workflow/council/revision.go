@@ -7,6 +7,7 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/policy"
+	"gatehouse/store/format/madr"
 )
 
 // A revision holds all that picks a branch and is not in the journal. A session keeps
@@ -27,6 +28,17 @@ type revision struct {
 	catalogue []Lens
 	// unresolved heads the findings, and so the summary, of a debate with no recommendation.
 	unresolved string
+
+	// surveys has the repository read once, before the first round. Members and the facilitator
+	// then have memberTurns and facilitatorTurns with the tools; 0 is as many as the policy gives.
+	surveys                       bool
+	memberTurns, facilitatorTurns int
+	// asksOnce gives a member the operator's answers before its own question is put to them.
+	asksOnce bool
+	// record takes the decision, and the answer that gave it.
+	record func(*session, decision, gates.Answer) madr.Record
+	// leadsOn has each ending say what can be done next.
+	leadsOn bool
 }
 
 // bounds include both ends.

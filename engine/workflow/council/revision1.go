@@ -11,6 +11,7 @@ func revision1() revision {
 		Policy:      policy.First(),
 		steps:       (*session).council,
 		fileName:    slug.Of010,
+		record:      (*session).firstRecord,
 		approaches:  bounds{least: 2, most: 8},
 		seats:       bounds{least: 2, most: 8},
 		maxRounds:   10,

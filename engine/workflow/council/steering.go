@@ -7,18 +7,21 @@ import (
 	"strings"
 
 	"gatehouse/engine"
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/store/format/markdown"
 )
 
 // The choices at the opening gate and at a pause, beside gates.Continue.
 const (
-	start        = "start"
-	changeSeats  = "seats"
-	changeRounds = "rounds"
-	reframe      = "reframe"
-	decline      = "decline"
-	stop         = "stop"
+	start          = "start"
+	changeSeats    = "seats"
+	changeRounds   = "rounds"
+	reframe        = "reframe"
+	decline        = "decline"
+	stop           = "stop"
+	editApproaches = "edit"
+	tell           = "tell"
 )
 
 // steer lets in an operator who has paused, before the next dispatch.
@@ -57,7 +60,7 @@ func (s *session) adjust(key string, gate func() gates.Gate) (verdict, error) {
 			refusal = ""
 		}
 		gateKey := fmt.Sprintf("%s/%d", key, n)
-		answer, err := engine.Ask(s.run, gateKey, g)
+		answer, err := engine.AskWithEdit(s.run, gateKey, func() gates.Gate { return g }, s.checkApproaches)
 		if err != nil {
 			return halt, err
 		}
@@ -75,6 +78,10 @@ func (s *session) adjust(key string, gate func() gates.Gate) (verdict, error) {
 			s.input.Rounds, _ = strconv.Atoi(strings.TrimSpace(answer.Text)) // the gate has checked it
 		case reframe:
 			s.input.Outcome = answer.Text
+		case editApproaches:
+			s.input.Approaches = readApproaches(answer.Text)
+		case tell:
+			s.rulings = append(s.rulings, ruling{said: answer.Feedback()})
 		default:
 			return halt, engine.UnknownChoice(answer)
 		}
@@ -153,7 +160,7 @@ func (s *session) roundsChoice() gates.Choice {
 }
 
 func (s *session) pausedGate() gates.Gate {
-	return gates.Gate{
+	g := gates.Gate{
 		Kind:  "paused",
 		Title: "Go on with the council?",
 		Why:   "You paused it. A change holds from the next model call on.",
@@ -166,7 +173,15 @@ func (s *session) pausedGate() gates.Gate {
 			s.seatsChoice(),
 			s.roundsChoice(),
 			{ID: stop, Label: "Stop the council", Next: "The session ends with the positions as they stand, and no decision is recorded."},
+			{
+				ID: tell, Label: "Tell the council something", NeedsText: true, Feedback: true, Prompt: "What must it know, or hold to?",
+				Next: "Every later turn is held to it. You see this question again.",
+			},
 		},
 		Views: s.debateViews(),
 	}
+	if n := len(s.rulings); n > 0 {
+		g.Facts = append(g.Facts, gates.Fact{Label: "You told it", Value: agent.Shorten(s.rulings[n-1].said, 60)})
+	}
+	return g
 }

@@ -21,6 +21,9 @@ type turn struct {
 	Absent   string    `json:"absent,omitempty"`
 }
 
+// asks reports whether the turn is only a question for the operator.
+func (t turn) asks() bool { return t.Position != nil && t.Position.Status == needsContext }
+
 // current returns the latest round. There must be one.
 func (t transcript) current() *round { return t[len(t)-1] }
 

@@ -16,7 +16,17 @@ var statusWords = map[string]string{
 	capped:       "the rounds ran out",
 }
 
-func (s *session) debateViews() []gates.View { return []gates.View{s.positionsView(), s.movesView()} }
+// whyUnresolved is for a debate that has ended with no recommendation.
+func (s *session) whyUnresolved() string {
+	if s.status == capped && !s.atCap() {
+		return "only dropped seats had a question left"
+	}
+	return statusWords[s.status]
+}
+
+func (s *session) debateViews() []gates.View {
+	return append([]gates.View{s.positionsView(), s.movesView()}, s.survey.Views()...)
+}
 
 func (s *session) decisionViews() []gates.View {
 	return append([]gates.View{gates.Markdown("findings", "Findings", s.findings())}, s.debateViews()...)

@@ -1,0 +1,47 @@
+package council
+
+import (
+	"testing"
+
+	"gatehouse/gates"
+)
+
+func (r *runner) asks(step, question string) {
+	r.Model.Swaps(step, `"status":"READY","question":""`, `"status":"NEEDS_CONTEXT","question":"`+question+`"`)
+}
+
+func TestAQuestionIsPutToTheOperatorOnce(t *testing.T) {
+	r := newRunner(t)
+	r.asks("^round/1/member/maintainability$", "What is the load at peak?")
+	r.asks("^round/1/member/risk-security$", "How high is the peak?")
+	r.asks("^round/2/member/performance$", "how high is the peak")
+	at := r.AnswerText(r.asksForContext(), "other", "900 a second")
+	r.At(at, "council-decision")
+	r.Contains(r.Model.Prompt("once_told/maintainability"), "900 a second")
+	r.Contains(r.Model.Prompt("round/2/member/performance/repair/1"), "has been asked that already")
+	r.Contains(r.decide(at, "A"), "A member asked: How high is the peak? The answer: 900 a second")
+}
+
+func TestAQuestionThatTheAnswerLeavesOpenIsStillAsked(t *testing.T) {
+	r := newRunner(t)
+	r.asks("^round/1/member/(once_told/)?maintainability$", "Who is on call?")
+	at := r.AnswerText(r.asksForContext(), "other", "900 a second")
+	r.At(at, "member-question")
+	r.Contains(at.Shown(), "Who is on call?")
+	r.At(r.Answer(at, "unknown"), "council-decision")
+}
+
+func TestASteerAndACommentReachEveryLaterCall(t *testing.T) {
+	r := newRunner(t)
+	at := r.paused(r.Start(r.input), gates.Answer{Choices: []string{"start"}, Comments: []gates.Comment{{Text: "We are a team of two."}}})
+	at = r.AnswerText(at, "tell", "No new service.")
+	r.Contains(at.Shown(), "You told it No new service.")
+	at = r.Answer(at, "continue")
+	for _, c := range r.Model.Made("") {
+		r.Contains(c.Prompt(), "We are a team of two.")
+	}
+	for _, c := range r.Model.Made("facilitator|round/2/") {
+		r.Contains(c.Prompt(), "No new service.")
+	}
+	r.Contains(r.decide(at, "A"), "The operator told the council: No new service.", "We are a team of two.")
+}
