@@ -43,6 +43,7 @@ var scripts = []struct{ steps, asks, shows, template string }{
 	{steps: `^round/\d+/member/`, template: "member"},
 	{steps: `/facilitator$`, template: "facilitator"},
 	{steps: `/challenge$`, template: "challenge"},
+	{steps: `^interview$`, asks: "facts", template: "weighed interview"},
 	{steps: `^interview$`, template: "interview"},
 	{steps: `^drafts$|/redraft$`, template: "fields"},
 	{steps: `^setup/survey$`, template: "survey"},

@@ -84,15 +84,23 @@ type session struct {
 	input    Input
 	grounded agent.Grounded
 
-	// original is the file as it was, or a frame for a new one.
+	// original is the operator's file, or a frame for a new one.
 	original string
-	// learned is what the interviewer read in the repository.
-	learned string
+	// reading is what the interviewer found in the repository.
+	reading reading
 	asked   []exchange
+	// requests are all that the operator has asked to have changed, in order.
+	requests []request
+	// removed names the blocks of the operator's that the drafter has left out on purpose.
+	removed []string
 	// drafts holds the text proposed for each section, by its name.
 	drafts map[string]string
 	// locked holds the sections that are settled, in the order in which they were.
 	locked []lockedSection
+	// left names the sections that stay as the file has them.
+	left []string
+	// overtaken holds those that were accepted here and then edited in the file, where that edit stands.
+	overtaken []lockedSection
 	// acceptedAll is the answer that took every section from there on, if there was one.
 	acceptedAll *gates.Answer
 }
@@ -101,10 +109,21 @@ type lockedSection struct {
 	name, body string
 	// marker is the comment that says where and when, for a locked field.
 	marker string
+	// dropped holds the operator's lines that body does not have.
+	dropped []string
 }
 
 func (s *session) settled(name string) bool {
 	return slices.ContainsFunc(s.locked, func(l lockedSection) bool { return l.name == name })
+}
+
+// closed reports whether a section can no longer change.
+func (s *session) closed(name string) bool { return s.settled(name) || slices.Contains(s.left, name) }
+
+// leave closes a section with no change, so that no view shows a draft which will not be written.
+func (s *session) leave(name string) {
+	s.left = append(s.left, name)
+	delete(s.drafts, name)
 }
 
 func (s *session) settledNames() []string {

@@ -96,7 +96,7 @@ func TestAnIdeaBecomesALockedThoughtFile(t *testing.T) {
 func TestAcceptAllTakesTheRestAsItIsShown(t *testing.T) {
 	r := newRunner(t)
 	at := r.AnswerText(r.Until(r.Start(newIdea), "section"), "edit", "Shops lose events.")
-	r.At(at, "section", "lock", "edit", "request-changes", "accept-all")
+	r.At(at, "section", "lock", "edit", "request-changes", "accept-all", "edit-in-place")
 	r.Equal(at.Gate.Choices[3].Label, "Accept all: this and the 5 sections after it")
 	at = r.Answer(at, "accept-all")
 	r.Ended(at, gates.Done, "")
@@ -107,7 +107,7 @@ func TestAcceptAllTakesTheRestAsItIsShown(t *testing.T) {
 
 func TestTheLastSectionHasNoAcceptAll(t *testing.T) {
 	r := newRunner(t)
-	r.At(r.Until(r.Start(newIdea), "7 of 7"), "section", "lock", "edit", "request-changes")
+	r.At(r.Until(r.Start(newIdea), "7 of 7"), "section", "lock", "edit", "request-changes", "edit-in-place")
 }
 
 func TestAcceptAllTouchesOnlyTheSectionsThatWerePicked(t *testing.T) {
@@ -151,7 +151,8 @@ func TestTheQAIsDraftedOnlyWhenItIsSentBack(t *testing.T) {
 	r := newRunner(t)
 	at := r.Until(r.Start(newIdea), "Accept the Q&A")
 	r.Finish(r.AnswerText(at, "request-changes", "Say who may pause."))
-	r.Equal(thought.Body(r.Read(newFile), "Q&A"), "Q: Who may pause an endpoint?\nA: Anyone who can edit it.")
+	r.Contains(thought.Body(r.Read(newFile), "Q&A"),
+		"Q: Who may pause an endpoint?\nA: Anyone who can edit it.", "during a pause? [✓]\nA: They are kept, and sent when the pause ends.")
 }
 
 func TestDraftsThatMakeNoCompleteFileGoBackToTheModel(t *testing.T) {
@@ -176,8 +177,8 @@ func TestARevisionTouchesOnlyTheSectionsThatAreLocked(t *testing.T) {
 	ticked := slices.DeleteFunc(slices.Clone(at.Gate.Choices), func(c gates.Choice) bool { return !c.Selected })
 	r.Equal(ticked, []gates.Choice{{ID: "guiding-policy", Label: "Guiding Policy", Next: "A change is proposed.", Selected: true}})
 	at = r.Answer(at, "guiding-policy", "scope")
-	r.At(at, "section", "lock", "edit", "request-changes", "keep", "accept-all")
-	r.Equal(viewIDs(at.Gate), []string{"guiding-policy", "against", "file"})
+	r.At(at, "section", "lock", "edit", "request-changes", "keep", "accept-all", "edit-in-place")
+	r.Equal(viewIDs(at.Gate), []string{"dropped", "guiding-policy", "against", "file"})
 	at = r.Answer(r.Answer(at, "lock"), "keep")
 	r.Equal(resultOf(r, at).Sections, []string{"Guiding Policy"})
 	above, _, _ := strings.Cut(before, "## Guiding Policy")
@@ -200,7 +201,7 @@ func TestABlankFileNeedsNoModelAndItsLockedFieldsAreAskedInAnyCase(t *testing.T)
 	r.Equal(r.Start(blank).Files, []string{"Thoughts/pause-webhooks-2_THOUGHT.md"})
 	r.Equal(r.Model.Count(""), 0)
 	at := r.Answer(r.Start(Input{From: newFile}))
-	r.At(at, "section", "lock", "edit", "request-changes", "accept-all")
+	r.At(at, "section", "lock", "edit", "request-changes", "accept-all", "edit-in-place")
 	r.Equal(resultOf(r, r.Finish(at)).Sections, []string{"Guiding Policy", "Desired Outcome", "Desired Solution", "Metrics"})
 }
 
@@ -226,4 +227,37 @@ func TestASessionOfALaterRevisionIsRefused(t *testing.T) {
 	r := newRunner(t)
 	r.Header.Revision = Revisions(r.Model.Models()).Latest() + 1
 	r.Ended(r.Start(newIdea), gates.Failed, "journal_too_new")
+}
+
+func TestEveryRequestAndCommentReachesEveryLaterDraft(t *testing.T) {
+	r := newRunner(t)
+	at := r.Give(r.Start(newIdea), gates.Answer{Choices: []string{"A"}, Comments: []gates.Comment{{Text: "Shops are small."}}})
+	at = r.AnswerText(r.Until(at, "Accept the Problem"), "request-changes", "Never say customer.")
+	at = r.AnswerText(at, "request-changes", "Be short.")
+	r.AnswerText(r.Until(at, "Accept the Scope"), "request-changes", "Add a limit.")
+	r.Contains(r.Model.Prompt("scope/1/redraft"), "Shops are small.", "Of Problem: Never say customer.", "Of Problem: Be short.", "Add a limit.")
+}
+
+func TestASectionIsEditedInPlace(t *testing.T) {
+	r := newRunner(t)
+	at := r.Until(r.Start(newIdea), "Accept the Metrics")
+	choice, _ := at.Gate.Editing()
+	r.Equal(choice.Text, at.Gate.Views[0].Text)
+	for _, faulty := range []string{"Fewer tickets", choice.Text + "\n\n## More", choice.Text + "\n\n```"} {
+		r.Equal(r.AnswerText(at, choice.ID, faulty).Untaken, true)
+	}
+	r.Ended(r.AnswerText(at, choice.ID, choice.Text+", if a << b"), gates.Done, "")
+	r.Equal(thought.Body(r.Read(newFile), "Metrics"),
+		"OMTM: support tickets a month about events lost in maintenance\nSecondary: pauses a month, if a << b")
+}
+
+func TestTheDrafterIsShownTheTextItself(t *testing.T) {
+	const text = "a << b | 2*3 in __init__ of List<T>"
+	r := newRunner(t)
+	r.Model.Swaps("^interview$", `"learned":"`, `"learned":"Learned `+text+` `)
+	r.Model.Swaps("^drafts$", `"problem":"`, `"problem":"Drafted `+text+` `)
+	at := r.AnswerText(r.Start(Input{Idea: "Idea " + text}), "other", "Answer "+text)
+	r.AnswerText(r.Until(at, "section"), "request-changes", "Shorter.")
+	r.Contains(r.Model.Prompt("/redraft$"), "Learned "+text, "Drafted "+text, "A: Answer "+text, "# Idea\n\nIdea "+text)
+	r.Lacks(r.Model.Prompt("/redraft$"), "&lt;")
 }

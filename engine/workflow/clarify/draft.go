@@ -2,6 +2,7 @@ package clarify
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"gatehouse/engine/agent"
@@ -26,11 +27,13 @@ type fields struct {
 	Scope    string `json:"scope"`
 	QA       string `json:"q_and_a"`
 	Metrics  string `json:"metrics"`
+	// Removed lets blocks of the operator's go, which would otherwise be put back.
+	Removed []string `json:"removed,omitempty" jsonschema:"the first line of each block of the operator's that is to go; usually none"`
 }
 
-// body returns the reply's text for a section, made safe to stand in the file.
-func (f fields) body(section string) string {
-	return markdown.Body(map[string]string{
+// text returns the reply's for a section.
+func (f fields) text(section string) string {
+	return map[string]string{
 		problemSection:     f.Problem,
 		"Guiding Policy":   f.Policy,
 		"Desired Outcome":  f.Outcome,
@@ -38,7 +41,7 @@ func (f fields) body(section string) string {
 		"Scope":            f.Scope,
 		qaSection:          f.QA,
 		"Metrics":          f.Metrics,
-	}[section])
+	}[section]
 }
 
 // A request is the operator's, for a section to be drafted again. The first drafts have the zero one.
@@ -47,53 +50,88 @@ type request struct{ section, feedback string }
 // draft has code write the Q&A, so that the operator's answers stay in their own words, and a model the rest.
 func (s *session) draft() error {
 	s.drafts = map[string]string{}
-	if len(s.asked) > 0 {
-		entries := []string{s.rev.Thoughts.Body(s.original, qaSection)}
-		for _, e := range s.asked {
-			entries = append(entries, thought.Exchange(e.Question, e.Answer))
-		}
-		s.drafts[qaSection] = strings.TrimSpace(strings.Join(entries, "\n\n"))
-	}
+	s.draftQA()
 	return s.askDrafter("drafts", request{})
+}
+
+func (s *session) draftQA() {
+	if len(s.asked) > 0 {
+		s.drafts[qaSection] = s.theirs(qaSection)
+	}
+}
+
+// theirs returns a section in the operator's own words: those of the file, and of the interview.
+func (s *session) theirs(name string) string {
+	return strings.TrimSpace(s.was(name) + "\n\n" + s.answersFor(name))
+}
+
+// answersFor returns what the interview adds to a section.
+func (s *session) answersFor(name string) string {
+	if name != qaSection {
+		return ""
+	}
+	var entries []string
+	for _, e := range s.asked {
+		entries = append(entries, thought.Exchange(e.Question, e.Answer))
+	}
+	return strings.Join(entries, "\n\n")
+}
+
+// A draftBrief fills the drafter's prompt.
+type draftBrief struct {
+	Current, Section, Request string
+	Asked                     []exchange
+	Earlier, Settled          []string
+	Revising                  bool
+	// Guards is true if there is text of the operator's that code would put back.
+	Guards bool
+}
+
+func (s *session) draftBrief(r request) draftBrief {
+	brief := draftBrief{
+		Current:  s.unescaped(s.preview(s.drafts)),
+		Section:  r.section,
+		Request:  r.feedback,
+		Asked:    s.asked,
+		Settled:  slices.Concat(s.settledNames(), s.left),
+		Revising: s.input.revises(),
+		Guards:   s.rev.guardsText && (s.input.revises() || r.section == qaSection),
+	}
+	for _, earlier := range s.requests {
+		brief.Earlier = append(brief.Earlier, "Of "+earlier.section+": "+earlier.feedback)
+	}
+	return brief
 }
 
 func (s *session) askDrafter(key string, r request) error {
 	s.stage("Drafts")
-	instructions := prompt("draft", struct {
-		Learned, Current, Section, Request string
-		Asked                              []exchange
-		Settled                            []string
-		Revising                           bool
-	}{
-		Learned:  s.learned,
-		Current:  s.preview(s.drafts),
-		Section:  r.section,
-		Request:  r.feedback,
-		Asked:    s.asked,
-		Settled:  s.settledNames(),
-		Revising: s.input.revises(),
-	})
+	brief := s.draftBrief(r)
 	task := agent.Task[fields]{
 		Key:     key,
 		Role:    "Drafting the thought file",
 		Purpose: "Drafts",
 		Tier:    llm.Capable,
-		Looks:   s.rev.drafterLooks,
-		Shared:  s.sources(),
-		Prompt:  instructions + s.caller.Remarks(),
+		Looks:   s.rev.drafterTurns > 0,
+		Turns:   s.rev.drafterTurns,
+		Shared:  s.sources() + s.reading.text(s.caller),
+		Prompt:  prompt("draft", brief) + s.caller.Remarks(),
 		Check: func(f *fields) []string {
 			s.restoreSecrets(f)
 			return s.draftFaults(*f, r)
 		},
 	}
-	if r.section != "" {
-		task.Turns = s.rev.redraftTurns
+	if brief.Guards {
+		task.Asks = []string{"removed"}
 	}
 	reply, err := agent.Do(s.caller, task)
 	if err != nil {
 		return err
 	}
 	s.drafts = s.draftsWith(reply.Value, r)
+	s.removed = append(s.removed, reply.Value.Removed...)
+	if r.section != "" {
+		s.requests = append(s.requests, r)
+	}
 	return nil
 }
 
@@ -105,20 +143,31 @@ func (s *session) restoreSecrets(f *fields) {
 	}
 }
 
-// draftsWith returns the drafts as a reply would leave them. It changes no settled
+// draftsWith returns the drafts as a reply would leave them. It changes no closed
 // section, and the Q&A only if that is what the operator sent back.
 func (s *session) draftsWith(reply fields, r request) map[string]string {
 	drafts := maps.Clone(s.drafts)
 	for _, section := range s.rev.sections {
 		name := section.Name
-		if s.settled(name) || name == qaSection && r.section != qaSection {
+		if s.closed(name) || name == qaSection && r.section != qaSection {
 			continue
 		}
-		if body := reply.body(name); body != "" {
+		if body := s.bodyFrom(reply, name); body != "" {
 			drafts[name] = body
 		}
 	}
 	return drafts
+}
+
+// bodyFrom returns a reply's text for a section, made fit to stand in the file, or "" if it has none.
+func (s *session) bodyFrom(reply fields, name string) string {
+	escaped := markdown.Body(reply.text(name))
+	if !s.rev.guardsText || escaped == "" {
+		return escaped
+	}
+	body := s.ownLines().escapeAround(reply.text(name))
+	omitted := omittedBlocks(s.theirs(name), body, slices.Concat(s.removed, reply.Removed))
+	return thought.Contained(strings.Join(append([]string{body}, omitted...), "\n\n"))
 }
 
 // draftFaults confirms that the drafts would make a complete file.
@@ -130,7 +179,7 @@ func (s *session) draftFaults(reply fields, r request) []string {
 	}
 	faults.Need("the file", "problem", s.rev.Thoughts.Body(text, problemSection))
 	if r.section != "" {
-		faults.Need("the reply", "text for "+r.section, reply.body(r.section))
+		faults.Need("the reply", "text for "+r.section, markdown.Body(reply.text(r.section)))
 	}
 	return faults
 }

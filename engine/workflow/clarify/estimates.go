@@ -1,6 +1,8 @@
 package clarify
 
 import (
+	"cmp"
+
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
 	"gatehouse/internal/workflow/shared/forecast"
@@ -28,7 +30,7 @@ func (s *session) starts(at forecast.Place) map[string][]string {
 	if !at.EndsItsSeries() {
 		return map[string][]string{acceptAll: then}
 	}
-	return map[string][]string{lockSection: then, editSection: then, keepSection: then}
+	return map[string][]string{lockSection: then, editSection: then, editInPlace: then, keepSection: then}
 }
 
 func openingWork() forecast.Work { return interviewing.By(llm.Capable) }
@@ -54,13 +56,9 @@ const (
 
 // costBasis has guesses, from the nearest jobs of a solution.
 func (s *session) costBasis() forecast.Basis {
-	draftTurns := 0
-	if s.rev.drafterLooks {
-		draftTurns = forecast.AllTurns
-	}
 	return forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: map[forecast.Job]forecast.Usual{
-		interviewing: {Turns: forecast.AllTurns, Uses: 0.7, Input: 30_000, Output: 2500},
-		drafting:     {Turns: draftTurns, Uses: 0.25, Input: 15_000, Output: 2000},
-		redrafting:   {Turns: s.rev.redraftTurns, Uses: 0.2, Input: 12_000, Output: 600},
+		interviewing: {Turns: cmp.Or(s.rev.interviewTurns, forecast.AllTurns), Uses: 0.7, Input: 30_000, Output: 2500},
+		drafting:     {Turns: s.rev.drafterTurns, Uses: 0.25, Input: 15_000, Output: 2000},
+		redrafting:   {Turns: s.rev.drafterTurns, Uses: 0.2, Input: 12_000, Output: 600},
 	}}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/secret"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
 )
@@ -33,54 +34,6 @@ func (s *session) readOriginal(context.Context) (string, error) {
 	text, err := s.run.Read(s.input.From)
 	s.caller.WarnOfSecrets(path.Base(s.input.From), text)
 	return text, err
-}
-
-// watch asks about an edit to the file that is being revised.
-func (s *session) watch() {
-	accepted := s.original
-	s.run.Watch(engine.Watch{
-		Name:    "thought",
-		Choices: []string{gates.Restart, gates.Continue},
-		Check: func() (*gates.Gate, string, error) {
-			now, err := s.run.Read(s.input.From)
-			if err != nil {
-				return nil, "", err
-			}
-			// The last is our own write, from just before a crash.
-			if now == accepted || now == s.original || now == s.withLocked(accepted) {
-				return nil, "", nil
-			}
-			return s.changedGate(now), now, nil
-		},
-		Resolve: func(_, now string, answer gates.Answer) error {
-			switch answer.Choice() {
-			case gates.Restart:
-				return engine.ErrRestart
-			case gates.Continue:
-				accepted = now
-				return nil
-			default:
-				return engine.UnknownChoice(answer)
-			}
-		},
-	})
-}
-
-func (s *session) changedGate(now string) *gates.Gate {
-	return &gates.Gate{
-		Kind:  "input-changed",
-		Title: "The thought file has changed",
-		Why:   path.Base(s.input.From) + " was edited after this session read it.",
-		Choices: []gates.Choice{
-			{ID: gates.Restart, Label: "Restart with the new text", Next: "The interview and the drafts start again."},
-			{
-				ID:    gates.Continue,
-				Label: "Continue",
-				Next:  "A section that you accept here replaces that section, edit and all. The rest of your edit stays.",
-			},
-		},
-		Views: []gates.View{engine.Changes("What changed", s.original, now)},
-	}
 }
 
 // withLocked puts the locked sections into a file's text, and touches nothing else.
@@ -119,11 +72,6 @@ func (s *session) fileView(text string) gates.View {
 	return gates.Markdown("file", "Whole file", p.String())
 }
 
-// lineByLine keeps Q, A and OMTM lines apart, where markdown would run them together.
-func lineByLine(body string) string {
-	return strings.NewReplacer("\nA: ", "\n\nA: ", "\nA (", "\n\nA (", "\nSecondary:", "\n\nSecondary:").Replace(body)
-}
-
 func (s *session) writeTemplate() (gates.Outcome, error) {
 	file, err := engine.WriteNew(s.run, "file", s.input.Path, thought.Template(s.input.Idea))
 	if err != nil {
@@ -156,8 +104,25 @@ func (s *session) write() (gates.Outcome, error) {
 		o.Summary += "**!** " + markdown.Inline(warning) + "\n"
 		o.Views = append(o.Views, s.outsideView(out))
 	}
+	if s.rev.guardsText {
+		o.Summary += s.unwritten()
+	}
 	o.Offers = []gates.Offer{{Label: "Design a solution for it", Handoff: gates.Handoff{Workflow: "solution", File: file}}}
 	return o, nil
+}
+
+// unwritten ends the summary with the text that the file does not have, so that it can be copied back.
+func (s *session) unwritten() string {
+	var p markdown.Page
+	writeLosses(&p, "Dropped or reworded, from your", s.acceptedLosses())
+	for _, l := range s.overtaken {
+		p.Heading(3, "Not written, since you then edited the "+l.name+" in the file")
+		p.Fence("", secret.Blank(l.body, s.caller.Models.Keys))
+	}
+	if p.Len() == 0 {
+		return ""
+	}
+	return "\n" + p.String()
 }
 
 func (s *session) create() (file string, err error) {
@@ -184,10 +149,14 @@ type result struct {
 	Thought  string     `json:"thought"`
 	Sections []string   `json:"sections"`
 	Asked    []exchange `json:"interview"`
+	Dropped  []loss     `json:"dropped,omitempty"`
 }
 
 func (s *session) outcome(file, message string) gates.Outcome {
 	r := result{Thought: file, Sections: s.settledNames(), Asked: append([]exchange{}, s.asked...)}
+	if s.rev.guardsText {
+		r.Dropped = s.acceptedLosses()
+	}
 	data, _ := json.Marshal(r) // plain data
 	var p markdown.Page
 	p.Heading(2, message)

@@ -2,6 +2,7 @@ package clarify
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/secret"
 	"gatehouse/store/format/thought"
 )
 
@@ -23,15 +25,18 @@ func (s *session) lock() error {
 		if s.takenWithTheRest(section) {
 			continue
 		}
-		if err := s.settle(section, place{n: i + 1, of: len(all)}); err != nil {
+		if err := s.settle(section, place{n: i + 1, after: all[i+1:]}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A place says which section is asked about, of how many.
-type place struct{ n, of int }
+// A place says which section is asked about, counting from 1, and which come after it.
+type place struct {
+	n     int
+	after []thought.Section
+}
 
 // takenWithTheRest settles a section unasked, if the operator has accepted all and it is complete.
 func (s *session) takenWithTheRest(section thought.Section) bool {
@@ -51,17 +56,25 @@ func (s *session) shown(name string) string { return cmp.Or(s.drafts[name], s.wa
 // toSettle returns every drafted section of a new file. Of an old one it returns those that
 // the operator picks, and those without which the file is not valid.
 func (s *session) toSettle() ([]thought.Section, error) {
-	all := slices.Clone(s.rev.sections)
-	if !s.input.revises() {
-		return slices.DeleteFunc(all, func(section thought.Section) bool { return s.drafts[section.Name] == "" }), nil
+	wanted := func(section thought.Section) bool { return s.drafts[section.Name] != "" }
+	if s.input.revises() {
+		answer, err := engine.AskAfresh(s.run, "sections", s.pickGate)
+		if err != nil {
+			return nil, err
+		}
+		wanted = func(section thought.Section) bool {
+			return slices.Contains(answer.Choices, section.ID) || s.lacking(section.Name)
+		}
 	}
-	answer, err := engine.Ask(s.run, "sections", s.pickGate())
-	if err != nil {
-		return nil, err
+	var all []thought.Section
+	for _, section := range s.rev.sections {
+		if wanted(section) {
+			all = append(all, section)
+		} else {
+			s.leave(section.Name)
+		}
 	}
-	return slices.DeleteFunc(all, func(section thought.Section) bool {
-		return !slices.Contains(answer.Choices, section.ID) && !s.lacking(section.Name)
-	}), nil
+	return all, nil
 }
 
 // was returns what a section said before this session.
@@ -83,6 +96,8 @@ func (s *session) pickGate() gates.Gate {
 		switch {
 		case s.lacking(section.Name):
 			choice.Next = "The file is not complete without it, so it is asked in any case."
+		case s.answersFor(section.Name) != "":
+			choice.Next = "Your answers go here. With no tick, they are not written."
 		case choice.Selected:
 			choice.Next = "A change is proposed."
 		default:
@@ -107,6 +122,7 @@ const (
 	requestChanges = "request-changes"
 	keepSection    = "keep"
 	acceptAll      = "accept-all"
+	editInPlace    = "edit-in-place"
 )
 
 // A refusal says why an answer did not settle a section, and keeps any text that was typed for it.
@@ -118,11 +134,13 @@ func (s *session) settle(section thought.Section, at place) error {
 	for round := 1; ; round++ {
 		s.stage("Sections")
 		key := fmt.Sprintf("section/%s/%d", section.ID, round)
-		body := s.shown(section.Name)
-		answer, err := engine.Ask(s.run, key, s.sectionGate(section, body, at, refused))
+		gate := func() gates.Gate { return s.sectionGate(section, at, refused) }
+		answer, err := engine.AskWithEdit(s.run, key, gate, func(text string) error { return s.checkEdit(section, text) })
 		if err != nil {
 			return err
 		}
+		// An edit of the file may have changed it while the gate was open, and the gate with it.
+		body := s.shown(section.Name)
 		switch answer.Choice() {
 		case lockSection:
 			refused = refusal{problem: s.tryLock(section, body, answer.At)}
@@ -132,14 +150,16 @@ func (s *session) settle(section thought.Section, at place) error {
 				s.acceptedAll = &answer
 			}
 		case editSection:
-			refused = refusal{problem: s.tryLock(section, thought.Contained(answer.Text), answer.At), typed: answer.Text}
+			refused = refusal{problem: s.tryLock(section, s.typed(answer.Text), answer.At), typed: answer.Text}
+		case editInPlace:
+			refused = refusal{problem: s.tryLock(section, s.typed(runTogether(answer.Text)), answer.At)}
 		case requestChanges:
 			refused = refusal{}
 			if err := s.askDrafter(key+"/redraft", request{section: section.Name, feedback: answer.Feedback()}); err != nil {
 				return err
 			}
 		case keepSection:
-			delete(s.drafts, section.Name)
+			s.leave(section.Name)
 			return nil
 		default:
 			return engine.UnknownChoice(answer)
@@ -150,83 +170,36 @@ func (s *session) settle(section thought.Section, at place) error {
 	}
 }
 
+// typed returns the operator's text for a section, with any secret of their file that the engine has blanked in it.
+func (s *session) typed(text string) string {
+	return thought.Contained(secret.Restore(strings.TrimRight(text, "\n"), s.original, s.caller.Models.Keys))
+}
+
+// checkEdit refuses an edit in place that could not go into the file just as it is.
+func (s *session) checkEdit(section thought.Section, text string) error {
+	if thought.Contained(text) != text {
+		return errors.New("this would run into the next section; start a heading with ###, and close each code block and comment")
+	}
+	if problem := s.wouldLack(section, runTogether(text)); problem != "" {
+		return errors.New(problem)
+	}
+	return nil
+}
+
+// wouldLack says what would keep a section with that body from being valid, or returns "".
+func (s *session) wouldLack(section thought.Section, body string) string {
+	return s.rev.Thoughts.Lacks(thought.WithSection(s.original, section.Name, body, ""), section.Name)
+}
+
 // tryLock settles a section with a body, or else says what that body lacks.
 func (s *session) tryLock(section thought.Section, body string, at time.Time) string {
-	text := thought.WithSection(s.original, section.Name, body, "")
-	if problem := s.rev.Thoughts.Lacks(text, section.Name); problem != "" {
+	if problem := s.wouldLack(section, body); problem != "" {
 		return problem
 	}
-	l := lockedSection{name: section.Name, body: body}
+	l := lockedSection{name: section.Name, body: body, dropped: s.dropped(section.Name, body)}
 	if section.Locked {
 		l.marker = fmt.Sprintf("<!-- locked: %s %s -->", s.run.Session(), at.UTC().Format(time.RFC3339))
 	}
 	s.locked = append(s.locked, l)
 	return ""
-}
-
-func (s *session) sectionGate(section thought.Section, body string, at place, refused refusal) gates.Gate {
-	accept := gates.Choice{ID: lockSection, Label: "Accept it", Next: "It goes into the file as it is written here."}
-	if section.Locked {
-		accept.Label = "Accept it as a fixed requirement"
-		accept.Next = "No design may contradict it, unless you allow that."
-	}
-	g := gates.Gate{
-		Kind:   "section",
-		Title:  fmt.Sprintf("Accept the %s? · %d of %d", section.Name, at.n, at.of),
-		Why:    "It gives " + section.Holds + ".",
-		Tracks: section.ID,
-		Choices: []gates.Choice{
-			accept,
-			{
-				ID:        editSection,
-				Label:     "Edit it",
-				NeedsText: true,
-				Text:      cmp.Or(refused.typed, body),
-				Prompt:    section.Name,
-				Next:      "Your text goes into the file in its place.",
-			},
-			{
-				ID:        requestChanges,
-				Label:     "Have it drafted again",
-				NeedsText: true,
-				Feedback:  true,
-				Prompt:    "What should change?",
-				Next:      "Sections that you have not yet accepted may change with it.",
-			},
-		},
-		Views: s.sectionViews(section, body),
-	}
-	if then := s.run.Then(); then != "" {
-		g.Why += " After the last section, a " + then + " session starts on the file."
-	}
-	if refused.problem != "" {
-		g.Facts = []gates.Fact{{Label: "Not accepted", Value: refused.problem, Warning: true}}
-	}
-	if s.mayKeep(section.Name) {
-		keep := gates.Choice{ID: keepSection, Label: "Leave it as it was", Next: "This section of the file is not touched."}
-		g.Choices = append(g.Choices, keep)
-	}
-	if rest := at.of - at.n; rest > 0 {
-		g.Choices = append(g.Choices, gates.Choice{
-			ID: acceptAll, Label: "Accept all: this and the " + gates.Count(rest, "section") + " after it",
-			Next: "They go into the file as the Whole file view has them.",
-		})
-	}
-	if at.n == 1 {
-		g = s.withOutsideWarning(g)
-	}
-	return g
-}
-
-// mayKeep reports whether a section can stay as the operator's file has it.
-func (s *session) mayKeep(name string) bool { return s.input.revises() && !s.lacking(name) }
-
-func (s *session) sectionViews(section thought.Section, body string) []gates.View {
-	views := []gates.View{gates.Markdown(section.ID, section.Name, lineByLine(cmp.Or(body, "It is empty.")))}
-	if was := s.was(section.Name); was != "" && s.mayKeep(section.Name) && s.proposed(section.Name) {
-		against := engine.Changes("Against the file", was, body)
-		against.ID = "against"
-		views = append(views, against)
-	}
-	return append(views, s.fileView(s.preview(s.drafts)))
 }

@@ -19,9 +19,9 @@ func TestModelsLookAndReplyInOneConversation(t *testing.T) {
 	wholeRun(r)
 	r.AskedWell()
 	r.Equal(r.Model.Looked(), map[string]string{
-		"interview":                        "4 turns",
-		"drafts":                           "4 turns",
-		"section/guiding-policy/1/redraft": "2 turns",
+		"interview":                        "3 turns",
+		"drafts":                           "1 turn",
+		"section/guiding-policy/1/redraft": "1 turn",
 	})
 }
 
@@ -44,4 +44,38 @@ func TestRevision1LooksApartFromItsReplies(t *testing.T) {
 	wholeRun(r)
 	r.Contains(r.Model.Prompt("/look/1$"), "say only: done")
 	r.Equal(r.Model.Looked(), map[string]string{})
+}
+
+func TestTheDrafterGetsWhatTheInterviewerRead(t *testing.T) {
+	r := newRunner(t)
+	r.Model.Swaps("^interview$", `schema.sql:1-6`, `nowhere.sql:1`)
+	at := r.Start(newIdea)
+	r.Contains(r.Model.Prompt("^interview$"), `name="likely files"`, "parcelpost/webhooks.py")
+	r.Contains(at.Shown(), "`parcelpost/shipments.py:17-21`", "could not find nowhere.sql:1")
+	r.Finish(r.AnswerText(r.Until(at, "section"), "request-changes", "Shorter."))
+	for _, step := range []string{"^drafts$", "/redraft$"} {
+		r.Contains(r.Model.Prompt(step), "sends each event", "21:         webhooks.send(")
+	}
+}
+
+func TestWithNoRepositoryNothingIsSaidOfTheCode(t *testing.T) {
+	r := newRunner(t)
+	input := newIdea
+	input.NoRepo = true
+	at := r.Start(input)
+	r.Equal(viewIDs(at.Gate), []string{"question"})
+	r.Finish(at)
+	r.Lacks(r.Model.Prompt("^drafts$"), "what the code shows")
+}
+
+func TestAQuestionHasARecommendationAndCosts(t *testing.T) {
+	r := newRunner(t)
+	r.Model.Swaps("^interview$", `"cost":"[^"]*"`, `"cost":""`)
+	at := r.Start(newIdea)
+	r.Contains(r.Model.Prompt("interview/repair/1"), "has an empty cost")
+	r.Equal(at.Gate.Choices[0].Label, "They are kept, and sent when the pause ends. (recommended)")
+	r.Contains(at.Gate.Choices[1].Next, "Only a flag")
+	r.Contains(at.Shown(), "**Cost:** Only a flag", "Why the first is recommended")
+	r.Finish(at)
+	r.Lacks(r.Read(newFile), "recommended")
 }

@@ -19,9 +19,14 @@ type revision struct {
 	sections []thought.Section
 	// questions is the most that an interview asks.
 	questions int
-	// drafterLooks lets the drafter use the repository: for redraftTurns, if a section was sent back.
-	drafterLooks bool
-	redraftTurns int
+	// findQuestions is the interviewer's judgment. It has interviewTurns with the tools, and 0 is as many as the policy gives.
+	findQuestions  func(*session) (interviewed, error)
+	interviewTurns int
+	// drafterTurns is how many the drafter has with the tools. With 0 it does not look.
+	drafterTurns int
+	// guardsText keeps the operator's own lines out of a draft's way, lets an edit that is made
+	// on disk meanwhile stand, and ends by listing the lines that were replaced.
+	guardsText bool
 }
 
 // Revisions returns every revision of the workflow on the given models, oldest first.

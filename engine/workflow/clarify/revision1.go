@@ -11,7 +11,8 @@ func revision1() revision {
 		Policy: policy.First(),
 		steps:  (*session).clarify,
 		// If the format gains, loses or moves a section, this must keep the old list.
-		sections:  thought.Sections,
-		questions: 5,
+		sections:      thought.Sections,
+		questions:     5,
+		findQuestions: (*session).firstFindQuestions,
 	}
 }

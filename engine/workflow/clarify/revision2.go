@@ -2,11 +2,13 @@ package clarify
 
 import "gatehouse/internal/workflow/shared/policy"
 
-// revision2 looks and replies in one conversation, and lets the drafter look too.
+// revision2 reads the repository once for both of its roles, and guards the operator's own text.
 func revision2() revision {
 	rev := revision1()
 	rev.Policy = policy.Second()
-	rev.drafterLooks = true
-	rev.redraftTurns = 2
+	rev.findQuestions = (*session).findQuestions
+	rev.interviewTurns = 3
+	rev.drafterTurns = 1
+	rev.guardsText = true
 	return rev
 }

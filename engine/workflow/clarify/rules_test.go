@@ -47,12 +47,12 @@ func TestInputPath(t *testing.T) {
 }
 
 func TestFaultsOfAnInterview(t *testing.T) {
-	suggesting := func(suggestions ...string) []question {
-		return []question{{Question: "Who?", Why: "It matters.", Suggestions: suggestions}}
+	suggesting := func(suggestions ...string) []firstQuestion {
+		return []firstQuestion{{Question: "Who?", Why: "It matters.", Suggestions: suggestions}}
 	}
 	needsSuggestions := []string{`the question "Who?" needs two to four suggested answers`}
 	for name, c := range map[string]struct {
-		questions []question
+		questions []firstQuestion
 		want      []string
 	}{
 		"no question":    {},
@@ -65,18 +65,18 @@ func TestFaultsOfAnInterview(t *testing.T) {
 		"five suggestions":    {questions: suggesting("a", "b", "c", "d", "e"), want: needsSuggestions},
 		"an empty suggestion": {questions: suggesting("a", ""), want: needsSuggestions},
 		"no reason": {
-			questions: []question{{Question: "Who?", Suggestions: []string{"a", "b"}}},
+			questions: []firstQuestion{{Question: "Who?", Suggestions: []string{"a", "b"}}},
 			want:      []string{"a question has an empty why"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			testkit.T{TB: t}.Equal(questions{Questions: c.questions}.faults(revision1().questions), c.want)
+			testkit.T{TB: t}.Equal([]string(questionFaults(firstInterviewed{Questions: c.questions}.questions(), revision1().questions)), c.want)
 		})
 	}
 }
 
 func TestALetterThatWasNotOfferedIsNoAnswer(t *testing.T) {
-	q := question{Suggestions: []string{"a", "b"}}
+	q := question{Options: []option{{Answer: "a"}, {Answer: "b"}}}
 	if words, err := q.answered(gates.Answer{Choices: []string{"C"}}); err == nil {
 		t.Errorf("it was taken for %q", words)
 	}
