@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -18,10 +19,16 @@ func TestDesignTakesItsPersonaAndWindowAndNamesItsDocument(t *testing.T) {
 func TestDesignLeavesTheOperatorsDraftAsItIs(t *testing.T) {
 	const draft = "# Mine\n\n## Overview\n\nMy own   words.\n"
 	w := newWorld(t)
-	w.Write("draft.md", draft)
-	w.finish(w.begin("design", "--from", "draft.md", "--out", "out/mine.md"))
-	w.Equal(w.Read("draft.md"), draft)
-	w.Contains(w.Read("out/mine.md"), "## Overview\n\nMy own   words.\n")
+	for name, saved := range map[string]string{
+		"plain.md":   draft,
+		"windows.md": "\uFEFF" + strings.ReplaceAll(draft, "\n", "\r\n"),
+		"utf16.md":   "\xFF\xFE" + strings.Join(strings.Split(draft, ""), "\x00") + "\x00",
+	} {
+		w.Write(name, saved)
+		w.finish(w.begin("design", "--from", name, "--out", "out/"+name))
+		w.Equal(w.Read(name), saved)
+		w.Contains(w.Read("out/"+name), "# Mine\n\n**Review:** ", "## Overview\n\nMy own   words.\n")
+	}
 }
 
 func TestAStalemateGoesToACouncilAndComesBackUnanswered(t *testing.T) {
@@ -45,6 +52,17 @@ func TestAStalemateGoesToACouncilAndComesBackUnanswered(t *testing.T) {
 	// What the council spent is on the design's bill.
 	w.Equal(back.Usage.Calls, w.Model.Count(""))
 	w.Equal(w.log(back.Session).Usage.Calls, w.Model.Count(""))
+}
+
+func TestWhatIsDecidedInACouncilComesBackAsTheRuling(t *testing.T) {
+	w := newWorld(t)
+	council := w.answer(w.answer(w.begin("design", "Rotate secrets"), "council"), "start")
+	back := w.answer(w.answer(council, "other", "--text", "Keep them in a vault"), "other", "--text", "we have one")
+	w.at(back, "stalemate", "reviewer", "writer", "other", "adopt", "edit")
+	w.finish(w.answer(back, "adopt"))
+	w.Contains(w.Model.Prompt("round/2/revise/1$"), `"ruling": "Keep them in a vault (because we have one)`)
+	w.Contains(w.Read("docs/decisions/0001-whether-to-encrypt-both-columns-as-part-of-this-work.md"),
+		"# Whether to encrypt both columns as part of this work\n")
 }
 
 func TestBadInputToDesignAndCouncilCostsNothing(t *testing.T) {

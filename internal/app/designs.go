@@ -6,6 +6,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/internal/app/project"
+	"gatehouse/internal/designtext"
 	"gatehouse/internal/handoff"
 	"gatehouse/internal/secret"
 	"gatehouse/internal/stamp"
@@ -51,7 +52,7 @@ func (d *draft) plannedDocuments() []string {
 	for _, name := range d.project.Find(".md") {
 		text, err := d.app.file(filepath.Join(d.project.Top, name)).read()
 		switch {
-		case err != nil || len(designdoc.Document(text).PRs()) == 0 || !handoff.IsDocument(text):
+		case err != nil || len(designtext.PRs(designdoc.Document(text))) == 0 || !handoff.IsDocument(text):
 		case stamp.Read(text).Status == stamp.Unstamped:
 			drafts = append(drafts, name)
 		default:

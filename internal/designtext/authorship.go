@@ -1,12 +1,14 @@
 package designtext
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"gatehouse/internal/stamp"
 	"gatehouse/store/format/designdoc"
 	"gatehouse/store/format/markdown"
 )
@@ -15,6 +17,8 @@ import (
 // Its zero value knows of none.
 type Authorship struct {
 	origins map[string]origin
+	// spellings has the file's form of each line that Adopt has unescaped.
+	spellings map[string]string
 	// Replaced holds each passage of theirs that somebody else has changed or taken out.
 	Replaced []Passage
 }
@@ -34,6 +38,35 @@ type Passage struct {
 	Text    string `json:"text"`
 	// Why says what replaced them.
 	Why string `json:"why"`
+}
+
+// Adopt returns the first version of the operator's draft, all of which is theirs. If an earlier
+// session wrote it, its escapes are undone until it is written again, and its review is retired.
+func (a *Authorship) Adopt(draft designdoc.Document) designdoc.Document {
+	if stamp.Read(string(draft)).Status != stamp.Unstamped {
+		draft = a.withoutEscapes(draft)
+	}
+	doc := Retired(draft)
+	a.Typed("", doc)
+	return doc
+}
+
+// withoutEscapes leaves each line that ForFile would not have written, or that would open a block.
+func (a *Authorship) withoutEscapes(draft designdoc.Document) designdoc.Document {
+	a.spellings = map[string]string{}
+	had := lineCounts(draft)
+	var b strings.Builder
+	for _, l := range markdown.Scan(string(draft)) {
+		line := run{l}.source(draft)
+		start := lineStart.FindString(line)
+		plain := start + markdown.Unescape(line[len(start):])
+		if !l.Code && had[plain] == 0 && escapeLine(plain) == line && !strings.Contains(plain, "<!--") && !LeavesOpen(plain) {
+			a.spellings[plain] = line
+			line = plain
+		}
+		b.WriteString(line + "\n")
+	}
+	return designdoc.Document(b.String())
 }
 
 // Typed takes the lines that are new in a version for the operator's.
@@ -57,7 +90,9 @@ func (a *Authorship) Rewritten(was, now designdoc.Document, why string) {
 	}
 	for _, h := range hunks(was, now) {
 		for _, line := range h.added {
-			isRetouch := func(old string) bool { return a.origins[old] != byModel && differsInPlainWords(old, line) }
+			isRetouch := func(old string) bool {
+				return a.origins[old] != byModel && a.spellings[old] == "" && differsInPlainWords(old, line)
+			}
 			if a.origins[line] == byModel && slices.ContainsFunc(h.removed, isRetouch) {
 				a.origins[line] = retouched
 			}
@@ -166,10 +201,14 @@ func (a *Authorship) blockForFile(doc designdoc.Document, lines run) string {
 	for _, l := range lines {
 		line := run{l}.source(doc)
 		if a.origins[line] == byModel && !l.Code && !ruleLine.MatchString(line) {
-			start := lineStart.FindString(line)
-			line = start + markdown.Exact(line[len(start):])
+			line = escapeLine(line)
 		}
-		written = append(written, line)
+		written = append(written, cmp.Or(a.spellings[line], line))
 	}
 	return strings.Join(written, "\n")
+}
+
+func escapeLine(line string) string {
+	start := lineStart.FindString(line)
+	return start + markdown.Exact(line[len(start):])
 }

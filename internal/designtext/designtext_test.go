@@ -114,6 +114,18 @@ func TestOnlyAModelsLinesAreEscaped(t *testing.T) {
 	testkit.T{TB: t}.Equal(string(got), own+"- Its &lt;T> \\_\\_init\\_\\_\n\n## Of &lt;T>\n\n&lt;!-- hidden -->\n\n```go\na << b\n```\n")
 }
 
+func TestADocumentOfOursIsReadWithoutItsEscapes(t *testing.T) {
+	const (
+		line    = "**Review:** approved by the reviewer after 1 round · 2026-01-02 · session 0123abcd\n\n"
+		written = "## A\n\n- Shift a &lt;< b in \\_\\_init\\_\\_.\n\n\\# No heading, and &lt;!-- no comment -->\n"
+	)
+	is := testkit.T{TB: t}
+	var a Authorship
+	doc := a.Adopt(line + written)
+	is.Contains(string(doc), "- Shift a << b in __init__.", "\\# No heading")
+	is.Contains(string(a.ForFile(doc)), written)
+}
+
 func TestChangedSectionsAreNamed(t *testing.T) {
 	const was = "# T\n\n## A\n\none\n\n## B\n\n## A\n\ntwo\n"
 	for now, want := range map[string]string{

@@ -15,6 +15,9 @@ const (
 	EarlierRecord = "Earlier Review Record"
 )
 
+// ReplacedHeading is that of the part of a record which keeps an Authorship's replaced passages.
+const ReplacedHeading = "The operator's words that were replaced"
+
 // opening names what stands before the first section.
 const opening = "The opening"
 

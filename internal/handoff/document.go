@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/designtext"
 	"gatehouse/internal/stamp"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/designdoc"
@@ -37,7 +38,7 @@ func readDocument(from Source, text string) Design {
 		noun:     "PR",
 		content:  asWritten(text),
 	}
-	for _, pr := range designdoc.Document(text).PRs() {
+	for _, pr := range designtext.PRs(designdoc.Document(text)) {
 		d.Slices = append(d.Slices, sliceOf(pr, from.Tree))
 	}
 	for _, fault := range d.Plan().Faults() {
@@ -67,14 +68,17 @@ func asWritten(text string) document {
 		if !l.Code {
 			words := strings.TrimSpace(l.Text)
 			indent, _, _ := strings.Cut(l.Text, words)
-			lines[i].Text = indent + markdown.Plain(words)
-			lines[i].Title = markdown.Plain(strings.TrimSpace(l.Title))
+			lines[i].Text = indent + unescaped(words)
+			lines[i].Title = unescaped(strings.TrimSpace(l.Title))
 		}
 	}
 	return slices.DeleteFunc(lines, func(l markdown.Line) bool {
 		return stamp.Of(l).Status != stamp.Unstamped || l.Text == markdown.Scripted
 	})
 }
+
+// unescaped undoes the escapes of either revision's documents.
+func unescaped(text string) string { return markdown.Plain(markdown.ForScreen(text)) }
 
 func standing(review stamp.Stamp) []string {
 	switch review.Status {
@@ -92,9 +96,9 @@ func sliceOf(pr designdoc.PR, tree Tree) Slice {
 	id := func(number int) string { return fmt.Sprintf("PR%d", number) }
 	s := Slice{
 		ID:          id(pr.Number),
-		Name:        markdown.Plain(pr.Title),
-		Description: markdown.Plain(pr.Description),
-		Acceptance:  markdown.Plain(pr.Acceptance),
+		Name:        unescaped(pr.Title),
+		Description: unescaped(pr.Description),
+		Acceptance:  unescaped(pr.Acceptance),
 	}
 	for _, number := range pr.DependsOn {
 		s.DependsOn = append(s.DependsOn, id(number))
@@ -154,13 +158,18 @@ func (doc document) tell(d Design, _ Slice) telling {
 	for _, c := range doc.chapters(2) {
 		name := markdown.Name(c.title)
 		switch {
-		case designdoc.Same(c.title, designdoc.PRPlan) && len(d.Slices) > 0 && !c.saysMoreThanItsPRs():
+		case designdoc.Same(c.title, designdoc.PRPlan) && len(d.Slices) > 0 && !c.saysMoreThanItsPRs(len(d.Slices)):
 		case designdoc.Same(c.title, designdoc.KeyDecisions):
 			decisions = append(decisions, c.section())
 		case designdoc.Same(c.title, designdoc.OpenQuestions):
 			questions = append(questions, c.section())
-		case name == "review record":
-			rulings, findings = c.reviewRecord()
+		case designdoc.Same(c.title, designtext.Record):
+			ruled, found := c.reviewRecord()
+			rulings = append(rulings, ruled...)
+			findings = append(findings, found...)
+		case designdoc.Same(c.title, designtext.EarlierRecord): // its rulings hold, and its findings are about another version
+			ruled, _ := c.reviewRecord()
+			rulings = append(rulings, ruled...)
 		case leftOutTitle.MatchString(name):
 			t.outOfScope = append(t.outOfScope, c.section())
 		case purposeTitle.MatchString(name):
@@ -203,19 +212,22 @@ func texts(all []section) string {
 
 var startsPR = regexp.MustCompile(`^\s*(?:#|\||\*\*|[-*+]\s|\d+[.)]\s)`)
 
-// saysMoreThanItsPRs is true for a plan with code in it or words before it, which no PR's fields hold.
-func (c chapter) saysMoreThanItsPRs() bool {
+// saysMoreThanItsPRs is true for a plan with code, other subsections or words before it, which no PR's fields hold.
+func (c chapter) saysMoreThanItsPRs(count int) bool {
 	first := slices.IndexFunc(c.lines, func(l markdown.Line) bool { return !l.Blank() })
 	hasCode := slices.ContainsFunc(c.lines, func(l markdown.Line) bool { return l.Code })
-	return hasCode || first >= 0 && !startsPR.MatchString(c.lines[first].Text)
+	hasNotes := len(c.lines.chapters(3)[1:]) > count
+	return hasCode || hasNotes || first >= 0 && !startsPR.MatchString(c.lines[first].Text)
 }
 
 // reviewRecord tells what the operator said from what the reviewer did.
 func (c chapter) reviewRecord() (rulings, findings []section) {
 	for _, part := range c.lines.chapters(3) {
-		if rulingTitle.MatchString(markdown.Name(part.title)) {
+		switch {
+		case part.title == designtext.ReplacedHeading: // the design no longer says this
+		case rulingTitle.MatchString(markdown.Name(part.title)):
 			rulings = append(rulings, part.section())
-		} else {
+		default:
 			findings = append(findings, part.section())
 		}
 	}

@@ -165,3 +165,13 @@ func TestADocumentPastedWithNoBreakSpacesReadsTheSame(t *testing.T) {
 	pasted := strings.NewReplacer("PR 2: Worker", "PR\u00a02:\u00a0Worker", "- **Files**: db", "-\u00a0**Files**:\u00a0db", " · ", "\u00a0· ")
 	p.Equal(p.brief(p.document(pasted.Replace(documentText)), "2"), p.brief(p.document(documentText), "2"))
 }
+
+func TestABriefHasTheNotesOfAPlanAndNotWhatWasReplaced(t *testing.T) {
+	p := newProject(t)
+	d := p.document("# T\n\n## Review Record\n\n### The operator's words that were replaced\n\n```\nA flag day.\n```\n\n" +
+		"## PR Plan\n\n### PR 1: Mend \\_\\_init\\_\\_\n\n- **Description**: 2\\*3 &lt;< 1\n\n### Notes\n\nMerge on a Monday.\n")
+	p.Equal(len(d.Slices), 1)
+	brief := p.brief(d, "PR1")
+	p.Contains(brief, "Mend __init__", "2*3 << 1", "Merge on a Monday.")
+	p.Lacks(brief, "A flag day.")
+}

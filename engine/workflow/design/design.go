@@ -94,6 +94,8 @@ type session struct {
 	survey  survey.Survey
 
 	doc designdoc.Document
+	// adopted is the first version, if that is the operator's draft.
+	adopted designdoc.Document
 	// reviewed is the version that the reviewer last saw, and writerKnows the one that the writer has word for word.
 	reviewed, writerKnows designdoc.Document
 	// authorship tells the operator's lines from the writer's.

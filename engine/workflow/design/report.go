@@ -81,8 +81,8 @@ func (s *session) closingViews(doc designdoc.Document, prs []designdoc.PR) []gat
 		v.ID = "not-reviewed"
 		views = append(views, v)
 	}
-	if s.input.Draft != "" && s.input.Draft != string(s.doc) {
-		views = append(views, engine.Changes("Changes to your draft", s.input.Draft, string(s.doc)))
+	if s.adopted != "" && s.adopted != s.doc {
+		views = append(views, engine.Changes("Changes to your draft", string(s.adopted), string(s.doc)))
 	}
 	return slices.Concat(views, []gates.View{gates.Graph(planOf(prs))}, s.ledgerViews(), s.survey.Views())
 }
@@ -124,13 +124,11 @@ func sentences(clauses []string) []string {
 	return all
 }
 
-const replacedHeading = "The operator's words that were replaced"
-
 // replacedPassages keeps, as they were written, the operator's lines that the document no longer has.
 func (s *session) replacedPassages() string {
 	var p markdown.Page
 	if len(s.authorship.Replaced) > 0 {
-		p.Heading(3, replacedHeading)
+		p.Heading(3, designtext.ReplacedHeading)
 	}
 	for _, passage := range s.authorship.Replaced {
 		p.Paragraph(passage.Section + ", before " + passage.Why + ":")

@@ -62,7 +62,7 @@ type scribe struct {
 	asks []string
 	// begin starts a document from a title, and adopt from the operator's draft.
 	begin func(title string) designdoc.Document
-	adopt func(draft designdoc.Document) designdoc.Document
+	adopt func(*designtext.Authorship, designdoc.Document) designdoc.Document
 	// apply returns the next version, and what kept any change from being made.
 	apply func(redraft, designdoc.Document) (designdoc.Document, agent.Faults)
 	// forModels and forFile return a version as each must have it.

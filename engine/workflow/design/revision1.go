@@ -27,7 +27,7 @@ func revision1() revision {
 		},
 		write: scribe{
 			begin:     func(title string) designdoc.Document { return designdoc.Document("# " + markdown.Inline(title) + "\n") },
-			adopt:     func(draft designdoc.Document) designdoc.Document { return draft },
+			adopt:     adoptAsItIs,
 			apply:     replaceWhole,
 			forModels: (*designtext.Authorship).Unescaped,
 			forFile:   asItIs,
@@ -35,6 +35,11 @@ func revision1() revision {
 		suspects:    ledger.contested,
 		kinshipNote: "A model reviewed its own kind",
 	}
+}
+
+func adoptAsItIs(a *designtext.Authorship, draft designdoc.Document) designdoc.Document {
+	a.Typed("", draft)
+	return draft
 }
 
 // replaceWhole escapes the writer's words as they go in, and replaces whole sections and lists.

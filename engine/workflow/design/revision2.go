@@ -23,7 +23,7 @@ func revision2() revision {
 	rev.write = scribe{
 		asks:      []string{"edits", "acceptance"},
 		begin:     func(title string) designdoc.Document { return designdoc.Document("# " + safetext.Line(title) + "\n") },
-		adopt:     designtext.Retired,
+		adopt:     (*designtext.Authorship).Adopt,
 		apply:     redraft.apply,
 		forModels: asItIs,
 		forFile:   (*designtext.Authorship).ForFile,

@@ -15,9 +15,8 @@ import (
 func (s *session) draft() error {
 	s.stage(stageDraft)
 	if s.input.Draft != "" {
-		draft := designdoc.Document(s.input.Draft)
-		s.doc = s.revision.write.adopt(draft)
-		s.authorship.Typed("", s.doc)
+		s.doc = s.revision.write.adopt(&s.authorship, designdoc.Document(s.input.Draft))
+		s.adopted = s.doc
 		s.summary = "This is the operator's own draft."
 		return nil
 	}
