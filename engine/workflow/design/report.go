@@ -59,11 +59,11 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 	if err != nil {
 		return gates.Outcome{}, err
 	}
-	message := fmt.Sprintf("The document is in %s, %s.", file, standing.words(""))
+	message := fmt.Sprintf("The document is in %s, %s.", file, standing.verdict)
 	outcome := gates.Outcome{
 		Status:  gates.Stopped,
 		Message: message,
-		Summary: s.summarise(message, r),
+		Summary: s.summarise(message, standing, r),
 		Result:  data,
 		Views:   s.closingViews(s.finalDocument(s.doc, standing, now), r.PRs),
 	}
@@ -99,7 +99,7 @@ func offers(file string, prs []designdoc.PR) []gates.Offer {
 // finalDocument adds the Review line under the title, and the Review Record ahead of the closing sections.
 func (s *session) finalDocument(doc designdoc.Document, st standing, now time.Time) designdoc.Document {
 	line := fmt.Sprintf("**Review:** %s · %s · session %s",
-		markdown.Inline(st.words(" after "+gates.Count(s.round, "round"))), now.Format(time.DateOnly), s.run.Session())
+		markdown.Inline(st.after(s.round)), now.Format(time.DateOnly), s.run.Session())
 	if s.run.Usage().Scripted && !strings.Contains(string(doc), markdown.Scripted) {
 		line += "\n\n" + markdown.Scripted
 	}
@@ -181,7 +181,7 @@ func (s *session) history() string {
 	return p.String()
 }
 
-func (s *session) summarise(message string, r result) string {
+func (s *session) summarise(message string, st standing, r result) string {
 	questions := "No open question remains"
 	if n := len(s.revision.read.questions(s.doc)); n > 0 {
 		questions = gates.Count(n, "question") + " left open"
@@ -199,7 +199,7 @@ func (s *session) summarise(message string, r result) string {
 	}
 	var p markdown.Page
 	p.Heading(2, message)
-	p.Items(facts)
+	p.Items(append(sentences(st.limits), facts...))
 	p.Paragraph(s.caller.BlindedNote())
 	p.List(3, "Key decisions", r.KeyDecisions)
 	p.Raw(s.history())
@@ -223,7 +223,7 @@ func nextSteps(r result) []string {
 	if first := offers(r.Document, r.PRs); r.Approved && len(first) > 0 {
 		id := first[0].Slice
 		steps = append(steps,
-			"To work out "+id+" in detail: "+markdown.Code("gatehouse detail --slice "+id+" --design "+file),
+			"To work out "+id+" in detail: "+markdown.Code("gatehouse detail "+file+" --slice "+id),
 			"To brief a coding agent on it: "+markdown.Code("gatehouse export brief "+file+" --slice "+id),
 		)
 	}

@@ -67,7 +67,7 @@ func (c coverage) limits() []string {
 	return all
 }
 
-// A standing is what the file and the closing message say of the review.
+// A standing is what the file and the summary say of the review.
 type standing struct {
 	verdict string
 	limits  []string
@@ -88,7 +88,8 @@ func (s *session) standing(c coverage) standing {
 	return st
 }
 
-// words puts something, such as the number of rounds, between the verdict and its limits.
-func (st standing) words(between string) string {
-	return strings.Join(append([]string{st.verdict + between}, st.limits...), "; ")
+// after returns the words of the Review line.
+func (st standing) after(rounds int) string {
+	verdict := st.verdict + " after " + gates.Count(rounds, "round")
+	return strings.Join(append([]string{verdict}, st.limits...), "; ")
 }

@@ -22,7 +22,7 @@ func (r runner) edit(at testkit.Stop, old, words string) testkit.Stop {
 }
 
 func TestAnAnswerThatNobodyReviewedIsSaidToBeSo(t *testing.T) {
-	const unreviewed = "changed since, and not reviewed: Ending the Overlap, Open Questions"
+	const unreviewed = "since, and not reviewed: Ending the Overlap, Open Questions"
 	r := newRunner(t)
 	r.approvesAtOnce()
 	at := r.AnswerText(r.Start(rotation()), "other", "Yes, and add an audit log.")
@@ -31,8 +31,8 @@ func TestAnAnswerThatNobodyReviewedIsSaidToBeSo(t *testing.T) {
 	r.Contains(stamp.Read(document).Standing, unreviewed)
 	r.Contains(document, "### What the review does not cover")
 	r.Lacks(document+at.Outcome.Summary, "approved by the reviewer")
-	r.Contains(at.Outcome.Message, unreviewed)
-	r.Contains(at.Outcome.Summary, "gatehouse design --from "+documentFile)
+	r.Contains(at.Outcome.Message, "PARTLY REVIEWED")
+	r.Contains(at.Outcome.Summary, unreviewed, "gatehouse design --from "+documentFile)
 	r.Contains(viewOf(at.Outcome, "Not reviewed"), "add an audit log")
 	r.Contains(string(at.Outcome.Result), `"review":"partly-reviewed","not_reviewed":["Ending the Overlap","Open Questions"]`)
 }
@@ -121,7 +121,7 @@ func TestAnEditThatNoReviewFollowsIsSaidToBeSo(t *testing.T) {
 		r := newRunner(t)
 		r.neverSatisfied()
 		at := r.Answer(r.edit(r.Start(rotation()), "the next day", "the next week"), "stop")
-		r.Contains(at.Outcome.Message, "UNAPPROVED, with 1 open issue; changed since, and not reviewed: Overview")
+		r.Contains(at.Outcome.Summary, "UNAPPROVED, with 1 open issue", "Changed since, and not reviewed: Overview")
 		r.Contains(at.Outcome.Summary, "gatehouse design --from ")
 		r.Equal(len(at.Outcome.Offers), 0)
 	})
@@ -130,7 +130,7 @@ func TestAnEditThatNoReviewFollowsIsSaidToBeSo(t *testing.T) {
 		r.approvesAtOnce()
 		at := r.edit(r.Start(rotation()), "May a customer end", "May support end")
 		r.Contains(at.Gate.Views[0].Text, "May support end")
-		r.Contains(r.Answer(at, "leave").Outcome.Message, "PARTLY REVIEWED; changed since, and not reviewed: Open Questions")
+		r.Contains(r.Answer(at, "leave").Outcome.Summary, "PARTLY REVIEWED", "Changed since, and not reviewed: Open Questions")
 	})
 }
 
@@ -206,7 +206,7 @@ func TestThePlanIsHandedOver(t *testing.T) {
 	at = r.Answer(at, "leave")
 	r.Equal(at.Outcome.Offers[0].Handoff, gates.Handoff{Workflow: "detail", File: documentFile, Slice: "PR1"})
 	r.Equal(at.Outcome.Offers[1].Workflow, "solve")
-	r.Contains(at.Outcome.Summary, "gatehouse detail --slice PR1 --design "+documentFile)
+	r.Contains(at.Outcome.Summary, "gatehouse detail "+documentFile+" --slice PR1")
 	first := designdoc.Document(r.Read(documentFile)).PRs()[0]
 	r.Equal(first.Files, []string{"parcelpost/__init__.py"})
 	r.Contains(first.Acceptance, "`python3 -m unittest` passes")
