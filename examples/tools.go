@@ -71,10 +71,11 @@ func (s scene) firstAct() []llm.ToolCall {
 			"old":  "return sent + timedelta(days=days)",
 			"new":  body,
 		})
-		calls := []llm.ToolCall{
-			{ID: "act_1", Name: "read", Arguments: `{"path":"parcelpost/estimates.py","from_line":1}`},
-			{ID: "act_2", Name: "edit", Arguments: string(edit)},
+		var calls []llm.ToolCall
+		if !s.Shows("cited lines") {
+			calls = append(calls, llm.ToolCall{ID: "act_1", Name: "read", Arguments: `{"path":"parcelpost/estimates.py","from_line":1}`})
 		}
+		calls = append(calls, llm.ToolCall{ID: "act_2", Name: "edit", Arguments: string(edit)})
 		if strings.Contains(s.prompt, "To stop, call finish.") {
 			calls = append(calls, llm.ToolCall{ID: "act_3", Name: "finish", Arguments: `{"summary":"A scripted edit."}`})
 		}

@@ -29,13 +29,16 @@ type engineer struct {
 
 // act lets a model try an alternative with the tools.
 func (s *session) act(a *attempt) (verdict, error) {
+	if err := s.reread(a.key()); err != nil {
+		return goOn, err
+	}
 	task := agent.Task[struct{}]{
 		Key:     a.key(),
-		Role:    fmt.Sprintf("Step %d, alternative %d", a.step.n, a.alt),
+		Role:    a.role(),
 		Purpose: "Attempts",
 		Tier:    llm.Capable,
 		Shared:  s.sources(),
-		Prompt:  s.brief(a.step),
+		Prompt:  s.readSoFar() + s.brief(a.step),
 	}
 	e := &engineer{session: s, attempt: a, kit: s.rev.newKit(task.Room(s.caller))}
 	task.Prompt += "\n\n" + e.instructions()

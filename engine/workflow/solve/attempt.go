@@ -45,6 +45,15 @@ func (a *attempt) path() string {
 
 func (a *attempt) place() string { return fmt.Sprintf("step-%d alt-%d", a.step.n, a.alt) }
 
+func (a *attempt) isAtObviousFix() bool { return a.round == 0 }
+
+func (a *attempt) role() string {
+	if a.isAtObviousFix() {
+		return fmt.Sprintf("Step %d, the obvious fix", a.step.n)
+	}
+	return fmt.Sprintf("Step %d, alternative %d", a.step.n, a.alt)
+}
+
 func (a *attempt) underWay() bool { return a.evidence == "" }
 
 func (a *attempt) conclude(reason, evidence string) {
@@ -140,7 +149,8 @@ func (s *session) checkAfter(a *attempt) (verdict, error) {
 		return v, err
 	}
 	a.neverChecked = r.obstacle() != nil
-	broken, v, err := s.checkLines(a.key()+"/post", lineQuery{when: after, place: a.place(), lines: s.redLines, diff: a.diff})
+	query := lineQuery{when: after, place: a.place(), lines: s.redLines, diff: a.diff, lost: !r.passed()}
+	broken, v, err := s.checkLines(a.key()+"/post", query)
 	if err != nil {
 		return goOn, err
 	}

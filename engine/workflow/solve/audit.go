@@ -70,13 +70,13 @@ type auditRound struct {
 }
 
 type auditAlternative struct {
-	ID          string  `json:"id"`
-	Description string  `json:"description"`
-	Source      string  `json:"source"`
-	Score       float64 `json:"craap_score"`
-	Status      string  `json:"status"`
-	Reason      *string `json:"failure_reason"`
-	Learned     *string `json:"learned_constraint"`
+	ID          string   `json:"id"`
+	Description string   `json:"description"`
+	Source      string   `json:"source"`
+	Score       *float64 `json:"craap_score"`
+	Status      string   `json:"status"`
+	Reason      *string  `json:"failure_reason"`
+	Learned     *string  `json:"learned_constraint"`
 }
 
 type auditEntry struct {
@@ -137,6 +137,8 @@ func (s *session) auditPhases() []auditPhase {
 	for p := settingUp; p <= summing; p++ {
 		entry := auditPhase{ID: p, Name: phases[p].name, Status: pending}
 		switch {
+		case p < s.phase && p == researching && s.skippedResearch():
+			entry.Status = notRun
 		case p < s.phase:
 			entry.Status = "done"
 		case p == s.phase:
@@ -167,12 +169,15 @@ func (s *session) auditPlans() []auditPlan {
 
 func (s *session) auditStep(st *step) auditStep {
 	rounds := []auditRound{}
-	for r, round := range st.rounds {
+	for r, round := range st.allRounds() {
+		if r == 0 && len(round) == 0 {
+			continue
+		}
 		alternatives := []auditAlternative{}
 		for i, alt := range round {
 			alternatives = append(alternatives, alt.audit(alternativeID(i)))
 		}
-		rounds = append(rounds, auditRound{ID: fmt.Sprintf("round-%d", r+1), Alternatives: alternatives})
+		rounds = append(rounds, auditRound{ID: fmt.Sprintf("round-%d", r), Alternatives: alternatives})
 	}
 	return auditStep{
 		ID:           fmt.Sprintf("step-%d", st.n),
@@ -202,7 +207,10 @@ func (s *session) auditStepStatus(st *step) string {
 }
 
 func (alt *alternative) audit(id string) auditAlternative {
-	entry := auditAlternative{ID: id, Description: alt.Description, Source: alt.source(), Score: alt.score, Status: pending}
+	entry := auditAlternative{ID: id, Description: alt.Description, Source: alt.source(), Status: pending}
+	if !alt.obvious {
+		entry.Score = &alt.score
+	}
 	a := alt.attempt
 	if a == nil || a.underWay() {
 		entry.Learned = orNull(alt.pruned)

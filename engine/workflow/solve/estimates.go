@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ func Estimate(in Input, models llm.Models) gates.Estimate {
 	s := &session{rev: rev, input: in, caller: rev.Caller(nil, models)}
 	basis := s.costBasis()
 	basis.Blind = in.NoRepo
-	return *basis.Estimate(forecast.InTurn{surveying.By(llm.Capable), planningSteps.By(llm.Capable), s.stepsWork(usualSteps)})
+	return *basis.Estimate(forecast.InTurn{surveying.By(llm.Capable), planningSteps.By(llm.Capable), s.stepsWork(usualSteps, usualSteps*usualResearched)})
 }
 
 func (s *session) costs() forecast.Table {
@@ -31,7 +32,7 @@ func (s *session) openingWork() forecast.Work {
 func (s *session) setOff(at forecast.Place) forecast.Choices {
 	switch at.Kind {
 	case "plan-approval":
-		return forecast.Choices{approvePlan: s.stepsWork(len(at.Views[0].Rows)), requestChanges: planningSteps.By(llm.Capable)}
+		return forecast.Choices{approvePlan: s.draftWork(), requestChanges: planningSteps.By(llm.Capable)}
 	case "criterion":
 		return forecast.Choices{abort: nil, forecast.AnyOther: s.newStart()}
 	case "solve-escalation":
@@ -60,7 +61,7 @@ func (s *session) workAhead(at forecast.Place) forecast.Work {
 		case isBeingChecked:
 			ahead = append(ahead, s.judgingWork())
 		default:
-			ahead = append(ahead, s.stepWork())
+			ahead = append(ahead, s.stepWork(forecast.If(len(st.rounds) == 0, s.researchWork())))
 		}
 	}
 	return ahead
@@ -76,29 +77,47 @@ func (s *session) newStart() forecast.Work {
 	return s.planWork()
 }
 
-// usualSteps is how many a plan has.
-const usualSteps = 2
+// usualSteps is how many a plan has, and usualResearched the share of them that have no obvious fix.
+const (
+	usualSteps      = 2
+	usualResearched = 0.5
+)
+
+func (s *session) draftWork() forecast.Work {
+	return s.stepsWork(len(s.draft.steps), float64(len(s.draft.toResearch())))
+}
 
 func (s *session) planWork() forecast.Work {
 	steps := usualSteps
 	if len(s.plans) > 0 {
 		steps = max(len(s.plans[len(s.plans)-1].steps), 1)
 	}
-	return forecast.InTurn{planningSteps.By(llm.Capable), forecast.If(!s.input.Confirm, s.stepsWork(steps))}
+	researched := float64(steps)
+	if s.rev.handsOnReading && len(s.plans) == 0 { // after a failure, little is obvious
+		researched *= usualResearched
+	}
+	return forecast.InTurn{planningSteps.By(llm.Capable), forecast.If(!s.input.Confirm, s.stepsWork(steps, researched))}
 }
 
-func (s *session) stepsWork(steps int) forecast.Work {
-	research := forecast.InTurn{forecast.If(s.input.Web, searching.By(llm.Routine)), findingWays.By(llm.Capable)}
-	attempts := forecast.Repeated{Work: s.stepWork(), Times: float64(steps)}
-	return forecast.InTurn{forecast.Several(steps, research), forecast.If(!s.input.DryRun, attempts)}
+// stepsWork takes how many of the steps are researched before any attempt.
+func (s *session) stepsWork(steps int, researched float64) forecast.Work {
+	attempts := forecast.InTurn{
+		forecast.Repeated{Work: s.stepWork(nil), Times: researched},
+		forecast.Repeated{Work: s.stepWork(s.researchWork()), Times: float64(steps) - researched},
+	}
+	return forecast.InTurn{forecast.Several(int(math.Ceil(researched)), s.researchWork()), forecast.If(!s.input.DryRun, attempts)}
 }
 
-// stepWork is the attempts at one step. Each that fails is learned from, and followed by another.
-func (s *session) stepWork() forecast.Work {
+func (s *session) researchWork() forecast.Work {
+	return forecast.InTurn{forecast.If(s.input.Web, searching.By(llm.Routine)), findingWays.By(llm.Capable)}
+}
+
+// stepWork is the attempts at one step. One that fails is learned from, and followed by any research that was put off, and another.
+func (s *session) stepWork(putOff forecast.Work) forecast.Work {
 	const usualFailures = 0.3
 	attempt := forecast.InTurn{attempting.By(llm.Capable), s.judgingWork()}
 	return forecast.InTurn{attempt, forecast.AsNeeded{
-		Work:    forecast.InTurn{learning.By(llm.Routine), attempt},
+		Work:    forecast.InTurn{learning.By(llm.Routine), putOff, attempt},
 		Usually: usualFailures, Check: attempting, Mend: learning, Most: 1,
 	}}
 }
@@ -121,12 +140,20 @@ const (
 
 // costBasis has guesses, for a bug in a small project.
 func (s *session) costBasis() forecast.Basis {
+	surveyTurns := 0
+	if s.surveyorLooks() {
+		surveyTurns = forecast.AllTurns
+	}
+	acts := 4
+	if s.rev.handsOnReading { // an attempt starts with the lines that it needs
+		acts = 3
+	}
 	return forecast.Basis{Caller: s.caller, Blind: s.caller.Repo == nil, Usual: map[forecast.Job]forecast.Usual{
-		surveying:     {Turns: forecast.AllTurns, Uses: 0.25, Input: 12_000, Output: 800},
+		surveying:     {Turns: surveyTurns, Uses: 0.25, Input: 12_000, Output: 800},
 		planningSteps: {Turns: forecast.AllTurns, Uses: 0.4, Input: 14_000, Output: 900},
 		searching:     {Input: 8000, Output: 100},
 		findingWays:   {Turns: forecast.AllTurns, Uses: 0.3, Input: 14_000, Output: 1200},
-		attempting:    {Acts: 4, Input: 14_000, Output: 1200},
+		attempting:    {Acts: acts, Input: 14_000, Output: 1200},
 		judgingLines:  {Turns: s.rev.glanceTurns, Uses: 0.2, Input: 10_000, Output: 300},
 		learning:      {Turns: s.rev.glanceTurns, Uses: 0.2, Input: 12_000, Output: 400},
 	}}

@@ -42,10 +42,12 @@ func (s *session) advance(st *step) (verdict, error) {
 	}
 	tried := s.attemptsAt(st)
 	switch {
+	case len(st.rounds) == 0: // its obvious fix has failed
+		return goOn, s.backtrack(st)
 	case allRefused(tried):
 		s.leaveOut(st, "each alternative needed a change that was not approved")
 		return goOn, nil
-	case len(st.rounds) == 1 && len(st.round()) == 0:
+	case len(st.rounds) == 1 && len(st.round()) == 0 && len(tried) == 0:
 		st.end(notRun, "no alternatives were found")
 		return goOn, nil
 	case len(st.rounds) < s.input.Budget.R:
@@ -116,9 +118,16 @@ func (s *session) steer(key string) (verdict, error) {
 	}
 }
 
-// backtrack researches a step again, in the light of its failures.
+// backtrack researches a step in the light of its failures.
 func (s *session) backtrack(st *step) error {
-	s.enter(backtracking)
+	if len(st.rounds) == 0 {
+		s.enter(researching)
+	} else {
+		s.enter(backtracking)
+	}
+	if err := s.reread(st.nextRoundKey()); err != nil {
+		return err
+	}
 	found, err := s.research(st)
 	if err != nil {
 		return err

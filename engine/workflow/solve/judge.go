@@ -44,7 +44,7 @@ type hearing struct {
 }
 
 // judge fails closed: with no verdict, or a diff too long to read, no line holds. A breach
-// is CRITICAL, so it gets a second look from a fresh checker before it blocks.
+// is CRITICAL, so a fresh checker tries to refute it before it blocks.
 func (s *session) judge(key string, lines []*redLine, diff string) ([]violation, error) {
 	first, err := s.hear(key+"/judge", "Checker: do the red lines hold?", hearing{Lines: lines, Diff: diff})
 	if err != nil {
@@ -74,7 +74,7 @@ func (s *session) judge(key string, lines []*redLine, diff string) ([]violation,
 
 // lookAgain returns the lines that a second checker does not clear.
 func (s *session) lookAgain(key string, doubted hearing) ([]violation, error) {
-	second, err := s.hear(key, "Checker: a second look", doubted)
+	second, err := s.hear(key, "Checker: can the breach be refuted?", doubted)
 	if err != nil {
 		return nil, err
 	}
@@ -107,10 +107,11 @@ func (s *session) hear(key, role string, h hearing) (agent.Attempt[rulings], err
 		Looks:   true,
 		Shared:  s.sources(),
 		Enums:   agent.Enums{"id": h.ids()},
-		Prompt:  prompt("judge", h),
+		Prompt:  prompt("refute", h),
 		Check:   h.faults,
 	}
 	if len(h.Accused) == 0 {
+		task.Prompt = prompt("judge", h)
 		task.Looks = s.rev.glanceTurns > 0
 		task.Turns = s.rev.glanceTurns
 	}

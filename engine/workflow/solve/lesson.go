@@ -78,6 +78,9 @@ func (s *session) learn(a *attempt) error {
 
 // drawLesson returns an empty lesson if the model gives no usable reply.
 func (s *session) drawLesson(a *attempt) (lesson, error) {
+	if err := s.reread(a.key() + "/lesson"); err != nil {
+		return lesson{}, err
+	}
 	var left []string
 	for i, alt := range a.step.round() {
 		if alt.untried() {
@@ -93,7 +96,7 @@ func (s *session) drawLesson(a *attempt) (lesson, error) {
 			Looks:   s.rev.glanceTurns > 0,
 			Turns:   s.rev.glanceTurns,
 			Shared:  s.sources(),
-			Prompt: prompt("lesson", struct {
+			Prompt: s.readSoFar() + s.situation(a.step) + "\n\n" + prompt("lesson", struct {
 				Step, Action, Diff, Evidence string
 				Left                         []string
 			}{Step: a.step.Description, Action: a.action, Diff: cutDiff(a.diff), Evidence: a.reason + "\n\n" + a.evidence, Left: left}),

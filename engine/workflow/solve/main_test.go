@@ -15,6 +15,7 @@ import (
 	"gatehouse/engine/sandbox"
 	"gatehouse/engine/web"
 	"gatehouse/internal/testkit"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 // The tests' PATH has no bubblewrap, unless a test adds it.
@@ -34,6 +35,8 @@ type workshop struct {
 	// input is what solve starts a session with, and search the service that it gets.
 	input  Input
 	search web.Service
+	// facts are those that a scripted plan comes with.
+	facts []survey.Fact
 	// first is how the operator had things.
 	first belongings
 }
@@ -180,11 +183,16 @@ func (w *workshop) actsAt(turn string, calls ...llm.ToolCall) {
 	})
 }
 
-// plans scripts the first plan, which has one step.
-func (w *workshop) plans(st stepReply) {
-	st.Files = []string{}
-	st.Risk = []int{}
-	reply, err := json.Marshal(planReply{Summary: "A scripted plan", Steps: []stepReply{st}})
+// plans scripts the first plan.
+func (w *workshop) plans(steps ...stepReply) {
+	var planned []map[string]any
+	for _, st := range steps {
+		planned = append(planned, map[string]any{
+			"description": st.Description, "verification": st.Verification, "irreversible": st.Irreversible, "obvious_fix": st.ObviousFix,
+			"files": []string{}, "red_line_risk": []int{}, "verification_is_a_proxy": false,
+		})
+	}
+	reply, err := json.Marshal(map[string]any{"difference": "", "summary": "A scripted plan", "steps": listed(planned), "facts": listed(w.facts)})
 	w.Must(err)
 	w.Model.Says("^plan/1/draft/", string(reply))
 }

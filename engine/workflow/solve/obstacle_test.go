@@ -69,7 +69,7 @@ func TestACriterionThatCannotStart(t *testing.T) {
 		"is asked about if a model chose it": func(w *workshop) {
 			w.input.Verify = ""
 			w.input.Allow = []string{"frobnicate"}
-			w.Model.Says("setup/survey", `{"red_lines": [], "conflicts": [], "criterion": {"command": "frobnicate", "assumption": ""}}`)
+			w.Model.Says("setup/survey", `{"red_lines": [], "conflicts": [], "criterion": {"command": "frobnicate", "assumption": ""}, "facts": []}`)
 			at := w.solve()
 			w.At(at, "criterion", "keep", "other", "abort")
 			w.Contains(at.Shown(), "frobnicate: not found")
@@ -83,7 +83,7 @@ func TestACriterionThatCannotStart(t *testing.T) {
 const diagnosis = "The tests need a library that is not installed."
 
 func TestAModelCanSayThatTheEnvironmentBlocksIt(t *testing.T) {
-	const blockedPlan = `{"summary": "` + diagnosis + `", "difference": "", "steps": []}`
+	const blockedPlan = `{"summary": "` + diagnosis + `", "difference": "", "steps": [], "facts": []}`
 	stories{
 		"a planner": func(w *workshop) {
 			w.Model.Says("^plan/1/draft", blockedPlan)

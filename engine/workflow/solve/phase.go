@@ -46,12 +46,29 @@ func (s *session) enter(p phase) {
 	s.phase = p
 	line := gates.Timeline{Stages: []string{"Set-up", "Plan", "Research", "Execute", "Summary"}, Current: phases[p].stage}
 	line.Stages[line.Current] = phases[p].label
+	if line.Current > researchStage && s.skippedResearch() {
+		line.Stages[researchStage] = "No research"
+	}
 	attemptsAhead := p > settingUp && p < escalating && !s.input.DryRun
 	if attemptsAhead {
 		line.Pause = "change red lines, or stop"
 	}
 	s.run.Stage(line)
 	s.show()
+}
+
+// skippedResearch reports whether there is a plan, and every step so far has done with its obvious fix.
+func (s *session) skippedResearch() bool {
+	skipped := false
+	for _, p := range s.plans {
+		for _, st := range p.steps {
+			if len(st.rounds) > 0 || len(st.obvious) == 0 {
+				return false
+			}
+			skipped = true
+		}
+	}
+	return skipped
 }
 
 // show brings the screen and the audit file up to date.

@@ -16,6 +16,7 @@ type planReply struct {
 	Difference string      `json:"difference" jsonschema:"how this differs from each earlier plan, and why it avoids their failures; empty for the first"`
 	Summary    string      `json:"summary" jsonschema:"the approach in a few words; with no steps, what blocks the work and its cure"`
 	Steps      []stepReply `json:"steps" jsonschema:"at most ten, in order"`
+	learnt
 }
 
 type stepReply struct {
@@ -25,6 +26,7 @@ type stepReply struct {
 	Proxy        bool     `json:"verification_is_a_proxy" jsonschema:"true if that command cannot really show the step done"`
 	Risk         []int    `json:"red_line_risk" jsonschema:"the ids of the red lines that it could break"`
 	Irreversible string   `json:"irreversible" jsonschema:"what about it could not be undone by restoring files; usually empty"`
+	ObviousFix   string   `json:"obvious_fix,omitempty" jsonschema:"what to change, if that is plain from what you read; otherwise empty"`
 }
 
 type plan struct {
@@ -37,8 +39,12 @@ type plan struct {
 
 func newPlan(n int, reply planReply) *plan {
 	p := &plan{n: n, summary: reply.Summary, difference: reply.Difference}
-	for i, st := range reply.Steps {
-		p.steps = append(p.steps, &step{stepReply: st, plan: p, n: i + 1})
+	for i, planned := range reply.Steps {
+		st := &step{stepReply: planned, plan: p, n: i + 1}
+		if planned.ObviousFix != "" {
+			st.obvious = []*alternative{{idea: idea{Description: planned.ObviousFix}, obvious: true}}
+		}
+		p.steps = append(p.steps, st)
 	}
 	return p
 }
@@ -75,8 +81,11 @@ const (
 
 type step struct {
 	stepReply
-	plan   *plan
-	n      int
+	plan *plan
+	n    int
+	// obvious holds the fix that came with the plan, if any did. It is round 0, which the budget does not count.
+	obvious []*alternative
+	// rounds are those of research.
 	rounds [][]*alternative
 	// disposition is empty until the step is over.
 	disposition, reason string
@@ -91,8 +100,18 @@ func (st *step) end(disposition, reason string) {
 	st.reason = reason
 }
 
-// round returns the alternatives of the latest research.
-func (st *step) round() []*alternative { return st.rounds[len(st.rounds)-1] }
+// allRounds has each round at its number.
+func (st *step) allRounds() [][]*alternative {
+	return slices.Concat([][]*alternative{st.obvious}, st.rounds)
+}
+
+// round returns the alternatives of the latest round.
+func (st *step) round() []*alternative { return st.allRounds()[len(st.rounds)] }
+
+// toResearch returns the steps that have no fix to try first.
+func (p *plan) toResearch() []*step {
+	return slices.DeleteFunc(slices.Clone(p.steps), func(st *step) bool { return st.ObviousFix != "" })
+}
 
 // The choices at plan-approval.
 const (
@@ -115,6 +134,7 @@ func (s *session) makePlan() (*plan, verdict, error) {
 			return nil, goOn, err
 		}
 		p := newPlan(n, reply)
+		s.draft = p
 		if !s.input.Confirm || len(p.steps) == 0 {
 			return p, goOn, nil
 		}
@@ -127,6 +147,7 @@ func (s *session) makePlan() (*plan, verdict, error) {
 			return p, goOn, nil
 		case requestChanges:
 			s.directions = append(s.directions, answer.Feedback())
+			reply.learnt = learnt{} // the reading has it
 			sentBack = &reply
 		case abort:
 			return nil, aborted, nil
@@ -142,7 +163,20 @@ func (s *session) failedSinceEscalation() []*plan {
 	return s.plans[len(s.plans)-failed:]
 }
 
+const firstDraftKey = "plan/1/draft/1"
+
 func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) {
+	if err := s.reread(key); err != nil {
+		return planReply{}, err
+	}
+	leads, err := s.findLeads(key)
+	if err != nil {
+		return planReply{}, err
+	}
+	var asks []string
+	if s.rev.handsOnReading {
+		asks = []string{"obvious_fix", "facts"}
+	}
 	rules := planRules{project: s.tree.view(), redLines: s.redLines, failed: s.failedSinceEscalation(), mayBlock: s.rev.heedsEnvironment}
 	reply, err := agent.Do(s.caller, agent.Task[planReply]{
 		Key:     key,
@@ -151,14 +185,30 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 		Tier:    llm.Capable,
 		Looks:   true,
 		Shared:  s.sources(),
-		Prompt: s.situation(nil) + "\n\n" + prompt("plan", struct {
-			Failure, Memory, Changes string
-			SentBack                 *planReply
-			MayBlock                 bool
-		}{Failure: s.failure, Memory: s.memory(), Changes: s.whole.Diff, SentBack: sentBack, MayBlock: rules.mayBlock}),
-		Check: rules.faults,
+		Asks:    asks,
+		Prompt: s.readSoFar() + s.situation(nil) + "\n\n" + prompt("plan", planBrief{
+			Failure:  s.failure,
+			Leads:    leads,
+			Memory:   s.memory(),
+			Changes:  s.whole.Diff,
+			SentBack: sentBack,
+			MayBlock: rules.mayBlock,
+			HandsOn:  s.rev.handsOnReading,
+		}),
+		Check: func(draft *planReply) []string {
+			draft.settle(s.caller)
+			return rules.faults(draft)
+		},
 	})
+	s.reading.add(reply.Value.learnt)
 	return reply.Value, err
+}
+
+// A planBrief fills the planner's prompt.
+type planBrief struct {
+	Failure, Leads, Memory, Changes string
+	SentBack                        *planReply
+	MayBlock, HandsOn               bool
 }
 
 const maxSteps = 10
@@ -224,6 +274,20 @@ func (p *plan) stepLetters() string {
 	return b.String()
 }
 
+// whatFollows says what an approval leads to.
+func (p *plan) whatFollows(dryRun bool) string {
+	researched := len(p.toResearch())
+	switch {
+	case dryRun:
+		return "This is a dry run, so it only lists what would be tried."
+	case researched == len(p.steps):
+		return "Each step is researched, then tried."
+	case researched == 0:
+		return "The planner's own fix is tried at once. Research follows only if that fails."
+	}
+	return "Steps with an obvious fix need no research unless it fails. The others are researched, then tried."
+}
+
 func (s *session) planGate(p *plan, draft int) gates.Gate {
 	view := gates.Table("plan", "Plan", "#", "Step", "Passes when")
 	view.Text = p.summary
@@ -241,7 +305,7 @@ func (s *session) planGate(p *plan, draft int) gates.Gate {
 			{Label: "Red lines", Value: fmt.Sprint(len(s.redLines))},
 		},
 		Choices: []gates.Choice{
-			{ID: approvePlan, Label: "Carry it out", Next: "Each step is researched, then tried."},
+			{ID: approvePlan, Label: "Carry it out", Next: p.whatFollows(s.input.DryRun)},
 			{
 				ID:        requestChanges,
 				Label:     "Request changes",

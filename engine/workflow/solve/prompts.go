@@ -35,10 +35,12 @@ func (s *session) situation(st *step) string {
 
 // brief is what any model that works on a step is told.
 func (s *session) brief(st *step) string {
+	planned := st.stepReply
+	planned.ObviousFix = "" // it is one alternative among others
 	return s.situation(st) + "\n\n" + prompt("step", struct {
 		Step   stepReply
 		Memory string
-	}{Step: st.stepReply, Memory: recount(s.attemptsAt(st))})
+	}{Step: planned, Memory: recount(s.attemptsAt(st))})
 }
 
 // memory tells of every plan and every attempt.

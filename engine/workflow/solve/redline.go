@@ -45,7 +45,7 @@ func (s *session) statusOf(l *redLine) string {
 	case l.neverRan:
 		return "not run"
 	case l.awaitsChecker():
-		return "not checked, with no change to judge"
+		return "not checked, as no change got as far as the checker"
 	}
 	return "held"
 }
@@ -124,6 +124,8 @@ type lineQuery struct {
 	lines []*redLine
 	// diff is the attempt's. With none, there is nothing to judge.
 	diff string
+	// lost is true if the attempt is to be undone whatever the answer.
+	lost bool
 }
 
 // A lineCheck is the audit file's record of one such query.
@@ -132,7 +134,9 @@ type lineCheck struct {
 	Context    string      `json:"context"`
 	AllPassed  bool        `json:"all_passed"`
 	Violations []violation `json:"violations"`
-	when       moment
+	// Unjudged has the ids of the lines that no checker was asked about, since a command had failed the attempt.
+	Unjudged []int `json:"not_judged,omitempty"`
+	when     moment
 }
 
 type violation struct {
@@ -186,7 +190,14 @@ func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, err
 			broken = append(broken, l.brokenBy(r.String()))
 		}
 	}
-	if len(judged) > 0 && q.diff != "" {
+	var unjudged []int
+	switch {
+	case len(judged) == 0 || q.diff == "":
+	case s.rev.sparesCalls && (q.lost || len(broken) > 0):
+		for _, l := range judged {
+			unjudged = append(unjudged, l.ID)
+		}
+	default:
 		found, err := s.judge(key, judged, q.diff)
 		if err != nil {
 			return nil, goOn, err
@@ -205,6 +216,7 @@ func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, err
 		Context:    string(q.when) + " " + q.place,
 		AllPassed:  len(broken) == 0,
 		Violations: broken,
+		Unjudged:   unjudged,
 		when:       q.when,
 	})
 	return broken, goOn, nil

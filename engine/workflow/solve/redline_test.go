@@ -63,7 +63,7 @@ func TestAnAttemptThatBreaksACheckedRedLineIsUndone(t *testing.T) {
 	w.acts(`\d+`, reachesGoal, deletes("README.md"))
 	at := w.solve()
 	w.At(at, "solve-escalation")
-	w.Contains(at.Shown(), "It broke red line 2.", "#2 broken by 1 attempt", "#1 held")
+	w.Contains(at.Shown(), "It broke red line 2.", "#2 broken by 1 attempt", "#1 not checked")
 	w.unharmed()
 }
 

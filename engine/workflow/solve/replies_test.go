@@ -36,7 +36,7 @@ func TestFaultsOfASurvey(t *testing.T) {
 			want:  []string{`a red line is said to come from "RULES.md", which does not exist`},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { testkit.T{TB: t}.Equal(survey{RedLines: c.lines}.faults(project), c.want) })
+		t.Run(name, func(t *testing.T) { testkit.T{TB: t}.Equal(surveyReply{RedLines: c.lines}.faults(project), c.want) })
 	}
 }
 

@@ -38,10 +38,12 @@ func (i idea) source() string {
 	return "web"
 }
 
-// An alternative is an idea that scored well enough to be tried.
+// An alternative is an idea that is to be tried.
 type alternative struct {
 	idea
 	score float64
+	// obvious is true for a fix that came with the plan. Nobody has rated it, so it has no score.
+	obvious bool
 	// attempt is nil until it is tried. pruned is the constraint that rules it out.
 	attempt *attempt
 	pruned  string
@@ -56,16 +58,23 @@ type findings struct {
 	webFault string
 }
 
-// researchPlan gives each step its first round.
+// researchPlan gives each step that has no obvious fix its first round.
 func (s *session) researchPlan(p *plan) error {
+	steps := p.toResearch()
+	if len(steps) == 0 {
+		return nil
+	}
 	s.enter(researching)
 	defer s.show()
-	all, err := engine.Parallel(len(p.steps), func(i int) (findings, error) { return s.research(p.steps[i]) })
+	if err := s.reread(fmt.Sprintf("plan/%d", p.n)); err != nil {
+		return err
+	}
+	all, err := engine.Parallel(len(steps), func(i int) (findings, error) { return s.research(steps[i]) })
 	if err != nil {
 		return err
 	}
 	for i, found := range all {
-		s.addRound(p.steps[i], found)
+		s.addRound(steps[i], found)
 	}
 	return nil
 }
@@ -82,12 +91,14 @@ func (s *session) addRound(st *step, found findings) {
 	}
 }
 
+func (st *step) nextRoundKey() string { return fmt.Sprintf("%s/round/%d", st.key(), len(st.rounds)+1) }
+
 // With only the repository to go on, a researcher is asked for no more alternatives than this.
 const localAim = 3
 
 // research changes nothing in the session, so steps can be researched side by side.
 func (s *session) research(st *step) (findings, error) {
-	key := fmt.Sprintf("%s/round/%d", st.key(), len(st.rounds)+1)
+	key := st.nextRoundKey()
 	brief := s.brief(st)
 	var found hits
 	if s.input.Web {
@@ -108,13 +119,13 @@ func (s *session) research(st *step) (findings, error) {
 		Looks:   true,
 		Shared:  s.sources(),
 		Enums:   s.rev.rubric.enums(),
-		Prompt: brief + "\n\n" + prompt("research", struct {
+		Prompt: s.readSoFar() + brief + "\n\n" + prompt("research", struct {
 			Aim     int
 			Results []web.Result
 		}{Aim: aim, Results: found.Results}),
 		Check: func(all *ideas) []string {
 			faults := all.faults(found.Results)
-			all.dropRepeats(slices.Concat(st.rounds...))
+			all.dropRepeats(slices.Concat(st.allRounds()...))
 			return faults
 		},
 	})

@@ -19,6 +19,10 @@ type revision struct {
 	handsOver bool
 	// heedsEnvironment stops at a criterion that cannot start, and lets a model say that the machine blocks it.
 	heedsEnvironment bool
+	// handsOnReading has the planner leave its facts for later calls, and name any fix that needs no research.
+	handsOnReading bool
+	// sparesCalls lets the surveyor look only for a criterion, and has no attempt judged that a command has failed.
+	sparesCalls bool
 
 	// turns and toolCalls bound one attempt.
 	turns, toolCalls int

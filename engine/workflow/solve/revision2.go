@@ -18,6 +18,8 @@ func revision2() revision {
 	rev.openWorkspace = openWorkspace
 	rev.handsOver = true
 	rev.heedsEnvironment = true
+	rev.handsOnReading = true
+	rev.sparesCalls = true
 	rev.words = wording{
 		facts:          (*session).facts,
 		stepsHeading:   []string{"Step", "Outcome", "Attempts"},

@@ -65,10 +65,11 @@ func (s *session) setUp() (verdict, error) {
 	return s.baseline("setup/baseline", s.redLines)
 }
 
-type survey struct {
+type surveyReply struct {
 	RedLines  []foundLine `json:"red_lines"`
 	Conflicts []string    `json:"conflicts" jsonschema:"red lines that contradict each other, and which is the stricter"`
 	Criterion criterion   `json:"criterion"`
+	learnt
 }
 
 type foundLine struct {
@@ -113,33 +114,45 @@ func (s *session) readRules(ctx context.Context) ([]repo.Document, error) {
 }
 
 // survey has a model find the project's red lines, and a criterion.
-func (s *session) survey() (survey, error) {
+func (s *session) survey() (surveyReply, error) {
 	docs, err := engine.Step(s.run, "setup/rules", s.readRules)
 	if err != nil {
-		return survey{}, err
+		return surveyReply{}, err
 	}
-	reply, err := agent.Do(s.caller, agent.Task[survey]{
+	var asks []string
+	asksFacts := s.rev.handsOnReading && s.surveyorLooks()
+	if asksFacts {
+		asks = []string{"facts"}
+	}
+	reply, err := agent.Do(s.caller, agent.Task[surveyReply]{
 		Key:     "setup/survey",
 		Role:    "Finding the red lines",
 		Purpose: "Set-up",
 		Tier:    llm.Capable,
-		Looks:   true,
+		Looks:   s.surveyorLooks(),
+		Asks:    asks,
 		Shared:  s.sources(),
 		Prompt: prompt("survey", struct {
 			Input
-			Docs    []repo.Document
-			Failure string
-		}{Input: s.input, Docs: docs, Failure: s.failure}),
-		Check: func(found *survey) []string {
+			Docs      []repo.Document
+			Failure   string
+			AsksFacts bool
+		}{Input: s.input, Docs: docs, Failure: s.failure, AsksFacts: asksFacts}),
+		Check: func(found *surveyReply) []string {
+			found.settle(s.caller)
 			found.dropLineNumbers(s.tree.view())
 			return found.faults(s.tree.view())
 		},
 	})
+	s.reading.add(reply.Value.learnt)
 	return reply.Value, err
 }
 
+// surveyorLooks is false if the rule files and the criterion's output are all that the surveyor needs.
+func (s *session) surveyorLooks() bool { return !s.rev.sparesCalls || s.input.Verify == "" }
+
 // dropLineNumbers takes a citation such as "README.md:3-5" for the file that it names first.
-func (found *survey) dropLineNumbers(project repo.View) {
+func (found *surveyReply) dropLineNumbers(project repo.View) {
 	project.Within = nil
 	for i, l := range found.RedLines {
 		if exists, _ := project.Exists(l.File); exists {
@@ -151,7 +164,7 @@ func (found *survey) dropLineNumbers(project repo.View) {
 	}
 }
 
-func (found survey) faults(project repo.View) []string {
+func (found surveyReply) faults(project repo.View) []string {
 	var faults agent.Faults
 	for _, l := range found.RedLines {
 		faults.Need("a red line", "description", l.Description, "file", l.File)
@@ -166,7 +179,7 @@ func (found survey) faults(project repo.View) []string {
 }
 
 // setRedLines takes those that were found, or else a default, and then the operator's.
-func (s *session) setRedLines(found survey) {
+func (s *session) setRedLines(found surveyReply) {
 	for _, l := range found.RedLines {
 		s.addLine(redLine{Description: l.Description, Source: fromSurvey, File: l.File, Check: l.Check})
 	}

@@ -81,7 +81,7 @@ func (s *session) tryPlans() (verdict, error) {
 	return planFailed, nil
 }
 
-// tryPlan makes a plan, researches its steps and carries them out.
+// tryPlan makes a plan, researches the steps that need it, and carries them out.
 func (s *session) tryPlan() (verdict, error) {
 	p, v, err := s.makePlan()
 	if err != nil || v != goOn {
@@ -121,7 +121,11 @@ type session struct {
 	lineCount int
 	checks    []lineCheck
 
+	reading reading
+
 	plans []*plan
+	// draft is the plan that waits at its gate.
+	draft *plan
 	// planCount starts again after an escalation.
 	planCount   int
 	attempts    []*attempt

@@ -251,15 +251,28 @@ func (s *session) workFacts(r result) []string {
 				judged++
 			}
 		}
-		b := s.input.Budget
 		facts = append(facts,
 			fmt.Sprintf("Red lines: %s, %d of them judged by a model", s.held(), judged),
-			fmt.Sprintf("Attempts: %d, of the %d that --budget %s allows these steps", r.Attempts, r.Total*b.R*b.A, b))
+			s.attemptsFact(r))
 	}
 	if slices.ContainsFunc(s.attempts, func(a *attempt) bool { return a.kept != "" }) {
 		facts = append(facts, "Undone files are kept under .gatehouse/sessions/"+s.run.Session()+"/undone")
 	}
 	return facts
+}
+
+// attemptsFact keeps apart the attempts that the budget does not count.
+func (s *session) attemptsFact(r result) string {
+	b := s.input.Budget
+	allowed := fmt.Sprintf("of the %d that --budget %s allows these steps", r.Total*b.R*b.A, b)
+	researched := len(slices.DeleteFunc(slices.Clone(s.attempts), (*attempt).isAtObviousFix))
+	switch {
+	case researched == r.Attempts:
+		return fmt.Sprintf("Attempts: %d, %s", r.Attempts, allowed)
+	case s.skippedResearch():
+		return fmt.Sprintf("Attempts: %d, at the obvious fix, with no research", r.Attempts)
+	}
+	return fmt.Sprintf("Attempts: %d, which is %d at the obvious fix and %d %s", r.Attempts, r.Attempts-researched, researched, allowed)
 }
 
 func (s *session) stepRows(steps []stepResult) [][]string {
@@ -279,7 +292,7 @@ func (s *session) listAlternatives(page *markdown.Page) {
 	for _, p := range s.plans {
 		for _, st := range p.steps {
 			var alternatives []string
-			for _, alt := range slices.Concat(st.rounds...) {
+			for _, alt := range slices.Concat(st.allRounds()...) {
 				alternatives = append(alternatives, fmt.Sprintf("%s (%s)", alt.Description, alt.backing()))
 			}
 			page.List(3, fmt.Sprintf("Alternatives for step %d, which passes on %s", st.n, markdown.Code(st.Verification)), alternatives)

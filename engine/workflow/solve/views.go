@@ -119,7 +119,11 @@ func (s *session) progress() string {
 	b := s.input.Budget
 	text := fmt.Sprintf("Plan %d/%d", s.planCount, b.P)
 	inHand := s.plans[len(s.plans)-1]
-	if a := s.latestAttempt(); a != nil && a.step.plan == inHand {
+	switch a := s.latestAttempt(); {
+	case a == nil || a.step.plan != inHand:
+	case a.isAtObviousFix():
+		text += fmt.Sprintf(" · step %d/%d · the obvious fix", a.step.n, len(inHand.steps))
+	default:
 		text += fmt.Sprintf(" · step %d/%d · round %d/%d · alternative %d/%d", a.step.n, len(inHand.steps), a.round, b.R, a.alt, b.A)
 	}
 	return text + " · red lines " + s.held()
@@ -140,12 +144,16 @@ func (s *session) treeView() gates.View {
 
 // addAlternatives puts the view's cursor on the one that was tried last.
 func (s *session) addAlternatives(v *gates.View, st *step) {
-	for r, round := range st.rounds {
+	for r, round := range st.allRounds() {
 		for i, alt := range round {
 			if alt.attempt != nil && alt.attempt == s.latestAttempt() {
 				v.At = len(v.Rows)
 			}
-			v.Add(alt.detail(), alt.state(st), fmt.Sprintf("│ └ %d.%d %s", r+1, i+1, alt.Description))
+			name := fmt.Sprintf("%d.%d", r, i+1)
+			if alt.obvious {
+				name = "Obvious fix:"
+			}
+			v.Add(alt.detail(), alt.state(st), "│ └ "+name+" "+alt.Description)
 		}
 	}
 }
@@ -190,6 +198,7 @@ func (st *step) detail() string {
 	if st.Proxy {
 		p.Paragraph("! Low confidence, because that command could pass without the step being done.")
 	}
+	p.Labelled("Obvious fix:", st.ObviousFix)
 	p.Labelled("Files:", strings.Join(st.Files, ", "))
 	p.Labelled("Red lines at risk:", strings.Join(atRisk, " "))
 	p.Labelled("! Cannot be undone:", st.Irreversible)
@@ -224,10 +233,17 @@ func (alt *alternative) detail() string {
 		p.Fence("", lastBytes(a.evidence, 2000))
 		p.Labelled("Its files are kept in:", a.kept)
 	}
-	p.Paragraph("It is " + alt.backing() + " for how recent, relevant and reliable that is. The best rated is tried first.")
+	if alt.obvious {
+		p.Paragraph("It is " + alt.backing() + ".")
+	} else {
+		p.Paragraph("It is " + alt.backing() + " for how recent, relevant and reliable that is. The best rated is tried first.")
+	}
 	return p.String()
 }
 
 func (alt *alternative) backing() string {
+	if alt.obvious {
+		return "the fix that came with the plan, and was not researched or rated"
+	}
 	return fmt.Sprintf("based on %s, and rated %.0f of 100", cmp.Or(alt.URL, "the repository"), alt.score)
 }
