@@ -12,6 +12,7 @@ import (
 	"gatehouse/gates"
 	"gatehouse/internal/secret"
 	"gatehouse/store"
+	"gatehouse/store/format/markdown"
 )
 
 // Grounding says what a session's models may see besides the task itself.
@@ -193,9 +194,12 @@ func (c Caller) BlindedNote() string {
 
 // Remarks is the part of a prompt that gives the operator's comments so far.
 func (c Caller) Remarks() string {
-	comments := c.Run.Comments()
+	comments := slices.Clone(c.Run.Comments())
 	if len(comments) == 0 {
 		return ""
+	}
+	for i, comment := range comments {
+		comments[i].Quote = markdown.Plain(comment.Quote) // a view's passage has the escapes of a file
 	}
 	return "\n\nThe operator made these comments on what they were shown, the latest last. Act on those that bear on your step.\n\n" +
 		Material("comments", strings.Join(Lines(comments), "\n\n"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/gates"
 	"gatehouse/internal/handoff"
 	"gatehouse/internal/secret"
 	"gatehouse/internal/slug"
@@ -36,6 +37,8 @@ type assignment struct {
 	warnings []string
 	// unbuilt, if it is set, warns of the earlier slices whose files a work tree lacks.
 	unbuilt func(top string) []string
+	// order is that of all the design's slices.
+	order gates.Plan
 }
 
 // assignment takes the task from a slice if one is named, and else from the words. With a
@@ -80,6 +83,7 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 		targets:    slice.Targets,
 		acceptance: secret.Blank(slice.Acceptance, keys),
 		warnings:   slices.Concat(design.Warnings, design.Unbuilt(slice)),
+		order:      design.Plan(),
 		unbuilt: func(top string) []string {
 			design.Tree.Top = top
 			return design.Unbuilt(slice)

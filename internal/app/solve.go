@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -74,7 +75,9 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 			return err
 		}
 		d.dir = dir
+		said := len(d.warnings)
 		d.warnOfWorktree(work)
+		input.SliceWarnings = append(input.SliceWarnings, d.warnings[said:]...)
 		d.note = "It works in " + dir + "."
 		if d.project.Differs(dir) {
 			d.note += " That is an earlier session's work tree, and no longer matches your HEAD."
@@ -130,22 +133,50 @@ func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
 	}
 	budget, warning := solve.ParseBudget(t.Budget)
 	input := &solve.Input{
-		Objective:    work.task,
-		RedLines:     withoutBlanks(asRules(work.policy), asRules(local.RedLines), t.RedLines),
-		Verify:       strings.TrimSpace(t.Verify),
-		Budget:       budget,
-		Allow:        withoutBlanks(t.Allow, user.Allow),
-		Limit:        t.Limit,
-		Confirm:      t.Confirm,
-		DryRun:       t.DryRun,
-		Auto:         t.Auto,
-		ForceApprove: t.ForceApprove,
-		Web:          search.Provider != "" && !d.demo,
-		Design:       work.background,
-		Targets:      work.targets,
+		Objective:     work.task,
+		RedLines:      withoutBlanks(asRules(work.policy), asRules(local.RedLines), t.RedLines),
+		Verify:        strings.TrimSpace(t.Verify),
+		Budget:        budget,
+		Allow:         withoutBlanks(t.Allow, user.Allow),
+		Limit:         t.Limit,
+		Confirm:       t.Confirm,
+		DryRun:        t.DryRun,
+		Auto:          t.Auto,
+		ForceApprove:  t.ForceApprove,
+		Web:           search.Provider != "" && !d.demo,
+		Design:        work.background,
+		Targets:       work.targets,
+		Acceptance:    work.acceptance,
+		SliceWarnings: work.warnings,
+	}
+	if next, ok := nextSlice(work.order, work.slice); ok {
+		input.NextSlice = next.ID + " (" + strings.TrimRight(next.Label, ".") + ")"
+		input.NextCommand = "gatehouse solve " + shell.Quote(d.app.Shown(filepath.Join(d.dir, work.designFile))) + " --slice " + shell.Quote(next.ID)
+		if t.Worktree {
+			input.NextSlice += ", once you have committed this work and merged its branch"
+		}
 	}
 	input.Warnings = append(input.Warnings, withoutBlanks([]string{warning, d.app.elsewhere(d.dir, input.Verify)})...)
 	return input, nil
+}
+
+// nextSlice returns the first that can start after the one with an id, if slices are built in the design's order.
+func nextSlice(order gates.Plan, id string) (gates.Node, bool) {
+	at := slices.IndexFunc(order, func(n gates.Node) bool { return n.ID == id })
+	if at < 0 {
+		return gates.Node{}, false
+	}
+	before := order.Before()[id]
+	built := func(other string) bool {
+		return before[other] || slices.ContainsFunc(order[:at+1], func(n gates.Node) bool { return n.ID == other })
+	}
+	for _, n := range order[at+1:] {
+		waits := slices.ContainsFunc(n.After, func(other string) bool { return !built(other) })
+		if !built(n.ID) && !waits {
+			return n, true
+		}
+	}
+	return gates.Node{}, false
 }
 
 // elsewhere warns an operator who is in a subfolder that a command does not run there. Otherwise it is "".

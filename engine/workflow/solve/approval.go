@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"slices"
 
 	"gatehouse/engine"
@@ -28,8 +29,24 @@ var (
 
 // ask adds the state of the work to a gate.
 func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
+	return engine.Ask(s.run, key, s.dressed(g))
+}
+
+func (s *session) askWithEdit(key string, g gates.Gate, check engine.EditCheck) (gates.Answer, error) {
+	g = s.dressed(g)
+	return engine.AskWithEdit(s.run, key, func() gates.Gate { return g }, check)
+}
+
+// dressed also gives the first gate the warnings about the slice, while there is still time to stop.
+func (s *session) dressed(g gates.Gate) gates.Gate {
+	if !s.hasAsked {
+		for _, warning := range s.input.SliceWarnings {
+			g.Facts = append(g.Facts, gates.Fact{Label: "Warning", Value: warning, Warning: true})
+		}
+	}
+	s.hasAsked = true
 	g.Views = append(g.Views, s.views()...)
-	return engine.Ask(s.run, key, g)
+	return g
 }
 
 // The choices at needs-approval.
@@ -40,20 +57,37 @@ const (
 	skipAll  = "skip-all"
 )
 
-// approve comes before a risky action. what names it in a few words, and view shows it.
-func (s *session) approve(key, what string, r risk, view gates.View) (allowed bool, v verdict, err error) {
+// A request is for a risky action.
+type request struct {
+	// what names it in a few words, and view shows it.
+	what string
+	view gates.View
+	// told, if it is set, names it better for a model that works on another plan.
+	told string
+	risk risk
+	// subject is the same only for the very same action, since an old approval never covers new work.
+	subject string
+}
+
+// approve comes before the action.
+func (s *session) approve(key string, q request) (allowed bool, v verdict, err error) {
+	if allowed, asked := s.answered[q.subject]; asked && s.rev.remembersAnswers {
+		return allowed, goOn, nil
+	}
+	what := q.what
 	allowedInAdvance := s.input.ForceApprove || s.blanket == applyAll
-	if allowedInAdvance && !r.critical {
+	if allowedInAdvance && !q.risk.critical {
 		s.approvals = append(s.approvals, "Applied unasked, as you allowed: "+what)
 		return true, goOn, nil
 	}
 	if s.input.Auto || s.blanket == skipAll {
 		s.skipped(what)
+		s.tellRefused(cmp.Or(q.told, what))
 		return false, goOn, nil
 	}
 	interrupted := s.phase
 	s.enter(needsApproval)
-	answer, err := s.ask(key, approvalGate(what, r, view))
+	answer, err := s.ask(key, approvalGate(what, q.risk, q.view))
 	s.enter(interrupted)
 	if err != nil {
 		return false, goOn, err
@@ -64,15 +98,25 @@ func (s *session) approve(key, what string, r risk, view gates.View) (allowed bo
 	}
 	switch choice {
 	case apply, applyAll:
+		s.answered[q.subject] = true
 		s.approvals = append(s.approvals, "You allowed "+what+answer.Mark())
 		return true, goOn, nil
 	case skip, skipAll:
+		s.answered[q.subject] = false
+		s.tellRefused(cmp.Or(q.told, what))
 		s.approvals = append(s.approvals, "You refused "+what+answer.Mark())
 		return false, goOn, nil
 	case abort:
 		return false, aborted, nil
 	default:
 		return false, goOn, engine.UnknownChoice(answer)
+	}
+}
+
+// tellRefused has every later call told.
+func (s *session) tellRefused(what string) {
+	if !slices.Contains(s.refusals, what) {
+		s.refusals = append(s.refusals, what)
 	}
 }
 

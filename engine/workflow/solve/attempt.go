@@ -25,6 +25,8 @@ type attempt struct {
 	refused bool
 	// neverChecked is true if its check could not start.
 	neverChecked bool
+	// mayNotCheck is true if its check was refused, and so would be for any other attempt at the step.
+	mayNotCheck bool
 	// stands is true while its change is in the tree, having passed.
 	stands bool
 	// reason is empty for one that passed, and evidence until it has been judged.
@@ -124,6 +126,9 @@ func (s *session) begin(a *attempt, alt *alternative) error {
 	if err != nil {
 		return err
 	}
+	if err := s.listFiles(); err != nil {
+		return err
+	}
 	a.at = now
 	a.before = s.tree.beginAttempt()
 	alt.attempt = a
@@ -149,6 +154,7 @@ func (s *session) checkAfter(a *attempt) (verdict, error) {
 		return v, err
 	}
 	a.neverChecked = r.obstacle() != nil
+	a.mayNotCheck = r.Refused != "" && s.rev.remembersAnswers
 	query := lineQuery{when: after, place: a.place(), lines: s.redLines, diff: a.diff, lost: !r.passed()}
 	broken, v, err := s.checkLines(a.key()+"/post", query)
 	if err != nil {
@@ -188,6 +194,10 @@ func (s *session) discard(a *attempt) (verdict, error) {
 	s.run.Notify(true, "Attempt %d failed: %s", a.n, a.reason)
 	if err := s.undoAttempt(a); err != nil {
 		return goOn, err
+	}
+	if a.mayNotCheck {
+		s.leaveOut(a.step, "its check was not allowed to run")
+		return s.giveUp(a.step.plan, fmt.Sprintf("the check of step %d was not allowed to run", a.step.n)), nil
 	}
 	if a.neverChecked && s.rev.heedsEnvironment {
 		if v, err := s.probeMachine(a); err != nil || v != goOn {

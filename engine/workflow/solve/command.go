@@ -30,9 +30,11 @@ type ran struct {
 	Command string `json:"command"`
 	sandbox.Result
 	Refused string `json:"refused,omitempty"`
+	// empty is true if it exited 0 with no test run, where that does not count.
+	empty bool
 }
 
-func (r ran) passed() bool { return r.Refused == "" && !r.TimedOut && r.Exit == 0 }
+func (r ran) passed() bool { return r.Refused == "" && !r.TimedOut && r.Exit == 0 && !r.empty }
 
 // status says how the command ended.
 func (r ran) status() string {
@@ -41,6 +43,8 @@ func (r ran) status() string {
 		return r.Refused
 	case r.TimedOut:
 		return "it ran past the time limit, and was killed"
+	case r.empty:
+		return "exit status 0, but it ran no test, so it has not passed"
 	}
 	return fmt.Sprintf("exit status %d", r.Exit)
 }
@@ -57,6 +61,7 @@ func (s *session) check(key, line string) (ran, verdict, error) {
 // command hands a line to run, if it is allowed, and shows what came of it.
 func (s *session) command(key, line string, run func(command) (ran, error)) (ran, verdict, error) {
 	r, v, err := s.runIfAllowed(key, line, run)
+	r = s.withoutEmptyPass(r)
 	s.lastRan = r
 	s.lastOutput = r.String()
 	s.show()
@@ -107,14 +112,22 @@ const (
 
 // askToRun returns why a command is not to run, if so.
 func (s *session) askToRun(key, line, noSandbox string) (refusal string, v verdict, err error) {
+	what := "the command " + line
 	if s.input.Auto {
-		s.skipped("the command " + line)
+		s.skipped(what)
+		s.tellRefused(what)
 		return "it was not run: with no sandbox it needs approval, and --auto asks nothing", goOn, nil
+	}
+	const refused = "the operator refused to run it"
+	// An operator who keeps a criterion that they had refused must be able to let it run.
+	if s.rev.remembersAnswers && slices.Contains(s.refusals, what) && line != s.criterion.Command {
+		return refused, goOn, nil
 	}
 	answer, err := s.ask(key, commandGate(line, noSandbox))
 	if err != nil {
 		return "", goOn, err
 	}
+	s.refusals = slices.DeleteFunc(s.refusals, func(earlier string) bool { return earlier == what })
 	switch answer.Choice() {
 	case runOnce:
 		return "", goOn, nil
@@ -122,7 +135,8 @@ func (s *session) askToRun(key, line, noSandbox string) (refusal string, v verdi
 		s.always[line] = true
 		return "", goOn, nil
 	case refuseRun:
-		return "the operator refused to run it", goOn, nil
+		s.tellRefused(what)
+		return refused, goOn, nil
 	case abort:
 		return "", aborted, nil
 	default:

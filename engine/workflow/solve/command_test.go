@@ -53,7 +53,7 @@ func TestWhatEachAnswerToACommandCovers(t *testing.T) {
 	}{
 		"run":    {answers: []string{"run", "run"}, log: "ran\nran\n", told: "[exit status 0]"},
 		"always": {answers: []string{"always"}, log: "ran\nran\n", told: "[exit status 0]"},
-		"refuse": {answers: []string{"refuse", "refuse"}, told: "[the operator refused to run it]"},
+		"refuse": {answers: []string{"refuse"}, told: "[the operator refused to run it]"},
 		"--auto": {auto: true, told: "[it was not run: with no sandbox it needs approval, and --auto asks nothing]"},
 	} {
 		t.Run(name, func(t *testing.T) {

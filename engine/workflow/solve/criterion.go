@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,15 +14,25 @@ type criterion struct {
 	Command string `json:"command" jsonschema:"one line of shell; empty only if nothing at all could show it"`
 	// Assumption is set when the command is only a proxy.
 	Assumption string `json:"assumption" jsonschema:"if the command is a proxy for a vague objective, what you assumed; otherwise empty"`
+
+	// ran is true if its latest run got as far as to check anything, and hasFailed once such a run has failed.
+	ran, hasFailed bool
+	// passedUnbuilt is true if it passed before anything of a slice was built.
+	passedUnbuilt bool
 }
 
-// tryCriterion returns reached if it passes.
+// tryCriterion returns reached if it passes, and that counts as success.
 func (s *session) tryCriterion(key string) (verdict, error) {
 	r, v, err := s.check(key, s.criterion.Command)
 	if err != nil || v != goOn {
 		return v, err
 	}
-	if r.passed() {
+	checked := r.Refused == "" && s.whyCannotStart() == ""
+	s.criterion.ran = checked
+	if checked && !r.passed() {
+		s.criterion.hasFailed = true
+	}
+	if r.passed() && s.showsItBuilt() {
 		return reached, nil
 	}
 	s.failure = r.String()
@@ -32,8 +43,11 @@ func (s *session) tryCriterion(key string) (verdict, error) {
 func (s *session) takeCriterion(found criterion) (verdict, error) {
 	s.criterion = found
 	proxy := found.Assumption != ""
-	if proxy {
+	if proxy && s.rev.words.proxy != "" {
 		s.note(s.rev.words.proxy + found.Assumption)
+	}
+	if found.Command != "" && s.hasAcceptance() {
+		return s.proposeCriterion()
 	}
 	if found.Command == "" || proxy && s.input.Confirm {
 		if v, err := s.askCriterion("setup/criterion", ""); err != nil || v != goOn {
@@ -47,7 +61,7 @@ func (s *session) takeCriterion(found criterion) (verdict, error) {
 func (s *session) startCriterion(key string) (verdict, error) {
 	v, err := s.tryCriterion(key)
 	for n := 1; err == nil && v == goOn; n++ {
-		why := s.whyCannotStart()
+		why := cmp.Or(s.whyCannotStart(), s.whyNotAllowed())
 		if why == "" {
 			break
 		}
@@ -67,11 +81,30 @@ func (s *session) startCriterion(key string) (verdict, error) {
 	return v, err
 }
 
+// whyNotAllowed returns "" unless the criterion has just been refused. No plan could succeed without it.
+func (s *session) whyNotAllowed() string {
+	if !s.rev.remembersAnswers || s.lastRan.Refused == "" || s.input.DryRun {
+		return ""
+	}
+	why := fmt.Sprintf("Nothing can show success while the criterion, %s, may not run.", s.criterion.Command)
+	if s.input.Auto {
+		why += " A model wrote it, there is no sandbox, and --auto asks nothing. Give it as your own with --verify, or cover it with --allow."
+	}
+	return why
+}
+
 const keepCriterion = "keep"
 
 // askCriterion takes why the criterion cannot start, if that is why it asks.
 func (s *session) askCriterion(key, cannotStart string) (verdict, error) {
 	g := criterionGate(s.criterion)
+	if s.hasAcceptance() {
+		g.Approval = true
+		g.Views = []gates.View{s.acceptanceView()}
+		if s.criterion.Command != "" {
+			g.Why = "A model made this command from the slice's acceptance check."
+		}
+	}
 	if cannotStart != "" {
 		g.Why = cannotStart
 		g.Choices[0].Next = "It is tried again, with your files as they are now."

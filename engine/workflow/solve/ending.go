@@ -101,7 +101,7 @@ func (s *session) checkResult() error {
 		s.note("Your tree had moved on, so the success criterion was run again on the result. It passes.")
 	case s.achieved():
 		s.ending = overtaken
-	default:
+	case !s.lastRan.passed():
 		s.note("Your tree had moved on, so the success criterion was run again on the result. It still fails.")
 	}
 	return nil

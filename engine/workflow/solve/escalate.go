@@ -72,7 +72,7 @@ func (s *session) goOnAs(key string, answer gates.Answer) (verdict, error) {
 	case reduceScope:
 		return s.narrow(key, answer.Text)
 	case newDirection:
-		s.directions = append(s.directions, answer.Feedback())
+		s.direct(answer)
 		return goOn, nil
 	case retry:
 		s.directions = append(s.directions, "This was reported, and the operator has seen to it since: "+diagnosis)
@@ -86,6 +86,9 @@ func (s *session) goOnAs(key string, answer gates.Answer) (verdict, error) {
 func (s *session) narrow(key, objective string) (verdict, error) {
 	s.note("You reduced the scope from: " + s.input.Objective)
 	s.input.Objective = objective
+	// What is left is not the whole slice.
+	s.input.Acceptance = ""
+	s.input.NextCommand = ""
 	if v, err := s.askCriterion(key+"/criterion", ""); err != nil || v != goOn {
 		return v, err
 	}

@@ -32,7 +32,7 @@ func (s *session) openingWork() forecast.Work {
 func (s *session) setOff(at forecast.Place) forecast.Choices {
 	switch at.Kind {
 	case "plan-approval":
-		return forecast.Choices{approvePlan: s.draftWork(), requestChanges: planningSteps.By(llm.Capable)}
+		return forecast.Choices{approvePlan: s.draftWork(), editPlan: s.draftWork(), requestChanges: planningSteps.By(llm.Capable)}
 	case "criterion":
 		return forecast.Choices{abort: nil, forecast.AnyOther: s.newStart()}
 	case "solve-escalation":

@@ -75,8 +75,13 @@ func (s *session) tryNext(st *step, index int) (verdict, error) {
 		return s.steer(key)
 	}
 	if st.Irreversible != "" && len(s.attemptsAt(st)) == 0 {
-		r := risk{why: "It cannot be undone: " + st.Irreversible, critical: true}
-		allowed, v, err := s.approve(st.key()+"/approval", fmt.Sprintf("step %d", st.n), r, gates.Markdown("step", "Step", st.detail()))
+		allowed, v, err := s.approve(st.key()+"/approval", request{
+			what:    fmt.Sprintf("step %d", st.n),
+			told:    "the step: " + st.Description,
+			view:    gates.Markdown("step", "Step", st.detail()),
+			risk:    risk{why: "It cannot be undone: " + st.Irreversible, critical: true},
+			subject: fmt.Sprintf("%q", []string{st.Description, st.Irreversible}),
+		})
 		if err != nil {
 			return goOn, err
 		}

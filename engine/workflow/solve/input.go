@@ -84,6 +84,12 @@ type Input struct {
 	// Design is the approved design that the objective is a slice of, and Targets its files.
 	Design  string   `json:"design,omitempty"`
 	Targets []string `json:"write_targets,omitempty"`
+	// Acceptance is the slice's check in the design's words, and SliceWarnings are for the first gate and the summary.
+	Acceptance    string   `json:"acceptance,omitempty"`
+	SliceWarnings []string `json:"slice_warnings,omitempty"`
+	// NextSlice names one that can start once this is built, and NextCommand starts it.
+	NextSlice   string `json:"next_slice,omitempty"`
+	NextCommand string `json:"next_command,omitempty"`
 	// Earlier holds what other sessions in this project have learned.
 	Earlier  []string `json:"earlier"`
 	Warnings []string `json:"warnings"`

@@ -115,6 +115,7 @@ func (s *session) hear(key, role string, h hearing) (agent.Attempt[rulings], err
 		task.Looks = s.rev.glanceTurns > 0
 		task.Turns = s.rev.glanceTurns
 	}
+	task.Prompt = strings.TrimSpace(s.operatorsWords() + "\n\n" + task.Prompt)
 	return engine.Step(s.run, key+"/verdicts", func(context.Context) (agent.Attempt[rulings], error) {
 		return agent.Try(agent.Do(checker, task))
 	})

@@ -71,10 +71,13 @@ func (r ran) obstacle() *obstacle {
 const ownFailure = 3
 
 // isTheWork reports whether the missing program is a file of the project that the task names.
-func (o obstacle) isTheWork(in Input) bool {
+func (o obstacle) isTheWork(in Input, line string) bool {
+	if o.program == "" && !o.packages { // some shells do not say which script they could not open
+		return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return in.isTarget(path.Clean(word)) })
+	}
 	file := path.Clean(o.program)
 	inProject := strings.Contains(o.program, "/") && !path.IsAbs(file) && !installed.MatchString(file)
-	return inProject && (strings.Contains(in.Objective, file) || slices.Contains(in.Targets, file))
+	return in.isTarget(file) || inProject && strings.Contains(in.Objective, file)
 }
 
 // hiddenAt returns the folder of a program that exists, but lies or leads outside the project. Otherwise it is "".
@@ -118,7 +121,7 @@ func (o obstacle) explain(line, root string, boxed bool) string {
 // whyCannotStart returns "" if the criterion's latest run checked something, or the work is to let it.
 func (s *session) whyCannotStart() string {
 	o := s.lastRan.obstacle()
-	if !s.rev.heedsEnvironment || o == nil || o.isTheWork(s.input) {
+	if !s.rev.heedsEnvironment || o == nil || o.isTheWork(s.input, s.criterion.Command) {
 		return ""
 	}
 	return o.explain(s.criterion.Command, s.run.Dir(), s.tree.apart())

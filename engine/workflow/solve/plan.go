@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
@@ -113,50 +112,6 @@ func (p *plan) toResearch() []*step {
 	return slices.DeleteFunc(slices.Clone(p.steps), func(st *step) bool { return st.ObviousFix != "" })
 }
 
-// The choices at plan-approval.
-const (
-	approvePlan    = "approve"
-	requestChanges = "request-changes"
-)
-
-// makePlan drafts the next plan, and with --confirm drafts it again until the operator approves.
-func (s *session) makePlan() (*plan, verdict, error) {
-	n := len(s.plans) + 1
-	s.enter(planning)
-	if n > 1 {
-		s.enter(replanning)
-	}
-	var sentBack *planReply
-	for draft := 1; ; draft++ {
-		key := fmt.Sprintf("plan/%d/draft/%d", n, draft)
-		reply, err := s.draftPlan(key, sentBack)
-		if err != nil {
-			return nil, goOn, err
-		}
-		p := newPlan(n, reply)
-		s.draft = p
-		if !s.input.Confirm || len(p.steps) == 0 {
-			return p, goOn, nil
-		}
-		answer, err := s.ask(key+"/approval", s.planGate(p, draft))
-		if err != nil {
-			return nil, goOn, err
-		}
-		switch answer.Choice() {
-		case approvePlan:
-			return p, goOn, nil
-		case requestChanges:
-			s.directions = append(s.directions, answer.Feedback())
-			reply.learnt = learnt{} // the reading has it
-			sentBack = &reply
-		case abort:
-			return nil, aborted, nil
-		default:
-			return nil, goOn, engine.UnknownChoice(answer)
-		}
-	}
-}
-
 // failedSinceEscalation leaves out the older plans: after a new direction, one of them may be right.
 func (s *session) failedSinceEscalation() []*plan {
 	failed := s.planCount - 1 // the count includes the plan that is being drafted
@@ -187,13 +142,14 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 		Shared:  s.sources(),
 		Asks:    asks,
 		Prompt: s.readSoFar() + s.situation(nil) + "\n\n" + prompt("plan", planBrief{
-			Failure:  s.failure,
-			Leads:    leads,
-			Memory:   s.memory(),
-			Changes:  s.whole.Diff,
-			SentBack: sentBack,
-			MayBlock: rules.mayBlock,
-			HandsOn:  s.rev.handsOnReading,
+			Failure:       s.failure,
+			Leads:         leads,
+			Memory:        s.memory(),
+			Changes:       s.whole.Diff,
+			SentBack:      sentBack,
+			MayBlock:      rules.mayBlock,
+			HandsOn:       s.rev.handsOnReading,
+			PassedUnbuilt: s.criterion.passedUnbuilt,
 		}),
 		Check: func(draft *planReply) []string {
 			draft.settle(s.caller)
@@ -206,9 +162,9 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 
 // A planBrief fills the planner's prompt.
 type planBrief struct {
-	Failure, Leads, Memory, Changes string
-	SentBack                        *planReply
-	MayBlock, HandsOn               bool
+	Failure, Leads, Memory, Changes  string
+	SentBack                         *planReply
+	MayBlock, HandsOn, PassedUnbuilt bool
 }
 
 const maxSteps = 10
@@ -272,50 +228,4 @@ func (p *plan) stepLetters() string {
 		b.WriteString(gates.Letters(st.Description))
 	}
 	return b.String()
-}
-
-// whatFollows says what an approval leads to.
-func (p *plan) whatFollows(dryRun bool) string {
-	researched := len(p.toResearch())
-	switch {
-	case dryRun:
-		return "This is a dry run, so it only lists what would be tried."
-	case researched == len(p.steps):
-		return "Each step is researched, then tried."
-	case researched == 0:
-		return "The planner's own fix is tried at once. Research follows only if that fails."
-	}
-	return "Steps with an obvious fix need no research unless it fails. The others are researched, then tried."
-}
-
-func (s *session) planGate(p *plan, draft int) gates.Gate {
-	view := gates.Table("plan", "Plan", "#", "Step", "Passes when")
-	view.Text = p.summary
-	for _, st := range p.steps {
-		view.Add(st.detail(), fmt.Sprint(st.n), st.Description, st.Verification)
-	}
-	return gates.Gate{
-		Kind:     "plan-approval",
-		Approval: true,
-		Tracks:   "plan",
-		Title:    gates.Titled("Carry out this plan?", draft),
-		Why:      "Nothing of it has been done yet.",
-		Facts: []gates.Fact{
-			{Label: "Success is", Value: s.criterion.Command},
-			{Label: "Red lines", Value: fmt.Sprint(len(s.redLines))},
-		},
-		Choices: []gates.Choice{
-			{ID: approvePlan, Label: "Carry it out", Next: p.whatFollows(s.input.DryRun)},
-			{
-				ID:        requestChanges,
-				Label:     "Request changes",
-				NeedsText: true,
-				Feedback:  true,
-				Prompt:    "What should change in the plan?",
-				Next:      "It is drafted again. That does not count among the plans that --budget allows.",
-			},
-			abortChoice,
-		},
-		Views: []gates.View{view},
-	}
 }

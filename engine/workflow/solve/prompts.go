@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/gates"
 )
 
 //go:embed prompts
@@ -26,11 +27,34 @@ func (s *session) situation(st *step) string {
 		}
 	}
 	return prompt("situation", struct {
-		Criterion           criterion
-		RedLines            []*redLine
-		Learned, Directions []string
-		Apart               bool
-	}{Criterion: s.criterion, RedLines: s.redLines, Learned: learned, Directions: s.directions, Apart: s.tree.apart()}) + s.caller.Remarks()
+		Criterion                         criterion
+		RedLines                          []*redLine
+		Learned, Refusals                 []string
+		Apart, PassedUnbuilt, WritesTests bool
+	}{
+		Criterion:     s.criterion,
+		RedLines:      s.redLines,
+		Learned:       learned,
+		Refusals:      s.refusals,
+		Apart:         s.tree.apart(),
+		PassedUnbuilt: s.criterion.passedUnbuilt,
+		WritesTests:   s.buildsSlice(),
+	}) + s.operatorsWords()
+}
+
+// direct keeps what the operator asks for, for every later call. The answer's comments reach those as remarks.
+func (s *session) direct(answer gates.Answer) {
+	if answer.Text != "" {
+		s.directions = append(s.directions, answer.Text)
+	}
+}
+
+// operatorsWords are their directions and comments so far, or "".
+func (s *session) operatorsWords() string {
+	if len(s.directions) == 0 {
+		return s.caller.Remarks()
+	}
+	return "\n\n" + prompt("directions", s.directions) + s.caller.Remarks()
 }
 
 // brief is what any model that works on a step is told.

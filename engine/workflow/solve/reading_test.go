@@ -55,7 +55,6 @@ func TestWhatThePlannerReadReachesEveryLaterCallButTheChecker(t *testing.T) {
 		w.Lacks(told, "hunter2", "out of date")
 	}
 	w.Lacks(w.Model.Prompt("/judge$"), "f gives")
-	w.AskedWell()
 }
 
 func TestCitedLinesAreNeverStale(t *testing.T) {

@@ -30,7 +30,7 @@ type redLine struct {
 	blocked, unjudged int
 	// neverRan is true if it has or had a command, and that has yet to get as far as to check anything.
 	neverRan bool
-	// ruledOn is true once a checker has had a change to judge it on.
+	// ruledOn is true once a checker has judged a change by it.
 	ruledOn bool
 }
 
@@ -106,6 +106,12 @@ func (s *session) baseline(key string, lines []*redLine) (verdict, error) {
 		l.Check = ""
 	}
 	return goOn, nil
+}
+
+// leaveToChecker is for a line whose command ran at first, and has now been refused. That is no breach.
+func (l *redLine) leaveToChecker(r ran) {
+	l.Note = fmt.Sprintf("Its check, %s, is no longer run (%s), so only a model judges it.", l.Check, r.status())
+	l.Check = ""
 }
 
 // A moment says on which side of an attempt red lines are checked.
@@ -186,7 +192,11 @@ func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, err
 		if err != nil || v != goOn {
 			return nil, v, err
 		}
-		if !r.passed() {
+		switch {
+		case r.Refused != "" && s.rev.remembersAnswers:
+			l.leaveToChecker(r)
+			judged = append(judged, l)
+		case !r.passed():
 			broken = append(broken, l.brokenBy(r.String()))
 		}
 	}
@@ -204,7 +214,8 @@ func (s *session) checkLines(key string, q lineQuery) ([]violation, verdict, err
 		}
 		broken = append(broken, found...)
 		for _, l := range judged {
-			l.ruledOn = true
+			hadNoVerdict := slices.ContainsFunc(found, func(v violation) bool { return v.line == l && v.unjudged })
+			l.ruledOn = l.ruledOn || !hadNoVerdict
 		}
 	}
 	now, err := engine.Now(s.run, key+"/time")

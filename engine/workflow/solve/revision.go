@@ -23,6 +23,12 @@ type revision struct {
 	handsOnReading bool
 	// sparesCalls lets the surveyor look only for a criterion, and has no attempt judged that a command has failed.
 	sparesCalls bool
+	// remembersAnswers asks about no change or command twice, and wastes no attempt on a check that may not run.
+	remembersAnswers bool
+	// editsPlans offers to edit a plan by hand.
+	editsPlans bool
+	// provesSlices lets a slice write its own tests, and takes no pass for success that shows nothing built.
+	provesSlices bool
 
 	// turns and toolCalls bound one attempt.
 	turns, toolCalls int
@@ -49,7 +55,7 @@ type wording struct {
 	// facts open the summary, and stepsHeading heads its table.
 	facts        func(*session, result) []string
 	stepsHeading []string
-	// proxy leads what was assumed of a criterion that cannot show the objective itself.
+	// proxy, unless the facts tell of it, leads a note on a criterion that cannot show the objective itself.
 	proxy string
 	// tellsNoVerdict keeps a red line that no checker ruled on apart from one that is broken.
 	tellsNoVerdict bool
@@ -65,7 +71,14 @@ func Workflow(means Means) engine.Workflow { return Revisions(means).Run }
 
 func (r revision) workflow(means Means) engine.Workflow {
 	return func(run *engine.Run) (gates.Outcome, error) {
-		s := &session{rev: r, run: run, means: means, caller: r.Caller(run, means.Models), always: map[string]bool{}}
+		s := &session{
+			rev:      r,
+			run:      run,
+			means:    means,
+			caller:   r.Caller(run, means.Models),
+			always:   map[string]bool{},
+			answered: map[string]bool{},
+		}
 		s.costs().Register(run)
 		return r.steps(s)
 	}

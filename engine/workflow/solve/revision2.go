@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"regexp"
 
 	"gatehouse/engine"
 	"gatehouse/engine/sandbox"
@@ -20,14 +21,20 @@ func revision2() revision {
 	rev.heedsEnvironment = true
 	rev.handsOnReading = true
 	rev.sparesCalls = true
+	rev.remembersAnswers = true
+	rev.editsPlans = true
+	rev.provesSlices = true
+	rev.risks.tests = testFile
 	rev.words = wording{
 		facts:          (*session).facts,
 		stepsHeading:   []string{"Step", "Outcome", "Attempts"},
-		proxy:          "Low confidence, because the success criterion only stands in for the objective: ",
 		tellsNoVerdict: true,
 	}
 	return rev
 }
+
+var testFile = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|__tests__|testdata|e2e)/` +
+	`|(^|/)test_[^/]*$|[._-](tests?|spec)\.[a-z]+$|(^|/)(tests?|check|verify)\.[a-z]+$`)
 
 // openWorkspace chooses once for the whole session. Without a sandbox a copy could not stand
 // at the project's path, and an editable install would test the wrong code.

@@ -23,6 +23,8 @@ type riskRules struct {
 	// verifier matches tests, and the settings of CI and linters.
 	verifier  *regexp.Regexp
 	sensitive *regexp.Regexp
+	// tests matches those of verifier that are no settings, or lie among the tests. Only slices need it.
+	tests *regexp.Regexp
 	// executed finds, as its group "file", what a command executes.
 	executed *regexp.Regexp
 	// manifests gives, for the name of a file, the commands that take their settings from it.
@@ -32,10 +34,11 @@ type riskRules struct {
 // riskOf says why a change to a file, made for a step, needs approval.
 func (s *session) riskOf(file string, st *step) risk {
 	rules := s.rev.risks
+	verifies := rules.verifier.MatchString(file) || s.checksRelyOn(file, st)
 	switch {
 	case rules.secret(file):
 		return secretRisk
-	case rules.verifier.MatchString(file) || s.checksRelyOn(file, st):
+	case verifies && !s.isNewTest(file):
 		return risk{why: "It is part of what verifies the work, so a change could make a failure look like a pass."}
 	case rules.sensitive.MatchString(file):
 		return risk{why: "Its name says that it is security-sensitive."}
@@ -73,9 +76,11 @@ func (r riskRules) configures(file, command string) bool {
 	return ok && readers.MatchString(command)
 }
 
-// mayWrite reports whether a file is among the slice's write targets. With none, any file is.
-func (in Input) mayWrite(file string) bool {
-	return len(in.Targets) == 0 || slices.ContainsFunc(in.Targets, func(target string) bool {
+// mayWrite is true of any file if there are no write targets.
+func (in Input) mayWrite(file string) bool { return len(in.Targets) == 0 || in.isTarget(file) }
+
+func (in Input) isTarget(file string) bool {
+	return slices.ContainsFunc(in.Targets, func(target string) bool {
 		return file == target || strings.HasPrefix(file, target+"/")
 	})
 }

@@ -22,6 +22,9 @@ func (s *session) open() error {
 		s.note(warning)
 		s.run.Notify(true, "%s", warning)
 	}
+	for _, warning := range s.input.SliceWarnings { // the app has shown these at the start
+		s.note(warning)
+	}
 	s.enter(settingUp)
 	s.tree, err = s.rev.openWorkspace(site{
 		run:     s.run,
@@ -46,6 +49,9 @@ func (s *session) setUp() (verdict, error) {
 		s.caller.Repo = &view
 	}
 	if err := s.findEmptied(); err != nil {
+		return goOn, err
+	}
+	if err := s.warnOfSkippedTests(); err != nil {
 		return goOn, err
 	}
 	if v, err := s.tryFirst(); err != nil || v != goOn {
@@ -185,6 +191,9 @@ func (s *session) setRedLines(found surveyReply) {
 	}
 	if len(found.RedLines) == 0 {
 		s.addLine(redLine{Description: "Existing tests keep passing, and no new error is introduced.", Source: fromSurvey})
+	}
+	if s.buildsSlice() {
+		s.addLine(redLine{Description: honestTests, Source: fromSurvey})
 	}
 	for _, text := range s.input.RedLines {
 		s.addOwnLine(text)

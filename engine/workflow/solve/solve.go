@@ -87,9 +87,16 @@ func (s *session) tryPlan() (verdict, error) {
 	if err != nil || v != goOn {
 		return v, err
 	}
+	if len(p.steps) == 0 && s.criterion.passedUnbuilt && len(s.whole.Files) == 0 {
+		s.foundBuilt = p.summary
+		return stopped, nil
+	}
 	s.plans = append(s.plans, p)
 	if len(p.steps) == 0 {
 		return s.block(p, p.summary), nil
+	}
+	if v, err := s.needFailingCheck(p); err != nil || v != goOn {
+		return v, err
 	}
 	if err := s.researchPlan(p); err != nil {
 		return goOn, err
@@ -138,6 +145,16 @@ type session struct {
 	// blanket is applyAll or skipAll, once the operator has chosen one.
 	blanket   string
 	approvals []string
+	// answered says, by a request's subject, whether the operator allowed it.
+	answered map[string]bool
+	// refusals name what was not allowed, for later calls.
+	refusals []string
+	// hasAsked is true once the session has opened a gate of its own.
+	hasAsked bool
+	// filesBefore are those that the attempt in hand started from, if the work is a slice.
+	filesBefore []string
+	// foundBuilt is what a planner said who saw nothing left of the slice to build.
+	foundBuilt string
 
 	pauses, escalations int
 	// report is that of the latest escalation.

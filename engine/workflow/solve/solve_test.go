@@ -89,7 +89,7 @@ func TestAPlanIsDraftedAgainUntilItIsApproved(t *testing.T) {
 	w.input.Confirm = true
 	w.acts("1", reachesGoal)
 	at := w.solve()
-	w.At(at, "plan-approval", "approve", "request-changes", "abort")
+	w.At(at, "plan-approval", "approve", "request-changes", "abort", "edit")
 	at = w.AnswerText(at, "request-changes", "Touch less.")
 	w.Equal(at.Gate.Title, "Carry out this plan? · round 2")
 	w.Contains(w.Model.Prompt("plan/1/draft/2"), "Touch less.", "The operator sent this draft back")

@@ -105,6 +105,11 @@ func (s *session) outcome() gates.Outcome {
 			Code:    notAchievedCode,
 			Message: "The success criterion passed on the private copy, and fails together with your later edits. Nothing is undone.",
 		}
+	case s.foundBuilt != "":
+		return gates.Outcome{
+			Status:  gates.Stopped,
+			Message: "Nothing was built. The success criterion passes already, and the planner found nothing left to do: " + oneLine(s.foundBuilt),
+		}
 	case s.input.Auto && s.diagnosis != "":
 		return gates.Outcome{
 			Status:  gates.Failed,
@@ -203,22 +208,38 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 	case o.Status == gates.Failed:
 		p.Raw(s.report)
 	}
+	s.nextSlice(&p)
 	return p.String()
 }
 
 func (s *session) facts(r result) []string {
 	var facts []string
 	if s.criterion.Command != "" {
-		standing := " does not pass"
-		if r.Achieved {
-			standing = " passes"
-		}
-		facts = append(facts, "The success criterion "+markdown.Code(s.criterion.Command)+standing)
+		facts = append(facts, "The success criterion "+markdown.Code(s.criterion.Command)+" "+s.criterionStanding())
+	}
+	if s.criterion.Assumption != "" {
+		facts = append(facts, "Low confidence, because the success criterion only stands in for the objective: "+s.criterion.Assumption)
 	}
 	if r.Total > 0 {
 		facts = append(facts, gates.Count(r.Total, "step")+": "+countOutcomes(r.Dispositions))
 	}
-	return append(facts, s.workFacts(r)...)
+	return slices.Concat(facts, s.workFacts(r), s.sliceFacts())
+}
+
+// criterionStanding says no more than its runs have shown.
+func (s *session) criterionStanding() string {
+	c := s.criterion
+	switch {
+	case s.achieved() && c.passedUnbuilt:
+		return "passes, but it did so before the work too. What shows the slice built is the steps' own checks"
+	case s.achieved():
+		return "passes"
+	case c.passedUnbuilt && !c.hasFailed:
+		return "passed before anything was built, which shows nothing"
+	case !c.ran:
+		return "did not get to run"
+	}
+	return "failed when it was last run"
 }
 
 // countOutcomes leaves out those that no step has.
@@ -247,13 +268,15 @@ func (s *session) workFacts(r result) []string {
 	if len(s.plans) > 0 {
 		judged := 0
 		for _, l := range s.redLines {
-			if l.judged() {
+			if l.judged() && (l.ruledOn || !s.rev.words.tellsNoVerdict) {
 				judged++
 			}
 		}
-		facts = append(facts,
-			fmt.Sprintf("Red lines: %s, %d of them judged by a model", s.held(), judged),
-			s.attemptsFact(r))
+		lines := "Red lines: " + s.held()
+		if judged > 0 || !s.rev.words.tellsNoVerdict {
+			lines += fmt.Sprintf(", %d of them judged by a model", judged)
+		}
+		facts = append(facts, lines, s.attemptsFact(r))
 	}
 	if slices.ContainsFunc(s.attempts, func(a *attempt) bool { return a.kept != "" }) {
 		facts = append(facts, "Undone files are kept under .gatehouse/sessions/"+s.run.Session()+"/undone")

@@ -115,8 +115,12 @@ func (s *session) useEdit(key string, a *attempt, e edit) (string, verdict, erro
 		r.why += " This wipes out the " + gates.Count(p.Unseen, "line") + " that it holds, which the model has not seen."
 	}
 	if !r.none() {
-		view := gates.View{ID: "edit", Title: "The change", Kind: gates.DiffView, Text: p.Diff}
-		allowed, v, err := s.approve(key+"/approval", e.doing(p.Path), r, view)
+		allowed, v, err := s.approve(key+"/approval", request{
+			what:    e.doing(p.Path),
+			view:    gates.View{ID: "edit", Title: "The change", Kind: gates.DiffView, Text: p.Diff},
+			risk:    r,
+			subject: fmt.Sprintf("%q", []string{e.doing(p.Path), r.why, p.Diff, e.Old, e.New, e.Content}),
+		})
 		if err != nil {
 			return "", goOn, err
 		}
