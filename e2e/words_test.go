@@ -104,7 +104,11 @@ func TestNoScreenUsesTheSourcesTerms(t *testing.T) {
 		{name: "review", way: ways["review"], prepare: (*world).addPlan, endsOn: "feedback"},
 		{name: "solve", way: ways["solve"], prepare: (*world).breakEstimates, endsOn: "diff"},
 		{
-			name: "solve stuck", prepare: (*world).breakEstimates, endsOn: "report",
+			name: "solve stuck", endsOn: "report",
+			prepare: func(w *world) {
+				w.breakEstimates()
+				w.Model.Swaps("/draft/", `"obvious_fix":"[^"]*"`, `"obvious_fix":""`) // two attempts are then too few
+			},
 			way: way{args: append(slices.Clone(ways["solve"].args), "--budget", "1x1x2"), answers: [][]string{{"approve"}, {"abort"}}},
 		},
 	} {

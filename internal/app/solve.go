@@ -65,7 +65,10 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 		return opening{}, err
 	}
 	o := opening{title: work.task, input: input, grounding: &input.Grounding, source: work.session, slice: work.slice}
-	o.claim = func() error { return d.readSolves(input) }
+	o.claim = func() error {
+		d.leaveToSession(input.SliceWarnings)
+		return d.readSolves(input)
+	}
 	if !t.Worktree {
 		return o, d.refuseBusyTree(input) // before a person is asked to set up a model
 	}
@@ -158,6 +161,13 @@ func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
 	}
 	input.Warnings = append(input.Warnings, withoutBlanks([]string{warning, d.app.elsewhere(d.dir, input.Verify)})...)
 	return input, nil
+}
+
+// leaveToSession takes warnings out of the start-up note, which a person would see beside the gate that has them too.
+func (d *draft) leaveToSession(warnings []string) {
+	if d.app.caller.Person != nil {
+		d.warnings = slices.DeleteFunc(d.warnings, func(warning string) bool { return slices.Contains(warnings, warning) })
+	}
 }
 
 // nextSlice returns the first that can start after the one with an id, if slices are built in the design's order.

@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gatehouse/engine"
@@ -18,12 +19,9 @@ func (s *session) open() error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range s.input.Warnings {
+	for _, warning := range slices.Concat(s.input.Warnings, s.input.SliceWarnings) {
 		s.note(warning)
 		s.run.Notify(true, "%s", warning)
-	}
-	for _, warning := range s.input.SliceWarnings { // the app has shown these at the start
-		s.note(warning)
 	}
 	s.enter(settingUp)
 	s.tree, err = s.rev.openWorkspace(site{

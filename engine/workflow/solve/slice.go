@@ -49,7 +49,10 @@ func (s *session) acceptanceView() gates.View {
 	c := s.criterion
 	var p markdown.Page
 	p.Labelled("The slice's acceptance check:", s.input.Acceptance)
-	p.Fence("sh", c.Command)
+	if c.Command != "" {
+		p.Raw("**The proposed command:**")
+		p.Fence("", c.Command)
+	}
 	p.Labelled("! It assumes:", c.Assumption)
 	switch {
 	case c.passedUnbuilt:
