@@ -69,6 +69,10 @@ A broker.
 ### Rulings
 
 - I1: Too long. **Ruling:** Keep a week.
+
+### The operator's words that were replaced
+
+Keep a decade.
 `
 )
 
@@ -100,7 +104,7 @@ func TestABriefOfADesignDocument(t *testing.T) {
 		p.Contains(under(brief, title), want...)
 	}
 	p.Lacks(under(brief, "Why"), "Ordering")
-	p.Lacks(brief, "hidden", "&lt;")
+	p.Lacks(brief, "hidden", "&lt;", "a decade")
 }
 
 func TestAPRIsFoundHoweverItIsSpelled(t *testing.T) {
