@@ -14,7 +14,7 @@ import (
 // then what a builder needs, and the record of its making is folded away below.
 func (a Alternative) reviewBlock(n int, status string, isSummarized bool) string {
 	text := a.reviewHead(n, status, isSummarized) +
-		part(RulingsTitle, a.rulingsText()) +
+		part(rulingsTitle, a.rulingsText()) +
 		part(KnownLimitsTitle, sentences(a.KnownLimits))
 	if status != chosen {
 		return text + optional(unresolvedTitle, exactList(a.Unresolved)) + a.decisionParts() + a.buildParts() +

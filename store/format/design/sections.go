@@ -8,8 +8,8 @@ const (
 	RejectedAlternativesTitle = "Rejected Alternatives"
 	KnownLimitsTitle          = "Known Limits"
 	TestPlanTitle             = "Test Plan"
-	RulingsTitle              = "Operator's Rulings"
 
+	rulingsTitle   = "Operator's Rulings"
 	evidenceTitle  = "Evidence for the Decisions"
 	findingsTitle  = "Findings"
 	handEditsTitle = "Hand Edits"
@@ -35,7 +35,7 @@ const (
 // plainLists returns the sections that are a list of sentences, by their headings.
 func (a *Alternative) plainLists() map[string]*[]string {
 	return map[string]*[]string{
-		RulingsTitle:              &a.Rulings,
+		rulingsTitle:              &a.Rulings,
 		KnownLimitsTitle:          &a.KnownLimits,
 		assumptionsTitle:          &a.Assumptions,
 		RejectedAlternativesTitle: &a.RejectedAlternatives,
