@@ -35,9 +35,9 @@ func (in *invocation) solveCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringArrayVar(&f.task.RedLines, "red-line", nil, "a rule that no change may break, as `TEXT`, or as '$ COMMAND' that must exit 0; repeatable")
-	set.StringVar(&f.task.Verify, "verify", "", "the `COMMAND` that exits 0 once the objective is reached (default: inferred)")
+	set.StringVar(&f.task.Verify, "verify", "", "the `COMMAND` that exits 0 once the objective is reached (default: inferred, or proposed from a slice's acceptance check)")
 	set.StringVar(&f.task.Budget, "budget", "", "`PxRxA` allows P plans, R rounds of research for a step, and A attempts in a round (default 3x3x5)")
-	set.BoolVar(&f.task.Confirm, "confirm", false, "ask before carrying out each plan")
+	set.BoolVar(&f.task.Confirm, "confirm", false, "ask before carrying out each plan, and let you edit it")
 	set.BoolVar(&f.task.DryRun, "dry-run", false, "plan and research, and change nothing")
 	set.BoolVar(&f.task.Auto, "auto", false, "skip and list whatever needs approval, and do not ask when every plan fails")
 	set.BoolVar(&f.task.ForceApprove, "force-approve", false, "apply edits that need approval, but not to secrets or what cannot be undone; it approves no command")

@@ -123,7 +123,8 @@ func (p *plan) stepFrom(typed *typedStep) stepReply {
 		Risk:         []int{},
 	}
 	for file := range strings.SplitSeq(words(typed.files), ",") {
-		if file = strings.TrimSpace(file); file != "" {
+		file = strings.TrimSpace(file)
+		if file != "" {
 			st.Files = append(st.Files, file)
 		}
 	}

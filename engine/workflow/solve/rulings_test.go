@@ -56,7 +56,7 @@ func TestNothingIsAskedTwice(t *testing.T) {
 			w.Contains(w.Model.Prompt("plan/2/draft"), "the command cat goal.txt")
 		},
 		"a red line's check that is refused is judged, and not broken": func(w *workshop) {
-			w.findsRedLine("exit 0")
+			w.findsRedLine("cat README.md")
 			w.acts("1", reachesGoal)
 			at := w.Answer(w.Answer(w.solve(), "run"), "refuse")
 			w.Ended(at, gates.Done, "")
