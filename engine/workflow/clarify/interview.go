@@ -150,7 +150,7 @@ func (s *session) questionGate(q question, title string) gates.Gate {
 	suggested, _ := agent.Lettered(q.answers(), "It goes into the file's Q&A section, which you see before it is written.")
 	for i, o := range q.Options {
 		if o.Cost != "" {
-			suggested[i].Next = o.Cost
+			suggested[i].Next = "Cost: " + o.Cost
 		}
 	}
 	if q.Recommended != "" {

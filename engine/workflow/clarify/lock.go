@@ -10,7 +10,6 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
-	"gatehouse/internal/secret"
 	"gatehouse/store/format/thought"
 )
 
@@ -150,9 +149,9 @@ func (s *session) settle(section thought.Section, at place) error {
 				s.acceptedAll = &answer
 			}
 		case editSection:
-			refused = refusal{problem: s.tryLock(section, s.typed(answer.Text), answer.At), typed: answer.Text}
+			refused = refusal{problem: s.tryLock(section, thought.Contained(answer.Text), answer.At), typed: answer.Text}
 		case editInPlace:
-			refused = refusal{problem: s.tryLock(section, s.typed(runTogether(answer.Text)), answer.At)}
+			refused = refusal{problem: s.tryLock(section, runTogether(strings.TrimRight(answer.Text, "\n")), answer.At)}
 		case requestChanges:
 			refused = refusal{}
 			if err := s.askDrafter(key+"/redraft", request{section: section.Name, feedback: answer.Feedback()}); err != nil {
@@ -168,11 +167,6 @@ func (s *session) settle(section thought.Section, at place) error {
 			return nil
 		}
 	}
-}
-
-// typed returns the operator's text for a section, with any secret of their file that the engine has blanked in it.
-func (s *session) typed(text string) string {
-	return thought.Contained(secret.Restore(strings.TrimRight(text, "\n"), s.original, s.caller.Models.Keys))
 }
 
 // checkEdit refuses an edit in place that could not go into the file just as it is.

@@ -75,9 +75,9 @@ func (s *session) furtherChoices(section thought.Section, at place) []gates.Choi
 	}
 	if body := s.shown(section.Name); body != "" {
 		choices = append(choices, gates.Choice{
-			ID: editInPlace, Label: "Edit it in place", NeedsText: true, Edits: section.ID, Text: lineByLine(body),
+			ID: editInPlace, Label: "Edit it in place, or in my editor", NeedsText: true, Edits: section.ID, Text: lineByLine(body),
 			Sends: "Accept it with my edit", Prompt: section.Name,
-			Next: "You change it passage by passage. Your words go in exactly as you write them.",
+			Next: "Your words go in exactly as you write them.",
 		})
 	}
 	return choices
