@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -68,6 +69,7 @@ func (o *outline) prioritise() {
 		folder string
 		kind   kind
 	}
+	o.latestFirst()
 	seen := map[group]int{}
 	for i := range o.files {
 		f := &o.files[i]
@@ -84,6 +86,21 @@ func (o *outline) prioritise() {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.turn, b.turn), cmp.Compare(depth(a.path), depth(b.path)))
 	})
 }
+
+// latestFirst turns each run of numbered or dated files around, since of a long series, such
+// as migrations, the last are the ones that a change builds on.
+func (o *outline) latestFirst() {
+	for start := 0; start < len(o.files); {
+		end := start
+		for end < len(o.files) && o.files[end].folder == o.files[start].folder && isNumbered(o.files[end].path) {
+			end++
+		}
+		slices.Reverse(o.files[start:end])
+		start = max(end, start+1)
+	}
+}
+
+func isNumbered(name string) bool { return unicode.IsDigit(rune(path.Base(name)[0])) }
 
 // vet drops the files that a read would not show. It reads only as many as could be named.
 func (o *outline) vet(ctx context.Context, v View, limit int) error {

@@ -101,3 +101,15 @@ func TestRulesComeWithTheMostBindingFirst(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestOfALongSeriesAMapNamesTheLatest(t *testing.T) {
+	var names []string
+	for i := range 300 {
+		names = append(names, fmt.Sprintf("db/migrations/%04d_change.sql", i+1))
+	}
+	got := answered(t)(project(t, filesNamed(names...)).Map(t.Context(), ".", 1000))
+	contains(t, got, " 0299_change.sql 0300_change.sql (+")
+	if strings.Contains(got, "0001_") {
+		t.Errorf("the oldest is named:\n%s", got)
+	}
+}
