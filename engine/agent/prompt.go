@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"text/template"
@@ -37,7 +38,9 @@ var materialTag = regexp.MustCompile(`(?i)<(\s*/?\s*material)`)
 
 // Material marks text off in a way that the text cannot undo.
 func Material(name, text string) string {
-	return fmt.Sprintf("<material name=%q>\n%s\n</material>", name, materialTag.ReplaceAllString(strings.TrimSpace(text), "&lt;$1"))
+	// A name may hold a search's pattern, in which a doubled backslash would be another pattern.
+	quoted := strings.ReplaceAll(strconv.Quote(name), `\\`, `\`)
+	return fmt.Sprintf("<material name=%s>\n%s\n</material>", quoted, materialTag.ReplaceAllString(strings.TrimSpace(text), "&lt;$1"))
 }
 
 // JSON returns a value of ours as a prompt shows it.
