@@ -112,7 +112,7 @@ var oldScripts = map[string]oldScript{
 	"detail-task": {
 		args: []string{"detail", "Retry webhooks"},
 		scene: func(r *recorder) {
-			r.model.Says("^blueprint/check/1/checker/", "Scripted: no verdict.")
+			r.model.Says(`^blueprint/check/\d+/checker/`, "Scripted: no verdict.")
 		},
 		turns: []turn{
 			answering("assumptions", "review"), answering("assumption-pick", "A2"), answering("assumption", "other", "--text", "In its own package."),
