@@ -25,9 +25,8 @@ var (
 	decisionsName   = regexp.MustCompile(`^(key |open )?(design |technical |architectural |architecture )?decisions?( needed| required| points| to make)?$`)
 	researchName    = regexp.MustCompile(`^(research( findings)?|ecd \w+|(recommended|proposed) approach|risks identified)$`)
 
-	bullet    = regexp.MustCompile(`^\s*(?:[-*+•]|\d+[.)])\s+`)
-	rule      = regexp.MustCompile(`^\s*(?:[-*_]\s*){3,}$`)
-	criterion = regexp.MustCompile(`(?i)^(?:\[[ x]\]\s*)?(?:[*_]*AC-?\d+[*_]*[:.][*_]*\s*)?`)
+	bullet = regexp.MustCompile(`^\s*(?:[-*+•]|\d+[.)])\s+`)
+	rule   = regexp.MustCompile(`^\s*(?:[-*_]\s*){3,}$`)
 )
 
 func withoutBullet(text string) string { return bullet.ReplaceAllString(text, "") }
@@ -111,9 +110,9 @@ func (p *parser) sections(all []markdown.Section) bool {
 			p.items(s.Lines, assumptionKind)
 			hasItems = true
 		case name == "task":
-			p.Task = s.Body
+			p.Task = strings.TrimLeft(p.Task+"\n\n"+s.Body, "\n")
 		case name == "acceptance criteria":
-			p.criteria(s.Lines)
+			p.Criteria = append(p.Criteria, criteria(s.Lines)...)
 		default:
 			prose := Section{Title: strings.TrimSpace(s.Heading.Title), Body: s.Body}
 			if hasItems {
@@ -136,20 +135,6 @@ func (p *parser) strays(lines []markdown.Line) {
 		h, isItem := readHeading(l)
 		if isItem && gather(lines[i+1:markdown.SectionEnd(lines, i, deepestLevel)]).has(h.kind.needs) {
 			p.problem(l.Number, `%s stands outside its section; make it a "### " heading under "## %s"`, h.id, h.kind.section)
-		}
-	}
-}
-
-func (p *parser) criteria(lines []markdown.Line) {
-	for _, l := range lines {
-		switch {
-		case saysNothing(l):
-			continue
-		case bullet.MatchString(l.Text) && l.Indent() < 2:
-			text := strings.TrimSpace(withoutBullet(l.Text))
-			p.Criteria = append(p.Criteria, criterion.ReplaceAllString(text, ""))
-		case len(p.Criteria) > 0:
-			p.Criteria[len(p.Criteria)-1] += " " + strings.TrimSpace(l.Text)
 		}
 	}
 }

@@ -1,0 +1,30 @@
+package stage1
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestCriteriaAreReadInAnyUsualShape(t *testing.T) {
+	want := []string{"It is quick", "It is safe"}
+	for _, section := range []string{
+		"It is done when:\n\n- [ ] AC1: It is\n  quick\n- It is safe",
+		"  - It is quick\n  - It is safe",
+		"### Speed\n\n1. It is quick\n\n### Safety\n\n2. It is safe",
+		"AC1: It is quick\n**AC2:** It is safe",
+		"It is\nquick\n\nIt is safe",
+		"| ID | Criterion |\n|---|---|\n| AC1 | It is quick |\n| AC2 | It is safe |",
+	} {
+		f, err := Parse("x", "## Acceptance Criteria\n\n"+section+"\n\n## Key Decisions\n")
+		if err != nil || !slices.Equal(f.Criteria, want) {
+			t.Errorf("%q gave %q, %v", section, f.Criteria, err)
+		}
+	}
+}
+
+func TestATaskInTwoSectionsIsReadWhole(t *testing.T) {
+	f, err := Parse("x", "## Task\n\nOne.\n\n## Key Decisions\n\n## Task\n\nTwo.\n")
+	if err != nil || f.Task != "One.\n\nTwo." {
+		t.Errorf("got %q, %v", f.Task, err)
+	}
+}
