@@ -85,9 +85,12 @@ func ordinal(n int) string {
 	return strconv.Itoa(n) + ending
 }
 
-// Passage returns the quote on one line, without the marks of a heading, a block quote or stress.
+// viewEscapes undoes those that a view has in the middle of a line, where the screen shows none.
+var viewEscapes = strings.NewReplacer("&lt;", "<", `]\(`, "](", `!\[`, "![", "\\`", "`")
+
+// Passage returns the quote on one line, without escapes or the marks of a heading, a block quote or stress.
 func (c Comment) Passage() string {
-	words := strings.Fields(Unstressed(c.Quote))
+	words := strings.Fields(Unstressed(viewEscapes.Replace(c.Quote)))
 	for len(words) > 1 && strings.Trim(words[0], "#>") == "" {
 		words = words[1:]
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/store/format/markdown"
 )
 
 //go:embed explain.md
@@ -22,7 +23,7 @@ func Explain(ctx context.Context, model llm.Model, g gates.Gate, earlier []gates
 	for _, a := range earlier {
 		parts = append(parts, Material("earlier question and reply", a.Question.String()+"\n\n"+a.Reply))
 	}
-	parts = append(parts, explainPrompt, Material("passage", question.Quote), Material("question", question.Text))
+	parts = append(parts, explainPrompt, Material("passage", markdown.Plain(question.Quote)), Material("question", question.Text))
 	reply, err := model.Complete(ctx, llm.Request{
 		Step:     fmt.Sprintf("aside/%s/%d", g.ID, len(earlier)+1),
 		Messages: []llm.Message{{Role: llm.System, Content: systemPrompt}, {Role: llm.User, Content: strings.Join(parts, "\n\n")}},
@@ -34,7 +35,7 @@ func Explain(ctx context.Context, model llm.Model, g gates.Gate, earlier []gates
 func screenText(g gates.Gate, inQuestion string) string {
 	shown := ""
 	for _, v := range g.Views {
-		text := "# View: " + v.Title + "\n\n" + v.Words() + "\n\n"
+		text := "# View: " + v.Title + "\n\n" + viewText(v) + "\n\n"
 		if v.ID == inQuestion {
 			shown = text + shown
 		} else {
@@ -45,6 +46,14 @@ func screenText(g gates.Gate, inQuestion string) string {
 		return strings.ToValidUTF8(shown[:maxExplained], "") + "\n[the rest is cut]"
 	}
 	return shown
+}
+
+// viewText leaves alone a view that is shown line for line, since that has no escapes.
+func viewText(v gates.View) string {
+	if v.Kind == gates.TextView || v.Kind == gates.DiffView {
+		return v.Words()
+	}
+	return markdown.Plain(v.Words())
 }
 
 func questionText(g gates.Gate) string {

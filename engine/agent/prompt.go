@@ -10,15 +10,17 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+
+	"gatehouse/store/format/markdown"
 )
 
 // Prompts is a folder of prompt templates. A template marks its inputs with
-// {{material "name" .Text}}, and can give a value as {{json .Value}}.
+// {{material "name" .Text}}, and can give a value as {{json .Value}}. {{plain .Text}} undoes the escapes of a file of ours.
 type Prompts struct{ parsed func() *template.Template }
 
 // PromptsIn returns the *.md templates in the prompts folder of files.
 func PromptsIn(files fs.FS) Prompts {
-	funcs := template.FuncMap{"material": Material, "json": wireJSON, "join": strings.Join}
+	funcs := template.FuncMap{"material": Material, "json": wireJSON, "join": strings.Join, "plain": markdown.Plain}
 	return Prompts{parsed: sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("").Funcs(funcs).ParseFS(files, "prompts/*.md"))
 	})}

@@ -124,7 +124,7 @@ func (d draft) coverageText() string {
 	}
 	var p markdown.Page
 	p.List(2, "Coverage map", lines)
-	return p.String()
+	return markdown.Plain(p.String())
 }
 
 func (s *session) changeLogView() gates.View {

@@ -3,6 +3,7 @@ package planreview
 import (
 	"errors"
 	"net/http"
+	"strings"
 	"testing"
 
 	"gatehouse/engine"
@@ -10,6 +11,7 @@ import (
 	"gatehouse/examples"
 	"gatehouse/gates"
 	"gatehouse/internal/testkit"
+	"gatehouse/store/format/markdown"
 )
 
 // The scripted checkers find these in the sample, as F1, F2 and F3.
@@ -202,4 +204,28 @@ func TestASpentBudgetIsAskedAboutAndIsNoFailureOfAChecker(t *testing.T) {
 	at := checked(r)
 	r.At(at, "budget")
 	r.At(r.AnswerText(at, "raise", "1000k"), findingsKind, "F1", "F2", "F3")
+}
+
+func TestCheckersAreShownTheTextItself(t *testing.T) {
+	const awkward = "when a << b, Vec<T> is x[i](y z) | none"
+	r := newRunner(t)
+	objecting := strings.NewReplacer("raises when a delivery fails", awkward, neverRetried, "It fails "+awkward+".")
+	r.Model.On("/checker/", func(c *testkit.Call) { c.Reply = objecting.Replace(c.Reply) })
+	in := sample()
+	in.Plan += "\nStop " + awkward + ".\n"
+	r.Write(in.File, in.Plan)
+	in.Check = true
+	at := r.Start(in)
+	r.Equal(viewOf(r, at, PlanView).Pins[0].Quote, awkward)
+
+	onFinding := gates.Comment{View: findingsView, Quote: markdown.Inline("It fails " + awkward), Text: "Mind this."}
+	at = r.Answer(r.Give(at, gates.Answer{Choices: []string{"F1"}, Comments: []gates.Comment{onFinding}}), requestChanges)
+	r.Lacks(resultOf(r, at).Feedback, "&lt;")
+	next := after(r, in, at, "Stop ", "Halt ")
+	next.Check = true
+	r.Start(next)
+	r.Contains(r.Model.Prompt("checker/code"), "Halt "+awkward, "It fails "+awkward)
+	for _, call := range r.Model.Made("") {
+		r.Lacks(call.Prompt(), "&lt;", `]\(`)
+	}
 }

@@ -141,10 +141,10 @@ func (b Block) Design() string {
 	}
 	for _, l := range b.lines {
 		if l.Level > 0 && (l.Title == "Coverage Map" || l.Title == "Verification") {
-			return strings.TrimSpace(b.Text[:l.Start-b.start])
+			return markdown.Plain(strings.TrimSpace(b.Text[:l.Start-b.start]))
 		}
 	}
-	return b.Text
+	return markdown.Plain(b.Text)
 }
 
 func (b Block) description() string {
