@@ -3,7 +3,6 @@ package detail
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,9 +84,9 @@ func (s *session) offeringCriteria(g gates.Gate) gates.Gate {
 	g.Views = slices.Concat(g.Views, s.backgroundViews())
 	g.Choices = append(slices.Clip(g.Choices), gates.Choice{
 		ID: editCriteria, Label: "Correct the acceptance criteria", NeedsText: true,
-		Edits: editCriteria, Text: criteriaText(criteria),
+		Edits: editCriteria, Text: criteriaText(criteria), Sends: "Save my criteria",
 		Prompt: "One criterion to a line.",
-		Next:   "Yours are saved in " + path.Base(s.input.Decisions) + ", and this question is asked again.",
+		Next:   "Yours are saved with your answers, and this question is asked again.",
 	})
 	return g
 }

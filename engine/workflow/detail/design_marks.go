@@ -54,7 +54,7 @@ func (all conflicts) onDecision(g gates.Gate, d stage1.Decision) gates.Gate {
 	for i, o := range slices.Backward(d.Options) {
 		c := all[optionID(d.ID, o.ID)]
 		c.markChoice(&g.Choices[i])
-		c.show(&g, o.Label)
+		c.show(&g, "The option “"+o.Label+"”")
 	}
 	return g
 }

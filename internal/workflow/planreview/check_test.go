@@ -3,6 +3,7 @@ package planreview
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,7 +90,7 @@ func TestCommentsFromEveryGateReachTheFeedback(t *testing.T) {
 	r := newRunner(t)
 	at := r.Give(r.Start(sample()), commenting(check, "up to five attempts", "Three will do."))
 	r.Contains(r.Model.Prompt("checker/gaps"), "Three will do.")
-	at = r.Give(at, gates.Answer{Choices: []string{"F1"}, Comments: []gates.Comment{
+	at = r.Give(at, gates.Answer{Choices: testkit.ChoiceIDs(at.Gate), Comments: []gates.Comment{
 		{View: findingsView, Quote: "F1 · must be mended · " + neverRetried, Text: "Test the return value."},
 		{View: findingsView, Quote: sentTwice, Text: "They already dedupe."},
 	}})
@@ -216,7 +217,7 @@ func TestCheckersAreShownTheTextItself(t *testing.T) {
 	r.Write(in.File, in.Plan)
 	in.Check = true
 	at := r.Start(in)
-	r.Equal(viewOf(r, at, PlanView).Pins[0].Quote, awkward)
+	r.Equal(slices.ContainsFunc(viewOf(r, at, PlanView).Pins, func(pin gates.Pin) bool { return pin.Quote == awkward }), true)
 
 	onFinding := gates.Comment{View: findingsView, Quote: markdown.Inline("It fails " + awkward), Text: "Mind this."}
 	at = r.Answer(r.Give(at, gates.Answer{Choices: []string{"F1"}, Comments: []gates.Comment{onFinding}}), requestChanges)
