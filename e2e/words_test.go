@@ -184,7 +184,7 @@ func TestAnIssueAndAFindingArePinnedOnTheWork(t *testing.T) {
 		w.faultTheBlueprint()
 		w.until(w.begin("detail", "Retry webhooks"), "check-escalation")
 		app := w.open(80, 24, "resume")
-		app.see("Blueprint check did not pass", "Findings: 1 open", "Checked: twice")
+		app.see("Blueprint check did not pass", "Findings: 1 open", "5 Edit it myself")
 		app.press("f")
 		app.see("[Blueprint]", "A batch holds 100", "F1 · must be mended", "It turns left.")
 		app.framed()

@@ -15,8 +15,8 @@ import (
 var openFinding = regexp.MustCompile(`(?m)^(F\d+) \[`)
 
 // objects has checkers report one finding, and uphold it in later rounds.
-func (r runner) objects(step, grade, issue string) {
-	r.Model.On(step, func(c *testkit.Call) {
+func (r runner) objects(grade, issue string) {
+	r.Model.On("/checker/", func(c *testkit.Call) {
 		var rulings []string
 		for _, m := range openFinding.FindAllStringSubmatch(c.Prompt(), -1) {
 			rulings = append(rulings, fmt.Sprintf(`{"finding":%q,"reason":"It is so.","ruling":"stands"}`, m[1]))
@@ -31,7 +31,7 @@ func (r runner) objects(step, grade, issue string) {
 func escalated(t *testing.T) (runner, testkit.Stop) {
 	r := newRunner(t)
 	r.Write(stage1File, researchText(0, 1)+twoCriteria)
-	r.objects("/checker/", "blocks", "It turns left.")
+	r.objects("blocks", "It turns left.")
 	at := r.Answer(r.Start(onStage1()), "B")
 	r.At(at, "check-escalation", "one-more-round", "proceed", "dismiss", "decide", "edit")
 	return r, at
@@ -168,7 +168,7 @@ func TestABlueprintClaimsNoCheckThatItDidNotGet(t *testing.T) {
 func TestAFindingThatDoesNotBlockAndIsNotMendedIsAnOpenItem(t *testing.T) {
 	r := newRunner(t)
 	r.writeStage1(0, 1)
-	r.objects("/checker/", "should_mend", "It is slow.")
+	r.objects("should_mend", "It is slow.")
 	got := r.outcome(r.Answer(r.Start(onStage1()), "B"))
 	r.Contains(strings.Join(got.OpenItems, "\n"), "Found by the check, and not mended: It is slow.")
 }
@@ -214,7 +214,7 @@ func TestModelsAreShownTheTextItself(t *testing.T) {
 				r.Model.Objects("check/1/checker/routine", "C1", "Shift "+awkward)
 				r.Model.Swaps("check/1/checker/routine", `"quote":""`, `"quote":"Shift `+awkward+`"`)
 			} else {
-				r.objects("/checker/", "blocks", "Shift "+awkward)
+				r.objects("blocks", "Shift "+awkward)
 			}
 			input := onTask()
 			input.Task = "Do it " + awkward

@@ -15,7 +15,7 @@ func TestEveryChoiceSpendsAboutWhatItSays(t *testing.T) {
 func TestTheChoicesOfASliceAndOfAnEscalationSpendAboutWhatTheySay(t *testing.T) {
 	r := newRunner(t)
 	r.writeStage1(0, 1)
-	r.objects("/checker/", "blocks", "It turns left.")
+	r.objects("blocks", "It turns left.")
 	at := r.TryEstimates(r.Start(onSlice()))
 	r.TryEstimates(r.Answer(at, "B"), "edit")
 }

@@ -7,7 +7,7 @@ import (
 
 var (
 	// Inline escapes what would open a block at the start of its text, which may follow a label.
-	escapedOpener = regexp.MustCompile("^(?:\\\\(?:[#>|=]|[-*+](?:\\s|$)|[-*_][-*_\\s]*$|~~~|\\[[^\\]]*(?:\\]:|$))|\\d+\\\\[.)](?:\\s|$))")
+	escapedOpener = regexp.MustCompile(`^(?:\\(?:[#>|=]|[-*+](?:\s|$)|[-*_][-*_\s]*$|~~~|\[[^\]]*(?:\]:|$))|\d+\\[.)](?:\s|$))`)
 	labelEnd      = regexp.MustCompile(`^(?::|\*\*|\)) `)
 )
 

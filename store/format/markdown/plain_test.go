@@ -21,7 +21,8 @@ func TestPlainGivesBackWhatWasWritten(t *testing.T) {
 	var p Page
 	p.Heading(2, "Of <T>")
 	p.Table([]string{"Test"}, []string{"a || b << c"})
-	if got, want := Plain(p.File()), "## Of <T>\n\n| Test |\n|---|\n| a || b << c |\n"; got != want {
+	const want = "## Of <T>\n\n| Test |\n|---|\n| a || b << c |\n"
+	if got := Plain(p.File()); got != want {
 		t.Errorf("Plain(%q) = %q", p.File(), got)
 	}
 }
