@@ -90,7 +90,7 @@ func TestCommentsFromEveryGateReachTheFeedback(t *testing.T) {
 	r := newRunner(t)
 	at := r.Give(r.Start(sample()), commenting(check, "up to five attempts", "Three will do."))
 	r.Contains(r.Model.Prompt("checker/gaps"), "Three will do.")
-	at = r.Give(at, gates.Answer{Choices: testkit.ChoiceIDs(at.Gate), Comments: []gates.Comment{
+	at = r.Give(at, gates.Answer{Choices: []string{"F1"}, Comments: []gates.Comment{
 		{View: findingsView, Quote: "F1 · must be mended · " + neverRetried, Text: "Test the return value."},
 		{View: findingsView, Quote: sentTwice, Text: "They already dedupe."},
 	}})
