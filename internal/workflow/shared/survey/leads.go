@@ -48,5 +48,8 @@ func (l Leads) Text() string { return prompt("leads", l) }
 
 // Role returns the surveyor's part of a prompt. aim says what the survey is for, and who will read it.
 func (l Leads) Role(aim string) string {
-	return prompt("surveyor", struct{ Aim, Leads string }{Aim: aim, Leads: l.Text()})
+	return prompt("surveyor", struct {
+		Aim, Leads string
+		Longest    int
+	}{Aim: aim, Leads: l.Text(), Longest: longestExcerpt})
 }
