@@ -9,14 +9,18 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/safetext"
 	"gatehouse/store/format/designdoc"
 )
 
-// councilHandoff gives the two sides as approaches, which a council letters A and B.
+// positions returns the two sides as approaches for a council.
+func (i *issue) positions() (reviewers, writers string) {
+	return i.wanted(), "Leave the design as it is. " + i.Response
+}
+
 func councilHandoff(doc designdoc.Document, i *issue) gates.Handoff {
 	title := i.matter()
-	reviewers := i.wanted()
-	writers := "Leave the design as it is. " + i.Response
+	reviewers, writers := i.positions()
 	return gates.Handoff{
 		Workflow:   "council",
 		Title:      title,
@@ -44,9 +48,6 @@ func (i *issue) matter() string {
 	return "Whether to " + strings.ToLower(wish[:1]) + wish[1:]
 }
 
-// councilSides turns a letter in the council into the ruling that it stands for.
-var councilSides = map[string]string{"A": forReviewer, "B": forWriter}
-
 // A councilResult is what the stalemate shows of a council's result.
 type councilResult struct {
 	Recommendation string   `json:"recommendation"`
@@ -57,25 +58,32 @@ type councilResult struct {
 		Rationale string `json:"rationale"`
 		Record    string `json:"record"`
 	} `json:"decision"`
+	// sides has the ruling that each side's words stand for. A letter says nothing, since the
+	// operator may have reworded, moved or dropped the approaches.
+	sides map[string]string
 }
 
-func resultOf(heard engine.Delegated) councilResult {
-	var result councilResult
+// sideOf returns the ruling that an approach stands for, or "" if it is neither side's.
+func (r councilResult) sideOf(approach string) string { return r.sides[safetext.Line(approach)] }
+
+func resultOf(heard engine.Delegated, i *issue) councilResult {
+	reviewers, writers := i.positions()
+	result := councilResult{sides: map[string]string{safetext.Line(reviewers): forReviewer, safetext.Line(writers): forWriter}}
 	_ = json.Unmarshal(heard.Outcome.Result, &result) // a council that was cut short has none
 	return result
 }
 
-// A thirdWay is a member's own approach or the operator's own words. Its zero value is none.
+// A thirdWay is an approach that is neither side's, or the operator's own words. Its zero value is none.
 type thirdWay struct{ label, ruling string }
 
 // thirdWay returns the one that the operator decided on, or else the one that the council recommends.
 func (r councilResult) thirdWay() thirdWay {
 	const shown = 100
 	d := r.Decision
-	if d.Choice != "" && councilSides[d.Choice] == "" {
+	if d.Choice != "" && r.sideOf(d.Approach) == "" {
 		return thirdWay{label: "As you decided there: " + agent.Shorten(d.Approach, shown), ruling: d.Approach + " (because " + d.Rationale + ")"}
 	}
-	if approach := r.recommended(); approach != "" && councilSides[r.Recommendation] == "" {
+	if approach := r.recommended(); approach != "" && r.sideOf(approach) == "" {
 		return thirdWay{label: "As the council recommends: " + agent.Shorten(approach, shown), ruling: approach}
 	}
 	return thirdWay{}
@@ -92,7 +100,7 @@ func (r councilResult) recommended() string {
 }
 
 func (r councilResult) finding() string {
-	if side, ok := councilSides[r.Recommendation]; ok {
+	if side := r.sideOf(r.recommended()); side != "" {
 		return "sides with the " + side
 	}
 	if approach := r.recommended(); approach != "" {
@@ -102,8 +110,8 @@ func (r councilResult) finding() string {
 }
 
 // afterCouncil puts what a council found beside the stalemate, and offers no second council.
-func afterCouncil(g gates.Gate, heard engine.Delegated) gates.Gate {
-	result := resultOf(heard)
+func afterCouncil(g gates.Gate, heard engine.Delegated, i *issue) gates.Gate {
+	result := resultOf(heard, i)
 	g.Why = "The council has reported. It decides nothing: your ruling is final."
 	g.Facts = []gates.Fact{{Label: "Council", Value: result.finding() + " (session " + heard.Session + ")"}}
 	g.Views = append(slices.Clip(g.Views), gates.Markdown("council", "Council", heard.Outcome.Summary))
@@ -114,13 +122,13 @@ func afterCouncil(g gates.Gate, heard engine.Delegated) gates.Gate {
 	if result.Decision.Choice == "" {
 		return g
 	}
-	decided, tookASide := councilSides[result.Decision.Choice]
+	decided := result.sideOf(result.Decision.Approach)
 	for n := range g.Choices {
 		choice := &g.Choices[n]
 		switch {
 		case choice.ID == decided:
 			choice.Label += " (as you decided there)"
-		case tookASide || choice.ID != adoptThirdWay:
+		case decided != "" || choice.ID != adoptThirdWay:
 			choice.Next += " It goes against your decision in " + result.Decision.Record + ", which you should then amend."
 		}
 	}

@@ -50,8 +50,8 @@ type issue struct {
 	Ruling    string `json:"ruling,omitempty"`
 	// answeredIn is the round of that response.
 	answeredIn int
-	// dismissed is true if the operator ruled for the writer.
-	dismissed bool
+	// dismissed is true if the operator ruled for the writer, and upheld if for the reviewer.
+	dismissed, upheld bool
 	// Refused holds the reviewer's attempts to re-open a ruling.
 	Refused []string `json:"refused,omitempty"`
 	// ByCode marks one that only code can close.
@@ -102,6 +102,12 @@ func (i *issue) close(why string) {
 func (i *issue) order(ruling string) {
 	i.Status = ordered
 	i.Ruling = ruling
+}
+
+// uphold is an order to make the change that the reviewer asks for.
+func (i *issue) uphold(ruling string) {
+	i.order(ruling)
+	i.upheld = true
 }
 
 // dismiss is a ruling of the operator's that leaves the document as it is.
@@ -187,7 +193,12 @@ func (l ledger) contestedOrRuled(section string) ledger {
 
 // overruled returns the issues that the operator has closed against the reviewer's last word.
 func (l ledger) overruled() ledger {
-	return l.with(ruled).where(func(i *issue) bool { return i.dismissed || len(i.Refused) > 0 })
+	return l.with(ruled).where(func(i *issue) bool { return i.dismissed || !i.upheld && len(i.Refused) > 0 })
+}
+
+// undone returns the issues that the operator decided for the reviewer, who has since found them still there.
+func (l ledger) undone() ledger {
+	return l.with(ruled).where(func(i *issue) bool { return i.upheld && len(i.Refused) > 0 })
 }
 
 // waitingFirst puts the issues that still need somebody ahead of the rest.

@@ -225,6 +225,10 @@ func TestOnlyANewLowIsProgress(t *testing.T) {
 }
 
 func TestACouncilsResultIsPutBesideTheStalemate(t *testing.T) {
+	const (
+		writers = `"Leave the design as it is. It is safe."`
+		opening = `{"approaches": ["Encrypt", ` + writers + `], `
+	)
 	for _, c := range []struct {
 		name, result, fact string
 		// marked is the label that says what the operator decided there, and against counts the others that warn.
@@ -232,16 +236,16 @@ func TestACouncilsResultIsPutBesideTheStalemate(t *testing.T) {
 		against int
 	}{
 		{name: "cut short", result: "", fact: "made no recommendation (session c1)"},
-		{name: "undecided", result: `{"recommendation": "B", "decision": null}`, fact: "sides with the writer (session c1)"},
+		{name: "undecided", result: opening + `"recommendation": "B", "decision": null}`, fact: "sides with the writer (session c1)"},
 		{
 			name:   "decided against the advice",
-			result: `{"recommendation": "A", "decision": {"choice": "B", "record": "0001.md"}}`,
+			result: opening + `"recommendation": "A", "decision": {"choice": "B", "approach": ` + writers + `, "record": "0001.md"}}`,
 			fact:   "sides with the reviewer (session c1)", marked: "The writer (as you decided there)", against: 2,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			is := testkit.T{TB: t}
-			g := afterCouncil(gates.Gate{}, engine.Delegated{Session: "c1", Outcome: gates.Outcome{Result: []byte(c.result)}})
+			g := afterCouncil(gates.Gate{}, engine.Delegated{Session: "c1", Outcome: gates.Outcome{Result: []byte(c.result)}}, encryption())
 			is.Equal(testkit.ChoiceIDs(&g), []string{"reviewer", "writer", "other"})
 			is.Equal(g.Facts, []gates.Fact{{Label: "Council", Value: c.fact}})
 			marked := ""

@@ -45,21 +45,21 @@ func (s *session) askForRuling(key, title string, i *issue) error {
 	if err != nil {
 		return err
 	}
-	answer, err = s.ask(key+"/again", func() gates.Gate { return afterCouncil(s.stalemateGate(title, i), heard) })
+	answer, err = s.ask(key+"/again", func() gates.Gate { return afterCouncil(s.stalemateGate(title, i), heard, i) })
 	if err != nil {
 		return err
 	}
 	if answer.Choice() != adoptThirdWay {
 		return rule(i, answer)
 	}
-	i.order(resultOf(heard).thirdWay().ruling + answer.Mark())
+	i.order(resultOf(heard, i).thirdWay().ruling + answer.Mark())
 	return nil
 }
 
 func rule(i *issue, answer gates.Answer) error {
 	switch answer.Choice() {
 	case forReviewer:
-		i.order("The reviewer is right. " + i.wanted() + answer.Mark())
+		i.uphold("The reviewer is right. " + i.wanted() + answer.Mark())
 	case forWriter:
 		i.dismiss("The writer is right, and the passage stays." + answer.Mark())
 	case gates.Other:

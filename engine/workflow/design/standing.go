@@ -19,6 +19,8 @@ type coverage struct {
 	// those that the operator closed against it.
 	NoVerdict []string `json:"no_verdict"`
 	Overruled []string `json:"overruled"`
+	// NotCarriedOut has those that the operator decided for the reviewer, who then found them still there.
+	NotCarriedOut []string `json:"not_carried_out"`
 	// ReadRepository is false if any review could not look at the code.
 	ReadRepository bool `json:"reviewer_could_read_repository"`
 }
@@ -38,12 +40,13 @@ func (s *session) coverage(end ending) coverage {
 		NotReviewed:    s.unreviewed(),
 		NoVerdict:      append([]string{}, s.ledger.unjudged().ids()...),
 		Overruled:      append([]string{}, s.ledger.overruled().ids()...),
+		NotCarriedOut:  append([]string{}, s.ledger.undone().ids()...),
 		ReadRepository: s.caller.Repo != nil && !wasBlinded,
 	}
 	switch {
 	case end == stopped:
 		c.Review = noApproval
-	case len(c.NotReviewed)+len(c.NoVerdict) > 0:
+	case len(c.NotReviewed)+len(c.NoVerdict)+len(c.NotCarriedOut) > 0:
 		c.Review = partlyReview
 	}
 	return c
@@ -57,6 +60,9 @@ func (c coverage) limits() []string {
 	}
 	if len(c.NoVerdict) > 0 {
 		all = append(all, "the reviewer gave no verdict on the writer's answer to "+strings.Join(c.NoVerdict, ", "))
+	}
+	if len(c.NotCarriedOut) > 0 {
+		all = append(all, "the reviewer does not find the ruling on "+strings.Join(c.NotCarriedOut, ", ")+" carried out")
 	}
 	if len(c.Overruled) > 0 {
 		all = append(all, "the operator overruled the reviewer on "+strings.Join(c.Overruled, ", "))

@@ -211,3 +211,11 @@ func TestThePlanIsHandedOver(t *testing.T) {
 	r.Equal(first.Files, []string{"parcelpost/__init__.py"})
 	r.Contains(first.Acceptance, "`python3 -m unittest` passes")
 }
+
+func TestARulingForTheReviewerThatItFindsUndoneIsNoApproval(t *testing.T) {
+	r := newRunner(t)
+	r.reviews("3", scriptedReview{reopens: []string{"I2"}})
+	at := r.Answer(r.Answer(r.Start(rotation()), "reviewer"), "leave")
+	r.Equal(stamp.Read(r.Read(documentFile)).Standing, "PARTLY REVIEWED after 3 rounds; the reviewer does not find the ruling on I2 carried out")
+	r.Contains(string(at.Outcome.Result), `"overruled":[],"not_carried_out":["I2"]`)
+}
