@@ -19,6 +19,8 @@ const designWindow = 100_000
 // Design has a design document written and reviewed.
 type Design struct {
 	Description []string
+	// Title names the session and its file. Without one, the description or the draft does.
+	Title string
 	// From names the operator's own draft, and Out the new file for the document.
 	From, Out string
 }
@@ -26,7 +28,7 @@ type Design struct {
 func (Design) workflow() string { return "design" }
 
 func takeDesign(h gates.Handoff, _ string) Task {
-	return Design{Description: wordsOf(h)}
+	return Design{Title: h.Title, Description: wordsOf(h)}
 }
 
 func (t Design) open(_ context.Context, d *draft) (opening, error) {
@@ -43,7 +45,7 @@ func (t Design) open(_ context.Context, d *draft) (opening, error) {
 		}
 	}
 	draftName := strings.TrimSuffix(filepath.Base(t.From), filepath.Ext(t.From))
-	title := cmp.Or(input.Description, designdoc.Document(input.Draft).Title(), draftName)
+	title := cmp.Or(d.blank(t.Title, "the title"), input.Description, designdoc.Document(input.Draft).Title(), draftName)
 	if input.Out, err = t.out(d, title); err != nil {
 		return opening{}, err
 	}

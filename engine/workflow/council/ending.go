@@ -24,6 +24,7 @@ func (s *session) decided(d decision, record madr.Record) (gates.Outcome, error)
 	if s.leadsOn() {
 		o.Offers = []gates.Offer{{Label: "Write a design for it", Handoff: gates.Handoff{
 			Workflow: "design",
+			Title:    s.input.Outcome,
 			Text:     strings.TrimRight(s.input.Outcome, ".") + ". The approach has been decided: " + d.Approach,
 			Context:  d.Record,
 		}}}

@@ -166,6 +166,7 @@ func TestEachEndingSaysWhatComesNext(t *testing.T) {
 	r.Equal(r.Model.Count(""), calls)
 	r.Equal(at.Outcome.Offers[0].Handoff, gates.Handoff{
 		Workflow: "design",
+		Title:    r.input.Outcome,
 		Text:     "A status shows within a second. The approach has been decided: Read from Postgres",
 		Context:  at.Files[0],
 	})
