@@ -12,7 +12,11 @@ import (
 )
 
 // A listing is Key Decisions or PR Plan, with its entries told from what stands before and after them.
-type listing struct{ before, entries, after []string }
+type listing struct {
+	before, entries, after []string
+	// labelled has, by the place of an entry, the subsections within it, each as a labelled item.
+	labelled map[int][]string
+}
 
 var prTitle = regexp.MustCompile(`(?i)^[*_\s]*(?:(?:PR|pull request)[\s#-]*\d|\d{1,4}\s*[.):])`)
 
@@ -28,18 +32,51 @@ func listingOf(doc designdoc.Document, s markdown.Section) listing {
 		from = len(opening)
 		to = from
 	}
-	var l listing
+	l := listing{labelled: map[int][]string{}}
 	l.before = sources(doc, opening[:from])
 	l.entries = sources(doc, opening[from:to])
 	l.after = sources(doc, opening[to:])
+	var entry *part // the numbered one that is being read
 	for _, p := range subsections {
-		if isNumbered(p) || (!hasNumbered && from == to && !p.isAside()) {
+		switch {
+		case isNumbered(p):
+			entry = &p
 			l.entries = append(l.entries, p.lines.source(doc))
-		} else {
+		case entry != nil && p.isWithin(*entry):
+			last := len(l.entries) - 1
+			l.labelled[last] = append(l.labelled[last], p.asItem(doc))
+		case !hasNumbered && from == to && !p.isAside():
+			l.entries = append(l.entries, p.lines.source(doc))
+		default:
+			entry = nil
 			l.after = append(l.after, p.lines.source(doc))
 		}
 	}
 	return l
+}
+
+// isWithin is true for a subsection of an entry. In bold, only a field's label is one, and "Notes" is not.
+func (p part) isWithin(entry part) bool {
+	if p.level == boldLevel {
+		return fieldLabel.MatchString(p.title)
+	}
+	return p.level > entry.level
+}
+
+var fieldLabel = regexp.MustCompile(`(?i)^(?:files?|components?|depend|desc|acceptance)`)
+
+// asItem puts a subsection on one line, after its title.
+func (p part) asItem(doc designdoc.Document) string {
+	var text strings.Builder
+	gap := ""
+	for _, b := range p.blocks(doc) {
+		text.WriteString(gap + itemWords(b.lines))
+		gap = " "
+		if b.kind == listItem {
+			gap = ", "
+		}
+	}
+	return "- " + strings.TrimRight(p.title, ": ") + ": " + text.String()
 }
 
 // firstList returns the range from the first item to the last, or else that of the first table.
@@ -68,6 +105,9 @@ func entriesAlone(doc designdoc.Document, title string) designdoc.Document {
 	s, _ := doc.Section(title)
 	l := listingOf(doc, s)
 	entries := l.entries
+	for n, items := range l.labelled {
+		entries[n] += "\n" + strings.Join(items, "\n")
+	}
 	if len(entries) > 0 && listMark.MatchString(entries[0]) { // prose or code may interrupt a list
 		entries = itemsOf(doc, partsOf(s)[0])
 	}
@@ -90,6 +130,17 @@ var numberMark = regexp.MustCompile(`^\s*\d`)
 
 // PRs returns the plan. A subsection such as "Notes" is no pull request.
 func PRs(doc designdoc.Document) []designdoc.PR { return entriesAlone(doc, designdoc.PRPlan).PRs() }
+
+// PlanHasNotes reports whether the plan says more than its PRs' fields can hold, or there is a second plan.
+func PlanHasNotes(doc designdoc.Document) bool {
+	plans := named(doc, designdoc.PRPlan)
+	if len(plans) != 1 {
+		return len(plans) > 1
+	}
+	l := listingOf(doc, plans[0])
+	hasCode := slices.ContainsFunc(plans[0].Lines, func(l markdown.Line) bool { return l.Code })
+	return hasCode || len(l.before)+len(l.after)+len(l.labelled) > 0
+}
 
 // Decisions returns each key decision on one line.
 func Decisions(doc designdoc.Document) []string {

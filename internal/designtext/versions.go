@@ -15,8 +15,11 @@ const (
 	EarlierRecord = "Earlier Review Record"
 )
 
-// ReplacedHeading is that of the part of a record which keeps an Authorship's replaced passages.
-const ReplacedHeading = "The operator's words that were replaced"
+// The headings of the parts of a record that keep the operator's answers, and an Authorship's replaced passages.
+const (
+	AnswersHeading  = "Answers to open questions"
+	ReplacedHeading = "The operator's words that were replaced"
+)
 
 // opening names what stands before the first section.
 const opening = "The opening"
@@ -68,11 +71,10 @@ func Retired(doc designdoc.Document) designdoc.Document {
 		doc = doc[:title] + "Earlier " + doc[title:]
 	}
 	var quotes []string
-	for _, l := range slices.Backward(markdown.Scan(string(doc))) {
-		if stamp.Of(l).Status != stamp.Unstamped {
-			quotes = append(quotes, "An earlier version had this line. It says nothing about this one.\n\n> "+run{l}.source(doc))
-			doc = doc[:l.Start] + designdoc.Document(strings.TrimLeft(string(doc[l.End:]), "\n"))
-		}
+	for _, old := range slices.Backward(stamp.All(string(doc))) {
+		quote := markdown.Quote(string(doc[old.Start:old.End]))
+		quotes = append(quotes, "An earlier version had this line. It says nothing about this one.\n\n"+quote)
+		doc = doc[:old.Start] + designdoc.Document(strings.TrimLeft(string(doc[old.End:]), "\n"))
 	}
 	if len(quotes) == 0 {
 		return doc

@@ -27,6 +27,13 @@ func IsDocument(text string) bool {
 // A document is the lines of a design document, without its escapes and its hidden comments.
 type document []markdown.Line
 
+// A planned document is the content of a Design.
+type planned struct {
+	lines document
+	// planHasNotes is true if the Design's slices do not hold all that the PR Plan says.
+	planHasNotes bool
+}
+
 func readDocument(from Source, text string) Design {
 	text = withPlainSpaces(text)
 	review := stamp.Read(text)
@@ -34,9 +41,9 @@ func readDocument(from Source, text string) Design {
 		Source:   from,
 		Topic:    strings.TrimSuffix(filepath.Base(from.Path), filepath.Ext(from.Path)),
 		Session:  review.Session,
-		Warnings: standing(review),
+		Warnings: slices.Concat(standing(review), laterChanges(review, text)),
 		noun:     "PR",
-		content:  asWritten(text),
+		content:  planned{lines: asWritten(text), planHasNotes: designtext.PlanHasNotes(designdoc.Document(text))},
 	}
 	for _, pr := range designtext.PRs(designdoc.Document(text)) {
 		d.Slices = append(d.Slices, sliceOf(pr, from.Tree))
@@ -72,8 +79,10 @@ func asWritten(text string) document {
 			lines[i].Title = unescaped(strings.TrimSpace(l.Title))
 		}
 	}
+	stamps := stamp.All(text)
 	return slices.DeleteFunc(lines, func(l markdown.Line) bool {
-		return stamp.Of(l).Status != stamp.Unstamped || l.Text == markdown.Scripted
+		isStamp := slices.ContainsFunc(stamps, func(s stamp.Stamp) bool { return s.Start <= l.Start && l.Start < s.End })
+		return isStamp || l.Text == markdown.Scripted
 	})
 }
 
@@ -90,6 +99,19 @@ func standing(review stamp.Stamp) []string {
 		return []string{"Parts of this document were not reviewed. Its Review line says: " + review.Standing + "."}
 	}
 	return []string{"No reviewer has approved this document. Its Review line says: " + review.Standing + "."}
+}
+
+// laterChanges warns of those that the Review line does not name.
+func laterChanges(review stamp.Stamp, text string) []string {
+	record, _ := designdoc.Document(text).Section(designtext.Record)
+	switch {
+	case review.Outdated(text):
+		return []string{"This document has been edited since its Review line was written, and nobody has reviewed the edits."}
+	case review.Status == stamp.Approved && review.Digest == "" && strings.Contains(record.Body, "### "+designtext.AnswersHeading):
+		// The line of release 0.1.0 says "approved" whatever the answers changed.
+		return []string{"Answers to open questions went into this document after its review, and nobody has reviewed what they changed."}
+	}
+	return nil
 }
 
 func sliceOf(pr designdoc.PR, tree Tree) Slice {
@@ -144,21 +166,22 @@ func (c chapter) section() section {
 }
 
 var (
-	purposeTitle  = regexp.MustCompile(`^(?:overview|summary|background|motivation|problem|context|goals?|requirements)\b`)
-	leftOutTitle  = regexp.MustCompile(`^(?:non ?goals?|out of scope|(?:rejected |considered )?alternatives)\b`)
-	rulingTitle   = regexp.MustCompile(`\b(?:rulings?|answers?|comments?|hand|operator)\b`)
-	testTitle     = regexp.MustCompile(`^(?:test|verification)`)
-	nonGoalsLabel = regexp.MustCompile(`(?i)^[#*_\s]*(?:non.?goals?|out of scope)[*_:\s]*$`)
+	purposeTitle      = regexp.MustCompile(`^(?:overview|summary|background|motivation|problem|context|goals?|requirements)\b`)
+	leftOutTitle      = regexp.MustCompile(`^(?:non ?goals?|out of scope|rejected alternatives)\b`)
+	alternativesTitle = regexp.MustCompile(`^(?:considered )?alternatives\b`)
+	rulingTitle       = regexp.MustCompile(`\b(?:rulings?|answers?|comments?|hand|operator)\b`)
+	testTitle         = regexp.MustCompile(`^(?:test|verification)`)
+	nonGoalsLabel     = regexp.MustCompile(`(?i)^[#*_\s]*(?:non.?goals?|out of scope)[*_:\s]*$`)
 )
 
 // tell drops nothing but the other PRs' details, because a document does not say which of its parts each PR needs.
-func (doc document) tell(d Design, _ Slice) telling {
+func (doc planned) tell(d Design, _ Slice) telling {
 	var t telling
 	var why, rulings, findings, decisions, questions, tests, rest []section
-	for _, c := range doc.chapters(2) {
+	for _, c := range doc.lines.chapters(2) {
 		name := markdown.Name(c.title)
 		switch {
-		case designdoc.Same(c.title, designdoc.PRPlan) && len(d.Slices) > 0 && !c.saysMoreThanItsPRs(len(d.Slices)):
+		case designdoc.Same(c.title, designdoc.PRPlan) && len(d.Slices) > 0 && !doc.planHasNotes:
 		case designdoc.Same(c.title, designdoc.KeyDecisions):
 			decisions = append(decisions, c.section())
 		case designdoc.Same(c.title, designdoc.OpenQuestions):
@@ -170,6 +193,10 @@ func (doc document) tell(d Design, _ Slice) telling {
 		case designdoc.Same(c.title, designtext.EarlierRecord): // its rulings hold, and its findings are about another version
 			ruled, _ := c.reviewRecord()
 			rulings = append(rulings, ruled...)
+		case alternativesTitle.MatchString(name):
+			weighed := c.section()
+			weighed.lead = "The design weighed these. One that it says was chosen is in scope."
+			t.outOfScope = append(t.outOfScope, weighed)
 		case leftOutTitle.MatchString(name):
 			t.outOfScope = append(t.outOfScope, c.section())
 		case purposeTitle.MatchString(name):
@@ -210,16 +237,6 @@ func texts(all []section) string {
 	return paragraphs(bodies...)
 }
 
-var startsPR = regexp.MustCompile(`^\s*(?:#|\||\*\*|[-*+]\s|\d+[.)]\s)`)
-
-// saysMoreThanItsPRs is true for a plan with code, other subsections or words before it, which no PR's fields hold.
-func (c chapter) saysMoreThanItsPRs(count int) bool {
-	first := slices.IndexFunc(c.lines, func(l markdown.Line) bool { return !l.Blank() })
-	hasCode := slices.ContainsFunc(c.lines, func(l markdown.Line) bool { return l.Code })
-	hasNotes := len(c.lines.chapters(3)[1:]) > count
-	return hasCode || hasNotes || first >= 0 && !startsPR.MatchString(c.lines[first].Text)
-}
-
 // reviewRecord tells what the operator said from what the reviewer did.
 func (c chapter) reviewRecord() (rulings, findings []section) {
 	for _, part := range c.lines.chapters(3) {
@@ -234,14 +251,21 @@ func (c chapter) reviewRecord() (rulings, findings []section) {
 	return rulings, findings
 }
 
-// cutAtNonGoals takes them out of a chapter such as "Goals and Non-Goals". They end at the next heading or label.
+// cutAtNonGoals takes them out of a chapter such as "Goals and Non-Goals". Under a heading they
+// end with its section, and under a label at the next heading or label.
 func (c chapter) cutAtNonGoals() (goals, nonGoals chapter) {
 	start := slices.IndexFunc(c.lines, func(l markdown.Line) bool { return !l.Code && nonGoalsLabel.MatchString(l.Text) })
 	if start < 0 {
 		return c, chapter{}
 	}
 	after := c.lines[start+1:]
-	end := slices.IndexFunc(after, func(l markdown.Line) bool { return l.Level > 0 || !l.Code && boldLabel.MatchString(l.Text) })
+	level := c.lines[start].Level
+	end := slices.IndexFunc(after, func(l markdown.Line) bool {
+		if level > 0 {
+			return l.Level > 0 && l.Level <= level
+		}
+		return l.Level > 0 || !l.Code && boldLabel.MatchString(l.Text)
+	})
 	if end < 0 {
 		end = len(after)
 	}

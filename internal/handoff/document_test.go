@@ -179,3 +179,52 @@ func TestABriefHasTheNotesOfAPlanAndNotWhatWasReplaced(t *testing.T) {
 	p.Contains(brief, "Mend __init__", "2*3 << 1", "Merge on a Monday.")
 	p.Lacks(brief, "A flag day.")
 }
+
+func TestABriefHasAllThatAPlanSaysBesideItsPRs(t *testing.T) {
+	const (
+		rule   = "Keep each behind the flag."
+		listed = "1. **Outbox**\n   - Files: db.go\n2. **Worker**\n   - Files: worker.go\n\n"
+		first  = "### PR 1: Outbox\n\n- **Files**: db.go\n\n"
+		second = "### PR 2: Worker\n\n- **Files**: worker.go\n\n"
+	)
+	for name, plan := range map[string]string{
+		"after a list":          listed + rule,
+		"after a table":         "| PR | Title |\n|---|---|\n| 1 | Outbox |\n| 2 | Worker |\n\n" + rule,
+		"under a label":         first + second + "**Notes**\n\n" + rule,
+		"in bold, before":       "**Note:** " + rule + "\n\n" + first + second,
+		"in a list, before":     "- " + rule + "\n\n" + first + second,
+		"under a PR's heading":  first + "#### Migration\n\n" + rule + "\n\n" + second,
+		"in a second such plan": first + second + "## PR Plan (later)\n\n- " + rule,
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			d := p.document("# T\n\n## PR Plan\n\n" + plan + "\n")
+			p.Equal(len(d.Slices), 2)
+			p.Contains(p.brief(d, "1"), rule)
+		})
+	}
+}
+
+func TestAPRsFieldsMayStandUnderLabelsOfTheirOwn(t *testing.T) {
+	p := newProject(t)
+	d := p.document("# T\n\n## PR Plan\n\n### PR 1: Outbox\n\nRows wait.\n\n### PR 2: Worker\n\n**Files:**\n\n- db.go\n- worker.go\n\n" +
+		"**Dependencies**:\n- PR 1\n\n#### Acceptance\n\nA row is sent.\n")
+	worker := p.slice(d, "2")
+	p.Equal(worker.Targets, []string{"db.go", "worker.go"})
+	p.Equal(worker.DependsOn, []string{"PR1"})
+	p.Equal(worker.Acceptance, "A row is sent.")
+}
+
+func TestANonGoalWithAHeadingOfItsOwnIsNoGoal(t *testing.T) {
+	p := newProject(t)
+	d := p.document(strings.Replace(documentText, "- Ordering.", "#### Billing\n\nInvoices.\n\n**Login**\n\nPasswords.\n\n### Measures\n\nNone lost.", 1))
+	brief := p.brief(d, "PR1")
+	p.Contains(under(brief, "Out of scope"), "Invoices.", "Passwords.")
+	p.Contains(under(brief, "Why"), "None lost.")
+}
+
+func TestAnApprovalFromBeforeTheAnswersWarns(t *testing.T) {
+	p := newProject(t)
+	d := p.document(documentText + "\n### Answers to open questions\n\n- Who is paged? **Answer:** Add a pager.\n")
+	p.Contains(strings.Join(d.Warnings, " "), "after its review")
+}

@@ -12,7 +12,7 @@ import (
 	"gatehouse/store/format/thought"
 )
 
-const rulingsLead = "The operator is the person who approved the design. What they said beats anything else here."
+const rulingsLead = "The operator is the person in charge of the design. What they said beats anything else here."
 
 func (c chosen) tell(d Design, s Slice) telling {
 	v := d.sieve(s)

@@ -205,7 +205,9 @@ func (s *session) prepare() error {
 
 func (s *session) surveyProject() (err error) {
 	s.stage(stageSurvey)
-	request := survey.Request{Shared: s.sources, Task: cmp.Or(s.input.Description, s.input.Draft), Aim: prompt("survey_aim", s.input)}
+	in := s.input
+	in.Draft = string(s.revision.write.adopt(&designtext.Authorship{}, designdoc.Document(in.Draft))) // without a file's escapes
+	request := survey.Request{Shared: s.sources, Task: cmp.Or(in.Description, in.Draft), Aim: prompt("survey_aim", in)}
 	s.survey, err = survey.Take(s.caller, request)
 	s.sources += s.survey.Text(survey.Showable(s.caller, s.survey.Excerpts))
 	return err

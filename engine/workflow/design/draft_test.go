@@ -227,3 +227,29 @@ func FuzzNoLineOfADraftIsLost(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEarlierReviewLineIsRetiredHoweverItWasReformatted(t *testing.T) {
+	for name, old := range map[string]string{
+		"wrapped":         "**Review:** approved by the reviewer after 9 rounds ·\n2020-01-02 · session\n0123abcd",
+		"no-break spaces": "**Review:** approved by the reviewer after 9 rounds\u00a0· 2020-01-02\u00a0· session 0123abcd",
+		"a note after it": "**Review:** approved by the reviewer after 9 rounds · 2020-01-02 · session 0123abcd (Ann agrees)",
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRunner(t)
+			r.neverSatisfied()
+			r.Answer(r.Start(fromDraft(strings.Replace(ownDraft, "# Mine\n\n", "# Mine\n\n"+old+"\n\n", 1))), "stop")
+			document := r.Read(documentFile)
+			r.Lacks(document, "\n**Review:** approved")
+			r.Contains(document, "> "+strings.ReplaceAll(old, "\n", "\n> "))
+		})
+	}
+}
+
+func TestNoModelIsShownTheEscapesOfADocumentThatComesBackAsADraft(t *testing.T) {
+	r := newRunner(t)
+	r.approvesAtOnce()
+	r.Start(fromDraft(strings.Replace(ownDraft, "# Mine\n\n",
+		"# Mine\n\n**Review:** UNAPPROVED after 9 rounds · 2020-01-02 · session 0123abcd\n\nShift a &lt;< b.\n\n", 1)))
+	r.Contains(r.Model.Prompt("^survey$"), "Shift a << b.")
+	r.Lacks(r.Model.Sent(), "&lt;")
+}

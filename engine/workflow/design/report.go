@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/internal/designtext"
 	"gatehouse/internal/shell"
+	"gatehouse/internal/stamp"
 	"gatehouse/record"
 	designfile "gatehouse/store/format/design"
 	"gatehouse/store/format/designdoc"
@@ -44,7 +44,12 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 	}
 	covered := s.coverage(end)
 	standing := s.standing(covered)
-	text := s.finalDocument(s.revision.write.forFile(&s.authorship, s.doc), standing, now)
+	forFile := s.revision.write.forFile(&s.authorship, s.doc)
+	review := stamp.Stamp{Standing: markdown.Inline(standing.after(s.round)), Session: s.run.Session()}
+	if s.revision.qualifies {
+		review.Digest = stamp.DigestOf(string(s.finalDocument(forFile, standing, review.Line(now))))
+	}
+	text := s.finalDocument(forFile, standing, review.Line(now))
 	file, err := engine.WriteNew(s.run, "report/file", engine.Numbered(s.input.Out), string(text))
 	if err != nil {
 		return gates.Outcome{}, err
@@ -65,7 +70,7 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 		Message: message,
 		Summary: s.summarise(message, standing, r),
 		Result:  data,
-		Views:   s.closingViews(s.finalDocument(s.doc, standing, now), r.PRs),
+		Views:   s.closingViews(s.finalDocument(s.doc, standing, review.Line(now)), r.PRs),
 	}
 	if end == approved {
 		outcome.Status = gates.Done
@@ -97,9 +102,7 @@ func offers(file string, prs []designdoc.PR) []gates.Offer {
 }
 
 // finalDocument adds the Review line under the title, and the Review Record ahead of the closing sections.
-func (s *session) finalDocument(doc designdoc.Document, st standing, now time.Time) designdoc.Document {
-	line := fmt.Sprintf("**Review:** %s · %s · session %s",
-		markdown.Inline(st.after(s.round)), now.Format(time.DateOnly), s.run.Session())
+func (s *session) finalDocument(doc designdoc.Document, st standing, line string) designdoc.Document {
 	if s.run.Usage().Scripted && !strings.Contains(string(doc), markdown.Scripted) {
 		line += "\n\n" + markdown.Scripted
 	}
@@ -176,7 +179,7 @@ func (s *session) history() string {
 	p.List(3, "Issues still open", standing)
 	p.List(3, "Not changed, with the writer's reason", declined)
 	p.List(3, "Rulings", rulings)
-	p.List(3, "Answers to open questions", answers)
+	p.List(3, designtext.AnswersHeading, answers)
 	p.List(3, "Edited by hand", slices.Compact(edits))
 	return p.String()
 }
