@@ -39,12 +39,12 @@ func listingOf(doc designdoc.Document, s markdown.Section) listing {
 	var entry *part // the numbered one that is being read
 	for _, p := range subsections {
 		switch {
-		case isNumbered(p):
-			entry = &p
-			l.entries = append(l.entries, p.lines.source(doc))
 		case entry != nil && p.isWithin(*entry):
 			last := len(l.entries) - 1
 			l.labelled[last] = append(l.labelled[last], p.asItem(doc))
+		case isNumbered(p):
+			entry = &p
+			l.entries = append(l.entries, p.lines.source(doc))
 		case !hasNumbered && from == to && !p.isAside():
 			l.entries = append(l.entries, p.lines.source(doc))
 		default:
@@ -55,15 +55,22 @@ func listingOf(doc designdoc.Document, s markdown.Section) listing {
 	return l
 }
 
-// isWithin is true for a subsection of an entry. In bold, only a field's label is one, and "Notes" is not.
+// isWithin is true for a subsection of an entry, such as a numbered step of a PR.
 func (p part) isWithin(entry part) bool {
-	if p.level == boldLevel {
-		return fieldLabel.MatchString(p.title)
+	switch {
+	case p.level <= entry.level && p.level != boldLevel, namesPR.MatchString(p.title):
+		return false
+	case prTitle.MatchString(p.title):
+		return p.level > entry.level && namesPR.MatchString(entry.title)
 	}
-	return p.level > entry.level
+	// In bold, "Notes" may be about them all.
+	return p.level != boldLevel || fieldLabel.MatchString(p.title)
 }
 
-var fieldLabel = regexp.MustCompile(`(?i)^(?:files?|components?|depend|desc|acceptance)`)
+var (
+	namesPR    = regexp.MustCompile(`(?i)^[*_\s]*(?:PR|pull request)[\s#-]*\d`)
+	fieldLabel = regexp.MustCompile(`(?i)^(?:files?|components?|depend|desc|acceptance)`)
+)
 
 // asItem puts a subsection on one line, after its title.
 func (p part) asItem(doc designdoc.Document) string {

@@ -194,6 +194,7 @@ func TestABriefHasAllThatAPlanSaysBesideItsPRs(t *testing.T) {
 		"in bold, before":       "**Note:** " + rule + "\n\n" + first + second,
 		"in a list, before":     "- " + rule + "\n\n" + first + second,
 		"under a PR's heading":  first + "#### Migration\n\n" + rule + "\n\n" + second,
+		"as a numbered step":    first + "#### 1. Migrate\n\n" + rule + "\n\n**2. Check**\n\n" + second,
 		"in a second such plan": first + second + "## PR Plan (later)\n\n- " + rule,
 	} {
 		t.Run(name, func(t *testing.T) {
