@@ -17,7 +17,8 @@ type Gate struct {
 	// Approval marks a gate that is to be read before it is answered.
 	Approval bool `json:"approval"`
 	Multiple bool `json:"multiple"`
-	// Least and Most, unless they are 0, bound how many choices an answer to a Multiple gate names.
+	// Least and Most, unless they are 0, bound how many choices a person may pick at a Multiple gate.
+	// A script may not know of them, so its answer is taken, and the workflow must allow for that.
 	Least int `json:"least,omitempty"`
 	Most  int `json:"most,omitempty"`
 	// Back marks a gate that the last answer led straight to. Leaving it reopens the gate before.

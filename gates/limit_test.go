@@ -25,8 +25,11 @@ func TestAGateSaysItsLimitAndHoldsAnswersToIt(t *testing.T) {
 		g := gates.Gate{Multiple: true, Least: c.least, Most: c.most, Choices: []gates.Choice{{ID: "a"}, {ID: "b"}, {ID: "c"}}}
 		taken := ""
 		for n := range len(ids) + 1 {
-			if g.Validate(gates.Answer{Choices: ids[:n]}) == nil {
+			if g.Validate(gates.Answer{Choices: ids[:n], Via: gates.ViaPlain}) == nil {
 				taken += fmt.Sprint(n)
+			}
+			if err := g.Validate(gates.Answer{Choices: ids[:n], Via: gates.ViaHeadless}); err != nil {
+				t.Errorf("%+v: a script's answer is refused: %v", c, err)
 			}
 		}
 		if g.Limit() != c.limit || taken != c.taken {

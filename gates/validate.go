@@ -26,7 +26,7 @@ func (g Gate) Validate(a Answer) error {
 	if !g.Multiple && len(a.Choices) != 1 {
 		return invalid("this gate takes exactly one of: %s", strings.Join(ids, ", "))
 	}
-	if !g.Allows(len(a.Choices)) {
+	if AtTerminal(a.Via) && !g.Allows(len(a.Choices)) {
 		return invalid("this gate takes %s of: %s", g.Limit(), strings.Join(ids, ", "))
 	}
 	takesText := false

@@ -304,7 +304,7 @@ func TestNoneOfTheseIsNotOfferedForTheSeats(t *testing.T) {
 	seats := r.Answer(opening, "seats")
 	r.Equal(seats.Gate.Allows(0), false)
 	r.Contains(seats.Gate.Why, "Pick 2 to 8.")
-	r.Contains(seats.Gate.Validate(gates.Answer{Gate: seats.Gate.ID}).Error(), "this gate takes 2 to 8 of: performance")
+	r.Contains(seats.Gate.Validate(gates.Answer{Gate: seats.Gate.ID, Via: gates.ViaApp}).Error(), "this gate takes 2 to 8 of: performance")
 
 	paused := r.paused(r.Start(r.input), gates.Answer{Choices: []string{"start"}})
 	seats = r.Answer(paused, "seats")
@@ -312,4 +312,14 @@ func TestNoneOfTheseIsNotOfferedForTheSeats(t *testing.T) {
 	r.Contains(seats.Gate.Why, "Pick 2 to 3.")
 	paused = r.Answer(seats, "performance", "maintainability")
 	r.Equal(paused.Gate.Choices[1].Label, "See the seats")
+}
+
+func TestAScriptThatPicksTooFewSeatsIsLedBackWithNoChange(t *testing.T) {
+	r := newRunner(t)
+	at := r.Start(r.input)
+	for _, picked := range [][]string{nil, {"cost"}} {
+		at = r.Give(r.Answer(at, "seats"), gates.Answer{Choices: picked, Via: gates.ViaHeadless})
+		r.At(at, "council-opening")
+		r.Contains(at.Shown(), "a council has 2 to 8 seats", "3 seats")
+	}
 }
