@@ -3,11 +3,10 @@ package council
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
+	"gatehouse/internal/workflow/shared/typedlist"
 )
 
 // approachesView is the id of the list that the operator can edit before the council starts.
@@ -25,32 +24,12 @@ func (s *session) editChoice() gates.Choice {
 	}
 }
 
-var listMark = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])(?:\s+|$)`)
-
-// readApproaches takes each line for one, but for an indented line that goes on from the one above.
-func readApproaches(list string) []string {
-	var approaches []string
-	for line := range strings.Lines(list) {
-		mark := listMark.FindString(line)
-		words := safetext.Line(line[len(mark):])
-		isIndented := strings.TrimLeft(line, " \t") != line
-		switch {
-		case words == "":
-		case isIndented && len(approaches) > 0:
-			approaches[len(approaches)-1] += " " + safetext.Line(line)
-		default:
-			approaches = append(approaches, words)
-		}
-	}
-	return approaches
-}
-
 func (s *session) checkApproaches(list string) error {
-	approaches := readApproaches(list)
+	approaches := typedlist.Items(list)
 	switch {
 	case !s.revision.approaches.allows(len(approaches)):
 		return fmt.Errorf("a council weighs %s approaches, one to a line, and this has %d", s.revision.approaches, len(approaches))
-	case !distinct(approaches):
+	case !distinct(approaches, wordsAndSigns):
 		return errors.New("an approach has no words, or is the same as another")
 	}
 	return nil

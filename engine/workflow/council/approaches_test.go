@@ -20,12 +20,9 @@ func TestTheApproachesCanBeEditedBeforeTheCouncilStarts(t *testing.T) {
 	r.Contains(r.Model.Prompt("^survey$"), "A: Read from Postgres\nB: Keep a cache\nC: Shift a << b")
 }
 
-func TestApproachesAreReadFromAList(t *testing.T) {
-	for list, want := range map[string][]string{
-		"- a\n\n* b\n1. c\nd":             {"a", "b", "c", "d"},
-		"- a\n  goes on\n  - and on\n- b": {"a goes on - and on", "b"},
-		"- - 1 is the end\n-\n-5 degrees": {"- 1 is the end", "-5 degrees"},
-	} {
-		testkit.T{TB: t}.Equal(readApproaches(list), want)
+func TestApproachesThatDifferOnlyInASignAreTwo(t *testing.T) {
+	s := &session{revision: latest()}
+	for _, list := range []string{"- Use C++\n- Use C#", "- Retry if n < 5\n- Retry if n > 5", "- Wait 1.5 s\n- Wait 15 s"} {
+		testkit.T{TB: t}.Must(s.checkApproaches(list))
 	}
 }

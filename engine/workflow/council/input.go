@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
@@ -32,11 +33,11 @@ func (r revision) validate(in Input) error {
 	case !r.approaches.allows(len(in.Approaches)):
 		return fmt.Errorf("a council weighs %s approaches, and was given %d; give --approach once for each",
 			r.approaches, len(in.Approaches))
-	case !distinct(in.Approaches):
+	case !distinct(in.Approaches, wordsAndSigns):
 		return errors.New("an approach is empty, or the same as another")
 	case !r.seats.allows(len(in.Lenses)):
 		return fmt.Errorf("a council has %s seats, and was given %d; give --lens once for each", r.seats, len(in.Lenses))
-	case !distinct(in.seats()):
+	case !distinct(in.seats(), gates.Letters):
 		return errors.New("a lens has no name, or the same as another")
 	case in.Rounds < 1 || in.Rounds > r.maxRounds:
 		return fmt.Errorf("--rounds must be 1 to %d, not %d", r.maxRounds, in.Rounds)
@@ -52,17 +53,21 @@ type storedInput struct {
 
 func (in storedInput) Validate() error { return in.revision.validate(in.Input) }
 
-// distinct reports whether each text has letters or digits, and no two have the same.
-func distinct(texts []string) bool {
+// distinct reports whether each text has letters or digits, and no two come to the same.
+func distinct(texts []string, reduced func(string) string) bool {
 	seen := map[string]bool{}
 	for _, text := range texts {
-		letters := gates.Letters(text)
-		if letters == "" || seen[letters] {
+		if gates.Letters(text) == "" || seen[reduced(text)] {
 			return false
 		}
-		seen[letters] = true
+		seen[reduced(text)] = true
 	}
 	return true
+}
+
+// wordsAndSigns keeps what tells C++ from C#, and drops case, spacing and a closing stop.
+func wordsAndSigns(text string) string {
+	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(text)), " "), ".!")
 }
 
 // seats returns the names of the lenses.

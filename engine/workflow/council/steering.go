@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/typedlist"
 	"gatehouse/store/format/markdown"
 )
 
@@ -79,7 +80,7 @@ func (s *session) adjust(key string, gate func() gates.Gate) (verdict, error) {
 		case reframe:
 			s.input.Outcome = answer.Text
 		case editApproaches:
-			s.input.Approaches = readApproaches(answer.Text)
+			s.input.Approaches = typedlist.Items(answer.Text)
 		case tell:
 			s.rulings = append(s.rulings, ruling{said: answer.Feedback()})
 		default:
@@ -96,7 +97,7 @@ func (s *session) pickSeats(key string) (refusal string, err error) {
 		return "", err
 	}
 	picked := slices.DeleteFunc(offered, func(l Lens) bool { return !slices.Contains(answer.Choices, l.Name) })
-	if !s.revision.seats.allows(len(picked)) { // a gate that 0.1.0 opened has no limit of its own
+	if !s.revision.seats.allows(len(picked)) { // the gate does not hold a script to its limit
 		return fmt.Sprintf("a council has %s seats", s.revision.seats), nil
 	}
 	s.input.Lenses = picked

@@ -1,16 +1,13 @@
 package detail
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
 
-// This file writes and reads the headings and lists of text that people edit. No reader here
-// passes over a line.
+// This file writes the headings and lists of text that people edit, and reads its headings.
 
 // A section is a heading's title, and all the text up to the next heading of its level.
 type section struct{ title, body string }
@@ -62,50 +59,4 @@ func listOf(items []string) string {
 		text += listItem(item)
 	}
 	return text
-}
-
-// An entry is an item of a list, with the labelled lines that follow it.
-type entry struct {
-	words  string
-	fields map[string]string
-}
-
-var listMark = regexp.MustCompile(`^(?:[-*+•]|\d+[.)])(?:\s+|$)`)
-
-// readEntries starts an entry at each line that is neither indented nor labelled.
-func readEntries(text string, labels ...string) []entry {
-	var entries []entry
-	field := "" // the one that an indented line continues
-	for line := range strings.Lines(text) {
-		words := listMark.ReplaceAllString(strings.TrimSpace(line), "")
-		if words == "" {
-			continue
-		}
-		name, value, _ := strings.Cut(words, ":")
-		labelled := slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(label, name) })
-		isIndented := strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t")
-		if len(entries) == 0 || (labelled < 0 && !isIndented) {
-			entries = append(entries, entry{fields: map[string]string{}})
-			field = ""
-		}
-		if labelled >= 0 {
-			field = labels[labelled]
-			words = strings.TrimSpace(value)
-		}
-		last := &entries[len(entries)-1]
-		if field == "" {
-			last.words = strings.TrimSpace(last.words + " " + words)
-		} else {
-			last.fields[field] = strings.TrimSpace(last.fields[field] + " " + words)
-		}
-	}
-	return entries
-}
-
-func readList(text string) []string {
-	var items []string
-	for _, e := range readEntries(text) {
-		items = append(items, e.words)
-	}
-	return items
 }

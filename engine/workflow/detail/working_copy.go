@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/internal/workflow/shared/typedlist"
 	"gatehouse/safetext"
 	"gatehouse/store/format/blueprint"
 	"gatehouse/store/format/stage1"
@@ -110,10 +111,10 @@ func readWorkingCopy(text string, b basis) (draft, error) {
 	d := draft{
 		Title:       strings.TrimSpace(title),
 		Task:        withBoldHeadings(bodies[taskHeading]),
-		Findings:    readList(bodies[findingsHeading]),
+		Findings:    typedlist.Items(bodies[findingsHeading]),
 		Approach:    bodies[approachHeading],
-		Integration: readList(bodies[integrationHeading]),
-		OpenItems:   readList(bodies[openHeading]),
+		Integration: typedlist.Items(bodies[integrationHeading]),
+		OpenItems:   typedlist.Items(bodies[openHeading]),
 	}
 	d.readMapping(bodies[mappingHeading])
 	err = cmp.Or(
@@ -151,12 +152,12 @@ func byHeading(sections []section) (map[string]string, error) {
 }
 
 func (d *draft) readChoices(text string, traces []string) error {
-	for _, e := range readEntries(text, whyLabel, tracedLabel) {
-		if !slices.Contains(traces, e.fields[tracedLabel]) || e.fields[whyLabel] == "" {
+	for _, e := range typedlist.Entries(text, whyLabel, tracedLabel) {
+		if !slices.Contains(traces, e.Fields[tracedLabel]) || e.Fields[whyLabel] == "" {
 			return fmt.Errorf(`the decision %q needs a line "  - %s: …", and a line "  - %s: " with one of %s`,
-				agent.Shorten(e.words, 60), whyLabel, tracedLabel, strings.Join(traces, ", "))
+				agent.Shorten(e.Words, 60), whyLabel, tracedLabel, strings.Join(traces, ", "))
 		}
-		d.Choices = append(d.Choices, ownChoice{Choice: e.words, Rationale: e.fields[whyLabel], TracedTo: e.fields[tracedLabel]})
+		d.Choices = append(d.Choices, ownChoice{Choice: e.Words, Rationale: e.Fields[whyLabel], TracedTo: e.Fields[tracedLabel]})
 	}
 	return nil
 }
@@ -174,20 +175,20 @@ func (d *draft) readParts(text string) error {
 
 // readMapping numbers the criteria afresh, so that one can be added or taken out anywhere.
 func (d *draft) readMapping(text string) {
-	for i, e := range readEntries(text, partLabel, howLabel) {
-		d.Criteria = append(d.Criteria, withoutCriterionID(e.words))
-		d.Mapping = append(d.Mapping, mapping{Criterion: stage1.CriterionID(i), Part: e.fields[partLabel], How: e.fields[howLabel]})
+	for i, e := range typedlist.Entries(text, partLabel, howLabel) {
+		d.Criteria = append(d.Criteria, withoutCriterionID(e.Words))
+		d.Mapping = append(d.Mapping, mapping{Criterion: stage1.CriterionID(i), Part: e.Fields[partLabel], How: e.Fields[howLabel]})
 	}
 }
 
 func (d *draft) readHandoff(text, instructions string) error {
-	for _, e := range readEntries(text, producerLabel, formatLabel, fileLabel, folderLabel) {
-		if e.words != "" {
-			return fmt.Errorf(`%q is no field of the hand-off; move it under "## %s"`, agent.Shorten(e.words, 60), instructionsHeading)
+	for _, e := range typedlist.Entries(text, producerLabel, formatLabel, fileLabel, folderLabel) {
+		if e.Words != "" {
+			return fmt.Errorf(`%q is no field of the hand-off; move it under "## %s"`, agent.Shorten(e.Words, 60), instructionsHeading)
 		}
 		d.Handoff = blueprint.Handoff{
-			Producer: e.fields[producerLabel], Format: e.fields[formatLabel],
-			Filename: e.fields[fileLabel], Directory: e.fields[folderLabel], Instructions: instructions,
+			Producer: e.Fields[producerLabel], Format: e.Fields[formatLabel],
+			Filename: e.Fields[fileLabel], Directory: e.Fields[folderLabel], Instructions: instructions,
 		}
 	}
 	return nil

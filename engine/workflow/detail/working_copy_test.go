@@ -54,3 +54,12 @@ func TestAMendIsChecked(t *testing.T) {
 		})
 	}
 }
+
+func TestAWrappedLineOfAnEditKeepsItsNumberOrSign(t *testing.T) {
+	is := testkit.T{TB: t}
+	d := soundDraft()
+	text := strings.Replace(d.workingCopy(), "## Open Items\n", "## Open Items\n\n- It gives\n  404.\n- It is n\n  - 1 at most\n", 1)
+	edited, err := readWorkingCopy(text, oneAnswer())
+	is.Must(err)
+	is.Equal(edited.OpenItems[:2], []string{"It gives 404.", "It is n - 1 at most"})
+}
