@@ -233,3 +233,16 @@ func TestModelsAreShownTheTextItself(t *testing.T) {
 		})
 	}
 }
+
+func TestTheNextCommandShowsTheModelsNoMoreThanThisSessionDid(t *testing.T) {
+	for want, sight := range map[string]agent.Grounding{" --no-repo": {NoRepo: true}, " --path src --path docs": {Paths: []string{"src", "docs"}}} {
+		t.Run(want, func(t *testing.T) {
+			r := newRunner(t)
+			r.writeStage1(0, 1)
+			input := onStage1()
+			input.GateOnly = true
+			input.Grounding = sight
+			r.Equal(r.outcome(r.Finish(r.Start(input))).NextCommand, "gatehouse detail --stage1 "+stage1File+want)
+		})
+	}
+}

@@ -39,11 +39,17 @@ func (s *session) blueprintCommand() string {
 	if s.input.Decisions != s.input.usualDecisions() {
 		words = append(words, "--decisions", s.input.Decisions)
 	}
+	if s.input.NoRepo {
+		words = append(words, "--no-repo")
+	}
 	return s.command(words...)
 }
 
-// command adds the slice, if the task is one.
+// command adds the folders that the models are kept to, and the slice if the task is one.
 func (s *session) command(words ...string) string {
+	for _, folder := range s.input.Paths {
+		words = append(words, "--path", folder)
+	}
 	if s.input.Slice != "" {
 		words = append(words, "--design", s.input.DesignFile, "--slice", s.input.Slice)
 	}
