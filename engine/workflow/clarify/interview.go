@@ -170,11 +170,10 @@ func (s *session) questionGate(q question, title string) gates.Gate {
 func (q question) view() gates.View {
 	var list strings.Builder
 	for i, o := range q.Options {
-		fmt.Fprintf(&list, "%d. %s", i+1, markdown.Inline(o.Answer))
+		fmt.Fprintf(&list, "%d. %s\n", i+1, markdown.Inline(o.Answer))
 		if o.Cost != "" {
-			list.WriteString(" **Cost:** " + markdown.Inline(o.Cost))
+			fmt.Fprintf(&list, "   - Cost: %s\n", markdown.Inline(o.Cost))
 		}
-		list.WriteString("\n")
 	}
 	var p markdown.Page
 	p.Heading(3, q.Question)

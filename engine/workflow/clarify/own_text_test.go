@@ -237,3 +237,13 @@ func countFixed(names []string) int {
 		return !s.Locked || !slices.Contains(names, s.Name)
 	}))
 }
+
+func TestASectionThatCannotBeAcceptedSaysSoBeforeItIsTried(t *testing.T) {
+	r := newRunner(t)
+	at := r.Answer(r.Start(Input{From: oldFile, Idea: change}), "metrics")
+	r.Write(oldFile, thought.WithSection(r.Read(oldFile), "Metrics", "We count the events that are lost.", ""))
+	at = r.Answer(r.Answer(at, "lock"), "continue")
+	r.At(at, "section")
+	r.Contains(fmt.Sprint(at.Gate.Facts), "OMTM")
+	r.Contains(at.Gate.Choices[0].Label, "not complete")
+}

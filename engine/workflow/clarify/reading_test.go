@@ -75,7 +75,7 @@ func TestAQuestionHasARecommendationAndCosts(t *testing.T) {
 	r.Contains(r.Model.Prompt("interview/repair/1"), "has an empty cost")
 	r.Equal(at.Gate.Choices[0].Label, "They are kept, and sent when the pause ends. (recommended)")
 	r.Contains(at.Gate.Choices[1].Next, "Only a flag")
-	r.Contains(at.Shown(), "**Cost:** Only a flag", "Why the first is recommended")
+	r.Contains(at.Shown(), "\n   - Cost: Only a flag", "Why the first is recommended")
 	r.Finish(at)
 	r.Lacks(r.Read(newFile), "recommended")
 }

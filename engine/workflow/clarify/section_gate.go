@@ -24,6 +24,12 @@ func (s *session) sectionGate(section thought.Section, at place, refused refusal
 	if then := s.run.Then(); then != "" {
 		g.Why += " After the last section, a " + then + " session starts on the file."
 	}
+	if lack := s.wouldLack(section, body); lack != "" {
+		g.Facts = []gates.Fact{{Label: "Incomplete", Value: lack, Warning: true}}
+		// The choice keeps its place, since scripts answer by position.
+		g.Choices[0].Label = "Accept it (not possible, as it is not complete)"
+		g.Choices[0].Next = "Edit it first, or have it drafted again."
+	}
 	if refused.problem != "" {
 		g.Facts = []gates.Fact{{Label: "Not accepted", Value: refused.problem, Warning: true}}
 	}
