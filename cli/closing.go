@@ -26,14 +26,19 @@ func (in *invocation) conclude(ctx context.Context, e app.Ending) *gates.Handoff
 			return &offers[taken].Handoff
 		}
 	}
+	in.printOffers(e, "To go on later:", offers)
+	in.printOffers(e, "After git init:", e.AfterGitInit)
+	return nil
+}
+
+func (in *invocation) printOffers(e app.Ending, label string, offers []gates.Offer) {
 	var commands []string
 	for _, o := range offers {
 		commands = append(commands, in.offerCommand(e, o.Handoff))
 	}
 	if len(commands) > 0 {
-		in.println(labelled(in.theme(), "To go on later:", commands...))
+		in.println(labelled(in.theme(), label, commands...))
 	}
-	return nil
 }
 
 func (in *invocation) closing(e app.Ending) tui.Closing {
@@ -58,6 +63,9 @@ func (in *invocation) closing(e app.Ending) tui.Closing {
 func (in *invocation) summaryView(e app.Ending) gates.View {
 	var page markdown.Page
 	page.Paragraph(e.Note)
+	if len(e.AfterGitInit) > 0 {
+		page.Paragraph("To have this built, run `git init` first: `solve` works only in a git repository. Its command is printed when you leave.")
+	}
 	page.Raw(e.Outcome.Summary)
 	if files := in.filesWritten(e); len(files) > 0 {
 		page.Raw("## Files written")

@@ -98,6 +98,8 @@ type Ending struct {
 	Note string
 	// Estimates has about what each offered workflow would spend, by its name. Only Offer is given them.
 	Estimates map[string]gates.Estimate
+	// AfterGitInit holds the offers that were taken out of the outcome's, since they need a git repository.
+	AfterGitInit []gates.Offer
 }
 
 // A Refusal is an error with what is known of the session that it concerns.

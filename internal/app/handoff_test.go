@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -119,4 +120,29 @@ func TestReviseLeadsToClarifyAndBack(t *testing.T) {
 	_, tail, _ := strings.Cut(before, "## Desired Outcome")
 	w.Contains(w.Read(thoughtFile), head, "except in test mode", "## Desired Outcome"+tail)
 	w.Contains(w.Read(testkit.JournalOf(e.Session)), `"rigor":"light"`)
+}
+
+// An onlooker keeps the ending that it is offered, and takes nothing.
+type onlooker struct {
+	standIn
+	ending Ending
+}
+
+func (p *onlooker) Offer(_ context.Context, e Ending) *gates.Handoff {
+	p.ending = e
+	return nil
+}
+
+func TestSolveIsOfferedOnlyInAGitRepository(t *testing.T) {
+	w := newWorld(t)
+	person := &onlooker{}
+	w.caller.Person = person
+	w.start(Detail{Task: []string{"Retry failed webhooks"}})
+	w.Equal(len(person.ending.Outcome.Offers), 0)
+	w.Equal(person.ending.AfterGitInit[0].Workflow, "solve")
+
+	w.CommitAll()
+	w.start(Detail{Task: []string{"Retry them for a day"}})
+	w.Equal(person.ending.Outcome.Offers[0].Workflow, "solve")
+	w.Equal(len(person.ending.AfterGitInit), 0)
 }

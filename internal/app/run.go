@@ -144,8 +144,26 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 	if len(e.Outcome.Offers) == 0 && !s.hasResultToRead(e) {
 		return nil
 	}
+	e = s.withOffersThatCanStart(e)
 	e.Estimates = s.estimateOffers(e.Outcome.Offers)
 	return person.Offer(ctx, e)
+}
+
+// withOffersThatCanStart sets aside those that solve would refuse for want of a git repository.
+func (s *Session) withOffersThatCanStart(e Ending) Ending {
+	if project.Locate(e.Dir, s.app.caller.Env).InGit {
+		return e
+	}
+	offers := e.Outcome.Offers
+	e.Outcome.Offers = nil
+	for _, offer := range offers {
+		if offer.Workflow == (Solve{}).workflow() {
+			e.AfterGitInit = append(e.AfterGitInit, offer)
+		} else {
+			e.Outcome.Offers = append(e.Outcome.Offers, offer)
+		}
+	}
+	return e
 }
 
 // estimateOffers gives none for scripted replies, which are free.
