@@ -77,7 +77,7 @@ func (s scene) firstAct() []llm.ToolCall {
 		}
 		calls = append(calls, llm.ToolCall{ID: "act_2", Name: "edit", Arguments: string(edit)})
 		if strings.Contains(s.prompt, "To stop, call finish.") {
-			calls = append(calls, llm.ToolCall{ID: "act_3", Name: "finish", Arguments: `{"summary":"A scripted edit."}`})
+			calls = append(calls, llm.ToolCall{ID: "act_3", Name: "finish", Arguments: `{"summary":"A scripted edit to estimate. Its callers get the new dates too."}`})
 		}
 		return calls
 	}

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"path"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/safetext"
 )
 
 // An engineer is a model at work on one attempt.
@@ -56,6 +58,9 @@ func (s *session) act(a *attempt) (verdict, error) {
 	if len(last.Faults) > 0 {
 		return goOn, gates.Errorf(llm.NoTools, "without tools %s cannot edit anything; resume to try again, or with another model. The fault: %s",
 			last.Model, last.Faults[0])
+	}
+	if e.kit.has(finishTool) && len(last.Calls) == 0 { // a model may stop with a plain reply all the same
+		a.said = strings.TrimSpace(safetext.Clean(last.Reply))
 	}
 	return e.verdict, nil
 }
@@ -104,7 +109,7 @@ func (e *engineer) carryOut(key string, call llm.ToolCall) (agent.ToolUse, verdi
 	if e.kit.has(call.Name) {
 		switch call.Name {
 		case finishTool:
-			return e.finish(key), goOn, nil
+			return e.finish(key, call), goOn, nil
 		case blockedTool:
 			use, v := e.attempt.useBlocked(call)
 			return use, v, nil
@@ -119,10 +124,13 @@ func (e *engineer) carryOut(key string, call llm.ToolCall) (agent.ToolUse, verdi
 }
 
 // finish is turned down in a turn with a fault, which the model has yet to see.
-func (e *engineer) finish(key string) agent.ToolUse {
+func (e *engineer) finish(key string, call llm.ToolCall) agent.ToolUse {
 	if e.faultyTurn == turnOf(key) {
 		return agent.ToolUse{Tool: finishTool, Result: toolError("an earlier call of this turn failed; see to that first")}
 	}
+	var args arguments
+	_ = json.Unmarshal([]byte(call.Arguments), &args) // the work is checked with or without a summary
+	e.attempt.said = strings.TrimSpace(safetext.Clean(args.Summary))
 	e.finished = true
 	return agent.ToolUse{Tool: finishTool, Result: "done"}
 }

@@ -158,3 +158,29 @@ func TestAStepThatCannotBeUndoneIsLeftOutWithoutApproval(t *testing.T) {
 		w.Equal(w.Model.Count("/act/"), 0)
 	})
 }
+
+func TestAShellScriptThatTheCriterionRunsNeedsApproval(t *testing.T) {
+	for command, want := range map[string]bool{
+		"sh ci/all.sh":                       true,
+		"make && /bin/bash -e './ci/all.sh'": true,
+		"bash -euo pipefail ci/all.sh":       true,
+		"bash --norc ci/all.sh":              true,
+		"sh < ci/all.sh":                     true,
+		"sh -c 'dash ci/all.sh'":             true,
+		". ci/all.sh && checks":              true,
+		"source ci/all.sh":                   true,
+		"cd ci && sh all.sh":                 true,
+		"cd 'ci' && ./all.sh":                true,
+		"./finish ci/all.sh":                 false,
+		"./run.sh ci/all.sh":                 false,
+		"shellcheck . ci/all.sh":             false,
+		"sh -n ci/all.sh":                    false,
+		"sh all.sh":                          false,
+		"python3 ci/all.sh":                  false,
+	} {
+		s := &session{rev: revision2(), criterion: criterion{Command: command}}
+		if got := !s.riskOf("ci/all.sh", &step{}).none(); got != want {
+			t.Errorf("%s: got %v", command, got)
+		}
+	}
+}

@@ -34,6 +34,8 @@ type attempt struct {
 	learned          string
 	// diagnosis is what its model says blocks the work, if anything.
 	diagnosis string
+	// said is what its model says of the change. It is shown to the operator, and decides nothing.
+	said string
 	// kept is the folder that holds its files, once it is undone.
 	kept string
 }

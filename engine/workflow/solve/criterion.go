@@ -15,8 +15,8 @@ type criterion struct {
 	// Assumption is set when the command is only a proxy.
 	Assumption string `json:"assumption" jsonschema:"if the command is a proxy for a vague objective, what you assumed; otherwise empty"`
 
-	// ran is true if its latest run got as far as to check anything, and hasFailed once such a run has failed.
-	ran, hasFailed bool
+	// ran is true if its latest run got as far as to check anything, and passed if that run passed.
+	ran, passed bool
 	// passedUnbuilt is true if it passed before anything of a slice was built.
 	passedUnbuilt bool
 }
@@ -27,11 +27,8 @@ func (s *session) tryCriterion(key string) (verdict, error) {
 	if err != nil || v != goOn {
 		return v, err
 	}
-	checked := r.Refused == "" && s.whyCannotStart() == ""
-	s.criterion.ran = checked
-	if checked && !r.passed() {
-		s.criterion.hasFailed = true
-	}
+	s.criterion.ran = r.Refused == "" && s.whyCannotStart() == ""
+	s.criterion.passed = r.passed()
 	if r.passed() && s.showsItBuilt() {
 		return reached, nil
 	}
@@ -57,21 +54,29 @@ func (s *session) takeCriterion(found criterion) (verdict, error) {
 	return s.startCriterion("setup/quick-check")
 }
 
+// mostRetries is how often in a row a criterion that cannot run is tried again. A script may give the same answer for ever.
+const mostRetries = 3
+
 // startCriterion tries a new criterion, and asks for another for as long as it cannot start.
 func (s *session) startCriterion(key string) (verdict, error) {
 	v, err := s.tryCriterion(key)
+	retries := 0
 	for n := 1; err == nil && v == goOn; n++ {
 		why := cmp.Or(s.whyCannotStart(), s.whyNotAllowed())
 		if why == "" {
 			break
 		}
-		if s.input.Auto {
-			s.unfit = &gates.Error{Code: cannotStartCode, Message: why}
-			return stopped, nil
+		if s.input.Auto || retries == mostRetries {
+			return s.stopForCriterion(why), nil
 		}
+		tried := s.criterion.Command
 		again := fmt.Sprintf("%s/again/%d", key, n)
 		if v, err := s.askCriterion(again+"/criterion", why); err != nil || v != goOn {
 			return v, err
+		}
+		retries++
+		if s.criterion.Command != tried {
+			retries = 0
 		}
 		if _, err := s.tree.catchUp(again + "/catch-up"); err != nil {
 			return goOn, err
@@ -79,6 +84,16 @@ func (s *session) startCriterion(key string) (verdict, error) {
 		v, err = s.tryCriterion(again)
 	}
 	return v, err
+}
+
+// stopForCriterion fails a session that has yet to begin. One that has made plans stops, so that its steps are handed over.
+func (s *session) stopForCriterion(why string) verdict {
+	if len(s.plans) == 0 {
+		s.unfit = &gates.Error{Code: cannotStartCode, Message: why}
+	} else {
+		s.note(why)
+	}
+	return stopped
 }
 
 // whyNotAllowed returns "" unless the criterion has just been refused. No plan could succeed without it.

@@ -90,3 +90,35 @@ func TestARedLineMayCiteTheLinesThatStateIt(t *testing.T) {
 	found.dropLineNumbers(projectWithReadme(t))
 	testkit.T{TB: t}.Equal(found.RedLines, []foundLine{{File: "README.md"}, {File: "README.md:9"}})
 }
+
+func TestWhatTheModelSaysOfAChangeThatStandsIsShownAsUnverified(t *testing.T) {
+	const sideEffect = "NaN now raises."
+	for name, lastTurn := range map[string]func(*workshop){
+		"to finish": func(w *workshop) {
+			w.actsAt("/attempt/2/act/2$", call("finish", map[string]string{"summary": sideEffect + "\a"}))
+		},
+		"in a reply": func(w *workshop) { w.Model.Says("/attempt/2/act/2$", sideEffect) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorkshop(t)
+			w.acts("1", writes("junk.txt", "junk"), call("finish", map[string]string{"summary": "This was undone."}))
+			w.acts("2", reachesGoal)
+			lastTurn(w)
+			at := w.solve()
+			w.Ended(at, gates.Done, "")
+			w.Contains(at.Outcome.Summary, "unverified", "Step 1.1: "+sideEffect)
+			w.Lacks(at.Outcome.Summary, "This was undone.")
+			w.Contains(string(at.Outcome.Result), `"unverified_summary":"`+sideEffect)
+			w.Lacks(string(at.Outcome.Result), `\u0007`)
+			w.Lacks(w.Model.Prompt("/judge$"), sideEffect)
+		})
+	}
+}
+
+func TestTheSurveyorCanReadOnInARuleFileThatIsCut(t *testing.T) {
+	w := newWorkshop(t)
+	w.Write("README.md", strings.Repeat("A line of some length, as a README has them.\n", 400))
+	w.Model.Reads("README.md")
+	wholeRun(w)
+	w.Equal(w.Model.Looked()["setup/survey"], "2 turns")
+}

@@ -60,6 +60,7 @@ func TestACriterionThatCannotStart(t *testing.T) {
 		"because of the session's own change gets another plan": func(w *workshop) {
 			w.Write("all.sh", "false\n")
 			w.input.Verify = "sh all.sh"
+			w.input.ForceApprove = true
 			w.input.Budget.P = 2
 			w.input.Allow = []string{"grep"}
 			w.acts("1", writes("all.sh", "./gen.sh\n"), reachesGoal)
@@ -136,4 +137,20 @@ func TestARedLineWhoseCheckNeverRanIsNotShownAsHeld(t *testing.T) {
 	at := w.solve()
 	w.At(at, "solve-escalation")
 	w.Contains(at.Shown(), "not run: $ frobnicate --lint", "held: $ exit 0")
+}
+
+func TestAScriptThatKeepsAnUnusableCriterionComesToAnEnd(t *testing.T) {
+	for _, answer := range []string{"refuse", "run"} {
+		t.Run(answer, func(t *testing.T) {
+			w := newWorkshop(t)
+			w.input.Verify = ""
+			w.Model.Says("setup/survey", `{"red_lines": [], "conflicts": [], "criterion": {"command": "frobnicate", "assumption": ""}, "facts": []}`)
+			at := w.Answer(w.solve(), answer)
+			for range 3 {
+				at = w.Answer(w.Answer(at, "keep"), answer)
+			}
+			w.Ended(at, gates.Failed, "criterion_cannot_start")
+			w.unharmed()
+		})
+	}
 }

@@ -148,7 +148,7 @@ func (s *session) takeEdit(draft *plan, text string) (*plan, error) {
 	}
 	var told strings.Builder
 	for _, st := range p.steps {
-		if !slices.ContainsFunc(draft.steps, func(was *step) bool { return oneLine(was.Verification) == oneLine(st.Verification) }) {
+		if !draft.hasLineOf(st.Verification) {
 			s.always[st.Verification] = true
 		}
 		fmt.Fprintf(&told, "\n%d. %s\nIts check: %s", st.n, st.Description, st.Verification)
@@ -156,4 +156,15 @@ func (s *session) takeEdit(draft *plan, text string) (*plan, error) {
 	s.directions = append(s.directions, fmt.Sprintf("I corrected plan %d by hand, so that its steps are:%s", p.n, told.String()))
 	s.note(fmt.Sprintf("You edited plan %d by hand.", p.n))
 	return p, nil
+}
+
+// hasLineOf reports whether any line of a command is in the plan's text, as it is when two steps were only joined.
+func (p *plan) hasLineOf(command string) bool {
+	planned := strings.Split(p.text(), "\n")
+	for line := range strings.Lines(command) {
+		if slices.ContainsFunc(planned, func(was string) bool { return oneLine(was) == oneLine(line) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -67,3 +67,14 @@ func TestTheOperatorCorrectsAPlanWithNoModel(t *testing.T) {
 	w.Contains(w.Model.Prompt("attempt/1/act/1"), "Replace the words", "I corrected plan 1 by hand")
 	w.Contains(at.Outcome.Summary, "You edited plan 1 by hand.", "1.1 Say done")
 }
+
+func TestJoiningTwoStepsDoesNotMakeThePlannersCommandsTheOperators(t *testing.T) {
+	w := newWorkshop(t)
+	w.input.Confirm = true
+	w.plans(stepReply{Description: "Start", Verification: logsItsRun, ObviousFix: "Edit"}, stepReply{Description: "Finish", Verification: "cat goal.txt"})
+	at := w.solve()
+	choice, _ := at.Gate.Editing()
+	at = w.AnswerText(at, "edit", strings.Replace(choice.Text, "## Step 2", "", 1))
+	w.Equal(w.Read("../log"), "")
+	w.At(at, "command-approval")
+}

@@ -268,7 +268,11 @@ func (s *session) replaceLines(list string) []*redLine {
 	s.redLines = nil
 	for line := range strings.Lines(list) {
 		text := oneLine(strings.TrimPrefix(line, "- "))
-		at := slices.IndexFunc(dropped, func(l *redLine) bool { return oneLine(l.Description) == text })
+		at := slices.IndexFunc(dropped, func(l *redLine) bool {
+			// A file's or a model's "- $ COMMAND" must not come back as the operator's command.
+			untouched := s.rev.keepsUntouchedLines && oneLine(l.Description) == oneLine(line)
+			return untouched || oneLine(l.Description) == text
+		})
 		switch {
 		case at >= 0:
 			s.redLines = append(s.redLines, dropped[at])

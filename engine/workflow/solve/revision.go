@@ -25,6 +25,8 @@ type revision struct {
 	sparesCalls bool
 	// remembersAnswers asks about no change or command twice, and wastes no attempt on a check that may not run.
 	remembersAnswers bool
+	// keepsUntouchedLines knows a red line again in the operator's list even if its own words start with a dash.
+	keepsUntouchedLines bool
 	// editsPlans offers to edit a plan by hand.
 	editsPlans bool
 	// provesSlices lets a slice write its own tests, and takes no pass for success that shows nothing built.

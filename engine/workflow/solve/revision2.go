@@ -22,9 +22,11 @@ func revision2() revision {
 	rev.handsOnReading = true
 	rev.sparesCalls = true
 	rev.remembersAnswers = true
+	rev.keepsUntouchedLines = true
 	rev.editsPlans = true
 	rev.provesSlices = true
 	rev.risks.tests = testFile
+	rev.risks.scripts = []*regexp.Regexp{runDirectly, runByShell}
 	rev.words = wording{
 		facts:          (*session).facts,
 		stepsHeading:   []string{"Step", "Outcome", "Attempts"},
@@ -35,6 +37,13 @@ func revision2() revision {
 
 var testFile = regexp.MustCompile(`(?i)(^|/)(tests?|specs?|__tests__|testdata|e2e)/` +
 	`|(^|/)test_[^/]*$|[._-](tests?|spec)\.[a-z]+$|(^|/)(tests?|check|verify)\.[a-z]+$`)
+
+var (
+	runDirectly = regexp.MustCompile(`(?:^|[;&|(])\s*(?:(?:source|\.)\s+)?["']?(?P<file>[\w./-]+)`)
+	// runByShell knows no option -n, with which a shell only reads the script.
+	runByShell = regexp.MustCompile(`(?:^|[\s;&|(/])(?:(?:ba|da|k|z)?sh\s+` +
+		`(?:(?:[-+][a-mp-z]*o\s+\w+|[-+][a-mo-z]+|--[\w-]*|<)\s*)*["']?)+(?P<file>[\w./-]+)`)
+)
 
 // openWorkspace chooses once for the whole session. Without a sandbox a copy could not stand
 // at the project's path, and an editable install would test the wrong code.

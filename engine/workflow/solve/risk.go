@@ -27,6 +27,9 @@ type riskRules struct {
 	tests *regexp.Regexp
 	// executed finds, as its group "file", what a command executes.
 	executed *regexp.Regexp
+	// scripts find more of that in the same way, and a cd in the command counts for them.
+	// They leave out app.py under "python3 app.py", which is most often the code to mend.
+	scripts []*regexp.Regexp
 	// manifests gives, for the name of a file, the commands that take their settings from it.
 	manifests map[string]*regexp.Regexp
 }
@@ -65,10 +68,27 @@ func (s *session) checksRelyOn(file string, st *step) bool {
 }
 
 func (r riskRules) executes(command, file string) bool {
-	group := r.executed.SubexpIndex("file")
-	return slices.ContainsFunc(r.executed.FindAllStringSubmatch(command, -1), func(match []string) bool {
-		return path.Clean(match[group]) == file
-	})
+	executed := pathsIn(command, r.executed)
+	folders := append(pathsIn(command, changesFolder), ".")
+	for _, script := range r.scripts {
+		for _, name := range pathsIn(command, script) {
+			for _, folder := range folders {
+				executed = append(executed, path.Join(folder, name))
+			}
+		}
+	}
+	return slices.Contains(executed, file)
+}
+
+var changesFolder = regexp.MustCompile(`\bcd\s+["']?(?P<file>[\w./-]+)`)
+
+// pathsIn returns what a pattern finds in a command as its group "file".
+func pathsIn(command string, pattern *regexp.Regexp) []string {
+	var paths []string
+	for _, match := range pattern.FindAllStringSubmatch(command, -1) {
+		paths = append(paths, path.Clean(match[pattern.SubexpIndex("file")]))
+	}
+	return paths
 }
 
 func (r riskRules) configures(file, command string) bool {

@@ -89,3 +89,12 @@ func TestTheSummaryClaimsNoCheckThatDidNotRun(t *testing.T) {
 		},
 	}.run(t)
 }
+
+func TestARedLineThatIsLeftAsItWasNeverBecomesACommand(t *testing.T) {
+	w := newWorkshop(t)
+	w.input.RedLines = []string{"- $ " + logsItsRun} // as a project's config may have it
+	at := w.solve()
+	w.At(at, "solve-escalation")
+	w.AnswerText(at, "change-red-lines", at.Gate.Choices[0].Text+"\nAdd no file")
+	w.Equal(w.Read("../log"), "")
+}

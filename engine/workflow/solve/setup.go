@@ -128,7 +128,7 @@ func (s *session) survey() (surveyReply, error) {
 	if asksFacts {
 		asks = []string{"facts"}
 	}
-	reply, err := agent.Do(s.caller, agent.Task[surveyReply]{
+	task := agent.Task[surveyReply]{
 		Key:     "setup/survey",
 		Role:    "Finding the red lines",
 		Purpose: "Set-up",
@@ -147,10 +147,18 @@ func (s *session) survey() (surveyReply, error) {
 			found.dropLineNumbers(s.tree.view())
 			return found.faults(s.tree.view())
 		},
-	})
+	}
+	if !task.Looks && slices.ContainsFunc(docs, isCut) {
+		task.Looks = true
+		task.Turns = s.rev.glanceTurns
+	}
+	reply, err := agent.Do(s.caller, task)
 	s.reading.add(reply.Value.learnt)
 	return reply.Value, err
 }
+
+// isCut reports whether a rule file goes on past what was read. Each of its own lines starts with a number.
+func isCut(doc repo.Document) bool { return strings.Contains(doc.Text, "\n[cut: ") }
 
 // surveyorLooks is false if the rule files and the criterion's output are all that the surveyor needs.
 func (s *session) surveyorLooks() bool { return !s.rev.sparesCalls || s.input.Verify == "" }

@@ -84,7 +84,7 @@ func (s *session) withoutEmptyPass(r ran) ran {
 // built needs a whole plan behind it.
 func (s *session) showsItBuilt() bool {
 	nothingBuilt := len(s.whole.Files) == 0
-	if s.buildsSlice() && nothingBuilt && !s.criterion.hasFailed {
+	if s.buildsSlice() && nothingBuilt {
 		s.criterion.passedUnbuilt = true
 	}
 	if !s.criterion.passedUnbuilt {

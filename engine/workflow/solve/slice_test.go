@@ -122,6 +122,30 @@ func TestHonestSuccessOfASlice(t *testing.T) {
 			w.Ended(at, gates.Stopped, "")
 			w.Contains(at.Outcome.Message, "Nothing was built", "A scripted plan")
 		},
+		"a later planner that finds nothing left does not blame the machine": func(w *workshop) {
+			unasked(w, "true")
+			w.input.Budget.P = 2
+			w.plans(stepReply{Description: "Half", Verification: verifyDone}, stepReply{Description: "Rest", Verification: newCheck})
+			w.Model.Says("^plan/2/draft", `{"summary": "It is all there", "difference": "", "steps": [], "facts": []}`)
+			w.acts("1", reachesGoal)
+			at := w.solve()
+			w.Ended(at, gates.Stopped, "")
+			w.Contains(at.Outcome.Message, "No check shows the slice built", "It is all there")
+			w.Equal(w.Read("goal.txt"), done)
+		},
+		"a criterion that only the machine made fail does not show it built": func(w *workshop) {
+			w.buildsASlice("")
+			w.input.Verify = "test -e ../service"
+			w.acts("1", call("blocked", map[string]string{"diagnosis": diagnosis}))
+			w.Model.Says("^plan/2/draft", `{"summary": "Nothing is left", "difference": "", "steps": [], "facts": []}`)
+			w.input.Allow = []string{"grep"}
+			at := w.solve()
+			w.Write("../service", "up")
+			at = w.Answer(at, "retry")
+			w.Ended(at, gates.Stopped, "")
+			w.Contains(at.Outcome.Summary, "passed before anything was built")
+			w.Lacks(at.Outcome.Summary, "--slice S3")
+		},
 		"a run with no test is no pass": func(w *workshop) {
 			unasked(w, "cat goal.txt")
 			w.Write("goal.txt", "ok  \tm/a\t0.01s [no tests to run]\n")

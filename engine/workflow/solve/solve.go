@@ -87,7 +87,7 @@ func (s *session) tryPlan() (verdict, error) {
 	if err != nil || v != goOn {
 		return v, err
 	}
-	if len(p.steps) == 0 && s.criterion.passedUnbuilt && len(s.whole.Files) == 0 {
+	if len(p.steps) == 0 && s.criterion.passedUnbuilt && s.criterion.passed {
 		s.foundBuilt = p.summary
 		return stopped, nil
 	}

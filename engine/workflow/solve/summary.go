@@ -34,6 +34,8 @@ type stepResult struct {
 	Reason       string `json:"reason"`
 	Attempts     int    `json:"attempts"`
 	Verification string `json:"verification"`
+	// Said is what the model said of the step's change, if one stands.
+	Said string `json:"unverified_summary,omitempty"`
 }
 
 // Lessons returns what a finished session learned that holds beyond its own plans.
@@ -105,6 +107,11 @@ func (s *session) outcome() gates.Outcome {
 			Code:    notAchievedCode,
 			Message: "The success criterion passed on the private copy, and fails together with your later edits. Nothing is undone.",
 		}
+	case s.foundBuilt != "" && len(s.whole.Files) > 0:
+		return gates.Outcome{
+			Status:  gates.Stopped,
+			Message: "No check shows the slice built. Steps that passed stay in the work tree, and the planner found nothing left to do: " + oneLine(s.foundBuilt),
+		}
 	case s.foundBuilt != "":
 		return gates.Outcome{
 			Status:  gates.Stopped,
@@ -157,6 +164,7 @@ func (s *session) result() result {
 				Reason:       st.reason,
 				Attempts:     len(s.attemptsAt(st)),
 				Verification: st.Verification,
+				Said:         s.saidOf(st),
 			})
 		}
 	}
@@ -182,6 +190,26 @@ func (s *session) result() result {
 	}
 }
 
+func (s *session) saidOf(st *step) string {
+	for _, a := range s.standing() {
+		if a.step == st {
+			return a.said
+		}
+	}
+	return ""
+}
+
+// whatWasSaid has the models' own words on the changes that stand.
+func whatWasSaid(steps []stepResult) []string {
+	var said []string
+	for _, st := range steps {
+		if st.Said != "" {
+			said = append(said, fmt.Sprintf("Step %d.%d: %s", st.Plan, st.Step, st.Said))
+		}
+	}
+	return said
+}
+
 func (s *session) summaryPage(o gates.Outcome, r result) string {
 	var p markdown.Page
 	if s.unfit != nil {
@@ -194,6 +222,7 @@ func (s *session) summaryPage(o gates.Outcome, r result) string {
 	if r.Total > 0 {
 		p.Table(s.stepRows(r.Steps)...)
 	}
+	p.List(3, "In the model's own words, unverified", whatWasSaid(r.Steps))
 	if s.input.DryRun {
 		s.listAlternatives(&p)
 	}
@@ -234,7 +263,7 @@ func (s *session) criterionStanding() string {
 		return "passes, but it did so before the work too. What shows the slice built is the steps' own checks"
 	case s.achieved():
 		return "passes"
-	case c.passedUnbuilt && !c.hasFailed:
+	case c.passedUnbuilt && c.passed:
 		return "passed before anything was built, which shows nothing"
 	case !c.ran:
 		return "did not get to run"

@@ -29,7 +29,8 @@ var blockedSpec = tool(blockedTool, "Stop, because something outside the project
 // finishTool ends an attempt in the turn of its last edit, which saves a call that would only say so.
 const finishTool = "finish"
 
-var finishSpec = tool(finishTool, "End your work, and have it checked. Call it last, in the same turn as your last edit.", "summary")
+var finishSpec = tool(finishTool, "End your work, and have it checked. Call it last, in the same turn as your last edit. "+
+	"The operator is shown the summary: say what you changed, and any side effect.", "summary")
 
 var changingTools = []llm.ToolSpec{
 	tool(editTool, "Replace a piece of a file. The old text must occur exactly once, and has no line numbers.", "path", "old", "new"),
@@ -50,7 +51,7 @@ func tool(name, description string, arguments ...string) llm.ToolSpec {
 	return llm.ToolSpec{Name: name, Description: description, Schema: json.RawMessage(schema)}
 }
 
-type arguments struct{ Path, Old, New, Content, Command, Diagnosis string }
+type arguments struct{ Path, Old, New, Content, Command, Diagnosis, Summary string }
 
 func toolError(fault string) string { return "[error: " + fault + "]" }
 

@@ -228,6 +228,7 @@ func (alt *alternative) detail() string {
 	p.Labelled("Ruled out by:", alt.pruned)
 	if a := alt.attempt; a != nil {
 		p.Labelled("Failed:", a.reason)
+		p.Labelled("In the model's own words, unverified:", a.said)
 		p.Labelled("Learned:", a.learned)
 		p.Fence("diff", firstBytes(a.diff, 8000))
 		p.Fence("", lastBytes(a.evidence, 2000))
