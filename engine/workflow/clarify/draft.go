@@ -89,7 +89,7 @@ type draftBrief struct {
 
 func (s *session) draftBrief(r request) draftBrief {
 	brief := draftBrief{
-		Current:  s.unescaped(s.preview(s.drafts)),
+		Current:  markdown.Plain(s.preview(s.drafts)),
 		Section:  r.section,
 		Request:  r.feedback,
 		Asked:    s.asked,

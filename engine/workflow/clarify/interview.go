@@ -81,7 +81,7 @@ func (s *session) sources() string {
 	return prompt("sources", struct {
 		Input
 		Text, Problems string
-	}{Input: s.input, Text: s.original, Problems: problems}) + s.grounded.Background()
+	}{Input: s.input, Text: markdown.Plain(s.original), Problems: problems}) + s.grounded.Background()
 }
 
 // An interviewBrief fills the interviewer's prompt.

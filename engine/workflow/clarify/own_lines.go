@@ -9,7 +9,8 @@ import (
 	"gatehouse/store/format/thought"
 )
 
-// ownLines holds the lines of the operator's file, each under itself without its trailing space.
+// ownLines holds the lines of the operator's file, each under itself and under what a model is shown
+// for it, which has no escapes. The keys have no trailing space.
 type ownLines map[string]string
 
 func (s *session) ownLines() ownLines {
@@ -17,10 +18,16 @@ func (s *session) ownLines() ownLines {
 	if !s.input.revises() {
 		return own
 	}
-	for _, l := range markdown.Scan(s.original) {
+	shown := strings.Split(markdown.Plain(s.original), "\n")
+	for i, l := range markdown.Scan(s.original) {
+		line := s.original[l.Start:l.End]
 		opensSection := l.Level == 1 || l.Level == 2
-		if line := s.original[l.Start:l.End]; strings.TrimSpace(line) != "" && !opensSection {
-			own[trimEnd(line)] = line
+		if strings.TrimSpace(line) == "" || opensSection {
+			continue
+		}
+		own[trimEnd(line)] = line
+		if plain := trimEnd(shown[i]); own[plain] == "" {
+			own[plain] = line
 		}
 	}
 	return own
@@ -57,16 +64,4 @@ func (own ownLines) sparedBut(unspared *regexp.Regexp, text string) string {
 		}
 	}
 	return strings.NewReplacer(swaps...).Replace(markdown.Body(strings.Join(lines, "\n")))
-}
-
-// unescaped returns a file as a model is to see it: without our escapes, and with the operator's lines as they are.
-func (s *session) unescaped(text string) string {
-	own := s.ownLines()
-	plain := strings.Split(markdown.Plain(text), "\n")
-	for i, line := range strings.Split(text, "\n") {
-		if _, theirs := own[trimEnd(line)]; theirs {
-			plain[i] = line
-		}
-	}
-	return strings.Join(plain, "\n")
 }

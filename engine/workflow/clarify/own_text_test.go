@@ -247,3 +247,19 @@ func TestASectionThatCannotBeAcceptedSaysSoBeforeItIsTried(t *testing.T) {
 	r.Contains(fmt.Sprint(at.Gate.Facts), "OMTM")
 	r.Contains(at.Gate.Choices[0].Label, "not complete")
 }
+
+func TestAFileThatAnEarlierSessionEscapedIsShownPlainAndKeptAsItIs(t *testing.T) {
+	const escaped = "In: when a &lt;< b.\n\n\\# of tries &lt;!-- is ten"
+	const plain = "In: when a << b.\n\n# of tries <!-- is ten"
+	r := newRunner(t)
+	r.Write(oldFile, thought.WithSection(r.Read(oldFile), "Scope", escaped, ""))
+	redrafts(r, "^drafts$", fields{Scope: plain + "\n\nOut: billing."})
+	at := r.Answer(r.Start(Input{From: oldFile, Idea: change}), "scope")
+	for _, call := range r.Model.Made("") {
+		r.Contains(call.Prompt(), plain)
+		r.Lacks(call.Prompt(), "&lt;")
+	}
+	r.Lacks(at.Shown(), "of yours")
+	r.Answer(at, "lock")
+	r.Equal(thought.Body(r.Read(oldFile), "Scope"), escaped+"\n\nOut: billing.")
+}
