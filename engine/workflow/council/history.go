@@ -16,9 +16,12 @@ func (s *session) history(date string, answer gates.Answer) []string {
 		s.signature(), s.advice(), gates.Count(len(s.rounds), "round"), date, decider)}
 	lines = slices.Concat(lines, s.challengeLines(), s.attendance(), s.evidenceLines())
 	for _, r := range s.rulings {
-		if r.question == "" {
+		switch {
+		case r.late:
+			lines = append(lines, "The operator said this as the debate ended, so no model heard it: "+r.said)
+		case r.question == "":
 			lines = append(lines, "The operator told the council: "+r.said)
-		} else {
+		default:
 			lines = append(lines, "A member asked: "+r.question+" The answer: "+r.said)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 type ruling struct {
 	// question is a member's, and empty for what was said unasked at a pause.
 	question, said string
+	// late is true if the debate ended with no further call.
+	late bool
 }
 
 func (r ruling) String() string {

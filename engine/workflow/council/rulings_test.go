@@ -45,3 +45,29 @@ func TestASteerAndACommentReachEveryLaterCall(t *testing.T) {
 	}
 	r.Contains(r.decide(at, "A"), "The operator told the council: No new service.", "We are a team of two.")
 }
+
+func TestTheRecordSaysWhatWasToldTooLateToBeHeard(t *testing.T) {
+	r := newRunner(t)
+	at := r.paused(r.Start(r.input), gates.Answer{Choices: []string{"start"}})
+	at = r.AnswerText(at, "tell", "No new service.")
+	at = r.paused(at, gates.Answer{Choices: []string{"continue"}})
+	at = r.AnswerText(r.AnswerText(at, "tell", "No new table."), "rounds", "1")
+	record := r.decide(r.Answer(at, "continue"), "A")
+	r.Equal(r.Model.Count("round/2/"), 0)
+	r.Contains(record, "The operator told the council: No new service.", "no model heard it: No new table.")
+}
+
+func TestModelsAreShownTheTextItself(t *testing.T) {
+	const awkward = "when a << b, Vec<T> is x[i](y z) | none"
+	r := newRunner(t)
+	r.input.Outcome += " " + awkward
+	r.input.Approaches[0] += " " + awkward
+	for field, step := range map[string]string{`"argument":"`: "^round/1/member/performance$", `"crux":"`: "^round/1/facilitator$"} {
+		r.Model.Swaps(step, field, field+awkward+" ")
+	}
+	r.At(r.Answer(r.Start(r.input), "start"), "council-decision")
+	for _, call := range r.Model.Made("") {
+		r.Contains(call.Prompt(), awkward)
+		r.Lacks(call.Prompt(), "&lt;", `]\(`, "¦", `\u003c`)
+	}
+}

@@ -33,6 +33,7 @@ func (s *session) steer() (verdict, error) {
 	if err != nil {
 		return halt, err
 	}
+	heard := len(s.rulings)
 	next := goOn
 	if paused {
 		next, err = s.adjust(key, s.pausedGate)
@@ -45,6 +46,9 @@ func (s *session) steer() (verdict, error) {
 	betweenRounds := s.rounds.current().Synthesis != nil
 	if betweenRounds && (s.atCap() || len(s.called()) == 0) {
 		s.status = capped
+		for i := heard; i < len(s.rulings); i++ {
+			s.rulings[i].late = true
+		}
 	}
 	return next, nil
 }
