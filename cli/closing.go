@@ -8,6 +8,7 @@ import (
 
 	"gatehouse/gates"
 	"gatehouse/internal/app"
+	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/shell"
 	"gatehouse/render"
 	"gatehouse/store"
@@ -91,6 +92,7 @@ func (in *invocation) offerCommand(e app.Ending, h gates.Handoff) string {
 	if h.Context != "" {
 		words = append(words, "--context", in.shellPath(e, h.Context))
 	}
+	words = append(words, nextcommand.Flags(e.Sight, func(folder string) string { return in.shellPath(e, folder) })...)
 	return strings.Join(words, " ")
 }
 

@@ -62,7 +62,7 @@ func TestWhatIsDecidedInACouncilComesBackAsTheRuling(t *testing.T) {
 	w.finish(w.answer(back, "adopt"))
 	w.Contains(w.Model.Prompt("round/2/revise/1$"), `"ruling": "Keep them in a vault (because we have one)`)
 	w.Contains(w.Read("docs/decisions/0001-whether-to-encrypt-both-columns-as-part-of-this-work.md"),
-		"# Whether to encrypt both columns as part of this work\n")
+		"# Whether to encrypt both columns as part of this work: Keep them in a vault\n")
 }
 
 func TestBadInputToDesignAndCouncilCostsNothing(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/internal/app/models"
 	"gatehouse/internal/app/project"
@@ -100,6 +101,8 @@ type Ending struct {
 	Estimates map[string]gates.Estimate
 	// AfterGitInit holds the offers that were taken out of the outcome's, since they need a git repository.
 	AfterGitInit []gates.Offer
+	// Sight is what the models could see, which a command for an offer must keep to. Only Offer is given it.
+	Sight agent.Grounding
 }
 
 // A Refusal is an error with what is known of the session that it concerns.

@@ -146,3 +146,17 @@ func TestSolveIsOfferedOnlyInAGitRepository(t *testing.T) {
 	w.Equal(person.ending.Outcome.Offers[0].Workflow, "solve")
 	w.Equal(len(person.ending.AfterGitInit), 0)
 }
+
+func TestOffersKeepToWhatTheModelsCouldSee(t *testing.T) {
+	w := newWorld(t)
+	w.CommitAll()
+	person := &onlooker{}
+	w.caller.Person = person
+	_, err := w.app().Start(t.Context(), Design{Description: []string{"Rotate secrets"}}, Sight{NoRepo: true}, w.settings())
+	w.Must(err)
+	w.Equal(person.ending.Sight.NoRepo, true)
+	w.Equal(len(person.ending.AfterGitInit), 0)
+	w.Equal(len(person.ending.Outcome.Offers), 1)
+	w.Equal(person.ending.Outcome.Offers[0].Workflow, "detail")
+	w.Contains(person.ending.Outcome.Summary, " --slice PR1 --no-repo`")
+}

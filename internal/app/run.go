@@ -149,17 +149,21 @@ func (s *Session) conclude(ctx context.Context, e Ending, stale bool) *gates.Han
 	return person.Offer(ctx, e)
 }
 
-// withOffersThatCanStart sets aside those that solve would refuse for want of a git repository.
+// withOffersThatCanStart drops those that solve would refuse because the repository is kept from
+// the models, and sets aside those that it would refuse for want of git.
 func (s *Session) withOffersThatCanStart(e Ending) Ending {
-	if project.Locate(e.Dir, s.app.caller.Env).InGit {
-		return e
-	}
+	_ = decodeInput(s.held.Header().Input, &e.Sight) // the workflow has run on it
+	inGit := project.Locate(e.Dir, s.app.caller.Env).InGit
 	offers := e.Outcome.Offers
 	e.Outcome.Offers = nil
 	for _, offer := range offers {
-		if offer.Workflow == (Solve{}).workflow() {
+		builds := offer.Workflow == (Solve{}).workflow()
+		switch {
+		case builds && e.Sight.NoRepo:
+			continue
+		case builds && !inGit:
 			e.AfterGitInit = append(e.AfterGitInit, offer)
-		} else {
+		default:
 			e.Outcome.Offers = append(e.Outcome.Offers, offer)
 		}
 	}

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"gatehouse/engine"
+	"gatehouse/engine/agent"
 	"gatehouse/engine/workflow/solve"
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
 	"gatehouse/internal/app/history"
 	"gatehouse/internal/app/project"
+	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/shell"
 	"gatehouse/safetext"
 	"gatehouse/store"
@@ -154,7 +156,8 @@ func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
 	}
 	if next, ok := nextSlice(work.order, work.slice); ok {
 		input.NextSlice = next.ID + " (" + strings.TrimRight(next.Label, ".") + ")"
-		input.NextCommand = "gatehouse solve " + shell.Quote(d.app.Shown(filepath.Join(d.dir, work.designFile))) + " --slice " + shell.Quote(next.ID)
+		file := shell.Path(d.app.Shown(filepath.Join(d.dir, work.designFile)))
+		input.NextCommand = nextcommand.Line(agent.Grounding{Paths: d.sight.Paths}, "solve", file, "--slice", next.ID)
 		if t.Worktree {
 			input.NextSlice += ", once you have committed this work and merged its branch"
 		}

@@ -18,9 +18,12 @@ func Quote(text string) string {
 }
 
 // QuotePath is Quote for a file's name, which a program must not take for a flag.
-func QuotePath(path string) string {
+func QuotePath(path string) string { return Quote(Path(path)) }
+
+// Path returns a file's name in a form that no program takes for a flag.
+func Path(path string) string {
 	if strings.HasPrefix(path, "-") {
-		path = "./" + path
+		return "./" + path
 	}
-	return Quote(path)
+	return path
 }

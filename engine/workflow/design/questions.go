@@ -140,7 +140,7 @@ func (s *session) questionGate(q designdoc.Question, n, of int) gates.Gate {
 		g.Why = "The reviewer will look at what your answers and edits change."
 	case s.revision.takesEdits:
 		g.Choices = append(g.Choices, gates.Choice{
-			ID: haveReviewed, Label: "Have my changes reviewed",
+			ID: haveReviewed, Label: "Have my answers reviewed afterwards",
 			Next: "You are asked again. After the last answer, the reviewer looks at what has changed.",
 		})
 	}

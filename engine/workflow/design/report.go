@@ -11,6 +11,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
 	"gatehouse/internal/designtext"
+	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/shell"
 	"gatehouse/internal/stamp"
 	"gatehouse/record"
@@ -211,23 +212,24 @@ func (s *session) summarise(message string, st standing, r result) string {
 		p.Table(planRows(r.PRs)...)
 	}
 	if r.coverage != nil {
-		p.List(3, "What next", nextSteps(r))
+		p.List(3, "What next", s.nextSteps(r))
 	}
 	return p.String()
 }
 
 // nextSteps names the commands that go on from the document.
-func nextSteps(r result) []string {
-	file := shell.Quote(r.Document)
+func (s *session) nextSteps(r result) []string {
+	file := shell.Path(r.Document)
+	sight := s.input.Grounding
 	var steps []string
 	if r.Review != fullReview {
-		steps = append(steps, "To have it reviewed as it stands: "+markdown.Code("gatehouse design --from "+file))
+		steps = append(steps, "To have it reviewed as it stands: "+markdown.Code(nextcommand.Line(sight, "design", "--from", file)))
 	}
 	if first := offers(r.Document, r.PRs); r.Approved && len(first) > 0 {
 		id := first[0].Slice
 		steps = append(steps,
-			"To work out "+id+" in detail: "+markdown.Code("gatehouse detail "+file+" --slice "+id),
-			"To brief a coding agent on it: "+markdown.Code("gatehouse export brief "+file+" --slice "+id),
+			"To work out "+id+" in detail: "+markdown.Code(nextcommand.Line(sight, "detail", file, "--slice", id)),
+			"To brief a coding agent on it: "+markdown.Code("gatehouse export brief "+shell.Quote(file)+" --slice "+id),
 		)
 	}
 	return steps

@@ -58,7 +58,7 @@ func (s *session) answerIssues(key string) error {
 		key:    key,
 		role:   fmt.Sprintf("Writer: revision %d", s.round),
 		prompt: prompt("revise", work),
-		why:    "the writer's answer to " + strings.Join(work.ids(), ", "),
+		why:    answerTo(work),
 		issues: work,
 	})
 	if err != nil {
@@ -78,6 +78,15 @@ func (s *session) answerIssues(key string) error {
 		}
 	}
 	return nil
+}
+
+// answerTo names a revision by its issues, unless they are too many to read.
+func answerTo(work ledger) string {
+	const mostNamed = 3
+	if len(work) > mostNamed {
+		return fmt.Sprintf("the writer's answer to %d issues", len(work))
+	}
+	return "the writer's answer to " + strings.Join(work.ids(), ", ")
 }
 
 // An assignment is one request to the writer for a new version.

@@ -1,10 +1,9 @@
 package detail
 
 import (
-	"strings"
-
+	"gatehouse/engine/agent"
 	"gatehouse/gates"
-	"gatehouse/internal/shell"
+	"gatehouse/internal/nextcommand"
 )
 
 // building returns the hand-off that has solve build a blueprint.
@@ -15,11 +14,7 @@ func (s *session) building(blueprint string) gates.Handoff {
 	}
 }
 
-// offers returns none if the project is kept from the models, since solve would read it.
 func (s *session) offers(blueprint string) []gates.Offer {
-	if s.input.NoRepo {
-		return nil
-	}
 	label := "Have the blueprint built"
 	if s.input.Slice != "" {
 		label = "Have " + s.input.Slice + " built from the blueprint"
@@ -30,7 +25,9 @@ func (s *session) offers(blueprint string) []gates.Offer {
 // buildCommand is building as a command, to be run in the session's folder.
 func (s *session) buildCommand(blueprint string) string {
 	h := s.building(blueprint)
-	return s.command("solve", h.Text, "--context", h.Context)
+	// solve cannot do without the repository, and whoever runs it knows that.
+	sight := agent.Grounding{Paths: s.input.Paths}
+	return s.command(sight, "solve", h.Text, "--context", h.Context)
 }
 
 // blueprintCommand goes on from the files of a session that was only to ask.
@@ -39,23 +36,13 @@ func (s *session) blueprintCommand() string {
 	if s.input.Decisions != s.input.usualDecisions() {
 		words = append(words, "--decisions", s.input.Decisions)
 	}
-	if s.input.NoRepo {
-		words = append(words, "--no-repo")
-	}
-	return s.command(words...)
+	return s.command(s.input.Grounding, words...)
 }
 
-// command adds the folders that the models are kept to, and the slice if the task is one.
-func (s *session) command(words ...string) string {
-	for _, folder := range s.input.Paths {
-		words = append(words, "--path", folder)
-	}
+// command adds the slice, if the task is one.
+func (s *session) command(sight agent.Grounding, words ...string) string {
 	if s.input.Slice != "" {
 		words = append(words, "--design", s.input.DesignFile, "--slice", s.input.Slice)
 	}
-	line := []string{"gatehouse"}
-	for _, word := range words {
-		line = append(line, shell.Quote(word))
-	}
-	return strings.Join(line, " ")
+	return nextcommand.Line(sight, words...)
 }

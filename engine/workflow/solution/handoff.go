@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/verify"
 	"gatehouse/gates"
+	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/shell"
 	"gatehouse/record"
 	designfile "gatehouse/store/format/design"
@@ -163,9 +164,9 @@ func (s *session) clarifyEnding(why string, r ruling) gates.Outcome {
 	if s.thoughtIsUnwritten() {
 		return s.reviseDocumentEnding(why, r)
 	}
-	file := shell.QuotePath(s.input.Thought)
-	clarify := "gatehouse clarify --from " + file
-	again := "gatehouse solution " + file
+	file := shell.Path(s.input.Thought)
+	clarify := nextcommand.Line(s.input.Grounding, "clarify", "--from", file)
+	again := nextcommand.Line(s.input.Grounding, "solution", file)
 	what := s.endingWords().those
 	return gates.Outcome{
 		Status: gates.Stopped,

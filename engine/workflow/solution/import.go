@@ -8,7 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
-	"gatehouse/internal/shell"
+	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/workflow/shared/intake"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/thought"
@@ -69,7 +69,7 @@ func (s *session) writtenEnding() (gates.Outcome, error) {
 		return gates.Outcome{}, err
 	}
 	// Only the offer can be put in terms of the operator's shell, so the summary has no command.
-	command := "gatehouse solution " + shell.Quote(fromProject(s.run.Dir(), file))
+	command := nextcommand.Line(s.input.Grounding, "solution", fromProject(s.run.Dir(), file))
 	var p markdown.Page
 	p.Heading(2, file+" is written, and nothing is designed yet.")
 	p.Paragraph(s.imported.Account.String() + ".")
