@@ -1,6 +1,7 @@
 package solution
 
 import (
+	"fmt"
 	"slices"
 
 	"gatehouse/engine"
@@ -14,7 +15,7 @@ type errand struct {
 	key      string
 	request  string
 	findings review.Findings
-	// mayContradict has the request carried out even against a requirement, which the author then names.
+	// mayContradict has the request carried out even against a locked field.
 	mayContradict bool
 }
 
@@ -52,52 +53,77 @@ func (s *session) takeAmendment() string {
 	return request
 }
 
-// amended returns the draft as the errand leaves it. If that is against a locked field, the
+// amended returns the draft as the errand leaves it. For each locked field that it is against, the
 // operator says which gives way, so that their request is neither dropped nor slipped in.
 // Any other requirement gives way unasked.
 func (s *session) amended(e errand) (draft, verdict, error) {
 	d := s.draft
-	contradicts, err := s.change(&d, e)
-	required := s.checklist().get(contradicts)
-	if err != nil || required.ID == "" {
-		return d, goOn, err
-	}
-	r := ruling{assumption: assumption{Category: requestedChange, Text: e.request}, locked: required}
-	if !isLocked(required) {
-		return s.overriding(d, r), goOn, nil
-	}
-	r.answer, err = engine.Ask(s.run, e.key+"/conflict", s.requestConflictGate(r, d))
+	against, err := s.change(&d, e)
 	if err != nil {
 		return d, goOn, err
 	}
-	switch r.answer.Choice() {
-	case revise:
-		s.ending = s.reviseEnding(r)
-		return d, fieldsNeedWork, nil
-	case override:
-		return s.overriding(d, r), goOn, nil
-	case reject:
-		r.outcome = rejected
-		s.rulings = append(s.rulings, r)
-		d = s.draft
-		_, err = s.change(&d, errand{key: e.key + "/within", request: e.request})
-		return d, goOn, err
+	locked, others := s.conflicts(e.request, against)
+	for n := range locked {
+		r := &locked[n]
+		if r.answer, err = engine.Ask(s.run, conflictKey(e.key, n), s.requestConflictGate(*r, d)); err != nil {
+			return d, goOn, err
+		}
+		switch r.answer.Choice() {
+		case revise:
+			s.ending = s.reviseEnding(*r)
+			return d, fieldsNeedWork, nil
+		case override:
+			r.outcome = overridden
+		case reject:
+			r.outcome = rejected
+		default:
+			return d, goOn, engine.UnknownChoice(r.answer)
+		}
 	}
-	return d, goOn, engine.UnknownChoice(r.answer)
+	s.rulings = append(s.rulings, locked...)
+	if len(locked.with(rejected)) == 0 {
+		s.rulings = append(s.rulings, others...)
+		return d.overriding(slices.Concat(locked, others)), goOn, nil
+	}
+	d = s.draft
+	against, err = s.change(&d, errand{key: e.key + "/within", request: e.request})
+	_, others = s.conflicts(e.request, against)
+	s.rulings = append(s.rulings, others...)
+	return d.overriding(slices.Concat(locked.with(overridden), others)), goOn, err
 }
+
+// conflicts returns a ruling for each requirement that a request is against. The locked ones
+// have no outcome until the operator gives one.
+func (s *session) conflicts(request string, ids []string) (locked, others rulings) {
+	for _, required := range s.checklist() {
+		if !slices.Contains(ids, required.ID) {
+			continue
+		}
+		r := ruling{assumption: assumption{Category: requestedChange, Text: request}, locked: required}
+		if isLocked(required) {
+			locked = append(locked, r)
+			continue
+		}
+		r.outcome = overridden
+		others = append(others, r)
+	}
+	return locked, others
+}
+
+func conflictKey(errand string, n int) string { return fmt.Sprintf("%s/conflict/%d", errand, n+1) }
 
 const overriddenLead = "The operator overrode it: "
 
-// overriding records that a request beats a requirement. The map then says so, whatever its author wrote there.
-func (s *session) overriding(d draft, r ruling) draft {
-	r.outcome = overridden
-	s.rulings = append(s.rulings, r)
+// overriding has the map say that a request beats these requirements, whatever its author wrote there.
+func (d draft) overriding(all rulings) draft {
 	d.Coverage = slices.Clone(d.Coverage)
-	for i := range d.Coverage {
-		if row := &d.Coverage[i]; row.Requirement == r.locked.ID {
-			row.Status = covered
-			row.From = none
-			row.How = overriddenLead + oneLine(r.Text)
+	for _, r := range all {
+		for i := range d.Coverage {
+			if row := &d.Coverage[i]; row.Requirement == r.locked.ID {
+				row.Status = covered
+				row.From = none
+				row.How = overriddenLead + oneLine(r.Text)
+			}
 		}
 	}
 	return d
@@ -123,9 +149,9 @@ func (s *session) requestConflictGate(r ruling, amended draft) gates.Gate {
 	}
 }
 
-// change has one author do the errand, in d. It returns the id of a requirement that
-// the result contradicts, if the errand allows that.
-func (s *session) change(d *draft, e errand) (contradicts string, err error) {
+// change has one author do the errand, in d. It returns the ids of the requirements that
+// a request has made the result contradict.
+func (s *session) change(d *draft, e errand) (contradicts []string, err error) {
 	d.list = s.checklist()
 	role := "Mending the design"
 	if e.request != "" {
@@ -136,16 +162,16 @@ func (s *session) change(d *draft, e errand) (contradicts string, err error) {
 	}
 	reply, err := s.rework(reworking{
 		key: e.key, role: role, purpose: role, tier: llm.Capable, prompt: prompt("mender", brief),
-		base: d.elaboration, responds: len(e.findings) > 0, mayContradict: e.mayContradict,
+		base: d.elaboration, responds: len(e.findings) > 0, mayContradict: e.request != "",
 	})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	s.ledger.Hear(reply.Value.Responses)
 	d.elaboration = *reply.Value.Made
 	d.model = reply.Model
-	if !e.mayContradict {
-		return "", nil
+	if e.request == "" {
+		return nil, nil
 	}
 	return reply.Value.Contradicts, nil
 }

@@ -13,7 +13,7 @@ import (
 const (
 	longerLease = "Lease for 90 seconds."
 	// noChange is an author's reply that leaves the design as it is.
-	noChange = `{"contradicts":"none","swaps":[],"entries":[],"architecture_decisions":[],"ux_decisions":[],"sketches":[],"dropped":[],` +
+	noChange = `{"contradicts":[],"swaps":[],"entries":[],"architecture_decisions":[],"ux_decisions":[],"sketches":[],"dropped":[],` +
 		`"hard_gates":[],"coverage_map":[],"change_log":["Leases: as you asked."]}`
 )
 
@@ -169,7 +169,7 @@ func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
 	conflict := func(t *testing.T) (*sample, testkit.Stop) {
 		t.Helper()
 		s := newSample(t)
-		s.Model.Swaps("design/2/amend$", `"contradicts":"none"`, `"contradicts":"R2"`)
+		s.Model.Swaps("design/2/amend$", `"contradicts":\[\]`, `"contradicts":["R2"]`)
 		s.changes("design/2/amend$", swap{In: "description.1", New: "Kafka holds them."})
 		s.changes("design/2/amend/within$", swap{In: "description.1", New: "The lease is longer."})
 		at := s.AnswerText(s.start(), "amend", request)
@@ -210,10 +210,35 @@ func TestAnAmendmentAgainstALockedFieldIsPutToTheOperator(t *testing.T) {
 func TestAnAmendmentBeatsAnyOtherRequirementAndTheRecordSaysSo(t *testing.T) {
 	const request = "Keep payloads for ninety days."
 	s := newSample(t)
-	s.Model.Swaps("design/2/amend$", `"contradicts":"none"`, `"contradicts":"R15"`)
+	s.Model.Swaps("design/2/amend$", `"contradicts":\[\]`, `"contradicts":["R15"]`)
 	at := s.AnswerText(s.start(), "amend", request)
 	s.At(at, "design-approval")
 	s.Contains(at.Shown(), "Overridden R15 of the Q&A")
 	s.Equal(len(s.finish(at).Totals.Overrides), 0)
 	s.Contains(s.Read(designFile), "The operator overrode it: "+request, `The request "`+request+`" overrides the Q&A`)
+}
+
+func TestAnAmendmentOverridesEveryRequirementThatItIsAgainst(t *testing.T) {
+	const request = "Use Kafka, and keep payloads for ninety days."
+	conflict := func(t *testing.T) (*sample, testkit.Stop) {
+		t.Helper()
+		s := newSample(t)
+		s.Model.Swaps("design/2/amend$", `"contradicts":\[\]`, `"contradicts":["R15","R2","R1","R2"]`)
+		s.Model.Swaps("design/2/amend/within$", `"contradicts":\[\]`, `"contradicts":["R15"]`)
+		at := s.AnswerText(s.start(), "amend", request)
+		s.At(at, "locked-conflict")
+		at = s.Answer(at, "override")
+		s.At(at, "locked-conflict")
+		s.Contains(s.view(at, "conflict"), "add no message broker")
+		return s, at
+	}
+	for second, overrides := range map[string]int{"override": 3, "reject": 2} {
+		t.Run(second, func(t *testing.T) {
+			s, at := conflict(t)
+			at = s.Answer(at, second)
+			s.At(at, "design-approval")
+			s.Equal(strings.Count(s.view(at, "coverage"), "The operator overrode it"), overrides)
+			s.Contains(at.Shown(), "R1 of the Guiding Policy", "R15 of the Q&A")
+		})
+	}
 }

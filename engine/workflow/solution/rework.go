@@ -14,7 +14,7 @@ import (
 // rest word for word.
 type rework struct {
 	Responses    []review.Response `json:"responses,omitempty" jsonschema:"one for each finding"`
-	Contradicts  string            `json:"contradicts,omitempty" jsonschema:"the id of a requirement that the request goes against, a locked one first; or none"`
+	Contradicts  []string          `json:"contradicts,omitempty" jsonschema:"the ids of all the requirements that the changed design goes against; usually empty"`
 	Swaps        []swap            `json:"swaps"`
 	Entries      []entryEdit       `json:"entries"`
 	Architecture []decision        `json:"architecture_decisions" jsonschema:"new ones, and changed ones under their area"`
@@ -142,7 +142,7 @@ func (s *session) rework(w reworking) (agent.Result[rework], error) {
 		Asks:         asks,
 		Enums: agent.Enums{
 			"anchor":         list.anchors(),
-			"contradicts":    append(list.ids(), none),
+			"contradicts":    list.ids(),
 			"file_anchor":    s.citable(),
 			"requirement":    list.ids(),
 			"status":         {covered, pulled, added, gap},
