@@ -80,6 +80,9 @@ func (in *invocation) summaryView(e app.Ending) gates.View {
 // offerCommand returns what starts an offer from the operator's shell.
 func (in *invocation) offerCommand(e app.Ending, h gates.Handoff) string {
 	words := []string{in.program(e.Project), h.Workflow}
+	if app.TakesWholeDesign(h) {
+		words = append(words, "--design")
+	}
 	if h.File != "" {
 		words = append(words, in.shellPath(e, h.File))
 	}

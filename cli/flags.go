@@ -101,7 +101,7 @@ func (f *startFlags) add(set *pflag.FlagSet) {
 
 func addSliceFlags(set *pflag.FlagSet, s *app.Slice) {
 	set.StringVar(&s.ID, "slice", "", "take the task from this slice or PR of a design, by its `ID`")
-	set.StringVar(&s.Design, "design", "", "the design `FILE` for --slice (default: the project's only one)")
+	set.StringVar(&s.Design, "design", "", "the design `FILE` for --slice (default: the project's only one), or one with no slices to take whole")
 }
 
 // readArgument reads a file, or standard input for "-".

@@ -94,16 +94,12 @@ func (a *App) ReadDesign(name string) (handoff.Design, error) {
 
 // Brief returns what detail and solve would be told of a slice, with what the operator should know about it.
 func (a *App) Brief(of handoff.Design, id string) (text string, warnings []string, err error) {
-	slice := of.Whole()
-	switch {
-	case of.Invalid != nil:
+	if of.Invalid != nil {
 		return "", nil, of.Invalid
-	case len(of.Slices) > 0:
-		if slice, err = of.Find(id); err != nil {
-			return "", nil, err
-		}
-	case id != "":
-		return "", nil, badUsage("this design is to be built in one piece, so it has no slices; leave out --slice")
+	}
+	slice, err := of.Piece(id)
+	if err != nil {
+		return "", nil, err
 	}
 	text = of.Brief(slice)
 	warnings = withoutBlanks(of.Warnings, of.Unbuilt(slice), []string{secret.Warning("the brief", secret.Find(text, a.keys()))})

@@ -79,7 +79,7 @@ func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
 		return opening{}, badUsage("--stage1 names research that is done, so it takes no task, --out or --name")
 	}
 	o := opening{input: input, grounding: &input.Grounding, noModel: t.GateOnly}
-	if t.Slice.ID != "" {
+	if t.Slice != (Slice{}) {
 		work, err := d.assignment(t.Slice, nil, "the task")
 		if err != nil {
 			return opening{}, err
@@ -98,7 +98,7 @@ func (t Detail) fromResearch(d *draft, input *detail.Input) (opening, error) {
 	if input.Stage1, err = d.enter(research); err != nil {
 		return opening{}, err
 	}
-	if t.Slice.ID != "" && d.dir != designsFolder {
+	if t.Slice != (Slice{}) && d.dir != designsFolder {
 		return opening{}, badUsage("%s is not in the project of the design, so it cannot be the research for its slice", research.name)
 	}
 	o.title = input.Name()

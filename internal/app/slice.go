@@ -14,10 +14,17 @@ import (
 )
 
 // A Slice names one slice of a chosen design, or one PR of a design document, as the task of another workflow.
+// With no ID it names the whole of a design that has no slices.
 type Slice struct {
 	ID string
 	// Design names the design's file. Without it the project must have only one.
 	Design string
+}
+
+// TakesWholeDesign reports whether a hand-off is of a design that has no slices.
+func TakesWholeDesign(h gates.Handoff) bool {
+	takesSlices := h.Workflow == Detail{}.workflow() || h.Workflow == Solve{}.workflow()
+	return takesSlices && h.File != "" && h.Slice == ""
 }
 
 // An assignment is a task, with what it carries if it is a slice.
@@ -60,18 +67,14 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 	if err != nil {
 		return assignment{}, err
 	}
-	if len(design.Slices) == 0 {
-		return assignment{}, badUsage("this design is to be built in one piece, so it has no slices; give the task in words, and the design with --context")
-	}
-	slice, err := design.Find(s.ID)
+	slice, err := design.Piece(s.ID)
 	if err != nil {
 		return assignment{}, err
 	}
 	if design.Unread != nil {
 		return assignment{}, fmt.Errorf("the slice carries the Guiding Policy of its thought file: %w", f.rename(design.Unread))
 	}
-	task := fmt.Sprintf("%s (slice %s of %s). %s %s",
-		strings.TrimRight(slice.Name, "."), slice.ID, path.Base(designFile), demand(slice), strings.Join(words, " "))
+	task := demand(slice, path.Base(designFile)) + " " + strings.Join(words, " ")
 	keys := d.app.keys()
 	work := assignment{
 		name:       design.Topic,
@@ -99,11 +102,15 @@ func (d *draft) assignment(s Slice, words []string, what string) (assignment, er
 }
 
 // demand says what a slice must do, and how to tell that it does.
-func demand(s handoff.Slice) string {
-	if s.Acceptance == "" {
-		return s.Description
+func demand(s handoff.Slice, designName string) string {
+	if s.ID == "" {
+		return "Build the whole design in " + designName + "."
 	}
-	return s.Description + " Acceptance: " + s.Acceptance
+	demand := fmt.Sprintf("%s (slice %s of %s). %s", strings.TrimRight(s.Name, "."), s.ID, designName, s.Description)
+	if s.Acceptance == "" {
+		return demand
+	}
+	return demand + " Acceptance: " + s.Acceptance
 }
 
 // warnOfWorktree is for a draft that has moved to a work tree of its own, which lacks what was never committed.

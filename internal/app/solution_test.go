@@ -69,6 +69,12 @@ func TestADesignThatNeedsNoSlicing(t *testing.T) {
 
 	_, err := w.app().Start(t.Context(), Detail{Slice: Slice{ID: "S1"}}, Sight{}, w.settings())
 	w.refused(err, "bad_usage", "built in one piece")
+
+	offer := e.Outcome.Offers[0].Handoff
+	w.Equal(TakesWholeDesign(offer), true)
+	detailed := w.finish(w.start(takeDetail(offer, offer.File)))
+	w.Contains(w.Model.Prompt("^stage1/study$"), "Build the whole design in webhook-retries_DESIGN.md.", "add no message broker")
+	w.Contains(string(detailed.Outcome.Result), "--design "+designFile+`"`, "blueprints/webhook-retries.md")
 }
 
 func TestAFailedHardGateEarnsOneRevisionAndRanksLast(t *testing.T) {

@@ -123,8 +123,17 @@ func (d Design) Find(typed string) (Slice, error) {
 	return Slice{}, gates.Errorf("bad_usage", "--slice takes one of %s, not %q", ids, typed)
 }
 
-// Whole returns all of the work as one piece, for a design that has no slices.
-func (d Design) Whole() Slice { return Slice{Name: d.Topic, all: true} }
+// Piece returns the slice that Find does, or all of the work if the design has no slices.
+func (d Design) Piece(typed string) (Slice, error) {
+	switch {
+	case len(d.Slices) > 0:
+		return d.Find(typed)
+	case typed != "":
+		const message = "%s is to be built in one piece, so it has no slices; leave out --slice (detail and solve take the file as --design)"
+		return Slice{}, gates.Errorf("bad_usage", message, d.Name)
+	}
+	return Slice{Name: d.Topic, all: true}, nil
+}
 
 // inOrder returns the slices in an order that they can be built in.
 func (d Design) inOrder() []Slice {

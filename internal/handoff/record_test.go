@@ -168,7 +168,11 @@ func TestTheClosingSliceAndAWholeDesignGetEverything(t *testing.T) {
 
 	a.Slices = nil
 	d := p.choose(a)
-	brief := d.Brief(d.Whole())
+	whole, err := d.Piece("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	brief := d.Brief(whole)
 	p.Contains(under(brief, "Decisions to carry out"), "D1", "D2", "D3")
 	p.Contains(under(brief, "Requirements that it serves"), "A queue.", "A page.")
 	p.Contains(brief, "in one piece")

@@ -39,10 +39,13 @@ func (s *session) blueprintCommand() string {
 	return s.command(s.input.Grounding, words...)
 }
 
-// command adds the slice, if the task is one.
+// command adds the design and the slice, if the task comes from them.
 func (s *session) command(sight agent.Grounding, words ...string) string {
+	if s.input.DesignFile != "" {
+		words = append(words, "--design", s.input.DesignFile)
+	}
 	if s.input.Slice != "" {
-		words = append(words, "--design", s.input.DesignFile, "--slice", s.input.Slice)
+		words = append(words, "--slice", s.input.Slice)
 	}
 	return nextcommand.Line(sight, words...)
 }

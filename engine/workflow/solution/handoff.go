@@ -143,6 +143,12 @@ func (s *session) offers() []gates.Offer {
 		return nil
 	}
 	offers := record.Offers(s.input.DesignPath(), s.plan.recorded())
+	if !s.plan.Needed && s.rev.hasLedger {
+		offers = []gates.Offer{
+			{Label: "Work it out in detail", Handoff: gates.Handoff{Workflow: "detail", File: s.input.DesignPath()}},
+			{Label: "Have it built", Handoff: gates.Handoff{Workflow: "solve", File: s.input.DesignPath()}},
+		}
+	}
 	if s.input.NoRepo { // solve would read it
 		return slices.DeleteFunc(offers, func(o gates.Offer) bool { return o.Workflow == "solve" })
 	}

@@ -48,8 +48,10 @@ func (s *session) approveSlices() (verdict, error) {
 func (s *session) sliceGate() gates.Gate {
 	p := s.plan
 	title := "Build it in one piece?"
+	approval := "Approve it as one piece"
 	if p.Needed {
 		title = "Approve these slices?"
+		approval = "Approve the slices"
 	}
 	own := []gates.Choice{p.editChoice()}
 	if rivals := p.differingRivals(); len(rivals) > 0 {
@@ -64,7 +66,7 @@ func (s *session) sliceGate() gates.Gate {
 		Facts:    s.sliceFacts(open),
 		Choices: append([]gates.Choice{
 			{
-				ID: approve, Label: "Approve the slices",
+				ID: approve, Label: approval,
 				Next: "Any assumptions are settled, then a final check runs and the design is recorded.",
 			},
 			changesChoice("What should change in the slices?", "The same design is sliced again, from this plan and your notes."),
