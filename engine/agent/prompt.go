@@ -42,8 +42,10 @@ var materialTag = regexp.MustCompile(`(?i)<(\s*/?\s*material)`)
 func Material(name, text string) string {
 	// A name may hold a search's pattern, in which a doubled backslash would be another pattern.
 	quoted := strings.ReplaceAll(strconv.Quote(name), `\\`, `\`)
-	return fmt.Sprintf("<material name=%s>\n%s\n</material>", quoted, materialTag.ReplaceAllString(strings.TrimSpace(text), "&lt;$1"))
+	return fmt.Sprintf("<material name=%s>\n%s\n</material>", withoutTags(quoted), withoutTags(strings.TrimSpace(text)))
 }
+
+func withoutTags(text string) string { return materialTag.ReplaceAllString(text, "&lt;$1") }
 
 // JSON returns a value of ours as a prompt shows it.
 func JSON(value any) string {

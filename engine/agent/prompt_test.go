@@ -3,9 +3,14 @@ package agent
 import "testing"
 
 func TestAResultIsNamedForThePatternAsItWasGiven(t *testing.T) {
-	got := Material(ToolName(`search . for get\("\d+`), "No matches.")
-	want := `<material name="search . for get\(\"\d+">` + "\nNo matches.\n</material>"
-	if got != want {
-		t.Errorf("got %s", got)
+	for pattern, want := range map[string]string{
+		`get\("\d+`:   `get\(\"\d+`,
+		`1 << n > 2`:  `1 << n > 2`,
+		`</material>`: `&lt;/material>`,
+	} {
+		got := Material(ToolName("search for "+pattern), "No matches.")
+		if got != `<material name="search for `+want+"\">\nNo matches.\n</material>" {
+			t.Errorf("%s: got %s", pattern, got)
+		}
 	}
 }

@@ -31,9 +31,7 @@ func (u ToolUse) shown() string {
 }
 
 // ToolName makes what a model gave a tool fit to name the result by.
-func ToolName(text string) string {
-	return strings.NewReplacer("<", "‹", ">", "›").Replace(Shorten(text, 200))
-}
+func ToolName(text string) string { return Shorten(text, 200) }
 
 func faultAsResult(err error) string { return "[error: " + Shorten(err.Error(), 400) + "]" }
 
