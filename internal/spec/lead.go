@@ -169,3 +169,18 @@ func (c *cutter) closeLabel(before block, rest []block) {
 	}
 	c.closeHeadings(boldLevel)
 }
+
+var (
+	wholeSentence = regexp.MustCompile(`(?s)^\p{Lu}.*\.$`)
+	pointsBack    = regexp.MustCompile(`(?i)\b(?:this|these|those|such|above|then)\b|^(?:it|its|they|their|that|and|or|but|otherwise)\b`)
+)
+
+// StandsWithout reports whether a passage means the same without its lead-in, which is the
+// other passage. That takes a whole sentence with its own "must", under prose that introduces nothing.
+func (p Passage) StandsWithout(other Passage) bool {
+	isOnlyProse := !other.Binding && !endsInColon.MatchString(other.Text) && !pointsOn.MatchString(other.Text)
+	isWholeRule := wholeSentence.MatchString(p.Text) && bindingWords.MatchString(p.Text) && !pointsBack.MatchString(p.Text)
+	return isOnlyProse && isWholeRule && Letters(p.Lead) == Letters(other.Text)
+}
+
+var pointsOn = regexp.MustCompile(`(?i)\b(?:these|following|follows?|below|next)\b`)

@@ -166,3 +166,34 @@ func FuzzEachCarriedPassageIsARequirement(f *testing.F) {
 		testkit.T{TB: t}.Equal(len(parsed.Requirements), len(d.Account.carried())+len(allGuessed))
 	})
 }
+
+func TestARuleThatStandsByItselfDoesNotRepeatTheProblem(t *testing.T) {
+	const rule = "An endpoint must name its statuses."
+	for _, c := range []struct {
+		story, item string
+		to          place
+		repeats     bool
+	}{
+		{story: "Shops get\ntoo much.", item: rule, to: problem},
+		{story: "Shops get too much.", item: rule, to: constraint, repeats: true},
+		{story: "In test mode:", item: rule, to: problem, repeats: true},
+		{story: "We dropped the following.", item: rule, to: problem, repeats: true},
+		{story: "Shops must be heard.", item: rule, to: problem, repeats: true},
+		{story: "The export is slow.", item: "It must take a second.", to: problem, repeats: true},
+		{story: "We do not want any of it.", item: "Delete the log.", to: problem, repeats: true},
+	} {
+		text := c.story + "\n\n- " + c.item + "\n"
+		im := &importer{Task: Task{Thoughts: policy.Second().Thoughts, Source: repo.Document{Name: "a.md", Text: text}}, doc: spec.Cut(text)}
+		if len(im.doc.Passages) == 1 { // the story is nothing but a lead-in
+			testkit.T{TB: t}.Equal(im.doc.Passages[0].Lead, c.story)
+			continue
+		}
+		groups := []group{{Passages: []string{"P1"}, To: c.to, Why: "a test"}, {Passages: []string{"P2"}, To: solution, Why: "a test"}}
+		s, _ := sorting{}.with(reply{Groups: groups, Guesses: allGuessed}, im.doc)
+		d, err := im.confirmed(s)
+		testkit.T{TB: t}.Must(err)
+		if alone := strings.Contains(d.Text, "\n- "+c.item); alone == c.repeats || len(d.Account.leftOut()) > 0 {
+			t.Errorf("%q over %q gave\n%s", c.story, c.item, d.Text)
+		}
+	}
+}
