@@ -98,7 +98,7 @@ func TestTheFirstRoundIsBlindAndOnlyNamedMembersAreRecalled(t *testing.T) {
 	r.Equal(r.Model.Count("round/2/member/maintainability"), 0)
 	r.Contains(r.Model.Prompt("round/2/member/performance"), "One query by key", "learn of a scan")
 	r.At(at, "council-decision", "A", "B", "other", "undecided")
-	r.Contains(at.Shown(), "No recommendation evidence cannot settle it", "where each member stands", "B → A set_status updates", "Conceded:", "Held:")
+	r.Contains(at.Shown(), "No recommendation evidence cannot settle it", "Where each member stands", "B → A set_status updates", "Conceded:", "Held:")
 	r.Equal(r.Files(), before) // nothing is written until the operator decides
 
 	r.Write("docs/decisions/0007-older.md", "x")
@@ -254,7 +254,7 @@ func TestTheOperatorMayNotKnowAndMayStop(t *testing.T) {
 
 	at = r.Answer(at, "stop")
 	r.Ended(at, gates.Stopped, "")
-	r.Contains(at.Outcome.Summary, "no decision was recorded", "where each member stands")
+	r.Contains(at.Outcome.Summary, "no decision was recorded", "Where each member stands")
 	r.Contains(string(at.Outcome.Result), `"council_status":null`)
 	r.Equal(r.Model.Count("/facilitator"), 0)
 }

@@ -16,6 +16,7 @@ func (s *session) findings() string {
 	}
 	r := s.rounds.lastFacilitated()
 	if r == nil {
+		s.writeLateStands(&p)
 		return p.String()
 	}
 	if !r.overruled() {
@@ -25,6 +26,7 @@ func (s *session) findings() string {
 		writeDisagreement(&p, d)
 	}
 	p.List(3, "What each approach is for", s.tradeOffLines(r.Synthesis.Options))
+	s.writeLateStands(&p)
 	p.List(3, "Agreed", append(agreementLines(r.Synthesis.Agreements), r.Corrections...))
 	writeChallenge(&p, s.rounds.challenge())
 	return p.String()
@@ -41,12 +43,25 @@ func (s *session) writeAdvice(p *markdown.Page) {
 		p.Heading(3, "The council recommends "+letter+": "+s.input.approach(letter))
 		return
 	}
+	p.Heading(3, s.revision.unresolved)
+	if s.revision.standsFirst {
+		p.Items(s.stands())
+	}
+}
+
+// writeLateStands puts the members' arguments, which are long, after what the operator must settle.
+func (s *session) writeLateStands(p *markdown.Page) {
+	if s.recommendation() == "" && !s.revision.standsFirst {
+		p.List(3, "Where each member stands", s.stands())
+	}
+}
+
+func (s *session) stands() []string {
 	var stands []string
 	for _, t := range s.standing() {
 		stands = append(stands, fmt.Sprintf("**%s, for %s:** %s", t.Seat, t.Position.Approach, t.Position.Argument))
 	}
-	p.Heading(3, s.revision.unresolved)
-	p.Items(stands)
+	return stands
 }
 
 func writeDisagreement(p *markdown.Page, d disagreement) {

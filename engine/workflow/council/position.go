@@ -26,7 +26,7 @@ type position struct {
 	Answer     string      `json:"answer" jsonschema:"to the facilitator's question; empty in the first round"`
 	Argument   string      `json:"argument" jsonschema:"your case, in two to four sentences"`
 	Approach   string      `json:"position"`
-	New        string      `json:"new_approach" jsonschema:"if your position is new, that approach in one sentence; otherwise empty"`
+	New        string      `json:"new_approach" jsonschema:"if your position is new, that approach in one short sentence that names no other by its letter, since it may become the title of a record; otherwise empty"`
 	Moved      string      `json:"moved_because" jsonschema:"if you changed your position, the evidence that moved you; otherwise empty"`
 	Objections []objection `json:"objections" jsonschema:"your strongest against each other approach"`
 	Status     string      `json:"status"`

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
@@ -66,8 +67,13 @@ func firstSentence(text string, mostRunes int) string {
 	if end := sentenceEnd.FindStringSubmatchIndex(line); end != nil {
 		line = line[:end[2]]
 	}
+	if utf8.RuneCountInString(line) > mostRunes {
+		line = clauseEnd.Split(line, 2)[0]
+	}
 	return strings.TrimRight(agent.Shorten(line, mostRunes), ".:")
 }
+
+var clauseEnd = regexp.MustCompile(`[:;,] | — `)
 
 // sentenceEnd passes over the stops of "e.g. Redis" and "vs. a cache".
 var sentenceEnd = regexp.MustCompile(`[^\s.]{2}(\.) \p{Lu}`)

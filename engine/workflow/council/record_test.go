@@ -174,3 +174,9 @@ func TestEachEndingSaysWhatComesNext(t *testing.T) {
 	r.input.Delegated = true
 	r.Equal(len(r.AnswerText(r.convene(), "A", "It is simpler.").Outcome.Offers), 0)
 }
+
+func TestALongApproachEndsAtAClauseInTheTitle(t *testing.T) {
+	r := newRunner(t)
+	r.input.Approaches[1] = "Query a replica: one helper, which both builders share, sends each read of a status there"
+	r.Contains(r.decide(r.convene(), "B"), "\n# Query a replica: A status shows within a second\n")
+}

@@ -28,6 +28,8 @@ type revision struct {
 	catalogue []Lens
 	// unresolved heads the findings, and so the summary, of a debate with no recommendation.
 	unresolved string
+	// standsFirst has the members' positions follow that heading at once.
+	standsFirst bool
 
 	// surveys has the repository read once, before the first round. Members and the facilitator
 	// then have memberTurns and facilitatorTurns with the tools; 0 is as many as the policy gives.

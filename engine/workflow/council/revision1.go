@@ -17,6 +17,7 @@ func revision1() revision {
 		maxRounds:   10,
 		firstQuorum: 2,
 		laterQuorum: 1,
+		standsFirst: true,
 		unresolved:  "! Unresolved: the standing positions follow",
 		catalogue: []Lens{
 			{Name: "performance", Brief: "Latency, throughput and load: the hot path, the real sizes, and what grows with use."},

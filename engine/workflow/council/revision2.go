@@ -10,7 +10,8 @@ func revision2() revision {
 	rev := revision1()
 	rev.Policy = policy.Second()
 	rev.fileName = slug.Of
-	rev.unresolved = "! No recommendation. This is where each member stands"
+	rev.unresolved = "! No recommendation"
+	rev.standsFirst = false
 	rev.surveys = true
 	rev.memberTurns = 2
 	rev.facilitatorTurns = 1
