@@ -82,6 +82,16 @@ func (a *Authorship) Typed(was, now designdoc.Document) {
 	}
 }
 
+// HasTyped reports whether a version has any line that Lost would miss in the next.
+func (a *Authorship) HasTyped(doc designdoc.Document) bool {
+	for line := range lineCounts(doc) {
+		if a.origins[line] == typed {
+			return true
+		}
+	}
+	return false
+}
+
 // Rewritten keeps what a version that the operator did not type has lost of their lines.
 func (a *Authorship) Rewritten(was, now designdoc.Document, why string) {
 	for _, p := range a.Lost(was, now) {

@@ -113,6 +113,8 @@ type redraft struct {
 	Responses []response        `json:"responses" jsonschema:"one for each issue that you were given"`
 	Remove    []string          `json:"remove_sections" jsonschema:"titles; usually empty"`
 	Edits     []designtext.Edit `json:"edits,omitempty"`
+	// Replaces says why lines of the operator's go on purpose, with a whole section or list.
+	Replaces string `json:"replaces_operators_lines,omitempty" jsonschema:"why, in a sentence; usually empty"`
 	changes
 }
 

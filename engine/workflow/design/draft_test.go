@@ -81,6 +81,7 @@ func (r runner) writes(step string, fields map[string]any) {
 	}
 	if r.Header.Revision > 1 {
 		reply["edits"] = none
+		reply["replaces_operators_lines"] = ""
 	}
 	maps.Copy(reply, fields)
 	text, err := json.Marshal(reply)
@@ -160,6 +161,27 @@ func TestAWriterThatWouldDropTheOperatorsLinesIsAskedOnce(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAWriterThatSaysWhyItReplacesTheOperatorsLinesIsNotSentBack(t *testing.T) {
+	r := newRunner(t)
+	r.reviews("1", scriptedReview{section: "PR Plan", description: "Make it one pull request."})
+	r.writes("/revise/1", map[string]any{
+		"pr_plan":                  []designdoc.PR{{Number: 1, Title: "All", Files: []string{}, DependsOn: []int{}, Description: "At once.", Acceptance: "It runs."}},
+		"replaces_operators_lines": "The reviewer asked for one pull request.",
+	})
+	r.Finish(r.Start(fromDraft(ownDraft)))
+	r.Contains(r.Model.Prompt("/revise/1$"), "say why in replaces_operators_lines")
+	r.Equal(r.Model.Count("/repair/"), 0)
+	document := designdoc.Document(r.Read(documentFile))
+	hasEveryLine(r.T, string(document), ownDraft)
+	r.Lacks(string(document.Without("Review Record")), "Owner: Ann")
+}
+
+func TestOnlyADocumentWithTheOperatorsLinesAsksWhyTheyAreReplaced(t *testing.T) {
+	r := newRunner(t)
+	r.Finish(r.Start(rotation()))
+	r.Lacks(r.Model.Prompt("^round/1/revise/1$"), "replaces_operators_lines")
 }
 
 func TestAnEarlierReviewIsKeptAndNotClaimed(t *testing.T) {

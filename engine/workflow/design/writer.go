@@ -105,7 +105,13 @@ type assignment struct {
 // rewrite replaces the document with the writer's new version, and returns its answers to the issues.
 func (s *session) rewrite(a assignment) ([]response, error) {
 	write := s.revision.write
-	text := a.prompt + "\n\n" + prompt("changes", write) + s.operatorsWord()
+	asks := write.asks
+	text := a.prompt + "\n\n" + prompt("changes", write)
+	if write.ByPassage() && s.authorship.HasTyped(s.doc) {
+		asks = append(slices.Clip(asks), "replaces_operators_lines")
+		text += "\n\n" + prompt("operators_lines", nil)
+	}
+	text += s.operatorsWord()
 	showsDocument := s.writerKnows != s.doc
 	if showsDocument {
 		text = s.currentDocument() + "\n\n" + text
@@ -118,7 +124,7 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 		Looks:   s.revision.reviserAlwaysLooks || len(a.issues.with(open)) > 0,
 		Turns:   s.revision.reviserTurns,
 		Prompt:  text,
-		Asks:    write.asks,
+		Asks:    asks,
 		Enums:   agent.Enums{"issue": a.issues.ids(), "status": {addressed, wontfix, needsUser}},
 		Check:   s.redraftCheck(a),
 	}, s.recap(showsDocument))
@@ -141,8 +147,8 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 	return r.Responses, nil
 }
 
-// redraftCheck sends a reply back once if it would drop lines of the operator's that it does not
-// name. A writer that has been shown them, and sends it again, means it.
+// redraftCheck sends a reply back once if it would drop lines of the operator's that it neither
+// edits nor says that it replaces. A writer that has been shown them, and sends it again, means it.
 func (s *session) redraftCheck(a assignment) func(*redraft) []string {
 	warned := false
 	return func(r *redraft) []string {
@@ -151,8 +157,11 @@ func (s *session) redraftCheck(a assignment) func(*redraft) []string {
 		if a.check != nil {
 			faults = append(faults, a.check(doc)...)
 		}
+		if warned || strings.TrimSpace(r.Replaces) != "" {
+			return faults
+		}
 		edited, _ := s.revision.write.apply(redraft{Edits: r.Edits}, s.doc)
-		if lost := s.authorship.Lost(edited, doc); len(lost) > 0 && !warned {
+		if lost := s.authorship.Lost(edited, doc); len(lost) > 0 {
 			warned = true
 			faults = append(faults, prompt("dropped", lost))
 		}
