@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/survey"
 	"gatehouse/store/format/markdown"
 )
 
@@ -90,6 +91,8 @@ type interviewBrief struct {
 	// Weighs asks for facts, a recommendation and costs.
 	Weighs bool
 	Leads  string
+	// Longest is the most lines of a cited range that are passed on.
+	Longest int
 }
 
 func interviewTask[T any](s *session, brief interviewBrief) agent.Task[T] {
@@ -111,7 +114,7 @@ func (s *session) findQuestions() (interviewed, error) {
 	if err != nil {
 		return interviewed{}, err
 	}
-	task := interviewTask[interviewed](s, interviewBrief{Most: s.rev.questions, Weighs: true, Leads: leads})
+	task := interviewTask[interviewed](s, interviewBrief{Most: s.rev.questions, Weighs: true, Leads: leads, Longest: survey.LongestExcerpt})
 	task.Check = func(v *interviewed) []string {
 		v.confirm(s.caller)
 		return v.faults(s.rev.questions)

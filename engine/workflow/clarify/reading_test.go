@@ -50,7 +50,7 @@ func TestTheDrafterGetsWhatTheInterviewerRead(t *testing.T) {
 	r := newRunner(t)
 	r.Model.Swaps("^interview$", `schema.sql:1-6`, `nowhere.sql:1`)
 	at := r.Start(newIdea)
-	r.Contains(r.Model.Prompt("^interview$"), `name="likely files"`, "parcelpost/webhooks.py")
+	r.Contains(r.Model.Prompt("^interview$"), `name="likely files"`, "parcelpost/webhooks.py", "cut after 70 lines")
 	r.Contains(at.Shown(), "`parcelpost/shipments.py:17-21`", "could not find nowhere.sql:1")
 	r.Finish(r.AnswerText(r.Until(at, "section"), "request-changes", "Shorter."))
 	for _, step := range []string{"^drafts$", "/redraft$"} {

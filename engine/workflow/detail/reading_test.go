@@ -88,7 +88,7 @@ func TestTheResearchIsTheOneReadingAndItsLinesArePassedOn(t *testing.T) {
 	r := newRunner(t)
 	r.Write("AGENTS.md", "Never add a dependency.\n")
 	wholeRun(r)
-	r.Contains(r.Model.Prompt("^stage1/study$"), "likely files", "Never add a dependency.", "Name the traps")
+	r.Contains(r.Model.Prompt("^stage1/study$"), "likely files", "Never add a dependency.", "Name the traps", "cut after 70 lines")
 	r.Contains(r.Read(stage1File), "## Traps\n\n- set_status ignores")
 	r.Equal(r.Model.Count("^survey"), 0)
 	for _, call := range r.Model.Made("^blueprint/") {

@@ -56,7 +56,8 @@ func (s *session) study() (study, error) {
 			Input
 			Leads   string
 			Surveys bool
-		}{Input: s.input, Leads: leads, Surveys: s.revision.surveys}),
+			Longest int
+		}{Input: s.input, Leads: leads, Surveys: s.revision.surveys, Longest: survey.LongestExcerpt}),
 		Enums: agent.Enums{"tier": {tierUser, tierSpec, tierSilent}, "source": {noSource}},
 		Cites: "source",
 		Check: func(st *study) []string {

@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 type planReply struct {
@@ -150,6 +151,7 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 			MayBlock:      rules.mayBlock,
 			HandsOn:       s.rev.handsOnReading,
 			PassedUnbuilt: s.criterion.passedUnbuilt,
+			Longest:       survey.LongestExcerpt,
 		}),
 		Check: func(draft *planReply) []string {
 			draft.settle(s.caller)
@@ -162,6 +164,8 @@ func (s *session) draftPlan(key string, sentBack *planReply) (planReply, error) 
 
 // A planBrief fills the planner's prompt.
 type planBrief struct {
+	// Longest is the most lines of a cited range that are passed on.
+	Longest                          int
 	Failure, Leads, Memory, Changes  string
 	SentBack                         *planReply
 	MayBlock, HandsOn, PassedUnbuilt bool

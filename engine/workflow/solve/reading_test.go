@@ -122,5 +122,5 @@ func TestTheFirstPlannerIsShownTheLinesThatTheFailureNames(t *testing.T) {
 	w.input.DryRun = true
 	w.input.Verify = `echo "shift.go:2: wrong"; echo "File \"$PWD/tests/test_goal.py\", line 1"; echo /usr/lib/x.py:3; false`
 	w.solve()
-	w.Contains(w.Model.Prompt("plan/1/draft/1"), "== deep/shift.go:1-3", "1: assert goal", "likely files")
+	w.Contains(w.Model.Prompt("plan/1/draft/1"), "== deep/shift.go:1-3", "1: assert goal", "likely files", "at most 70 lines")
 }

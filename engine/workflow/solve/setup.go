@@ -11,6 +11,7 @@ import (
 	"gatehouse/engine/llm"
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/survey"
 )
 
 // open reads the input, and opens the workspace.
@@ -141,7 +142,8 @@ func (s *session) survey() (surveyReply, error) {
 			Docs      []repo.Document
 			Failure   string
 			AsksFacts bool
-		}{Input: s.input, Docs: docs, Failure: s.failure, AsksFacts: asksFacts}),
+			Longest   int
+		}{Input: s.input, Docs: docs, Failure: s.failure, AsksFacts: asksFacts, Longest: survey.LongestExcerpt}),
 		Check: func(found *surveyReply) []string {
 			found.settle(s.caller)
 			found.dropLineNumbers(s.tree.view())

@@ -9,8 +9,9 @@ import (
 	"gatehouse/engine/repo"
 )
 
-// longestExcerpt is the most lines that are shown of one cited range.
-const longestExcerpt = 70
+// LongestExcerpt is the most lines that are shown of one cited range. A prompt that asks for
+// citations to pass on must say so.
+const LongestExcerpt = 70
 
 // Excerpts returns as many of each fact's places as fit: every first place, then every second,
 // and so on. A place is shown whole or not at all, since half a function sends a reader back to the file.
@@ -35,7 +36,7 @@ func Excerpts(cited [][]repo.Passage, mostBytes int) []repo.Passage {
 }
 
 func shortened(p repo.Passage) repo.Passage {
-	p.Lines = p.Lines[:min(len(p.Lines), longestExcerpt)]
+	p.Lines = p.Lines[:min(len(p.Lines), LongestExcerpt)]
 	p.To = p.From + len(p.Lines) - 1
 	return p
 }

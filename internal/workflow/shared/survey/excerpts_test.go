@@ -38,7 +38,7 @@ func TestExcerpts(t *testing.T) {
 			cited: []places{{passage("a", 4, 8)}, {passage("a", 1, 5)}, {passage("a", 9, 10)}, {passage("a", 2, 3)}},
 			want:  places{passage("a", 1, 10)},
 		},
-		{name: "a long range is cut", cited: []places{{passage("a", 11, 200)}}, want: places{passage("a", 11, 10+longestExcerpt)}},
+		{name: "a long range is cut", cited: []places{{passage("a", 11, 200)}}, want: places{passage("a", 11, 10+LongestExcerpt)}},
 		{
 			name:  "every first place comes before any second",
 			cited: []places{{passage("a", 1, 2), passage("b", 1, 2)}, {passage("c", 1, 2)}},

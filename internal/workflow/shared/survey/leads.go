@@ -51,5 +51,5 @@ func (l Leads) Role(aim string) string {
 	return prompt("surveyor", struct {
 		Aim, Leads string
 		Longest    int
-	}{Aim: aim, Leads: l.Text(), Longest: longestExcerpt})
+	}{Aim: aim, Leads: l.Text(), Longest: LongestExcerpt})
 }

@@ -119,7 +119,7 @@ func (v Survey) Text(shown []repo.Passage) string {
 	brief := struct {
 		Claims, Excerpts string
 		Longest          int
-	}{Claims: markdown.Plain(v.markdown()), Excerpts: ExcerptText(shown), Longest: longestExcerpt}
+	}{Claims: markdown.Plain(v.markdown()), Excerpts: ExcerptText(shown), Longest: LongestExcerpt}
 	return "\n\n" + prompt("survey", brief)
 }
 
