@@ -36,7 +36,7 @@ type position struct {
 type evidence struct {
 	Claim  string `json:"claim"`
 	Source string `json:"source" jsonschema:"path:line or path:from-to that you read, with commas between several; or none for an inference"`
-	Quote  string `json:"quote" jsonschema:"words of those lines, exactly; empty for an inference"`
+	Quote  string `json:"quote" jsonschema:"words of those lines, exactly, from any one of the places; empty for an inference"`
 	// Ungrounded is code's reason that the citation does not hold.
 	Ungrounded string `json:"ungrounded,omitempty"`
 }
