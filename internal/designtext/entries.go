@@ -138,6 +138,9 @@ var numberMark = regexp.MustCompile(`^\s*\d`)
 // PRs returns the plan. A subsection such as "Notes" is no pull request.
 func PRs(doc designdoc.Document) []designdoc.PR { return entriesAlone(doc, designdoc.PRPlan).PRs() }
 
+// PRID names a pull request as a slice, the way that --slice takes it.
+func PRID(number int) string { return fmt.Sprintf("PR%d", number) }
+
 // PlanHasNotes reports whether the plan says more than its PRs' fields can hold, or there is a second plan.
 func PlanHasNotes(doc designdoc.Document) bool {
 	plans := named(doc, designdoc.PRPlan)

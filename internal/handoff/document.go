@@ -2,7 +2,6 @@ package handoff
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -115,15 +114,14 @@ func laterChanges(review stamp.Stamp, text string) []string {
 }
 
 func sliceOf(pr designdoc.PR, tree Tree) Slice {
-	id := func(number int) string { return fmt.Sprintf("PR%d", number) }
 	s := Slice{
-		ID:          id(pr.Number),
+		ID:          designtext.PRID(pr.Number),
 		Name:        unescaped(pr.Title),
 		Description: unescaped(pr.Description),
 		Acceptance:  unescaped(pr.Acceptance),
 	}
 	for _, number := range pr.DependsOn {
-		s.DependsOn = append(s.DependsOn, id(number))
+		s.DependsOn = append(s.DependsOn, designtext.PRID(number))
 	}
 	var files []string
 	for _, file := range pr.Files {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"gatehouse/gates"
-	"gatehouse/safetext"
+	"gatehouse/internal/typedtext"
 )
 
 // A Fault is something wrong at a line of the text form. Its Text says how to cure it.
@@ -83,7 +83,7 @@ type scanner struct {
 
 func scan(text string) ([]block, Faults) {
 	var s scanner
-	for i, line := range strings.Split(safetext.Clean(strings.TrimPrefix(text, "\uFEFF")), "\n") {
+	for i, line := range strings.Split(typedtext.Clean(text), "\n") {
 		s.take(i+1, line)
 	}
 	return s.blocks, s.faults

@@ -10,7 +10,7 @@ import (
 
 // Estimate returns about what a new session spends from start to finish, if no section is drafted again.
 func Estimate(in Input, models llm.Models) gates.Estimate {
-	rev := revision2()
+	rev := latest()
 	s := &session{rev: rev, input: in, caller: rev.Caller(nil, models)}
 	basis := s.costBasis()
 	basis.Blind = in.NoRepo

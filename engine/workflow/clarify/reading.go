@@ -1,9 +1,6 @@
 package clarify
 
 import (
-	"context"
-
-	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 	"gatehouse/gates"
@@ -28,9 +25,7 @@ func (s *session) findLeads() (string, error) {
 	if s.input.revises() {
 		task += "\n" + s.original
 	}
-	leads, err := engine.Step(s.run, "leads", func(ctx context.Context) (survey.Leads, error) {
-		return survey.FindLeads(ctx, s.caller, task)
-	})
+	leads, err := survey.TakeLeads(s.caller, "leads", task)
 	return leads.Text(), err
 }
 
@@ -41,21 +36,14 @@ func (r *reading) confirm(caller agent.Caller) {
 		*r = reading{}
 		return
 	}
-	var cited [][]repo.Passage
-	for i := range r.Facts {
-		cited = append(cited, r.Facts[i].Confirm(caller))
-	}
+	cited := survey.Confirm(caller, r.Facts)
 	r.Excerpts = survey.Excerpts(cited, survey.Room(caller)/2) // a thought file needs less than a design
 }
 
 func (r reading) markdown() string {
-	var facts []string
-	for _, f := range r.Facts {
-		facts = append(facts, f.Line())
-	}
 	var p markdown.Page
 	p.Body(r.Learned)
-	p.Items(facts)
+	p.Items(survey.Lines(r.Facts))
 	return p.String()
 }
 
@@ -65,7 +53,7 @@ func (r reading) text(caller agent.Caller) string {
 	if claims == "" {
 		return ""
 	}
-	lines := survey.ExcerptText(survey.Showable(caller, r.Excerpts))
+	lines := survey.Show(caller, r.Excerpts)
 	return "\n\n" + prompt("reading", struct{ Claims, Lines string }{Claims: claims, Lines: lines})
 }
 

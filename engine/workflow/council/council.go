@@ -134,7 +134,7 @@ func (s *session) stage(name string) {
 
 // sources is what every prompt starts with. It holds nothing that the debate can change.
 func (s *session) sources() string {
-	return prompt("sources", s.input.Outcome) + s.grounded.Background() + s.survey.Text(survey.Showable(s.caller, s.survey.Excerpts))
+	return prompt("sources", s.input.Outcome) + s.grounded.Background() + s.survey.Background(s.caller)
 }
 
 // fork follows the sources in every prompt: the approaches, and what the operator has said so far.

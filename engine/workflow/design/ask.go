@@ -9,7 +9,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/gates"
 	"gatehouse/internal/designtext"
-	"gatehouse/safetext"
+	"gatehouse/internal/typedtext"
 	"gatehouse/store/format/designdoc"
 )
 
@@ -58,7 +58,7 @@ func (s *session) askOnce(key string, g gates.Gate) (gates.Answer, error) {
 }
 
 func asEdited(text string) designdoc.Document {
-	return designdoc.Document(strings.TrimRight(safetext.Clean(strings.TrimPrefix(text, "\uFEFF")), "\n") + "\n")
+	return designdoc.Document(strings.TrimRight(typedtext.Clean(text), "\n") + "\n")
 }
 
 // checkEdit refuses no fault that the document had already.

@@ -132,9 +132,9 @@ func (s *session) forModels(doc designdoc.Document) designdoc.Document {
 	return s.revision.write.forModels(&s.authorship, doc)
 }
 
-// operatorsWord is all that the operator has said so far. It goes with every turn of both
+// operatorsWords is all that the operator has said so far. It goes with every turn of both
 // roles, so that it does not depend on what a conversation still holds.
-func (s *session) operatorsWord() string {
+func (s *session) operatorsWords() string {
 	return "\n\n" + prompt("operator", struct {
 		Ruled   ledger
 		Steers  []string
@@ -209,7 +209,7 @@ func (s *session) surveyProject() (err error) {
 	in.Draft = string(s.revision.write.adopt(&designtext.Authorship{}, designdoc.Document(in.Draft))) // without a file's escapes
 	request := survey.Request{Shared: s.sources, Task: cmp.Or(in.Description, in.Draft), Aim: prompt("survey_aim", in)}
 	s.survey, err = survey.Take(s.caller, request)
-	s.sources += s.survey.Text(survey.Showable(s.caller, s.survey.Excerpts))
+	s.sources += s.survey.Background(s.caller)
 	return err
 }
 

@@ -139,7 +139,7 @@ func (s *session) reviewTask(v version) agent.Task[review] {
 			Summary:    s.summary,
 			Answered:   answered,
 			PassedOver: s.ledger.unjudged().where(func(i *issue) bool { return !slices.Contains(answered, i) }).ids(),
-		}) + s.operatorsWord(),
+		}) + s.operatorsWords(),
 		Enums: agent.Enums{
 			"issue":    s.ledger.ids(),
 			"ruling":   {rulingClosed, rulingOpen},

@@ -2,10 +2,10 @@ package design
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/designtext"
 	"gatehouse/store/format/designdoc"
 )
 
@@ -38,12 +38,11 @@ func planFault(prs []designdoc.PR, most int) string {
 }
 
 func planOf(prs []designdoc.PR) gates.Plan {
-	id := func(number int) string { return "PR" + strconv.Itoa(number) }
 	plan := make(gates.Plan, len(prs))
 	for i, pr := range prs {
-		plan[i] = gates.Node{ID: id(pr.Number), Label: pr.Title, Writes: pr.Files}
+		plan[i] = gates.Node{ID: designtext.PRID(pr.Number), Label: pr.Title, Writes: pr.Files}
 		for _, number := range pr.DependsOn {
-			plan[i].After = append(plan[i].After, id(number))
+			plan[i].After = append(plan[i].After, designtext.PRID(number))
 		}
 	}
 	return plan

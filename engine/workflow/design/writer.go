@@ -111,7 +111,7 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 		asks = append(slices.Clip(asks), "replaces_operators_lines")
 		text += "\n\n" + prompt("operators_lines", nil)
 	}
-	text += s.operatorsWord()
+	text += s.operatorsWords()
 	showsDocument := s.writerKnows != s.doc
 	if showsDocument {
 		text = s.currentDocument() + "\n\n" + text

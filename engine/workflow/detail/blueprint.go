@@ -74,7 +74,7 @@ func (a *author) draftTask(key string) agent.Task[draft] {
 		Purpose: "Blueprint",
 		Tier:    authorTier,
 		Looks:   true,
-		Prompt:  a.said() + "\n\n" + prompt("blueprint", a.input),
+		Prompt:  a.operatorsWords() + "\n\n" + prompt("blueprint", a.input),
 		Enums:   agent.Enums{"traced_to": a.basis.traces()},
 		Check:   func(d *draft) []string { return d.settle(a.basis) },
 	}
@@ -119,11 +119,11 @@ func (a *author) gatherExcerpts() (err error) {
 
 // shared starts the prompts of the author and the checkers alike.
 func (a *author) shared() string {
-	shown := survey.Showable(a.caller, a.excerpts)
-	if len(shown) == 0 {
+	shown := survey.Show(a.caller, a.excerpts)
+	if shown == "" {
 		return a.lean()
 	}
-	return a.lean() + "\n\n" + prompt("excerpts", survey.ExcerptText(shown))
+	return a.lean() + "\n\n" + prompt("excerpts", shown)
 }
 
 func (a *author) lean() string { return a.sources() + a.researchText() }

@@ -23,8 +23,8 @@ func (s *session) researchText() string {
 	return "\n\n" + prompt("research", markdown.Plain(s.found.Stage1))
 }
 
-// said is the part of a prompt that gives all that the operator has said by now.
-func (s *session) said() string {
+// operatorsWords is the part of a prompt that gives all that the operator has said by now.
+func (s *session) operatorsWords() string {
 	var edits []string
 	for _, e := range s.handEdits {
 		edits = append(edits, e.change)

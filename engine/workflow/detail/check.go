@@ -71,7 +71,7 @@ func (a *author) check() review.Check {
 		Parts:        []string{blueprintPart},
 		Shared:       a.shared(),
 		Lean:         a.lean,
-		Notes:        a.said,
+		Notes:        a.operatorsWords,
 		Requirements: job("check_answers", review.Look{}),
 		Code:         job("check_code", a.effort().hunt),
 		Recheck:      a.effort().recheck,

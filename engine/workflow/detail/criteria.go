@@ -9,8 +9,8 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
+	"gatehouse/internal/typedtext"
 	"gatehouse/internal/workflow/shared/typedlist"
-	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 	"gatehouse/store/format/stage1"
 )
@@ -33,7 +33,7 @@ func withoutCriterionID(words string) string { return criterionID.ReplaceAllStri
 
 func readCriteria(text string) []string {
 	var criteria []string
-	for _, item := range typedlist.Items(safetext.Clean(strings.TrimPrefix(text, "\uFEFF"))) {
+	for _, item := range typedlist.Items(typedtext.Clean(text)) {
 		if words := withoutCriterionID(item); words != "" {
 			criteria = append(criteria, words)
 		}

@@ -67,10 +67,10 @@ func TestOwnWordsAgainstTheDesignBringTheQuestionBackOnce(t *testing.T) {
 			r.At(at, "decision", "A", "B", "C", "other", "depart")
 			r.showsTheDesign(at)
 			r.Contains(at.Gate.Views[0].Text, "Use Redis", noBroker)
-			r.Equal(r.said(), "")
+			r.Equal(r.operatorsWords(), "")
 
 			r.Equal(len(r.outcome(r.AnswerText(at, c.choice, c.text)).Departures), c.departures)
-			r.Equal(r.said(), c.said)
+			r.Equal(r.operatorsWords(), c.said)
 			r.Equal(r.Model.Count("/compare$"), c.comparisons)
 		})
 	}

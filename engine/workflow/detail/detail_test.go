@@ -98,7 +98,7 @@ func (r runner) saved() savedAnswers {
 }
 
 // said returns the saved answers on one line, in the order of the file.
-func (r runner) said() string {
+func (r runner) operatorsWords() string {
 	r.Helper()
 	saved := r.saved()
 	var line string
@@ -135,7 +135,7 @@ func TestAllAssumptionsAreAcceptedAtOnceWithNoModel(t *testing.T) {
 	r.writeStage1(3, 1)
 	at := r.Answer(r.gateOnly(), "accept-all")
 	r.At(at, "decision", "A", "B", "C", "other")
-	r.Equal(r.said(), "A1=accepted A2=accepted A3=accepted")
+	r.Equal(r.operatorsWords(), "A1=accepted A2=accepted A3=accepted")
 	r.Ended(r.Answer(at, "A"), gates.Done, "")
 	r.Equal(r.Model.Count(""), 0)
 }
@@ -149,9 +149,9 @@ func TestReviewedAssumptionsAreSavedTogether(t *testing.T) {
 	r.Equal(at.Gate.Title, "Keep this assumption? · 1 of 2")
 
 	at = r.AnswerText(at, "other", "Mine")
-	r.Equal(r.said(), "")
+	r.Equal(r.operatorsWords(), "")
 	r.At(r.Answer(at, "keep"), "decision")
-	r.Equal(r.said(), "A1=promoted Mine A2=accepted A3=accepted")
+	r.Equal(r.operatorsWords(), "A1=promoted Mine A2=accepted A3=accepted")
 }
 
 func TestSevenDecisionsAreAskedOneByOne(t *testing.T) {
@@ -163,7 +163,7 @@ func TestSevenDecisionsAreAskedOneByOne(t *testing.T) {
 	r.Contains(at.Shown(), "B, because it is safe", "A detour")
 
 	r.AnswerText(at, "other", "Fly")
-	r.Equal(r.said(), "D1=B D2=A D3=other Fly")
+	r.Equal(r.operatorsWords(), "D1=B D2=A D3=other Fly")
 	first := r.saved().Decisions[0]
 	r.Equal(first.Options, []string{"A: Left 1", "B: Right 1 (recommended)", "C: Back"})
 	r.Equal(first.Context, "Recommendation: B, because it is safe. Risk if wrong: A detour.")
@@ -203,7 +203,7 @@ func TestEightDecisionsGoThroughTriage(t *testing.T) {
 				at = r.Answer(at, "C")
 			}
 			r.Ended(at, gates.Done, "")
-			r.Equal(r.said(), c.want)
+			r.Equal(r.operatorsWords(), c.want)
 		})
 	}
 }
@@ -251,7 +251,7 @@ func TestAnswersKeepTheTimeAtWhichTheGateStarted(t *testing.T) {
 	r.writeStage1(1, 1)
 	r.Write(decisionsFile, `{"gate_started": "`+started+`", "decisions": []}`)
 	r.Finish(r.gateOnly())
-	r.Equal(r.said(), "A1=accepted D1=A")
+	r.Equal(r.operatorsWords(), "A1=accepted D1=A")
 	r.Equal(r.saved().Started, started)
 }
 
@@ -325,12 +325,12 @@ func TestEditedResearchIsAskedAbout(t *testing.T) {
 		r, at := edited(t)
 		r.Contains(r.Answer(at, "restart").Shown(), "Up 1")
 		r.Contains(r.Read(oldFile), "A: Left 1")
-		r.Equal(r.said(), "")
+		r.Equal(r.operatorsWords(), "")
 	})
 	t.Run("continue", func(t *testing.T) {
 		r, at := edited(t)
 		at = r.Finish(r.Answer(at, "continue"))
-		r.Equal(r.said(), "D1=A D2=A D3=A")
+		r.Equal(r.operatorsWords(), "D1=A D2=A D3=A")
 		r.Contains(at.Outcome.Summary, "Fork 1: Left 1", "the operator went on with its earlier text")
 	})
 }
@@ -348,7 +348,7 @@ func TestEditedAnswersAreAskedAbout(t *testing.T) {
 			at = r.Resume(at)
 			r.At(at, "input-changed", "restart", "continue")
 			r.Equal(r.Answer(at, c.choice).Gate.Title, "Fork 2 · 2 of 2")
-			r.Equal(r.said(), c.want)
+			r.Equal(r.operatorsWords(), c.want)
 			r.Equal(r.Read(oldFile), c.wantCopy)
 		})
 	}

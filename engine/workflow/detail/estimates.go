@@ -12,7 +12,7 @@ import (
 
 // Estimate returns about what a new session spends from start to finish, if the operator is not asked about its check.
 func Estimate(in Input, models llm.Models) gates.Estimate {
-	rev := revision2()
+	rev := latest()
 	s := &session{revision: rev, input: in, caller: rev.At(in.Rigor).Caller(nil, models)}
 	basis := s.costBasis()
 	basis.Blind = in.NoRepo

@@ -32,7 +32,7 @@ func (a *author) mend(key string, findings review.Findings) (review.Subject, err
 		BytesInATurn: look.Bytes,
 		Shared:       a.shared(),
 		Lean:         a.lean,
-		Prompt:       a.subject().Shown + "\n\n" + a.said() + "\n\n" + role,
+		Prompt:       a.subject().Shown + "\n\n" + a.operatorsWords() + "\n\n" + role,
 		Enums:        agent.Enums{"action": review.Actions()},
 		Check: func(m *mend) []string {
 			_, faults := m.appliedTo(*a.latest, a.basis)

@@ -81,9 +81,7 @@ func (s *session) leads() (string, error) {
 	if !s.revision.surveys || s.caller.Repo == nil {
 		return "", nil
 	}
-	leads, err := engine.Step(s.run, "stage1/leads", func(ctx context.Context) (survey.Leads, error) {
-		return survey.FindLeads(ctx, s.caller, s.input.Task)
-	})
+	leads, err := survey.TakeLeads(s.caller, "stage1/leads", s.input.Task)
 	return leads.Text(), err
 }
 

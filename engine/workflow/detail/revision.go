@@ -48,9 +48,22 @@ type wording struct {
 	answered string
 }
 
+// revisions are oldest first.
+func revisions() []revision { return []revision{revision1(), revision2()} }
+
+// latest is the revision that a new session gets.
+func latest() revision {
+	all := revisions()
+	return all[len(all)-1]
+}
+
 // Revisions returns every revision of the workflow on the given models, oldest first.
 func Revisions(models llm.Models) engine.Revisions {
-	return engine.Revisions{revision1().workflow(models), revision2().workflow(models)}
+	var all engine.Revisions
+	for _, r := range revisions() {
+		all = append(all, r.workflow(models))
+	}
+	return all
 }
 
 // Workflow returns the workflow on the given models. It runs each session's own revision.

@@ -66,7 +66,7 @@ func (s *session) honourCheck() verify.Check {
 		Panel:   s.panel(),
 		Rounds:  1,
 		Sources: s.sources() + s.researchText(),
-		Asked:   s.said(),
+		Asked:   s.operatorsWords(),
 		Against: checkedAgainst,
 		Claims:  honourClaims(s.sheet.resolutions()),
 	}

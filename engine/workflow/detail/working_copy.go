@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatehouse/engine/agent"
+	"gatehouse/internal/typedtext"
 	"gatehouse/internal/workflow/shared/typedlist"
 	"gatehouse/safetext"
 	"gatehouse/store/format/blueprint"
@@ -99,7 +100,7 @@ func (d *draft) settleForEditing(b basis) []string {
 
 // readWorkingCopy returns the draft that a text stands for. It refuses any text that would have no place in it.
 func readWorkingCopy(text string, b basis) (draft, error) {
-	top, sections := splitAt(2, safetext.Clean(strings.TrimPrefix(text, "\uFEFF")))
+	top, sections := splitAt(2, typedtext.Clean(text))
 	title, isTitle := strings.CutPrefix(top, "# ")
 	if !isTitle || strings.Contains(title, "\n") {
 		return draft{}, fmt.Errorf(`the text must start with "# " and the title, and have nothing else above "## %s"`, taskHeading)

@@ -8,7 +8,7 @@ import (
 
 	"gatehouse/engine"
 	"gatehouse/gates"
-	"gatehouse/safetext"
+	"gatehouse/internal/typedtext"
 )
 
 func (s *session) editChoice() gates.Choice {
@@ -32,7 +32,7 @@ func (s *session) checkEdit(text string) error {
 
 // asEdited returns the design that a text stands for. Lines that the draft cites stay as they were found.
 func (d draft) asEdited(text string, cite func(string) (string, error)) (design, error) {
-	written, err := readDocument(safetext.Clean(strings.TrimPrefix(text, "\uFEFF")), d.list, func(citation string) (string, error) {
+	written, err := readDocument(typedtext.Clean(text), d.list, func(citation string) (string, error) {
 		if code, known := d.Design.Lines[citation]; known {
 			return code, nil
 		}

@@ -12,7 +12,7 @@ import (
 
 // Estimate returns about what a new session spends from start to finish, if its first plan works.
 func Estimate(in Input, models llm.Models) gates.Estimate {
-	rev := revision2()
+	rev := latest()
 	s := &session{rev: rev, input: in, caller: rev.Caller(nil, models)}
 	basis := s.costBasis()
 	basis.Blind = in.NoRepo

@@ -22,7 +22,7 @@ func (s *session) findLeads(key string) (string, error) {
 	})
 	return prompt("leads", struct{ Likely, Named string }{
 		Likely: found.Text(),
-		Named:  survey.ExcerptText(survey.Showable(s.caller, found.Named)),
+		Named:  survey.Show(s.caller, found.Named),
 	}), err
 }
 

@@ -22,9 +22,9 @@ type learnt struct {
 // settle confirms the facts' places, and keeps as much of each as a prompt could show.
 func (l *learnt) settle(caller agent.Caller) {
 	l.Cited = nil
-	for i := range l.Facts {
+	for _, confirmed := range survey.Confirm(caller, l.Facts) {
 		var places []repo.Passage
-		for _, place := range l.Facts[i].Confirm(caller) {
+		for _, place := range confirmed {
 			places = append(places, survey.Excerpts([][]repo.Passage{{place}}, survey.Room(caller))...)
 		}
 		l.Cited = append(l.Cited, places)
@@ -157,5 +157,5 @@ func (s *session) readSoFar() string {
 	return prompt("reading", struct {
 		Facts, Changed []string
 		Lines          string
-	}{Facts: facts, Changed: r.now.Changed, Lines: survey.ExcerptText(survey.Showable(s.caller, lines))}) + "\n\n"
+	}{Facts: facts, Changed: r.now.Changed, Lines: survey.Show(s.caller, lines)}) + "\n\n"
 }

@@ -63,9 +63,22 @@ type wording struct {
 	tellsNoVerdict bool
 }
 
+// revisions are oldest first.
+func revisions() []revision { return []revision{revision1(), revision2()} }
+
+// latest is the revision that a new session gets.
+func latest() revision {
+	all := revisions()
+	return all[len(all)-1]
+}
+
 // Revisions returns every revision of the workflow on the given means, oldest first.
 func Revisions(means Means) engine.Revisions {
-	return engine.Revisions{revision1().workflow(means), revision2().workflow(means)}
+	var all engine.Revisions
+	for _, r := range revisions() {
+		all = append(all, r.workflow(means))
+	}
+	return all
 }
 
 // Workflow returns the workflow on the given means. It runs each session's own revision.

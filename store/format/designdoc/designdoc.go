@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/stamp"
 	"gatehouse/store/format/markdown"
 )
 
@@ -99,18 +100,13 @@ func (d Document) Without(title string) Document {
 	return d
 }
 
-var (
-	frontMatter = regexp.MustCompile(`(?s)^(?:---[ \t]*\n.*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*\n`)
-	stamp       = regexp.MustCompile(`^\*\*Review:\*\* .* · session [0-9a-f]{8}$`)
-)
+var frontMatter = regexp.MustCompile(`(?s)^(?:---[ \t]*\n.*?\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*\n`)
 
 // Stamped returns the document with a block under its title, in place of any earlier one.
 func (d Document) Stamped(block string) Document {
 	text := string(d)
-	for _, l := range slices.Backward(markdown.Scan(text)) {
-		if !l.Code && stamp.MatchString(l.Text) {
-			text = text[:l.Start] + strings.TrimLeft(text[l.End:], "\n")
-		}
+	for _, old := range slices.Backward(stamp.All(text)) {
+		text = text[:old.Start] + strings.TrimLeft(text[old.End:], "\n")
 	}
 	return Document(markdown.Insert(text, underTitle(text), block))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 )
 
@@ -27,7 +28,7 @@ func Excerpts(cited [][]repo.Passage, mostBytes int) []repo.Passage {
 				continue
 			}
 			more := joinPassages(append(slices.Clone(chosen), shortened(places[n])))
-			if len(ExcerptText(more)) <= mostBytes {
+			if len(excerptText(more)) <= mostBytes {
 				chosen = more
 			}
 		}
@@ -62,8 +63,8 @@ func joinPassages(all []repo.Passage) []repo.Passage {
 	return joined
 }
 
-// ExcerptText returns passages as a prompt shows them, with each line's number.
-func ExcerptText(passages []repo.Passage) string {
+// excerptText returns passages as a prompt shows them, with each line's number.
+func excerptText(passages []repo.Passage) string {
 	var b strings.Builder
 	for _, p := range passages {
 		b.WriteString("== " + p.String() + "\n" + numbered(p))
@@ -79,4 +80,22 @@ func numbered(p repo.Passage) string {
 		}
 	}
 	return b.String()
+}
+
+// Room is how many bytes of cited lines a prompt may carry.
+func Room(caller agent.Caller) int {
+	const mostBytes = 40_000
+	return min(caller.Room()/5, mostBytes)
+}
+
+// Showable leaves out the passages of files that have been kept back since they were read.
+func Showable(caller agent.Caller, passages []repo.Passage) []repo.Passage {
+	return slices.DeleteFunc(slices.Clone(passages), func(p repo.Passage) bool {
+		return caller.Repo == nil || caller.Repo.KeptBack(p.Path)
+	})
+}
+
+// Show returns the passages that are Showable, as a prompt has them.
+func Show(caller agent.Caller, passages []repo.Passage) string {
+	return excerptText(Showable(caller, passages))
 }

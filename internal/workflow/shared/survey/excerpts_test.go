@@ -55,7 +55,7 @@ func TestExcerpts(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			room := 10_000
 			if c.tight {
-				room = len(ExcerptText(c.want))
+				room = len(excerptText(c.want))
 			}
 			testkit.T{TB: t}.Equal(Excerpts(c.cited, room), c.want)
 		})
@@ -64,5 +64,5 @@ func TestExcerpts(t *testing.T) {
 
 func TestAnExcerptKeepsItsLineNumbersWithoutBlankLines(t *testing.T) {
 	p := repo.Passage{Path: "a.py", From: 7, To: 9, Lines: []string{"def f():", " ", "    pass"}}
-	testkit.T{TB: t}.Equal(ExcerptText([]repo.Passage{p}), "== a.py:7-9\n7: def f():\n9:     pass\n")
+	testkit.T{TB: t}.Equal(excerptText([]repo.Passage{p}), "== a.py:7-9\n7: def f():\n9:     pass\n")
 }

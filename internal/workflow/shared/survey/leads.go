@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
 )
@@ -16,6 +17,13 @@ type Leads struct {
 	// Rules holds the text of the project's first rule files, and MoreRules names the others.
 	Rules     []repo.Document `json:"rules"`
 	MoreRules []string        `json:"more_rules"`
+}
+
+// TakeLeads is FindLeads as a step of its own.
+func TakeLeads(caller agent.Caller, key, task string) (Leads, error) {
+	return engine.Step(caller.Run, key, func(ctx context.Context) (Leads, error) {
+		return FindLeads(ctx, caller, task)
+	})
 }
 
 // FindLeads leaves out whatever the repository cannot give, since the model can still look for it.

@@ -4,8 +4,6 @@ package survey
 
 import (
 	"embed"
-	"slices"
-	"strings"
 
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
@@ -31,14 +29,6 @@ type Survey struct {
 	Unread   string `json:"not_read" jsonschema:"what may matter and you did not get to; empty if nothing"`
 	// Excerpts are as many of the cited lines as fit. Code fills them in.
 	Excerpts []repo.Passage `json:"excerpts,omitempty"`
-}
-
-// A Fact is something that a model read, with the places that show it.
-type Fact struct {
-	Says string   `json:"says" jsonschema:"one or two sentences"`
-	At   []string `json:"at" jsonschema:"path:line or path:from-to, one place to an entry, the most telling first"`
-	// Unconfirmed holds the places that code could not find. They are taken out of At.
-	Unconfirmed []string `json:"unconfirmed,omitempty"`
 }
 
 // A topic is a list of facts, under the heading that people and models see.
@@ -69,43 +59,10 @@ func (v *Survey) Settle(caller agent.Caller) agent.Faults {
 	faults.Need("the survey", "overview", v.Overview)
 	var cited [][]repo.Passage
 	for _, topic := range v.topics() {
-		for i := range topic.facts {
-			cited = append(cited, topic.facts[i].Confirm(caller))
-		}
+		cited = append(cited, Confirm(caller, topic.facts)...)
 	}
 	v.Excerpts = Excerpts(cited, Room(caller))
 	return faults
-}
-
-// Room is how many bytes of cited lines a prompt may carry.
-func Room(caller agent.Caller) int {
-	const mostBytes = 40_000
-	return min(caller.Room()/5, mostBytes)
-}
-
-// Confirm returns the fact's places. One that cannot be found is marked and not refused,
-// since the rest is worth having.
-func (f *Fact) Confirm(caller agent.Caller) []repo.Passage {
-	var all []repo.Passage
-	for _, citation := range f.At {
-		places, err := caller.Passages(citation)
-		if err != nil {
-			f.Unconfirmed = append(f.Unconfirmed, citation)
-		}
-		all = append(all, places...)
-	}
-	f.At = []string{}
-	for _, place := range all {
-		f.At = append(f.At, place.String())
-	}
-	return all
-}
-
-// Showable leaves out the passages of files that have been kept back since they were read.
-func Showable(caller agent.Caller, passages []repo.Passage) []repo.Passage {
-	return slices.DeleteFunc(slices.Clone(passages), func(p repo.Passage) bool {
-		return caller.Repo == nil || caller.Repo.KeptBack(p.Path)
-	})
 }
 
 // Exists is false if no repository was read.
@@ -119,9 +76,12 @@ func (v Survey) Text(shown []repo.Passage) string {
 	brief := struct {
 		Claims, Excerpts string
 		Longest          int
-	}{Claims: markdown.Plain(v.markdown()), Excerpts: ExcerptText(shown), Longest: LongestExcerpt}
+	}{Claims: markdown.Plain(v.markdown()), Excerpts: excerptText(shown), Longest: LongestExcerpt}
 	return "\n\n" + prompt("survey", brief)
 }
+
+// Background is Text with every excerpt that may be shown.
+func (v Survey) Background(caller agent.Caller) string { return v.Text(Showable(caller, v.Excerpts)) }
 
 // Views returns none if no repository was read.
 func (v Survey) Views() []gates.View {
@@ -135,28 +95,8 @@ func (v Survey) markdown() string {
 	var p markdown.Page
 	p.Paragraph(v.Overview)
 	for _, topic := range v.topics() {
-		var lines []string
-		for _, f := range topic.facts {
-			lines = append(lines, f.Line())
-		}
-		p.List(2, topic.heading, lines)
+		p.List(2, topic.heading, Lines(topic.facts))
 	}
 	p.Labelled("Not read:", v.Unread)
 	return p.String()
-}
-
-// Line is the fact with its places, as markdown.
-func (f Fact) Line() string {
-	line := f.Says
-	for i, place := range f.At {
-		if i == 0 {
-			line += " — " + markdown.Code(place)
-		} else {
-			line += ", " + markdown.Code(place)
-		}
-	}
-	if len(f.Unconfirmed) > 0 {
-		line += " (! The program could not find " + strings.Join(f.Unconfirmed, ", ") + ".)"
-	}
-	return line
 }

@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"context"
-
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/llm"
@@ -38,9 +36,7 @@ func Take(caller agent.Caller, r Request) (Survey, error) {
 	if caller.Repo == nil {
 		return Survey{}, nil
 	}
-	leads, err := engine.Step(caller.Run, LeadsKey, func(ctx context.Context) (Leads, error) {
-		return FindLeads(ctx, caller, r.Task)
-	})
+	leads, err := TakeLeads(caller, LeadsKey, r.Task)
 	if err != nil {
 		return Survey{}, err
 	}
