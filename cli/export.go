@@ -16,6 +16,7 @@ import (
 	"gatehouse/export"
 	"gatehouse/gates"
 	"gatehouse/internal/handoff"
+	"gatehouse/internal/recordformat"
 	"gatehouse/record"
 	"gatehouse/safetext"
 	"gatehouse/store"
@@ -106,7 +107,7 @@ func (in *invocation) export(ctx context.Context, req exportRequest) error {
 	}
 	problems, _ := r.Audit()
 	for _, p := range problems {
-		if p.Code == "slices_invalid" || p.Code == record.CodeTooNew {
+		if p.Code == "slices_invalid" || p.Code == recordformat.CodeTooNew {
 			return gates.Errorf(p.Code, "%s:%d: %s", req.file, p.Line, p.Message)
 		}
 		warnOfExport(fmt.Sprintf("%s:%d: %s", req.file, p.Line, p.Message))

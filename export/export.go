@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/internal/slug"
 	"gatehouse/record"
 	"gatehouse/safetext"
@@ -208,7 +209,7 @@ func (s source) rulings() []string {
 // sketches adds them as a subsection, if there are any.
 func (s source) sketches(p *markdown.Page) {
 	if len(s.Sketches) > 0 {
-		p.Heading(3, design.SketchesTitle)
+		p.Heading(3, recordtitle.Sketches)
 		p.Raw(design.SketchList(s.Sketches))
 	}
 }

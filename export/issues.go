@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/internal/slug"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -53,11 +54,11 @@ func (s source) issue(sl design.Slice) string {
 	p.Raw(s.Description)
 	p.Items(others)
 	s.sketches(p)
-	p.List(3, design.BehaviourChangesTitle, s.BehaviourChanges)
-	p.List(3, design.FailureAndRollbackTitle, s.FailureAndRollback)
-	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)
-	p.List(3, design.KnownLimitsTitle, s.KnownLimits)
-	p.List(3, design.TestPlanTitle, s.TestPlan)
+	p.List(3, recordtitle.BehaviourChanges, s.BehaviourChanges)
+	p.List(3, recordtitle.FailureAndRollback, s.FailureAndRollback)
+	p.List(3, recordtitle.RejectedAlternatives, s.RejectedAlternatives)
+	p.List(3, recordtitle.KnownLimits, s.KnownLimits)
+	p.List(3, recordtitle.TestPlan, s.TestPlan)
 	p.List(2, "The operator's rulings", s.rulings())
 	p.List(2, "The operator's comments", s.Comments)
 	p.Paragraph(s.origin() + " Key: " + markdown.Code("gatehouse/"+s.Session+"/"+sl.ID))

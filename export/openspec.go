@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/internal/slug"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -105,7 +106,7 @@ func (s source) changeDesign() string {
 		p.Paragraph("The record notes none.")
 	}
 	p.List(2, "Migration Plan", s.FailureAndRollback)
-	p.List(2, design.TestPlanTitle, s.TestPlan)
+	p.List(2, recordtitle.TestPlan, s.TestPlan)
 	return p.File()
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"gatehouse/gates"
+	"gatehouse/internal/recordtitle"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
@@ -65,9 +66,9 @@ func (s source) implementationPlan() string {
 	p.Heading(2, "Technical Context")
 	s.decisions(p)
 	s.sketches(p)
-	p.List(3, design.BehaviourChangesTitle, s.BehaviourChanges)
-	p.List(3, design.RejectedAlternativesTitle, s.RejectedAlternatives)
-	p.List(3, design.TestPlanTitle, s.TestPlan)
+	p.List(3, recordtitle.BehaviourChanges, s.BehaviourChanges)
+	p.List(3, recordtitle.RejectedAlternatives, s.RejectedAlternatives)
+	p.List(3, recordtitle.TestPlan, s.TestPlan)
 	p.Heading(2, "Constitution Check")
 	p.Paragraph("The design was checked against this Guiding Policy, and not against the project's constitution.")
 	p.Items(s.from("Guiding Policy"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/recordformat"
 	"gatehouse/internal/secret"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -34,7 +35,7 @@ func (a *audit) warn(code, near, format string, args ...any) {
 // Audit looks for drift since the approval. It is not a signature: whoever can edit
 // the file can work out a new digest too.
 func (r Record) Audit() (problems, warnings []markdown.Problem) {
-	if problem, tooNew := TooNew(r.Block); tooNew {
+	if problem, tooNew := recordformat.TooNew(r.Block); tooNew {
 		return []markdown.Problem{problem}, nil
 	}
 	a := audit{Record: r}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatehouse/gates"
+	"gatehouse/internal/recordformat"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
 )
@@ -17,7 +18,7 @@ func FileViews(name, text string) []gates.View {
 	if !ok {
 		return []gates.View{gates.Markdown(fileView, name, design.ForScreen(text))}
 	}
-	if problem, tooNew := TooNew(chosen); tooNew {
+	if problem, tooNew := recordformat.TooNew(chosen); tooNew {
 		warning := "> **Only the text is shown.** " + problem.Message + ".\n\n"
 		return []gates.View{gates.Markdown(fileView, "Design", warning+text)}
 	}

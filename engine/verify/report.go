@@ -56,8 +56,8 @@ func (r Report) Caveat() string {
 	return "Checker and author are of the same model family, so they may miss the same things. --checker-model names another."
 }
 
-// Who says who sat on the panel.
-func (r Report) Who() string {
+// who says who sat on the panel.
+func (r Report) who() string {
 	who := r.group(true).called("checker")
 	if advisers := r.group(false); advisers.count > 0 {
 		who += ", with " + advisers.called("second opinion") + " that cannot stop the work"
@@ -144,7 +144,7 @@ func (r Report) Markdown() string {
 
 func (r Report) footnote() string {
 	var p markdown.Page
-	p.Paragraph(fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "point"), gates.Count(r.Rounds, "round"), r.Who()))
+	p.Paragraph(fmt.Sprintf("%s tested in %s by %s.", gates.Count(r.Claims, "point"), gates.Count(r.Rounds, "round"), r.who()))
 	p.Paragraph(r.Caveat())
 	return p.String()
 }

@@ -23,7 +23,7 @@ func (r Rigor) Panel(class Class) []Seat {
 	return []Seat{routine("routine-1"), advisory}
 }
 
-// Checkers says who sat on the panel, as the files of revision 1 have it. A screen takes Who.
+// Checkers says who sat on the panel, as the files of revision 1 have it. A screen takes who.
 func (r Report) Checkers() string {
 	var groups []string
 	if g := r.group(true); g.count > 0 {

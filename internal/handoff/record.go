@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/recordformat"
 	"gatehouse/record"
 	"gatehouse/store/format/design"
 	"gatehouse/store/format/markdown"
@@ -22,7 +23,7 @@ func readRecord(from Source) (Design, error) {
 	if err != nil {
 		return Design{}, err
 	}
-	if problem, tooNew := record.TooNew(r.Block); tooNew {
+	if problem, tooNew := recordformat.TooNew(r.Block); tooNew {
 		return Design{}, &markdown.Invalid{Name: from.Path, Problems: []markdown.Problem{problem}}
 	}
 	c := chosen{Alternative: plain(r.Alternative), requirements: r.Thought.Requirements}

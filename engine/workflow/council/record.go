@@ -9,6 +9,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/gates"
+	"gatehouse/internal/adrnumber"
 	"gatehouse/store/format/madr"
 	"gatehouse/store/format/markdown"
 )
@@ -18,7 +19,7 @@ func (s *session) writeRecord(r madr.Record) (string, error) {
 	if s.input.Plan == "" {
 		records := engine.Series{
 			Name:  madr.Names(s.run.Dir(), madr.Folder, s.revision.fileName(r.Title)),
-			Taken: func(file string) bool { return madr.NumberTaken(s.run.Dir(), file) },
+			Taken: func(file string) bool { return adrnumber.Taken(s.run.Dir(), file) },
 		}
 		return engine.WriteNext(s.run, "record", records, r.Text())
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
@@ -15,7 +16,7 @@ import (
 func (a Alternative) reviewBlock(n int, status string, isSummarized bool) string {
 	text := a.reviewHead(n, status, isSummarized) +
 		part(rulingsTitle, a.rulingsText()) +
-		part(KnownLimitsTitle, sentences(a.KnownLimits))
+		part(recordtitle.KnownLimits, sentences(a.KnownLimits))
 	if status != chosen {
 		return text + optional(unresolvedTitle, exactList(a.Unresolved)) + a.decisionParts() + a.buildParts() +
 			a.coverageFold() + fold(changesLabel, a.changeParts())
@@ -98,7 +99,7 @@ func (a Alternative) decisionParts() string {
 		part(uxTitle, numberedDecisions(a.UX, len(a.Architecture))) +
 		fold(evidenceLabel, optional(evidenceTitle, a.evidence())) +
 		part(assumptionsTitle, sentences(a.Assumptions)) +
-		optional(RejectedAlternativesTitle, sentences(a.RejectedAlternatives))
+		optional(recordtitle.RejectedAlternatives, sentences(a.RejectedAlternatives))
 }
 
 // What a decision may say of where it comes from.
@@ -161,11 +162,11 @@ func (a Alternative) evidence() string {
 func (a Alternative) buildParts() string {
 	text := ""
 	if len(a.Sketches) > 0 {
-		text = part(SketchesTitle, keptFromFormatters(sketchList(a.Sketches, markdown.Exact)))
+		text = part(recordtitle.Sketches, keptFromFormatters(sketchList(a.Sketches, markdown.Exact)))
 	}
-	return text + optional(BehaviourChangesTitle, sentences(a.BehaviourChanges)) +
-		optional(FailureAndRollbackTitle, sentences(a.FailureAndRollback)) +
-		optional(TestPlanTitle, sentences(a.TestPlan))
+	return text + optional(recordtitle.BehaviourChanges, sentences(a.BehaviourChanges)) +
+		optional(recordtitle.FailureAndRollback, sentences(a.FailureAndRollback)) +
+		optional(recordtitle.TestPlan, sentences(a.TestPlan))
 }
 
 func (a Alternative) coverageFold() string {

@@ -1,14 +1,11 @@
 package design
 
-// The headings of the sections that record format 2 adds.
-const (
-	SketchesTitle             = "Data and Interfaces"
-	BehaviourChangesTitle     = "Changes to Existing Behaviour"
-	FailureAndRollbackTitle   = "Failure and Rollback"
-	RejectedAlternativesTitle = "Rejected Alternatives"
-	KnownLimitsTitle          = "Known Limits"
-	TestPlanTitle             = "Test Plan"
+import (
+	"gatehouse/internal/recordtitle"
+)
 
+// The headings of the sections that record format 2 adds, beside those in recordtitle.
+const (
 	rulingsTitle   = "Operator's Rulings"
 	evidenceTitle  = "Evidence for the Decisions"
 	findingsTitle  = "Findings"
@@ -35,14 +32,14 @@ const (
 // plainLists returns the sections that are a list of sentences, by their headings.
 func (a *Alternative) plainLists() map[string]*[]string {
 	return map[string]*[]string{
-		rulingsTitle:              &a.Rulings,
-		KnownLimitsTitle:          &a.KnownLimits,
-		assumptionsTitle:          &a.Assumptions,
-		RejectedAlternativesTitle: &a.RejectedAlternatives,
-		BehaviourChangesTitle:     &a.BehaviourChanges,
-		FailureAndRollbackTitle:   &a.FailureAndRollback,
-		TestPlanTitle:             &a.TestPlan,
-		changeLogTitle:            &a.ChangeLog,
-		commentsTitle:             &a.Comments,
+		rulingsTitle:                     &a.Rulings,
+		recordtitle.KnownLimits:          &a.KnownLimits,
+		assumptionsTitle:                 &a.Assumptions,
+		recordtitle.RejectedAlternatives: &a.RejectedAlternatives,
+		recordtitle.BehaviourChanges:     &a.BehaviourChanges,
+		recordtitle.FailureAndRollback:   &a.FailureAndRollback,
+		recordtitle.TestPlan:             &a.TestPlan,
+		changeLogTitle:                   &a.ChangeLog,
+		commentsTitle:                    &a.Comments,
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/store/format/markdown"
 )
 
@@ -68,7 +69,7 @@ func readSketches(lines []markdown.Line, title func(entry string) string) []Sket
 // sketches returns those of their own section, and then the code that the operator has put under
 // a decision or into a list, since a sentence cannot hold it.
 func (all reviewParts) sketches(lists map[string]*[]string) []Sketch {
-	found := readSketches(all.lines(SketchesTitle), func(entry string) string { return cmp.Or(entry, untitled) })
+	found := readSketches(all.lines(recordtitle.Sketches), func(entry string) string { return cmp.Or(entry, untitled) })
 	for _, s := range all {
 		switch {
 		case s.is(architectureTitle) || s.is(uxTitle):

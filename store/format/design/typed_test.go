@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/internal/recordtitle"
 	"gatehouse/store/format/markdown"
 )
 
@@ -66,9 +67,9 @@ func TestAFenceTypedIntoADraftIsReadAsASketch(t *testing.T) {
 		"under a choice":       {after: "60 seconds.", typed: indented("  "), title: "Lease"},
 		"under a reason":       {after: "Workers die.", typed: indented("    "), title: "Lease"},
 		"at the margin":        {after: "60 seconds.", typed: indented(""), title: "Lease"},
-		"in a list":            {after: "- One server.", typed: indented("  "), title: KnownLimitsTitle},
+		"in a list":            {after: "- One server.", typed: indented("  "), title: recordtitle.KnownLimits},
 		"a second in a sketch": {after: "create;\n  ```", typed: indented("  "), title: "Table"},
-		"with no title":        {after: "#### " + SketchesTitle, typed: indented(""), title: untitled},
+		"with no title":        {after: "#### " + recordtitle.Sketches, typed: indented(""), title: untitled},
 	} {
 		b, _ := Of(strings.Replace(file.Draft("", a), c.after, c.after+c.typed, 1), a.Session)
 		got := b.Written()

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gatehouse/internal/adrnumber"
 	"gatehouse/safetext"
 	"gatehouse/store/format/markdown"
 )
@@ -104,4 +105,9 @@ func (r Record) Body(level int) string {
 	}
 	section(1, "More Information", bullets("", r.More))
 	return p.String()
+}
+
+// Names returns the paths for a new record in a folder under root, from the next free number on.
+func Names(root, folder, title string) func(n int) string {
+	return adrnumber.Names(root, folder, title)
 }

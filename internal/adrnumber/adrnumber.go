@@ -1,4 +1,5 @@
-package madr
+// Package adrnumber owns the numbers that the names of a project's decision records start with.
+package adrnumber
 
 import (
 	"fmt"
@@ -26,8 +27,8 @@ func Names(root, folder, title string) func(n int) string {
 	}
 }
 
-// NumberTaken reports whether some record under root has the number of a path that Names gave.
-func NumberTaken(root, file string) bool {
+// Taken reports whether some record under root has the number of a path that Names gave.
+func Taken(root, file string) bool {
 	ours, _ := readSerial(path.Base(file))
 	series := serialsIn(filepath.Join(root, path.Dir(file)))
 	return slices.ContainsFunc(series, func(s serial) bool { return s.number == ours.number })

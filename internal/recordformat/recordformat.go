@@ -1,4 +1,5 @@
-package record
+// Package recordformat owns the refusal of a design that a later gatehouse wrote.
+package recordformat
 
 import (
 	"fmt"

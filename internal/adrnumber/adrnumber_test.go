@@ -1,4 +1,4 @@
-package madr
+package adrnumber
 
 import (
 	"os"
@@ -12,7 +12,7 @@ func withFiles(t *testing.T, names string) string {
 	t.Helper()
 	root := t.TempDir()
 	for name := range strings.FieldsSeq(names) {
-		file := filepath.Join(root, Folder, name)
+		file := filepath.Join(root, "docs/decisions", name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -51,15 +51,15 @@ func TestNamesGoOnFromTheHighestRecord(t *testing.T) {
 		"0003-a.md 0800-diagram.png img/1024-wide.svg":          "0004",
 	} {
 		root := withFiles(t, existing)
-		got := Names(root, Folder, "Use Ann's queue!")(1)
-		if got != "docs/decisions/"+want+"-use-anns-queue.md" || NumberTaken(root, got) {
+		got := Names(root, "docs/decisions", "Use Ann's queue!")(1)
+		if got != "docs/decisions/"+want+"-use-anns-queue.md" || Taken(root, got) {
 			t.Errorf("beside %q: got %s, want %s and free", existing, got, want)
 		}
 	}
 }
 
 func TestASecondTryTakesTheNumberAfter(t *testing.T) {
-	if got := Names(withFiles(t, "0001-a.md"), Folder, "B")(2); got != "docs/decisions/0003-b.md" {
+	if got := Names(withFiles(t, "0001-a.md"), "docs/decisions", "B")(2); got != "docs/decisions/0003-b.md" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -68,7 +68,7 @@ func TestANumberIsTakenInAnySpelling(t *testing.T) {
 	for existing, want := range map[string]bool{
 		"0004-b.md": true, "4-b.md": true, "old/ADR-004-b.md": true, "0005-b.md": false, "04-01-2025-b.md": false,
 	} {
-		if got := NumberTaken(withFiles(t, existing), "docs/decisions/0004-a.md"); got != want {
+		if got := Taken(withFiles(t, existing), "docs/decisions/0004-a.md"); got != want {
 			t.Errorf("beside %s: got %v", existing, got)
 		}
 	}
