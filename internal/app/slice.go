@@ -9,8 +9,6 @@ import (
 	"gatehouse/gates"
 	"gatehouse/internal/handoff"
 	"gatehouse/internal/secret"
-	"gatehouse/internal/slug"
-	"gatehouse/store"
 )
 
 // A Slice names one slice of a chosen design, or one PR of a design document, as the task of another workflow.
@@ -127,14 +125,21 @@ func (d *draft) warnOfWorktree(work assignment) {
 	}
 }
 
-// worktreeTopic names a solve's work tree. Objectives that start alike must not share one, so a
-// name that ends early at a phrase gets a few digits. One that 0.1.0 made keeps its name.
-func (d *draft) worktreeTopic(objective string) string {
-	const prefix, digits = "solve-", 4
-	old := prefix + slug.Of010(objective)
-	name := prefix + slug.Of(objective)
-	if name == old || d.project.HasBranchFor(old) {
-		return old
+// nextSlice returns the first that can start after the one with an id, if slices are built in the design's order.
+func nextSlice(order gates.Plan, id string) (gates.Node, bool) {
+	at := slices.IndexFunc(order, func(n gates.Node) bool { return n.ID == id })
+	if at < 0 {
+		return gates.Node{}, false
 	}
-	return name + "-" + store.Digest(old)[:digits]
+	before := order.Before()[id]
+	built := func(other string) bool {
+		return before[other] || slices.ContainsFunc(order[:at+1], func(n gates.Node) bool { return n.ID == other })
+	}
+	for _, n := range order[at+1:] {
+		waits := slices.ContainsFunc(n.After, func(other string) bool { return !built(other) })
+		if !built(n.ID) && !waits {
+			return n, true
+		}
+	}
+	return gates.Node{}, false
 }

@@ -7,15 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/workflow/solve"
 	"gatehouse/gates"
 	"gatehouse/internal/app/config"
-	"gatehouse/internal/app/history"
 	"gatehouse/internal/app/project"
 	"gatehouse/internal/nextcommand"
 	"gatehouse/internal/shell"
+	"gatehouse/internal/slug"
 	"gatehouse/safetext"
 	"gatehouse/store"
 )
@@ -100,29 +99,6 @@ func (a *App) needRepository(dir string) error {
 	return gates.Errorf("not_a_repository", "solve works only in a git repository, where it can tell your files from build output, and %s is not in one; run `git init` there", dir)
 }
 
-// Rehearse runs a command as solve would first run its criterion, and says how it went.
-// It fails if a session would stop there.
-func (a *App) Rehearse(ctx context.Context, command string, limit time.Duration) (string, error) {
-	command = strings.TrimSpace(command)
-	if command == "" {
-		return "", badUsage("--verify needs a command")
-	}
-	p := a.Project()
-	if err := a.needRepository(p.Top); err != nil {
-		return "", err
-	}
-	view, err := a.filter(p, p.Top)
-	if err != nil {
-		return "", err
-	}
-	cache, err := p.Store().Folder("cache")
-	if err != nil {
-		return "", coded("write_failed", err)
-	}
-	report, err := solve.Rehearse(ctx, solve.Rehearsal{Project: view, Cache: cache, Command: command, Limit: limit})
-	return strings.TrimSpace(report + "\n" + a.elsewhere(p.Top, command)), err
-}
-
 func (t Solve) input(d *draft, work assignment) (*solve.Input, error) {
 	local, err := config.LoadProject(d.project.Top)
 	if err != nil {
@@ -173,25 +149,6 @@ func (d *draft) leaveToSession(warnings []string) {
 	}
 }
 
-// nextSlice returns the first that can start after the one with an id, if slices are built in the design's order.
-func nextSlice(order gates.Plan, id string) (gates.Node, bool) {
-	at := slices.IndexFunc(order, func(n gates.Node) bool { return n.ID == id })
-	if at < 0 {
-		return gates.Node{}, false
-	}
-	before := order.Before()[id]
-	built := func(other string) bool {
-		return before[other] || slices.ContainsFunc(order[:at+1], func(n gates.Node) bool { return n.ID == other })
-	}
-	for _, n := range order[at+1:] {
-		waits := slices.ContainsFunc(n.After, func(other string) bool { return !built(other) })
-		if !built(n.ID) && !waits {
-			return n, true
-		}
-	}
-	return gates.Node{}, false
-}
-
 // elsewhere warns an operator who is in a subfolder that a command does not run there. Otherwise it is "".
 func (a *App) elsewhere(top, command string) string {
 	folder, inside := store.Within(top, a.caller.Dir)
@@ -214,42 +171,6 @@ func withoutBlanks(lists ...[]string) []string {
 	return slices.DeleteFunc(slices.Concat(lists...), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
-const (
-	maxSolvesRead = 20
-	maxLessons    = 30
-)
-
-// readSolves gathers earlier lessons, and refuses a tree that another session is at work on.
-func (d *draft) readSolves(input *solve.Input) error {
-	if err := d.refuseBusyTree(input); err != nil {
-		return err
-	}
-	all, err := solvesOf(d.project)
-	if err != nil {
-		return err
-	}
-	for _, s := range all[:min(len(all), maxSolvesRead)] {
-		whole, _ := engine.Peek(d.project.Store(), s.Session) // one that cannot be read has no lesson
-		for _, lesson := range solve.Lessons(whole.Outcome) {
-			if !slices.Contains(input.Earlier, lesson) && len(input.Earlier) < maxLessons {
-				input.Earlier = append(input.Earlier, lesson)
-			}
-		}
-	}
-	return nil
-}
-
-func (d *draft) refuseBusyTree(input *solve.Input) error {
-	if input.DryRun {
-		return nil
-	}
-	rivals, err := d.unfinishedHere(Solve{}.workflow())
-	if err != nil || len(rivals) == 0 {
-		return err
-	}
-	return gates.Errorf("solve_unfinished", "session %s is still at work on this tree (%s); go on with `gatehouse solve --resume`, or discard it with --clean", rivals[0].Session, rivals[0].Title)
-}
-
 // equipSolve gives a session what only this machine can vouch for.
 func equipSolve(s *Session) error {
 	if !s.startedHere() {
@@ -266,10 +187,14 @@ func equipSolve(s *Session) error {
 	return coded("write_failed", err)
 }
 
-// Solves returns the project's solve sessions, the latest first.
-func (a *App) Solves() ([]gates.State, error) { return solvesOf(a.Project()) }
-
-func solvesOf(p project.Project) ([]gates.State, error) {
-	states, err := history.List(p.Store())
-	return slices.DeleteFunc(states, func(s gates.State) bool { return s.Workflow != Solve{}.workflow() }), err
+// worktreeTopic names a solve's work tree. Objectives that start alike must not share one, so a
+// name that ends early at a phrase gets a few digits. One that 0.1.0 made keeps its name.
+func (d *draft) worktreeTopic(objective string) string {
+	const prefix, digits = "solve-", 4
+	old := prefix + slug.Of010(objective)
+	name := prefix + slug.Of(objective)
+	if name == old || d.project.HasBranchFor(old) {
+		return old
+	}
+	return name + "-" + store.Digest(old)[:digits]
 }

@@ -138,3 +138,15 @@ func (s *session) stage(name string) {
 	stages := []string{"Reading", "Interview", "Drafts", "Sections", "File"}
 	s.run.Stage(gates.Timeline{Stages: stages, Current: slices.Index(stages, name)})
 }
+
+// sources is what every prompt starts with.
+func (s *session) sources() string {
+	problems := ""
+	if _, err := s.rev.Thoughts.Parse("the file", s.original); err != nil {
+		problems = err.Error()
+	}
+	return prompt("sources", struct {
+		Input
+		Text, Problems string
+	}{Input: s.input, Text: markdown.Plain(s.original), Problems: problems}) + s.grounded.Background()
+}

@@ -73,18 +73,6 @@ type exchange struct {
 	Answer   string `json:"answer"`
 }
 
-// sources is what every prompt starts with.
-func (s *session) sources() string {
-	problems := ""
-	if _, err := s.rev.Thoughts.Parse("the file", s.original); err != nil {
-		problems = err.Error()
-	}
-	return prompt("sources", struct {
-		Input
-		Text, Problems string
-	}{Input: s.input, Text: markdown.Plain(s.original), Problems: problems}) + s.grounded.Background()
-}
-
 // An interviewBrief fills the interviewer's prompt.
 type interviewBrief struct {
 	Most int

@@ -104,3 +104,5 @@ func (r revision) workflow(models llm.Models) engine.Workflow {
 		return r.steps(s)
 	}
 }
+
+func asItIs(_ *designtext.Authorship, doc designdoc.Document) designdoc.Document { return doc }

@@ -31,5 +31,3 @@ func revision2() revision {
 	rev.kinshipNote = "Reviewer and writer are of the same model family, so they may miss the same things; --checker-model names another"
 	return rev
 }
-
-func asItIs(_ *designtext.Authorship, doc designdoc.Document) designdoc.Document { return doc }

@@ -1,9 +1,14 @@
 package detail
 
 import (
+	"context"
+	"regexp"
 	"slices"
 
+	"gatehouse/engine"
+	"gatehouse/engine/repo"
 	"gatehouse/gates"
+	"gatehouse/internal/workflow/shared/survey"
 	"gatehouse/store/format/decisions"
 	"gatehouse/store/format/markdown"
 )
@@ -64,3 +69,31 @@ func (s *session) savedComments() []decisions.Comment {
 	}
 	return saved
 }
+
+// citation matches a place such as `send.py:3, 21`, or the same with no backticks.
+var citation = regexp.MustCompile("`([^`\n]+(?::|#L)\\d[^`\n]*)`|([\\w./-]+\\.\\w+:\\d+(?:-\\d+)?)")
+
+// gatherExcerpts takes the places from the stage1 file, so that it serves research of any origin.
+func (a *author) gatherExcerpts() (err error) {
+	a.excerpts, err = engine.Step(a.run, "blueprint/excerpts", func(context.Context) ([]repo.Passage, error) {
+		var cited [][]repo.Passage
+		for _, m := range citation.FindAllStringSubmatch(a.found.Stage1, -1) {
+			if places, err := a.caller.Passages(m[1] + m[2]); err == nil { // one of the two is empty
+				cited = append(cited, places)
+			}
+		}
+		return survey.Excerpts(cited, survey.Room(a.caller)), nil
+	})
+	return err
+}
+
+// shared starts the prompts of the author and the checkers alike.
+func (a *author) shared() string {
+	shown := survey.Show(a.caller, a.excerpts)
+	if shown == "" {
+		return a.lean()
+	}
+	return a.lean() + "\n\n" + prompt("excerpts", shown)
+}
+
+func (a *author) lean() string { return a.sources() + a.researchText() }
