@@ -30,7 +30,7 @@ func (s *session) chosenEnding(st stamp) (gates.Outcome, error) {
 	return gates.Outcome{
 		Status:      gates.Done,
 		Message:     message,
-		Summary:     fmt.Sprintf("## %s\n\n%s\n\n%s\n", markdown.Inline(message), facts, markdown.Inline(s.plan.whatNext())),
+		Summary:     fmt.Sprintf("## %s\n\n%s\n\n%s\n", markdown.Inline(message), facts, markdown.Inline(s.whatNext())),
 		Result:      data,
 		PrintResult: s.input.Surface != Record,
 		Offers:      s.offers(),
@@ -126,6 +126,14 @@ func (s *session) designFileNotes(st stamp) []string {
 		notes = append(notes, "The summary at the top had been edited by hand; that text is kept under Replaced Summary")
 	}
 	return append(notes, s.fileLog...)
+}
+
+// whatNext names the one way to go on that the closing screen has no offer for.
+func (s *session) whatNext() string {
+	if !s.rev.hasLedger || !s.input.writesFiles() {
+		return s.plan.whatNext()
+	}
+	return s.plan.whatNext() + " `gatehouse export brief` prints it for a coding agent of your own."
 }
 
 func (p plan) whatNext() string {
