@@ -112,9 +112,10 @@ func demand(s handoff.Slice, designName string) string {
 }
 
 // warnOfWorktree is for a draft that has moved to a work tree of its own, which lacks what was never committed.
-func (d *draft) warnOfWorktree(work assignment) {
+// It returns the warnings that are new.
+func (d *draft) warnOfWorktree(work assignment) []string {
 	if work.unbuilt == nil {
-		return
+		return nil
 	}
 	said := len(d.warnings)
 	for _, warning := range work.unbuilt(d.dir) {
@@ -123,6 +124,7 @@ func (d *draft) warnOfWorktree(work assignment) {
 	if len(d.warnings) > said {
 		d.warn("If you have built it, commit it: a work tree has only what is committed.")
 	}
+	return d.warnings[said:]
 }
 
 // nextSlice returns the first that can start after the one with an id, if slices are built in the design's order.

@@ -79,9 +79,8 @@ func (t Solve) open(_ context.Context, d *draft) (opening, error) {
 			return err
 		}
 		d.dir = dir
-		said := len(d.warnings)
-		d.warnOfWorktree(work)
-		input.SliceWarnings = append(input.SliceWarnings, d.warnings[said:]...)
+		added := d.warnOfWorktree(work)
+		input.SliceWarnings = append(input.SliceWarnings, added...)
 		d.note = "It works in " + dir + "."
 		if d.project.Differs(dir) {
 			d.note += " That is an earlier session's work tree, and no longer matches your HEAD."

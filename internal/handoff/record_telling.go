@@ -17,7 +17,8 @@ const rulingsLead = "The operator is the person in charge of the design. What th
 func (c chosen) tell(d Design, s Slice) telling {
 	v := d.sieve(s)
 	served := c.served(s)
-	decisions, otherDecisions := c.decisions(v, served)
+	decisions, otherDecisions, ties := c.decisions(v, served)
+	v.own.add(ties...)
 	bearing := []section{
 		{title: "Why", text: list(c.stated(isPurpose))},
 		{title: "The design in outline", text: c.Description},
@@ -119,10 +120,10 @@ func (c chosen) standing(served []design.Coverage) []string {
 	return c.stated(func(r thought.Requirement) bool { return !isToldApart(r) && !told[gates.Letters(r.Text)] })
 }
 
-// decisions gives the reasons only for those that bear on the slice. They then tie other passages to it.
-func (c chosen) decisions(v sieve, served []design.Coverage) (bearing, rest []string) {
+// decisions gives the reasons only for those that bear on the slice. ties are their ids and their
+// names from the code, by which other passages bear on it too.
+func (c chosen) decisions(v sieve, served []design.Coverage) (bearing, rest, ties []string) {
 	named := token.FindAllString(v.slice.Description+" "+v.slice.Acceptance, -1)
-	var ties []string
 	for i, d := range slices.Concat(c.Architecture, c.UX) {
 		id := design.DecisionID(i)
 		line := id + " · " + d.Area + ": " + d.Choice
@@ -140,10 +141,10 @@ func (c chosen) decisions(v sieve, served []design.Coverage) (bearing, rest []st
 			line += "\nIt rests on the code at " + d.File + "."
 		}
 		bearing = append(bearing, line)
-		ties = append(append(ties, id), codeName.FindAllString(d.Choice, -1)...)
+		ties = append(ties, id)
+		ties = append(ties, codeName.FindAllString(d.Choice, -1)...)
 	}
-	v.own.add(ties...)
-	return bearing, rest
+	return bearing, rest, ties
 }
 
 // rulings returns them all: they are few, and the operator says a thing once.

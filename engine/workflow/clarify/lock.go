@@ -21,7 +21,7 @@ func (s *session) lock() error {
 		return err
 	}
 	for i, section := range all {
-		if s.takenWithTheRest(section) {
+		if s.takeWithTheRest(section) {
 			continue
 		}
 		if err := s.settle(section, place{n: i + 1, after: all[i+1:]}); err != nil {
@@ -37,8 +37,9 @@ type place struct {
 	after []thought.Section
 }
 
-// takenWithTheRest settles a section unasked, if the operator has accepted all and it is complete.
-func (s *session) takenWithTheRest(section thought.Section) bool {
+// takeWithTheRest settles a section unasked, if the operator has accepted all and it is complete.
+// It reports whether nothing is left to ask about it.
+func (s *session) takeWithTheRest(section thought.Section) bool {
 	if s.acceptedAll == nil {
 		return false
 	}

@@ -66,7 +66,8 @@ func (s *session) title(d decision) string {
 func firstSentence(text string, mostRunes int) string {
 	line, _, _ := strings.Cut(text, "\n")
 	if end := sentenceEnd.FindStringSubmatchIndex(line); end != nil {
-		line = line[:end[2]]
+		stop := end[2] // where the pattern's group starts
+		line = line[:stop]
 	}
 	if utf8.RuneCountInString(line) > mostRunes {
 		line = clauseEnd.Split(line, 2)[0]

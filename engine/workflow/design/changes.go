@@ -67,7 +67,7 @@ func (c changes) faults(result designdoc.Document, rules revision) agent.Faults 
 		if belowOne(pr.Number) || slices.ContainsFunc(pr.DependsOn, belowOne) {
 			faults.Addf("the numbers of PRs start at 1")
 		}
-		if slices.Contains(rules.write.asks, "acceptance") {
+		if rules.write.handsOver() {
 			checkHandOver(&faults, pr)
 		}
 	}

@@ -72,6 +72,9 @@ type scribe struct {
 // ByPassage reports whether the writer can change some words without sending their section.
 func (w scribe) ByPassage() bool { return slices.Contains(w.asks, "edits") }
 
+// handsOver reports whether each pull request must say all that is needed to build it.
+func (w scribe) handsOver() bool { return slices.Contains(w.asks, "acceptance") }
+
 // revisions are oldest first.
 func revisions() []revision { return []revision{revision1(), revision2()} }
 

@@ -26,9 +26,9 @@ type coverage struct {
 }
 
 const (
-	fullReview   = "approved"
-	partlyReview = "partly-reviewed"
-	noApproval   = "unapproved"
+	fullReview    = "approved"
+	partialReview = "partly-reviewed"
+	noApproval    = "unapproved"
 )
 
 func (s *session) unreviewed() []string { return designtext.ChangedSections(s.reviewed, s.doc) }
@@ -47,7 +47,7 @@ func (s *session) coverage(end ending) coverage {
 	case end == stopped:
 		c.Review = noApproval
 	case len(c.NotReviewed)+len(c.NoVerdict)+len(c.NotCarriedOut) > 0:
-		c.Review = partlyReview
+		c.Review = partialReview
 	}
 	return c
 }
@@ -88,7 +88,7 @@ func (s *session) standing(c coverage) standing {
 		return st
 	}
 	st.limits = c.limits()
-	if c.Review == partlyReview {
+	if c.Review == partialReview {
 		st.verdict = stamp.PartlyWords
 	}
 	return st

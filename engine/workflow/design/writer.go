@@ -104,35 +104,13 @@ type assignment struct {
 
 // rewrite replaces the document with the writer's new version, and returns its answers to the issues.
 func (s *session) rewrite(a assignment) ([]response, error) {
-	write := s.revision.write
-	asks := write.asks
-	text := a.prompt + "\n\n" + prompt("changes", write)
-	if write.ByPassage() && s.authorship.HasTyped(s.doc) {
-		asks = append(slices.Clip(asks), "replaces_operators_lines")
-		text += "\n\n" + prompt("operators_lines", nil)
-	}
-	text += s.operatorsWords()
 	showsDocument := s.writerKnows != s.doc
-	if showsDocument {
-		text = s.currentDocument() + "\n\n" + text
-	}
-	reply, err := agent.Converse(s.caller, &s.writer, agent.Task[redraft]{
-		Key:     a.key,
-		Role:    a.role,
-		Purpose: "Writing",
-		Tier:    llm.Capable,
-		Looks:   s.revision.reviserAlwaysLooks || len(a.issues.with(open)) > 0,
-		Turns:   s.revision.reviserTurns,
-		Prompt:  text,
-		Asks:    asks,
-		Enums:   agent.Enums{"issue": a.issues.ids(), "status": {addressed, wontfix, needsUser}},
-		Check:   s.redraftCheck(a),
-	}, s.recap(showsDocument))
+	reply, err := agent.Converse(s.caller, &s.writer, s.redraftTask(a, showsDocument), s.recap(showsDocument))
 	if err != nil {
 		return nil, err
 	}
 	r := reply.Value
-	next, _ := write.apply(r, s.doc) // it has passed its check
+	next, _ := s.revision.write.apply(r, s.doc) // it has passed its check
 	s.writerKnows = ""
 	if len(r.Decisions)+len(r.Questions)+len(r.PRs) == 0 { // the program lays those out
 		s.writerKnows = next
@@ -145,6 +123,32 @@ func (s *session) rewrite(a assignment) ([]response, error) {
 	s.summary = cmp.Or(r.Summary, s.summary)
 	s.author = reply.Model
 	return r.Responses, nil
+}
+
+func (s *session) redraftTask(a assignment, showsDocument bool) agent.Task[redraft] {
+	write := s.revision.write
+	asks := write.asks
+	text := a.prompt + "\n\n" + prompt("changes", write)
+	if write.ByPassage() && s.authorship.HasTyped(s.doc) {
+		asks = append(slices.Clip(asks), "replaces_operators_lines")
+		text += "\n\n" + prompt("operators_lines", nil)
+	}
+	text += s.operatorsWords()
+	if showsDocument {
+		text = s.currentDocument() + "\n\n" + text
+	}
+	return agent.Task[redraft]{
+		Key:     a.key,
+		Role:    a.role,
+		Purpose: "Writing",
+		Tier:    llm.Capable,
+		Looks:   s.revision.reviserAlwaysLooks || len(a.issues.with(open)) > 0,
+		Turns:   s.revision.reviserTurns,
+		Prompt:  text,
+		Asks:    asks,
+		Enums:   agent.Enums{"issue": a.issues.ids(), "status": {addressed, wontfix, needsUser}},
+		Check:   s.redraftCheck(a),
+	}
 }
 
 // redraftCheck sends a reply back once if it would drop lines of the operator's that it neither

@@ -35,11 +35,16 @@ func (s *session) askAssumptions() error {
 		return err
 	}
 	var batch []decisions.Assumption
+	take := func(entry decisions.Assumption) {
+		entry = s.withConflict(entry)
+		s.warnOfDeparture(entry.ID, entry.AgainstDesign)
+		batch = append(batch, entry)
+	}
 	lastAnswered := sorted.At
 	at := place{of: len(picked)}
 	for _, a := range open {
 		if !slices.Contains(picked, a.ID) {
-			batch = append(batch, s.withConflict(acceptedEntry(a, sorted)))
+			take(acceptedEntry(a, sorted))
 			continue
 		}
 		at.n++
@@ -52,7 +57,7 @@ func (s *session) askAssumptions() error {
 		if err != nil {
 			return err
 		}
-		batch = append(batch, s.withConflict(entry))
+		take(entry)
 		lastAnswered = answer.At
 	}
 	for _, entry := range batch {
@@ -84,7 +89,7 @@ func (s *session) withConflict(entry decisions.Assumption) decisions.Assumption 
 	if entry.Override != nil {
 		chosen = answerID(entry.ID)
 	}
-	entry.AgainstDesign = s.choose(entry.ID, chosen)
+	entry.AgainstDesign = s.conflicts[chosen].Quote
 	return entry
 }
 
@@ -159,7 +164,8 @@ func (s *session) decide(d stage1.Decision, by string, answer gates.Answer) {
 		chosen = answerID(d.ID)
 	}
 	entry := decisionEntry(d, by, answer)
-	entry.AgainstDesign = s.choose(d.ID, chosen)
+	entry.AgainstDesign = s.conflicts[chosen].Quote
+	s.warnOfDeparture(d.ID, entry.AgainstDesign)
 	s.sheet.answers.AddDecision(entry)
 }
 

@@ -142,13 +142,11 @@ func (s *session) compareOwnWords(key string, item statement, words string) (con
 	return s.conflicts[own.ID], err
 }
 
-// choose returns the design's words that a chosen statement goes against, or "", and warns of them.
-func (s *session) choose(item, statementID string) string {
-	quote := s.conflicts[statementID].Quote
-	if quote != "" {
+// warnOfDeparture takes the design's words that the answer to an item goes against, or "".
+func (s *session) warnOfDeparture(item, against string) {
+	if against != "" {
 		s.warn("Your answer to " + item + " departs from the approved design, and is recorded so.")
 	}
-	return quote
 }
 
 // A departure is an answer that goes against the approved design.

@@ -138,7 +138,8 @@ func (s *session) end(e ending) (gates.Outcome, error) {
 			Departures: s.sheet.departures(), Findings: s.ledger.Summaries(), NextCommand: command,
 		}
 	}
-	if s.revision.givesAccount && (len(outcome.Offers) == 0 || s.input.NoRepo) { // the command of an offer that can start is printed for us
+	offerCanStart := len(outcome.Offers) > 0 && !s.input.NoRepo // then its command is printed for us
+	if s.revision.givesAccount && !offerCanStart {
 		var p markdown.Page
 		p.Raw(e.summary)
 		p.Paragraph(next)

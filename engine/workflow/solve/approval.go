@@ -29,11 +29,14 @@ var (
 
 // ask adds the state of the work to a gate.
 func (s *session) ask(key string, g gates.Gate) (gates.Answer, error) {
-	return engine.Ask(s.run, key, s.dressed(g))
+	g = s.dressed(g)
+	s.hasAsked = true
+	return engine.Ask(s.run, key, g)
 }
 
 func (s *session) askWithEdit(key string, g gates.Gate, check engine.EditCheck) (gates.Answer, error) {
 	g = s.dressed(g)
+	s.hasAsked = true
 	return engine.AskWithEdit(s.run, key, func() gates.Gate { return g }, check)
 }
 
@@ -44,7 +47,6 @@ func (s *session) dressed(g gates.Gate) gates.Gate {
 			g.Facts = append(g.Facts, gates.Fact{Label: "Warning", Value: warning, Warning: true})
 		}
 	}
-	s.hasAsked = true
 	g.Views = append(g.Views, s.views()...)
 	return g
 }

@@ -29,6 +29,9 @@ func (s *session) tryCriterion(key string) (verdict, error) {
 	}
 	s.criterion.ran = r.Refused == "" && s.whyCannotStart() == ""
 	s.criterion.passed = r.passed()
+	if r.passed() && s.buildsSlice() && s.nothingBuilt() {
+		s.criterion.passedUnbuilt = true
+	}
 	if r.passed() && s.showsItBuilt() {
 		return reached, nil
 	}

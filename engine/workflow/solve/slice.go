@@ -80,17 +80,15 @@ func (s *session) withoutEmptyPass(r ran) ran {
 	return r
 }
 
+func (s *session) nothingBuilt() bool { return len(s.whole.Files) == 0 }
+
 // showsItBuilt reports whether a pass of the criterion is success. One that passed with nothing
 // built needs a whole plan behind it.
 func (s *session) showsItBuilt() bool {
-	nothingBuilt := len(s.whole.Files) == 0
-	if s.buildsSlice() && nothingBuilt {
-		s.criterion.passedUnbuilt = true
-	}
 	if !s.criterion.passedUnbuilt {
 		return true
 	}
-	if nothingBuilt {
+	if s.nothingBuilt() {
 		return false
 	}
 	p := s.plans[len(s.plans)-1]
