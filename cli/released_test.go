@@ -8,10 +8,16 @@ import (
 	"gatehouse/internal/testkit"
 )
 
-// Each line of the list is a command of 0.1.0 and its flags. Those that take a value end in "=".
 func TestEveryReleasedCommandAndFlagIsStillTaken(t *testing.T) {
+	for _, release := range []string{"0.1.0", "0.2.0"} {
+		t.Run(release, func(t *testing.T) { takesAllOf(t, "testdata/flags-"+release+".txt") })
+	}
+}
+
+// Each line of the list is a command and its flags. Those that take a value end in "=".
+func takesAllOf(t *testing.T, file string) {
 	is := testkit.T{TB: t}
-	list, err := os.ReadFile("testdata/flags-0.1.0.txt")
+	list, err := os.ReadFile(file)
 	is.Must(err)
 	for line := range strings.Lines(string(list)) {
 		path, _, _ := strings.Cut(strings.TrimSpace(line), " -")
