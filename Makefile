@@ -69,8 +69,8 @@ fuzz:
 # make fixtures [RELEASED=/path/to/gatehouse]
 fixtures: RELEASED ?= gatehouse
 fixtures: build
-	KEEP_FIXTURES=$$('$(abspath $(RELEASED))' --version | awk '{ print $$NF }') RELEASED='$(abspath $(RELEASED))' \
-		go test -run 'TestKeepFixtures|TestKeepReadings|TestRecordStories' -count 1 ./e2e
+	KEEP_FIXTURES=$$('$(abspath $(RELEASED))' --version | awk '{ print $$NF }') RELEASED='$(abspath $(RELEASED))' REQUIRE_SANDBOX=1 \
+		go test -run 'TestKeepFixtures|TestKeepReadings|TestKeepWaitingPlans|TestRecordStories' -count 1 ./e2e
 
 # One package at a time, so that none slows another. Each benchmark repeats its own work.
 bench:

@@ -15,10 +15,16 @@ import (
 // firstRelease holds what 0.1.0 did and printed. Nothing in it is ever rewritten.
 const firstRelease = "testdata/0.1.0"
 
+// releases has the folder of each release with a gates.json, the oldest first.
+var releases = []string{firstRelease, secondRelease}
+
+const secondRelease = "testdata/0.2.0"
+
 const auditFile = "ds/audit/solve.json"
 
-// A contract is all that a script for 0.1.0 knows of the program.
+// A contract is all that a script for one release knows of the program.
 type contract struct {
+	release string
 	// gates has each workflow's kinds of gate.
 	gates map[string]map[string]oldGate
 	// object, gate and results are the shapes of the JSON that the release's stories hold.
@@ -28,7 +34,7 @@ type contract struct {
 	audit shape
 }
 
-// An oldGate is a kind of gate as 0.1.0 opened it.
+// An oldGate is a kind of gate as the release opened it.
 type oldGate struct {
 	// Choices matches the ids in their order, with a star after each that needs text.
 	Choices  string
@@ -38,17 +44,17 @@ type oldGate struct {
 // anyWorkflow is the name under which gates.json has the engine's own gates.
 const anyWorkflow = "every workflow"
 
-func readReleased(t testing.TB, name string, into any) {
-	data, err := os.ReadFile(filepath.Join(firstRelease, name))
+func readGates(t testing.TB, release string) (kinds map[string]map[string]oldGate) {
+	data, err := os.ReadFile(filepath.Join(release, "gates.json"))
 	succeeds(t, err)
-	succeeds(t, json.Unmarshal(data, into))
+	succeeds(t, json.Unmarshal(data, &kinds))
+	return kinds
 }
 
-func loadContract(t testing.TB) contract {
-	c := contract{object: shape{}, gate: shape{}, results: map[string]shape{}, audit: shape{}}
-	readReleased(t, "gates.json", &c.gates)
+func loadContract(t testing.TB, release string) contract {
+	c := contract{release: release, gates: readGates(t, release), object: shape{}, gate: shape{}, results: map[string]shape{}, audit: shape{}}
 	for _, folder := range storyFolders(t) {
-		if filepath.Dir(folder) == firstRelease {
+		if filepath.Dir(folder) == release {
 			c.learn(t, loadStory(t, folder))
 		}
 	}
@@ -139,7 +145,7 @@ func (c contract) gateFault(t testing.TB, workflow string, printed json.RawMessa
 	maps.Copy(kinds, c.gates[workflow])
 	old, known := kinds[gate.Kind]
 	if !known {
-		return fmt.Sprintf("%s opened no %s gate in 0.1.0", workflow, gate.Kind)
+		return fmt.Sprintf("%s opened no %s gate in %s", workflow, gate.Kind, filepath.Base(c.release))
 	}
 	if gate.Multiple != old.Multiple {
 		return fmt.Sprintf("the %s gate has multiple: %v", gate.Kind, gate.Multiple)
@@ -226,7 +232,7 @@ func (s shape) faults(path string, value any) []string {
 
 func TestOldScriptsNoticeEachBreachOfTheirContract(t *testing.T) {
 	t.Parallel()
-	c := loadContract(t)
+	c := loadContract(t, firstRelease)
 	r := newRehearsal(t)
 	sound := r.gatehouse(r.withModels("solution", thoughtFile, "--mend", "0")...)
 	sound = r.gatehouse("answer", sound.Session, "--gate", sound.Gate.ID, "accept-all")

@@ -1,7 +1,7 @@
 package e2e
 
-// These tests drive new sessions of today's build as a script for 0.1.0 would: with that release's flags,
-// kinds of gate and choices, and reading its JSON fields and exit codes.
+// These tests drive new sessions of today's build as a script for a release would: with that release's flags,
+// kinds of gate and choices, and reading its JSON fields and exit codes. Each later release's contract holds too.
 //
 //	go test ./e2e -run 'TestOldScripts/design'
 //
@@ -13,12 +13,15 @@ import (
 	"strings"
 	"testing"
 
+	"gatehouse/examples"
 	"gatehouse/internal/testkit"
 )
 
 // An oldScript answers each gate by its kind, whatever their order.
 type oldScript struct {
-	args []string
+	// since is the release that it was written for, if that is not the first.
+	since string
+	args  []string
 	// scene prepares the project and the scripted replies.
 	scene func(*recorder)
 	// turns are each taken once, at the first gate of their kind. Other gates get the usual answer.
@@ -93,6 +96,31 @@ var oldScripts = map[string]oldScript{
 	"solution-revised": {
 		args:  []string{"solution", thoughtFile, "--rigor", "minimal"},
 		turns: []turn{answering("locked-conflict", "revise"), answering("section-pick", "guiding-policy"), answering("section", "lock")},
+	},
+	"solution-import": {
+		since: secondRelease,
+		args:  []string{"solution", "--from", "spec.md", "--rigor", "minimal", "--mend", "0"},
+		scene: func(r *recorder) { r.put("spec.md", testkit.Spec, 0o644) },
+		turns: []turn{
+			answering("import-approval", "carry-flagged"), answering("import-approval", "accept-all"),
+			answering("check-escalation", "dismiss", "--text", "We accept that."), answering("finding-pick", "F1"),
+			answering("design-approval", "amend", "--text", "List only a week."),
+		},
+	},
+	"detail-dismissed": {
+		since: secondRelease,
+		args:  []string{"detail", "--stage1", researchFile, "--rigor", "light"},
+		scene: (*recorder).faultsBlueprint,
+		turns: []turn{answering("check-escalation", "dismiss", "--text", "We accept that."), answering("finding-pick", "F1")},
+	},
+	"review-checked": {
+		since: secondRelease,
+		args:  []string{"review", examples.Plan},
+		scene: func(r *recorder) { r.put(examples.Plan, examples.SamplePlan(), 0o644) },
+		turns: []turn{
+			editing("plan-review", handEdit{Path: examples.Plan, Old: "five", New: "three"}), answering("input-changed", "restart"),
+			answering("plan-review", "check"), answering("plan-findings", "F1"), answering("plan-review", "request-changes"),
+		},
 	},
 	"clarify-idea": {
 		args: []string{"clarify", "Pause webhooks"},
@@ -231,7 +259,10 @@ func (s *site) withModels(args ...string) []string {
 
 func TestOldScripts(t *testing.T) {
 	t.Parallel()
-	c := loadContract(t)
+	var contracts []contract
+	for _, release := range releases {
+		contracts = append(contracts, loadContract(t, release))
+	}
 	for name, script := range oldScripts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -239,26 +270,27 @@ func TestOldScripts(t *testing.T) {
 			if script.scene != nil {
 				script.scene(r)
 			}
-			script.play(r.site, c)
+			script.play(r.site, contracts[script.firstContract():])
 		})
 	}
+}
+
+// firstContract is an index into releases.
+func (script oldScript) firstContract() int {
+	return slices.Index(releases, cmp.Or(script.since, firstRelease))
 }
 
 // mostCommands ends a script that goes round in circles.
 const mostCommands = 40
 
-func (script oldScript) play(s *site, c contract) {
+func (script oldScript) play(s *site, contracts []contract) {
 	left := slices.Clone(script.turns)
 	args := s.withModels(script.args...)
 	var shown report
 	for n := 0; args != nil; n++ {
 		shown = s.gatehouse(args...)
-		faults := c.faults(s, shown.printed)
-		if shown.Gate.Kind == "solve-escalation" {
-			faults = append(faults, c.audit.faults(auditFile, decodeJSON(s, []byte(s.get(auditFile))))...)
-		}
-		if len(faults) > 0 {
-			s.Fatalf("%v:\n%s", args, strings.Join(faults, "\n"))
+		for _, c := range contracts {
+			c.holds(s, args, shown)
 		}
 		if shown.Error != "" || shown.exit != oldExitCodes[shown.Status] || n == mostCommands {
 			s.Fatalf("command %d, %v, exits with %d: %s", n+1, args, shown.exit, shown.brief())
@@ -274,6 +306,16 @@ func (script oldScript) play(s *site, c contract) {
 	}
 	if shown.Status != cmp.Or(script.ends, "done") || len(left) > 0 {
 		s.Fatalf("it ended as %s, with these turns left: %v", shown.brief(), left)
+	}
+}
+
+func (c contract) holds(s *site, args []string, shown report) {
+	faults := c.faults(s, shown.printed)
+	if shown.Gate.Kind == "solve-escalation" {
+		faults = append(faults, c.audit.faults(auditFile, decodeJSON(s, []byte(s.get(auditFile))))...)
+	}
+	if len(faults) > 0 {
+		s.Fatalf("%v, against %s:\n%s", args, c.release, strings.Join(faults, "\n"))
 	}
 }
 
@@ -298,21 +340,30 @@ func takeTurn(s *site, shown report, left *[]turn) []string {
 
 func TestOldScriptsReachEveryKindOfGate(t *testing.T) {
 	t.Parallel()
+	for n, release := range releases {
+		reached := kindsReached(n)
+		for workflow, kinds := range readGates(t, release) {
+			for kind := range kinds {
+				if !reached[workflow+" "+kind] {
+					t.Errorf("no script for %s has a turn at the %s gate of %s", release, kind, workflow)
+				}
+			}
+		}
+	}
+}
+
+// kindsReached returns the gates at which the scripts that one contract holds for have a turn.
+func kindsReached(contract int) map[string]bool {
 	reached := map[string]bool{}
 	for name, script := range oldScripts {
+		if script.firstContract() > contract {
+			continue
+		}
 		workflow, _, _ := strings.Cut(name, "-")
 		for _, turn := range script.turns {
 			reached[workflow+" "+turn.kind] = true
 			reached[anyWorkflow+" "+turn.kind] = true
 		}
 	}
-	var kinds map[string]map[string]oldGate
-	readReleased(t, "gates.json", &kinds)
-	for workflow := range kinds {
-		for kind := range kinds[workflow] {
-			if !reached[workflow+" "+kind] {
-				t.Errorf("no script has a turn at the %s gate of %s", kind, workflow)
-			}
-		}
-	}
+	return reached
 }

@@ -80,6 +80,25 @@ func (s *story) usualCuts() []cut {
 	return cuts
 }
 
+// fewCuts has each session played from its first record, which makes all of its calls, and resumed
+// before its end, which reads all of its records. The seed picks one other cut.
+func (s *story) fewCuts() []cut {
+	var cuts, others []cut
+	for _, c := range s.everyCut() {
+		switch {
+		case c.after > 0 && s.Records[c.after-1].Type == "session":
+			cuts = append(cuts, c)
+		case c.after > 0 && s.Records[c.after].Type == "end":
+			c.toTheEnd = false
+			cuts = append(cuts, c)
+		default:
+			c.toTheEnd = false
+			others = append(others, c)
+		}
+	}
+	return append(cuts, sample(others, 1)...)
+}
+
 // canCut leaves out the instant in which a finished session has named its successor, and that does not
 // exist yet. The released build cannot go on from there either.
 func (s *story) canCut(after int) bool {

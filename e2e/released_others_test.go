@@ -25,6 +25,23 @@ func clarifyIdea(r *recorder) {
 	r.ends("done")
 }
 
+// The operator edits one section in place, and accepts the rest at once.
+func clarifyByHand(r *recorder) {
+	const drafts = "^drafts$"
+	r.sets(drafts, "removed", `["Secondary: support tickets per month about missing webhooks"]`)
+	r.sets(drafts, "problem", `"Scripted: events are lost."`)
+	r.sets(drafts, "desired_outcome", `"Scripted: no live event is lost."`)
+	r.sets(drafts, "desired_solution", `"Scripted: store live events, and send them again."`)
+	r.sets(drafts, "scope", `"In:\n- Live events"`)
+	r.sets(drafts, "q_and_a", `"Q: Is test mode retried?\nA: No."`)
+	r.sets(drafts, "metrics", `"OMTM: share of live events delivered"`)
+	r.starts("clarify", "Allow a loss in test mode", "--from", thoughtFile)
+	r.answers("section-pick", "guiding-policy", "scope", "metrics")
+	r.rewrites("section", "edit-in-place", "except in test mode", "but not in test mode")
+	r.answers("section", "accept-all")
+	r.ends("done")
+}
+
 // A thought file is edited while it is being revised.
 func clarifyFile(r *recorder) {
 	r.looksUntilOutOfCalls("^interview")
@@ -38,17 +55,15 @@ func clarifyFile(r *recorder) {
 	r.ends("done")
 }
 
-// A task becomes a blueprint, which the largest panel sends back once.
+// A task becomes a blueprint, with corrected criteria and the largest panel.
 func detailTask(r *recorder) {
 	r.needsRepair("^stage1/study")
-	r.looksUntilOutOfTurns("^blueprint/check/1/checker/routine-1")
-	r.looksUntilOutOfCalls("^blueprint/check/1/checker/routine-3")
-	r.sets("^blueprint/(draft|check/1/revise)$", "open_items", `["Scripted: who is paged when the worker stops?"]`)
-	r.model.Objects("^blueprint/check/1/checker/routine-2", "C4", "Scripted: it still does it the usual way.")
-	r.sets("^blueprint/check/1/checker/routine-2", "discrepancies.0.quote", `"Store each event"`)
-	r.sets("^blueprint/check/1/checker/advisory-1", "scope_coverage", `"PARTIAL"`)
-	r.sets("^blueprint/check/1/checker/advisory-1", "scope_notes", `"Scripted: no claim asks about monitoring."`)
+	r.looksUntilOutOfTurns("^blueprint/check/1/checker/code")
+	r.looksUntilOutOfCalls("^blueprint/check/1/checker/data")
+	r.sets("^blueprint/draft$", "open_items", `["Scripted: who is paged when the worker stops?"]`)
+	r.model.Says("^blueprint/check/[123]/checker/access", "Scripted: no verdict.")
 	r.starts("detail", "Retry webhooks", "--rigor", "thorough")
+	r.rewrites("assumptions", "criteria", "sent again later", "sent again within a minute")
 	r.answers("assumptions", "review")
 	r.answers("assumption-pick", "A2")
 	r.answers("assumption", "other", "--text", "In a package of its own.")
@@ -56,6 +71,31 @@ func detailTask(r *recorder) {
 	r.answers("decision", "B")
 	r.answers("decision", "other", "--text", "Twice.")
 	r.answers("check-escalation", "one-more-round")
+	r.ends("done")
+}
+
+// faultsBlueprint brings the research, and has two findings outlast two mends.
+func (r *recorder) faultsBlueprint() {
+	r.put(researchFile, scriptedResearch, 0o644)
+	const first = "^blueprint/check/1/checker/both$"
+	r.sets(first, "verdict", `"faulty"`)
+	r.sets(first, "findings", `[
+		{"about": "blueprint", "quote": "", "issue": "Scripted: nobody is paged.", "places": "none", "requirement": "none", "same_as": "none", "grade": "blocks"},
+		{"about": "blueprint", "quote": "", "issue": "Scripted: a batch has no limit.", "places": "none", "requirement": "none", "same_as": "none", "grade": "blocks"}]`)
+	r.model.On("^blueprint/check/[23]/checker/", func(c *testkit.Call) {
+		c.Reply = strings.NewReplacer(`"mended"`, `"stands"`, `"sound"`, `"faulty"`).Replace(c.Reply)
+	})
+}
+
+// Findings about a blueprint stand until the operator has dismissed, decided and edited.
+func detailFindings(r *recorder) {
+	r.faultsBlueprint()
+	r.starts("detail", "--stage1", researchFile, "--rigor", "light")
+	r.answers("decision", "B")
+	r.answers("check-escalation", "dismiss", "--text", "We accept that.")
+	r.answers("finding-pick", "F1")
+	r.answers("check-escalation", "decide", "--text", "Take fifty at a time.")
+	r.rewrites("check-escalation", "edit", "sends the due rows", "sends fifty due rows")
 	r.ends("done")
 }
 
@@ -109,10 +149,54 @@ func designToCouncil(r *recorder) {
 	r.starts("design", "Rotate secrets")
 	r.answers("stalemate", "council")
 	r.answers("council-opening", "start")
-	r.answers("council-decision", "A", "--text", "backups travel")
-	r.answers("stalemate", "reviewer")
+	r.answers("council-decision", "other", "--text", "Encrypt the backups")
+	r.answers("rationale", "other", "--text", "backups travel")
+	r.answers("stalemate", "adopt")
 	r.answers("open-question", "B")
 	r.ends("done")
+}
+
+const operatorsDraft = `# Rotating a secret
+
+## Proposed Design
+
+An endpoint keeps its previous secret for 24 hours after a rotation. In that time each request is signed with both, and carries two signatures.
+
+## Data Model Changes
+
+Both secrets are stored as plain text, as the one is today.
+
+## Key Decisions
+
+- **Keep one previous secret.** Two columns do it.
+
+## Open Questions
+
+- May a customer end the overlap early?
+  - Yes
+  - No
+`
+
+// The operator's own draft is edited by hand and reviewed again. Its one PR goes to detail and to solve.
+func designFromDraft(r *recorder) {
+	const document = "docs/rotation.md"
+	r.put("draft.md", operatorsDraft, 0o644)
+	r.hasGoal()
+	r.sets("^round/1/revise/1$", "pr_plan.0.files", `["schema.sql"]`)
+	r.sets("^round/1/revise/1$", "replaces_operators_lines", `"Scripted: the review asks for it."`)
+	r.starts("design", "--from", "draft.md", "--out", document)
+	r.rewrites("stalemate", "edit", "Two columns do it.", "Two columns are enough.")
+	r.answers("stalemate", "writer")
+	r.answers("open-question", "review")
+	r.answers("open-question", "A")
+	r.ends("done")
+
+	r.starts("detail", document, "--slice", "PR1", "--rigor", "minimal")
+	r.answers("assumptions", "accept-all")
+	r.answers("triage")
+	r.ends("done")
+
+	r.buildsSlice(document, "--slice", "PR1")
 }
 
 // A review never ends, outgrows the model's window, and is steered, paused and stopped.
@@ -140,8 +224,8 @@ func designBudget(r *recorder) {
 	r.sets(first, "key_decisions", `[{"decision": "Leave Signature as it is", "rationale": "Scripted: receivers compare it whole."}]`)
 	r.sets(first, "open_questions", `[{"question": "Is a day long enough?", "options": ["Yes", "No, a week"]}]`)
 	r.sets(first, "pr_plan", `[
-		{"number": 1, "title": "Add the columns", "files": ["schema.sql"], "depends_on": [], "description": "Scripted."},
-		{"number": 2, "title": "Sign twice", "files": ["parcelpost/webhooks.py"], "depends_on": [1], "description": "Scripted."}]`)
+		{"number": 1, "title": "Add the columns", "files": ["schema.sql"], "depends_on": [], "description": "Scripted.", "acceptance": "Scripted."},
+		{"number": 2, "title": "Sign twice", "files": ["parcelpost/webhooks.py"], "depends_on": [1], "description": "Scripted.", "acceptance": "Scripted."}]`)
 	r.sets("^round/2/review$", "rulings", `[{"issue": "I2", "reason": "Scripted.", "ruling": "closed"}]`)
 	r.sets("^round/2/review$", "issues", scriptedIssue("Data Model Changes", "Scripted: dumps leak the keys.", "none"))
 	r.sets("/match/", "same_as", `"I2"`)
@@ -150,6 +234,7 @@ func designBudget(r *recorder) {
 	r.answers("decision", "A")
 	r.answers("stalemate", "other", "--text", "Encrypt the new column only.")
 	r.answers("open-question", "leave")
+	r.answers("open-question", "other", "--text", "Two days.")
 	r.ends("done")
 }
 
@@ -173,11 +258,15 @@ func councilSteered(r *recorder) {
 	r.sets("^round/1/member/performance$", "question", `"How high is the peak?"`)
 	r.looksUntilOutOfTurns("^round/1/member/risk-security")
 	r.needsRepair("^round/2/facilitator")
+	r.sets("^survey$", "rules", `[{"says": "Scripted: tests use unittest.", "at": ["README.md:15"]}]`)
+	r.sets("^survey$", "not_read", `"Scripted: the tests."`)
 	r.startsCouncil("--rounds", "2")
+	r.rewrites("council-opening", "edit", "Keep a cache", "Keep a cache for a second")
 	r.answers("council-opening", "seats")
 	r.answers("council-seats", "performance", "risk-security")
 	r.answers("council-opening", "start")
 	r.answers("member-question", "other", "--text", "900 a second", "--pause")
+	r.answers("paused", "tell", "--text", "Nobody here has run a cache.")
 	r.answers("paused", "continue")
 	r.answers("council-decision", "other", "--text", "A replica")
 	r.answers("rationale", "other", "--text", "it gives both")
@@ -219,4 +308,27 @@ func reviewChecked(r *recorder) {
 	r.answers("input-changed", "restart")
 	r.answers("plan-review", "approve")
 	r.ends("done")
+}
+
+// One plan is sent back, rejected in its second round, and handed to solution in its third.
+func reviewRounds(r *recorder) {
+	r.edits(examples.Plan, "", examples.SamplePlan())
+	r.starts("review", examples.Plan, "--check")
+	r.answers("plan-findings", "F1")
+	r.edits("../home/comments.json", "", `[{"view": "plan", "quote": "five attempts", "text": "Why five?"}]`)
+	r.answers("plan-review", "request-changes", "--text", "Retry from a worker.", "--comments", "../home/comments.json")
+	r.ends("done")
+
+	r.edits(examples.Plan, "five", "three")
+	r.starts("review", examples.Plan)
+	r.edits(examples.Plan, "three", "four")
+	r.resumes()
+	r.answers("input-changed", "continue")
+	r.answers("plan-review", "reject", "--text", "It still sleeps in the request.")
+	r.ends("done")
+
+	r.starts("review", examples.Plan)
+	r.answers("plan-review", "solution", "--text", "No shop loses an event to a short outage.")
+	r.answers("import-approval", "write-only")
+	r.ends("stopped")
 }

@@ -13,10 +13,10 @@ import (
 var gateKinds = map[string][]string{
 	"solution": {
 		"assumption", "assumption-pick", "assumptions", "check-escalation", "design-approval", "draft-edited",
-		"finding-pick", "input-changed", "locked-conflict", "replacement", "slice-approval",
+		"finding-pick", "import-approval", "input-changed", "locked-conflict", "replacement", "slice-approval",
 	},
 	"clarify": {"input-changed", "question", "section", "section-pick"},
-	"detail":  {"assumption", "assumption-pick", "assumptions", "check-escalation", "decision", "gate-complete", "input-changed", "triage"},
+	"detail":  {"assumption", "assumption-pick", "assumptions", "check-escalation", "decision", "finding-pick", "gate-complete", "input-changed", "triage"},
 	"design":  {"budget", "decision", "no-progress", "open-question", "paused", "stalemate"},
 	"council": {"council-decision", "council-opening", "council-seats", "member-question", "paused", "rationale"},
 	"review":  {"input-changed", "plan-findings", "plan-review"},
@@ -26,7 +26,33 @@ var gateKinds = map[string][]string{
 }
 
 // lackedBy lists, for a release, the gates that came after it.
-var lackedBy = map[string][]string{"0.1.0": {"review input-changed", "review plan-findings", "review plan-review", "solution finding-pick"}}
+var lackedBy = map[string][]string{"0.1.0": {
+	"detail finding-pick", "review input-changed", "review plan-findings", "review plan-review", "solution finding-pick", "solution import-approval",
+}}
+
+// addedChoices lists, by gate, those that came after the first release. Each later one's stories must take them all.
+var addedChoices = map[string][]string{
+	"solution import-approval":  {"accept-all", "request-changes", "edit", "write-only", "carry-flagged"},
+	"solution assumption":       {"B"},
+	"solution design-approval":  {"amend", "edit", "runner-up", "other-candidate", "fix", "dismiss"},
+	"solution slice-approval":   {"amend", "edit", "runner-up", "fix", "dismiss"},
+	"solution check-escalation": {"dismiss", "decide"},
+	"solution finding-pick":     {"F2", "back"},
+	"solution draft-edited":     {"keep"},
+	"clarify section":           {"accept-all", "edit-in-place"},
+	"detail assumptions":        {"criteria"},
+	"detail decision":           {"depart"},
+	"detail check-escalation":   {"dismiss", "decide", "edit"},
+	"design stalemate":          {"adopt", "edit"},
+	"design open-question":      {"review"},
+	"council council-opening":   {"edit"},
+	"council paused":            {"tell"},
+	"review plan-review":        {"approve", "request-changes", "reject", "check", "solution"},
+	"review input-changed":      {"restart", "continue"},
+	"solve plan-approval":       {"edit"},
+	"solve solve-escalation":    {"retry"},
+	"solve tree-changed":        {"merge", "keep-always", "attempt"},
+}
 
 // A story can only notice the loss of what it holds.
 func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {
@@ -38,31 +64,49 @@ func TestTheStoriesReachEveryGateAndFillEveryReplyField(t *testing.T) {
 	}
 	for version, folders := range releases {
 		t.Run(version, func(t *testing.T) {
-			opened, filled := reach(t, folders)
-			checkGates(t, opened, lackedBy[version])
-			checkFields(t, filled)
+			r := reach{opened: map[string]bool{}, taken: map[string]bool{}, filled: map[string]bool{}}
+			for _, folder := range folders {
+				r.add(t, loadStory(t, folder))
+			}
+			checkGates(t, r.opened, lackedBy[version])
+			checkFields(t, r.filled)
+			if version != filepath.Base(firstRelease) {
+				checkChoices(t, r.taken)
+			}
 		})
 	}
 }
 
-// reach returns the gates that some stories open, and for each field of their replies whether one fills it.
-func reach(t *testing.T, folders []string) (opened, filled map[string]bool) {
-	opened = map[string]bool{}
-	filled = map[string]bool{}
-	for _, folder := range folders {
-		workflows := map[int]string{}
-		for _, e := range loadStory(t, folder).Records {
-			switch {
-			case e.Type == "session":
-				workflows[e.Session] = e.Data.Workflow
-			case e.Type == "gate":
-				opened[workflows[e.Session]+" "+e.Data.Gate.Kind] = true
-			case e.isCall():
-				noteReply(t, e, filled)
+// A reach has the gates that some stories open, the choices that they take, and for each field of their replies whether one fills it.
+type reach struct{ opened, taken, filled map[string]bool }
+
+func (r reach) add(t *testing.T, s *story) {
+	workflows := map[int]string{}
+	for _, e := range s.Records {
+		switch {
+		case e.Type == "session":
+			workflows[e.Session] = e.Data.Workflow
+		case e.Type == "gate":
+			r.opened[workflows[e.Session]+" "+e.Data.Gate.Kind] = true
+		case e.isCall():
+			noteReply(t, e, r.filled)
+		}
+	}
+	for n, m := range s.Moves {
+		if at := slices.Index(m.Args, gateMark); m.Args[0] == "answer" && at+1 < len(m.Args) {
+			r.taken[workflows[m.Session]+" "+s.Moves[n-1].Ends.Gate+" "+m.Args[at+1]] = true
+		}
+	}
+}
+
+func checkChoices(t *testing.T, taken map[string]bool) {
+	for gate, choices := range addedChoices {
+		for _, choice := range choices {
+			if !taken[gate+" "+choice] {
+				t.Errorf("no story answers %s with %s", gate, choice)
 			}
 		}
 	}
-	return opened, filled
 }
 
 func checkGates(t *testing.T, opened map[string]bool, lacked []string) {
@@ -88,7 +132,7 @@ func checkFields(t *testing.T, filled map[string]bool) {
 }
 
 // askedOfSome are top fields that only some tasks ask for, of a reply type that several share.
-var askedOfSome = []string{"differences_from_earlier", "disagreements", "responses", "start_from"}
+var askedOfSome = []string{"differences_from_earlier", "disagreements", "facts", "replaces_operators_lines", "responses", "start_from"}
 
 // noteReply names a kind of reply by the top fields that it always has.
 func noteReply(t *testing.T, e entry, filled map[string]bool) {

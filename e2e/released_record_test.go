@@ -31,6 +31,7 @@ func TestRecordStories(t *testing.T) {
 	}
 	for name, script := range storyScripts {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			folder := filepath.Join("testdata", version, name)
 			if _, err := os.Stat(folder); err == nil {
 				t.Skip("a story is never rewritten")
@@ -272,7 +273,7 @@ func (r *recorder) save(folder string) {
 	for _, id := range r.sessions {
 		r.story.Sessions = append(r.story.Sessions, storedSession{ID: id, Memory: r.portable(r.get(memoryOf(id)))})
 	}
-	recording, err := json.Marshal(r.story)
+	recording, err := json.Marshal(r.story.inPieces())
 	succeeds(r, err)
 	for _, text := range append([][]byte{recording}, r.story.Contents...) {
 		if bytes.Contains(text, []byte(filepath.Dir(r.dir))) || bytes.Contains(text, []byte(binDir)) {

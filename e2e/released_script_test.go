@@ -24,6 +24,16 @@ var storyScripts = map[string]func(*recorder){
 	"solution-clarify":   solutionToClarify,
 	"solution-detail":    solutionToDetail,
 	"solution-again":     solutionAgain,
+	"solution-by-hand":   solutionByHand,
+	"solution-rivals":    solutionRivals,
+	"solution-import":    solutionImport,
+	"solution-one-piece": solutionInOnePiece,
+	"clarify-by-hand":    clarifyByHand,
+	"detail-findings":    detailFindings,
+	"design-draft":       designFromDraft,
+	"review-rounds":      reviewRounds,
+	"solve-obvious":      solveObvious,
+	"solve-private":      solvePrivate,
 	"clarify-idea":       clarifyIdea,
 	"clarify-file":       clarifyFile,
 	"detail-task":        detailTask,
@@ -55,6 +65,18 @@ func (r *recorder) answers(kind string, answer ...string) {
 		r.Fatalf("after %d moves there is no %s gate: %s", len(r.story.Moves), kind, r.shown.brief())
 	}
 	r.record(move{Session: r.current(), Args: append([]string{"answer", sessionMark, "--gate", gateMark}, answer...)})
+}
+
+// rewrites answers with a choice that offers a text to edit, and replaces the first old in that.
+func (r *recorder) rewrites(kind, choice, old, replacement string) {
+	r.Helper()
+	for _, c := range r.shown.Gate.Choices {
+		if c.ID == choice && strings.Contains(c.Text, old) {
+			r.answers(kind, choice, "--text", strings.Replace(c.Text, old, replacement, 1))
+			return
+		}
+	}
+	r.Fatalf("after %d moves no %s choice offers %q: %s\n%q", len(r.story.Moves), choice, old, r.shown.brief(), r.shown.Gate.Choices)
 }
 
 func (r *recorder) resumes() {

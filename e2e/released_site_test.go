@@ -64,6 +64,21 @@ func (s *site) offerSearch(reply string) {
 	s.env = append(s.env, "GATEHOUSE_SEARCH_URL="+s.url)
 }
 
+// offerSandbox puts bubblewrap on the PATH. Only REQUIRE_SANDBOX makes its lack a failure.
+func (s *site) offerSandbox() {
+	s.env = append(s.env, "PATH="+binDir+":"+binDir+"/box")
+	doctor := s.command(s.binary, "doctor")
+	doctor.Dir = s.home
+	report, _ := doctor.Output() // it finds fault with the lack of a model
+	switch {
+	case bytes.Contains(report, []byte("inside bubblewrap")):
+	case os.Getenv("REQUIRE_SANDBOX") != "":
+		s.Fatalf("%s", report)
+	default:
+		s.Skip("bubblewrap is not to be had")
+	}
+}
+
 func (s *site) put(name, text string, mode fs.FileMode) {
 	path := filepath.Join(s.dir, name)
 	succeeds(s, os.MkdirAll(filepath.Dir(path), 0o755))
@@ -121,7 +136,10 @@ func (s *site) git(args ...string) {
 // A report is what a command printed.
 type report struct {
 	Session, Status, Next, Error, Message string
-	Gate                                  struct{ ID, Kind, Title string }
+	Gate                                  struct {
+		ID, Kind, Title string
+		Choices         []struct{ ID, Text string }
+	}
 
 	exit    int
 	printed string
@@ -233,8 +251,8 @@ type diskFile struct {
 	text string
 }
 
-// notImaged matches the journals, and the files beside them that are made again when missing.
-var notImaged = regexp.MustCompile(`^\.gatehouse/(sessions/\w+/(journal\.jsonl|lock|summary\.json)|locks/.*)$`)
+// notImaged matches the journals, and the files that are made again when missing.
+var notImaged = regexp.MustCompile(`^\.gatehouse/(sessions/\w+/(journal\.jsonl|lock|summary\.json)|locks/.*)$|^\.git/gatehouse-copies/`)
 
 func (s *site) image() (diskImage, error) {
 	image := diskImage{}

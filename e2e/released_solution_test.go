@@ -52,6 +52,9 @@ func (r *recorder) approvesBoth() {
 	r.answers("slice-approval", "approve")
 }
 
+const scriptedPage = `[{"area": "Failed events page", "choice": "It lists a week.", "rationale": "Scripted: as asked.",
+	"anchor": "R1", "file_anchor": "parcelpost/dashboard.py:6"}]`
+
 // The usual panel, each limit of a look, and every gate about a question or an assumption.
 func solutionStandard(r *recorder) {
 	r.sets("^survey$", "rules", `[{"says": "Scripted: tests use unittest.", "at": ["README.md:15", "AGENTS.md:1"]}]`)
@@ -83,11 +86,13 @@ func solutionThorough(r *recorder) {
 	r.asksNothing()
 	r.model.Says("/candidate/c3", "Scripted: no design.")
 	r.sets("/candidate/c1$", "cockburn_gate_results.abstraction_test.passed", `false`)
+	r.sets("/candidate/c1/revise$", "ux_decisions", scriptedPage)
 	r.sets("/candidate/c1/revise$", "hard_gates", `[{"test": "abstraction_test", "grounds": "Scripted: it is renamed.", "passed": true}]`)
 	r.finds("/ranking/check/1/checker/requirements", "ranking", "Scripted: c1 should be first.")
-	r.upholds("/ranking/check/[23]/checker/requirements")
+	r.upholds("/ranking/check/[23]/checker/")
 	r.model.Says("/final/check/1/checker/data", "Scripted: no verdict.")
 	r.finds("/final/check/1/checker/access", "design", "Scripted: anyone can resend.")
+	r.upholds("/final/check/2/checker/access")
 	r.starts("solution", thoughtFile, "--rigor", "thorough", "--candidates", "3")
 	r.answers("check-escalation", "one-more-round")
 	r.answers("check-escalation", "fix")
@@ -122,6 +127,8 @@ func solutionFindings(r *recorder) {
 	r.sets("^design/1/coverage/check/1/checker/both$", "findings.0.same_as", `"F9"`)
 	r.starts("solution", thoughtFile, "--rigor", "minimal", "--mend", "0")
 	r.answers("check-escalation", "dismiss", "--text", "A shop that answers 410 has left.")
+	r.answers("finding-pick", "back")
+	r.answers("check-escalation", "dismiss", "--text", "A shop that answers 410 has left.")
 	r.answers("finding-pick", "F2")
 	r.answers("check-escalation", "proceed")
 	r.answers("design-approval", "dismiss", "--text", "F1: Failed events are few.")
@@ -136,8 +143,7 @@ func solutionFindings(r *recorder) {
 func solutionAmended(r *recorder) {
 	r.soundDesign()
 	r.asksNothing()
-	r.sets("^design/2/amend$", "ux_decisions",
-		`[{"area": "Failed events page", "choice": "It lists a week.", "rationale": "Scripted: as asked.", "anchor": "R1", "file_anchor": "parcelpost/dashboard.py:6"}]`)
+	r.sets("^design/2/amend$", "ux_decisions", scriptedPage)
 	r.sets("/slices/2/amend$", "dropped", `["S4"]`)
 	r.starts("solution", thoughtFile, "--rigor", "minimal")
 	r.answers("design-approval", "amend", "--text", "List only a week.")
@@ -187,8 +193,9 @@ func solutionToClarify(r *recorder) {
 	r.ends("done")
 }
 
-// A final check sends the slices back, and one of them is then worked out in detail.
+// A final check sends the slices back. One of them is then worked out against the design, and built from its blueprint.
 func solutionToDetail(r *recorder) {
+	r.hasGoal()
 	r.soundDesign()
 	r.assumesNothing()
 	r.asksNothing()
@@ -198,10 +205,16 @@ func solutionToDetail(r *recorder) {
 	r.answers("check-escalation", "fix")
 	r.answers("slice-approval", "approve")
 	r.ends("done")
+
 	r.starts("detail", "--slice", "S2", "--rigor", "light")
 	r.answers("assumptions", "accept-all")
-	r.answers("triage")
+	r.answers("triage", "D1")
+	r.answers("decision", "other", "--text", "Three days, and an hour.")
+	r.answers("decision", "depart")
 	r.ends("done")
+
+	const blueprint = "docs/detail/blueprints/webhook-retries-s2.md"
+	r.buildsSlice("Build what "+blueprint+" specifies.", "--context", blueprint, "--design", designFile, "--slice", "S2")
 }
 
 // A second design supersedes the first. Its session fails once, and is rewound once it is done.
@@ -223,5 +236,92 @@ func solutionAgain(r *recorder) {
 	r.rewindsTo("locked-conflict")
 	r.answers("locked-conflict", "reject")
 	r.answers("assumptions", "accept-all")
+	r.ends("done")
+}
+
+// The operator edits the design at its gate and in its file, deletes the draft, and edits the slices.
+func solutionByHand(r *recorder) {
+	r.soundDesign()
+	r.assumesNothing()
+	r.asksNothing()
+	r.starts("solution", thoughtFile, "--rigor", "minimal")
+	r.rewrites("design-approval", "edit", "60 seconds", "75 seconds")
+	r.edits(designFile, "Endpoints take turns", "Endpoints go in turn")
+	r.resumes()
+	r.answers("draft-edited", "keep")
+	r.edits(designFile, "", "Parent: [[webhook-retries_THOUGHT]]\n")
+	r.resumes()
+	r.answers("draft-edited", "restore")
+	r.answers("design-approval", "approve")
+	r.finds("/slices/2/check/1/checker/", "slices", "Scripted: S3 has two jobs.")
+	r.sets("/slices/2/check/1/checker/", "findings.0.grade", `"should_mend"`)
+	r.rewrites("slice-approval", "edit", "S3: Failed events page", "S3: A page of failures")
+	r.answers("slice-approval", "fix")
+	r.finds("/slices/4/check/1/checker/", "slices", "Scripted: nobody would know what S4 is for.")
+	r.sets("/slices/4/check/1/checker/", "findings.0.grade", `"should_mend"`)
+	r.rewrites("slice-approval", "edit", "S4: Clean-up and delivery rate", "S4: Housekeeping")
+	r.answers("slice-approval", "dismiss", "--text", "We all know.")
+	r.answers("slice-approval", "approve")
+	r.ends("done")
+}
+
+// The operator overrules both rankings, and has the design amended against a requirement.
+func solutionRivals(r *recorder) {
+	r.soundDesign()
+	r.assumesNothing()
+	r.asksNothing()
+	r.sets("/candidate/c3$", "known_limits", `["Scripted: it differs from c1 in these words."]`)
+	const amend = "^design/4/amend$"
+	r.sets(amend, "contradicts", `["R3"]`)
+	r.sets(amend, "swaps", `[{"in": "Leases", "old": "60 seconds", "new": "90 seconds"}]`)
+	r.sets(amend, "architecture_decisions",
+		`[{"area": "Broker", "choice": "Redis wakes the worker.", "rationale": "Scripted: as asked.", "anchor": "R1", "file_anchor": "schema.sql:1"}]`)
+	r.sets(amend, "sketches", `[{"title": "The channel", "language": "text", "code": "events:due"}]`)
+	r.sets(amend, "dropped", `["sketch: The table"]`)
+	r.sets(amend, "hard_gates", `[{"test": "abstraction_test", "grounds": "Scripted: the broker is named for its job.", "passed": true}]`)
+	r.sets(amend, "coverage_map", `[{"requirement": "R1", "how": "Scripted.", "decisions": ["Broker"], "status": "pulled", "from_candidate": "c1"}]`)
+	r.starts("solution", thoughtFile, "--candidates", "3")
+	r.answers("design-approval", "runner-up")
+	r.answers("design-approval", "other-candidate", "--text", "1")
+	r.answers("design-approval", "amend", "--text", "Wake the worker through Redis.")
+	r.answers("locked-conflict", "override")
+	r.answers("design-approval", "approve")
+	r.answers("slice-approval", "runner-up")
+	r.answers("slice-approval", "approve")
+	r.ends("done")
+}
+
+// A document becomes a thought file, with each answer to that, and then a design.
+func solutionImport(r *recorder) {
+	r.put("spec.md", testkit.Spec, 0o644)
+	r.soundDesign()
+	r.assumesNothing()
+	r.sets("^import/2/sort$", "guesses.0.asked_for", `true`)
+	r.starts("solution", "--from", "spec.md", "--rigor", "minimal")
+	r.answers("import-approval", "request-changes", "--text", "Say that nothing may break.")
+	r.answers("import-approval", "carry-flagged")
+	r.answers("import-approval", "write-only")
+	r.ends("stopped")
+	r.rewindsTo("import-approval")
+	r.rewrites("import-approval", "edit", "within a day", "within an hour")
+	r.answers("assumptions", "accept-all")
+	r.approvesBoth()
+	r.ends("done")
+}
+
+// A document becomes a design that needs no slices, and solve builds all of it.
+func solutionInOnePiece(r *recorder) {
+	r.put("spec.md", testkit.Spec, 0o644)
+	r.hasGoal()
+	r.soundDesign()
+	r.assumesNothing()
+	r.sets("/assessor/", "slices", `[]`)
+	r.starts("solution", "--from", "spec.md", "--rigor", "minimal")
+	r.answers("import-approval", "accept-all")
+	r.answers("assumptions", "accept-all")
+	r.approvesBoth()
+	r.ends("done")
+	r.findsObviousFix()
+	r.starts("solve", "--design", "Thoughts/retry-webhooks_DESIGN.md", "--verify", goalCheck)
 	r.ends("done")
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"slices"
+	"strconv"
 
 	"gatehouse/engine/llm"
 )
@@ -25,6 +26,30 @@ func reachingTheGoal() llm.ToolCall {
 	return toolCall("edit", map[string]string{"path": "goal.txt", "old": "not yet", "new": "done"})
 }
 
+func finishing() llm.ToolCall {
+	return toolCall("finish", map[string]string{"summary": "Scripted: the goal now says done."})
+}
+
+// findsObviousFix has each plan name its fix, so that nothing is researched, and one turn make it.
+func (r *recorder) findsObviousFix() {
+	const plans = `^plan/\d+/draft/1$`
+	r.sets(plans, "steps.0.obvious_fix", `"Scripted: write the word."`)
+	r.sets(plans, "steps.0.files", `["goal.txt"]`)
+	r.sets(plans, "facts", `[{"says": "Scripted: the goal is one line.", "at": ["goal.txt:1"]}]`)
+	r.uses("/attempt/1/act/1$", reachingTheGoal(), finishing())
+}
+
+// buildsSlice has solve propose a criterion for a slice, and edit a file that is not the slice's.
+func (r *recorder) buildsSlice(args ...string) {
+	r.Helper()
+	r.findsObviousFix()
+	r.sets("^setup/survey$", "criterion.command", strconv.Quote(goalCheck))
+	r.starts(slices.Concat([]string{"solve", "--allow", "grep"}, args)...)
+	r.answers("criterion", "keep")
+	r.answers("needs-approval", "apply")
+	r.ends("done")
+}
+
 // Each kind of approval, a red line that a model judges, and a second attempt that passes.
 func solveApprovals(r *recorder) {
 	r.hasGoal()
@@ -32,8 +57,9 @@ func solveApprovals(r *recorder) {
 	r.model.Says("^setup/survey$", `{
 		"red_lines": [{"description": "Keep the README.", "file": "README.md", "check": "grep -q . README.md"}],
 		"conflicts": ["Scripted: two rules overlap, and the first is stricter."],
-		"criterion": {"command": "grep -q done goal.txt", "assumption": "Scripted: the word shows the goal."}}`)
-	r.uses("/attempt/1/act/1$", writing("junk.txt", "forbidden\n"))
+		"criterion": {"command": "grep -q done goal.txt", "assumption": "Scripted: the word shows the goal."},
+		"facts": [{"says": "Scripted: the goal is not reached.", "at": ["goal.txt:1"]}]}`)
+	r.uses("/attempt/1/act/1$", writing("junk.txt", "forbidden\n"), reachingTheGoal())
 	r.sets("/attempt/1/.*(judge|second-look)$", "red_lines.0.holds", `false`)
 	r.sets("/attempt/1/.*(judge|second-look)$", "red_lines.0.quote", `"forbidden"`)
 	r.sets("/lesson$", "rules_out", `["alt-2"]`)
@@ -43,7 +69,7 @@ func solveApprovals(r *recorder) {
 	r.starts("solve", "Reach the goal", "--confirm", "--allow", "grep", "--red-line", "Write nothing forbidden")
 	r.answers("criterion", "keep")
 	r.answers("plan-approval", "request-changes", "--text", "Touch less.")
-	r.answers("plan-approval", "approve")
+	r.rewrites("plan-approval", "edit", "leaves out", "skips")
 	r.answers("needs-approval", "apply")
 	r.answers("command-approval", "run")
 	r.ends("done")
@@ -80,9 +106,43 @@ func solveEdits(r *recorder) {
 	r.edits("schema.sql", "", "-- The operator's, meanwhile.\n")
 	r.resumes()
 	r.answers("tree-changed", "keep")
+	r.edits("notes.txt", "", "The operator's notes.\n")
+	r.resumes()
+	r.answers("tree-changed", "keep-always")
+	r.edits("built.txt", "", "What a command left.\n")
+	r.resumes()
+	r.answers("tree-changed", "attempt")
 	r.next.Git = []string{"commit", "-qm", "Move on", "schema.sql"}
 	r.resumes()
 	r.answers("input-changed", "continue")
 	r.answers("command-approval", "abort")
 	r.ends("stopped")
+}
+
+// An attempt blames the machine. After the retry an obvious fix fails, and research finds one that works.
+func solveObvious(r *recorder) {
+	r.hasGoal()
+	r.findsObviousFix()
+	r.uses("/attempt/1/act/1$", toolCall("blocked", map[string]string{"diagnosis": "Scripted: a library is missing."}))
+	r.uses("/attempt/2/act/1$", writing("junk.txt", "junk\n"), finishing())
+	r.uses("/attempt/3/act/1$", reachingTheGoal(), finishing())
+	r.starts("solve", "Reach the goal", "--verify", goalCheck)
+	r.answers("solve-escalation", "retry")
+	r.ends("done")
+}
+
+// The work is done on a private copy, and merged with what the operator wrote meanwhile.
+func solvePrivate(r *recorder) {
+	r.story.Sandboxed = true
+	r.offerSandbox()
+	r.hasGoal()
+	r.put("goal.txt", "not yet\n\none\ntwo\nthree\nfour\n", 0o644)
+	r.findsObviousFix()
+	r.uses("/attempt/1/act/1$", toolCall("run", map[string]string{"command": "cat goal.txt > copy.txt"}))
+	r.uses("/attempt/1/act/2$", reachingTheGoal(), finishing())
+	r.starts("solve", "Reach the goal", "--verify", goalCheck, "--confirm")
+	r.edits("goal.txt", "four", "five")
+	r.answers("plan-approval", "approve")
+	r.answers("tree-changed", "merge")
+	r.ends("done")
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -29,13 +30,17 @@ type story struct {
 	Sessions []storedSession
 	// Records merges the sessions' journals, in the order of writing.
 	Records []entry
-	Calls   []recordedCall
+	// Pieces holds each distinct piece of the records' lines once.
+	Pieces []string
+	Calls  []recordedCall
 	// DiskAfter gives, for each count of records, an index into Disks or unknownDisk.
 	DiskAfter []int
 	Disks     []map[string]storedFile
 	Contents  [][]byte
 	// SearchReply is what a web search returns. Without one there is no search service.
 	SearchReply string
+	// Sandboxed is true if solve had bubblewrap, and so worked on a private copy.
+	Sandboxed bool
 }
 
 // unknownDisk marks a moment between two changes to solve's tree, which the recorder cannot see.
@@ -95,8 +100,38 @@ type storedFile struct {
 // An entry is a line of a journal.
 type entry struct {
 	Session int
-	Line    string
-	parsed  `json:"-"`
+	// A recording has the Line itself, or else the indexes of its Pieces.
+	Line   string `json:",omitempty"`
+	Pieces []int  `json:",omitempty"`
+	parsed `json:"-"`
+}
+
+// inPieces returns the story as it is stored. Prompts and views repeat each other from further back than gzip looks.
+func (s *story) inPieces() story {
+	stored := *s
+	stored.Records = nil
+	known := map[string]int{}
+	for _, e := range s.Records {
+		var indexes []int
+		for piece := range strings.SplitAfterSeq(e.Line, `\n`) {
+			if _, seen := known[piece]; !seen {
+				known[piece] = len(stored.Pieces)
+				stored.Pieces = append(stored.Pieces, piece)
+			}
+			indexes = append(indexes, known[piece])
+		}
+		stored.Records = append(stored.Records, entry{Session: e.Session, Pieces: indexes})
+	}
+	return stored
+}
+
+func (s *story) lineOf(e entry) string {
+	var line strings.Builder
+	line.WriteString(e.Line)
+	for _, i := range e.Pieces {
+		line.WriteString(s.Pieces[i])
+	}
+	return line.String()
 }
 
 type parsed struct {
@@ -168,7 +203,7 @@ func loadStory(t testing.TB, folder string) *story {
 	succeeds(t, json.NewDecoder(recording).Decode(s))
 	succeeds(t, json.Unmarshal([]byte(s.golden(t, movesFile)), &s.Moves))
 	for i, e := range s.Records {
-		s.Records[i] = parseEntry(t, e.Session, e.Line)
+		s.Records[i] = parseEntry(t, e.Session, s.lineOf(e))
 	}
 	for i := 1; i < len(s.Moves); i++ {
 		s.Moves[i].start = s.Moves[i-1].Records

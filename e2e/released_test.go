@@ -7,8 +7,9 @@ package e2e
 //	go test ./e2e -run 'TestReleased/solve'               one workflow
 //	go test ./e2e -run 'TestReleased/design-council/open' one story, at its open gates
 //
-// A cut at an open gate is played to the end of its story. Most other cuts are played to the next
-// gate, where they must have come to the released calls, records and files, and another cut goes on.
+// In the first release, a cut at an open gate is played to the end of its story. Most other cuts are played
+// to the next gate, where they must have come to the released calls, records and files, and another cut goes on.
+// A later release's story gets fewer cuts, which between them still make every call and read every record.
 //
 // SOAK=1 cuts after every record, and plays each to the end. EXACT=1 also compares what the new records
 // hold, prompts and gates included, which suits a change that is meant to alter nothing.
@@ -39,7 +40,10 @@ func TestReleased(t *testing.T) {
 		t.Run(filepath.Base(folder)+"@"+version, func(t *testing.T) {
 			t.Parallel()
 			story := loadStory(t, folder)
-			cuts := story.usualCuts()
+			cuts := story.fewCuts()
+			if filepath.Dir(folder) == firstRelease {
+				cuts = story.usualCuts()
+			}
 			if soaking() {
 				cuts = story.everyCut()
 				t.Logf("%s: %d cuts in %d records", filepath.Base(folder), len(cuts), len(story.Records))
@@ -70,6 +74,9 @@ func newReplay(t *testing.T, s *story, c cut) *replay {
 	r.restore(s, c.after)
 	if s.SearchReply != "" {
 		r.offerSearch(s.SearchReply)
+	}
+	if s.Sandboxed {
+		r.offerSandbox()
 	}
 	return r
 }
@@ -177,7 +184,14 @@ func (r *replay) listRecords(entries []entry, sessions []string) string {
 // discoveryHash covers the mark on a locked section, and that holds a date and a session's id.
 var discoveryHash = regexp.MustCompile(`(hash[":* \\]+)[0-9a-f]{12}`)
 
+// undoneFolder is named for a snapshot, which covers the files that an earlier session dated and signed.
+var undoneFolder = regexp.MustCompile(`/undone/[0-9a-f]+`)
+
 func (r *replay) same(what, released, today string) {
+	if len(r.story.Sessions) > 1 {
+		released = undoneFolder.ReplaceAllString(released, "/undone/<digest>")
+		today = undoneFolder.ReplaceAllString(today, "/undone/<digest>")
+	}
 	if r.story.locksSections() {
 		released = discoveryHash.ReplaceAllString(released, "$1<digest>")
 		today = discoveryHash.ReplaceAllString(today, "$1<digest>")
