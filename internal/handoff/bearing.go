@@ -124,12 +124,24 @@ func (v sieve) of(text string) bearing {
 	// A path with a space or in another script is no token.
 	isNamed := func(target string) bool { return strings.ContainsAny(target, "./") && strings.Contains(text, target) }
 	switch {
-	case v.slice.all || v.own.in(text) || slices.ContainsFunc(v.slice.Targets, isNamed) || v.resembles(text):
+	case v.slice.all:
+		return direct
+	case v.changesAnothersFile(text) && v.own.in(text):
+		return unknown // it uses this slice's work, and is no part of it
+	case v.own.in(text) || slices.ContainsFunc(v.slice.Targets, isNamed) || v.resembles(text):
 		return direct
 	case v.others.in(text) && !v.earlier.in(text):
 		return elsewhere
 	}
 	return unknown
+}
+
+var openingPath = regexp.MustCompile("^`?([^\\s`:]+)`?(?: \\(new\\))?: ")
+
+// changesAnothersFile reports whether a passage opens with a file that only other slices write.
+func (v sieve) changesAnothersFile(text string) bool {
+	m := openingPath.FindStringSubmatch(text)
+	return m != nil && v.others[m[1]] && !slices.Contains(v.slice.Targets, m[1])
 }
 
 // split returns the passages that bear on the slice, and all the others. It is for what binds, of which nothing is dropped.

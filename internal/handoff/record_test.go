@@ -235,3 +235,15 @@ func TestAFileThatASliceRemovesIsNotMissing(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeToAnotherSlicesFileIsNotThisSlicesWork(t *testing.T) {
+	p := newProject(t)
+	a := alternative(2)
+	const pageChange = "page.go (new): lists the rows of outbox.go."
+	a.BehaviourChanges = []string{pageChange}
+	d := p.choose(a)
+	own, inCase, _ := strings.Cut(p.brief(d, "S1"), "## Included in case")
+	p.Lacks(own, pageChange)
+	p.Contains(inCase, pageChange)
+	p.Contains(under(p.brief(d, "S3"), "Changes to existing behaviour"), pageChange)
+}
