@@ -215,7 +215,7 @@ func TestAnAmendmentBeatsAnyOtherRequirementAndTheRecordSaysSo(t *testing.T) {
 	s.At(at, "design-approval")
 	s.Contains(at.Shown(), "Overridden R15 of the Q&A")
 	s.Equal(len(s.finish(at).Totals.Overrides), 0)
-	s.Contains(s.Read(designFile), "The operator overrode it: "+request, `The request "`+request+`" overrides the Q&A`)
+	s.Contains(s.Read(designFile), "- Requested change 1: "+request, "The operator overrode it: "+request, `The request "`+request+`" overrides the Q&A`)
 }
 
 func TestAnAmendmentOverridesEveryRequirementThatItIsAgainst(t *testing.T) {

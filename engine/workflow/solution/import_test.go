@@ -72,7 +72,7 @@ func TestOnlyTheThoughtFileCanBeWrittenAndNoneIsReplaced(t *testing.T) {
 	at = s.Answer(at, "write-only")
 	s.Ended(at, gates.Stopped, "")
 	const namesake = "Thoughts/retry-webhooks-2_THOUGHT.md"
-	s.Contains(at.Outcome.Message, "`gatehouse solution "+namesake+"`")
+	s.Contains(at.Outcome.Message, "`gatehouse solution "+namesake+" --no-repo`")
 	s.Equal(s.Read(importedFile), "Somebody else's.\n")
 	s.Contains(s.Read(namesake), firstFR)
 	s.Contains(string(at.Outcome.Result), `"thought":"`+namesake, `"to":"background","why":"scripted, by its heading","flagged":true`)

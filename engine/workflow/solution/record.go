@@ -76,12 +76,15 @@ func (s *session) knownLimits() []string {
 	return append(slices.Clip(s.draft.Design.Limits), s.ledger.Limits(designPart, slicesPart)...)
 }
 
-// recordedRulings are the answers from before drafting, and what the operator said of
-// findings and of requirements that a request or an assumption was against.
+// recordedRulings are the answers from before drafting, the changes that the draft was asked for, and
+// what the operator said of findings and of requirements that a request or an assumption was against.
 func (s *session) recordedRulings() []string {
 	var lines []string
 	for _, r := range s.answers {
 		lines = append(lines, r.answerLine())
+	}
+	for n, request := range s.draft.requests {
+		lines = append(lines, fmt.Sprintf("Requested change %d: %s", n+1, oneLine(request)))
 	}
 	conflicts := s.rulings.where(func(r ruling) bool { return r.outcome == overridden || r.outcome == rejected })
 	return slices.Concat(lines, s.picks.lines(), conflicts.untagged().lines(), s.ledger.Rulings())
