@@ -82,6 +82,9 @@ func (s *session) leads() (string, error) {
 		return "", nil
 	}
 	leads, err := survey.TakeLeads(s.caller, "stage1/leads", s.input.Task)
+	if s.input.Design != "" {
+		leads = leads.WithoutDesigns()
+	}
 	return leads.Text(), err
 }
 

@@ -18,6 +18,9 @@ func (s *session) findLeads(key string) (string, error) {
 	}
 	found, err := engine.Guarded(s.run, key+"/leads", func(ctx context.Context) (leads, error) {
 		likely, err := survey.FindLeads(ctx, s.caller, s.input.Objective)
+		if s.buildsSlice() {
+			likely = likely.WithoutDesigns()
+		}
 		return leads{Leads: likely, Named: s.linesNamedIn(s.failure)}, err
 	})
 	return prompt("leads", struct{ Likely, Named string }{

@@ -7,6 +7,7 @@ import (
 	"gatehouse/engine"
 	"gatehouse/engine/agent"
 	"gatehouse/engine/repo"
+	"gatehouse/store/format/design"
 )
 
 // Leads are what code can find out for the first model to read a project, so that no turn
@@ -49,6 +50,20 @@ func FindLeads(ctx context.Context, caller agent.Caller, task string) (Leads, er
 		}
 	}
 	return leads, ctx.Err()
+}
+
+// WithoutDesigns only names the design files among the rules, for a model that has a slice's brief.
+func (l Leads) WithoutDesigns() Leads {
+	lean := Leads{Likely: l.Likely}
+	for _, rules := range l.Rules {
+		if design.Named(rules.Name) {
+			lean.MoreRules = append(lean.MoreRules, rules.Name)
+		} else {
+			lean.Rules = append(lean.Rules, rules)
+		}
+	}
+	lean.MoreRules = append(lean.MoreRules, l.MoreRules...)
+	return lean
 }
 
 // Text returns the leads as a prompt shows them.
