@@ -38,7 +38,10 @@ func (d *draft) designFile(s Slice) (file, error) {
 			found = documents
 		}
 	}
-	if len(found) != 1 {
+	if len(found) == 0 {
+		return file{}, gates.Errorf("design_ambiguous", "this project has no design; `gatehouse solution` or `gatehouse design` makes one, and --design names one elsewhere")
+	}
+	if len(found) > 1 {
 		count := gates.Count(len(found), "design file")
 		return file{}, gates.Errorf("design_ambiguous", "this project has %s; name one with --design. %s", count, strings.Join(found, ", "))
 	}

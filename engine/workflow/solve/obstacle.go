@@ -109,6 +109,8 @@ func (o obstacle) cure(root string, boxed bool) string {
 		return "The sandbox does not show the folder " + hidden + "; put it on your PATH"
 	case strings.Contains(root, "/.gatehouse/worktrees/") && strings.Contains(o.program, "/"):
 		return "A new work tree has none of your ignored files, such as a virtual environment; set them up in " + root + ", or leave out --worktree"
+	case strings.Contains(o.program, "/"):
+		return "Install " + o.program + " at that path, or correct the command"
 	}
 	return "Install " + cmp.Or(o.program, "what it needs") + " and put it on your PATH, or correct the command"
 }

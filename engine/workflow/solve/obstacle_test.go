@@ -154,3 +154,10 @@ func TestAScriptThatKeepsAnUnusableCriterionComesToAnEnd(t *testing.T) {
 		})
 	}
 }
+
+func TestAProgramThatIsNamedByItsPathIsNotToBePutOnThePath(t *testing.T) {
+	got := obstacle{program: ".venv/bin/pytest"}.cure(t.TempDir(), false)
+	if got != "Install .venv/bin/pytest at that path, or correct the command" {
+		t.Error(got)
+	}
+}
