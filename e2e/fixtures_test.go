@@ -115,6 +115,9 @@ func keepFixtures(t *testing.T, name, folder, binary string) (paths []string) {
 	way := ways[name]
 	w := newWay(t, name)
 	w.binary = binary
+	if name == "solve" { // a traceback would name the folder in which the fixture was made
+		way.args = slices.Concat(way.args, []string{"--verify", "python3 -m unittest -q tests.test_estimates 2>/dev/null"})
+	}
 	o := w.begin(way.args...)
 	for i, answer := range way.answers {
 		if i == len(way.answers)/2 {
@@ -128,6 +131,7 @@ func keepFixtures(t *testing.T, name, folder, binary string) (paths []string) {
 }
 
 func (w *world) pack(folder, state string, f fixture) (path string) {
+	w.Lacks(w.journal(), w.Dir)
 	note, err := json.Marshal(f)
 	w.Must(err)
 	w.Write(fixtureNote, string(note))

@@ -92,7 +92,6 @@ func (s *story) fewCuts() []cut {
 			c.toTheEnd = false
 			cuts = append(cuts, c)
 		default:
-			c.toTheEnd = false
 			others = append(others, c)
 		}
 	}
