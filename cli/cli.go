@@ -23,7 +23,7 @@ import (
 )
 
 // The Makefile reads this line.
-const version = "0.1.0"
+const version = "0.2.0"
 
 // An invocation is one run of the program.
 type invocation struct {

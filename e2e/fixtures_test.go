@@ -42,7 +42,7 @@ func TestEveryStoredSessionOpensAndResumes(t *testing.T) {
 }
 
 // unreleased names the workflows that no release has, and so no stored fixture either.
-var unreleased = []string{"review"}
+var unreleased []string
 
 func TestAnUnreleasedWorkflowsFixturesWouldOpenAndResume(t *testing.T) {
 	t.Parallel()
