@@ -30,6 +30,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"gatehouse/internal/stamp"
 	"gatehouse/internal/testkit"
 )
 
@@ -87,6 +88,9 @@ func (r *replay) run() {
 		waits := m.Ends.Gate != ""
 		if m.Records < r.cut.after || m.Records == r.cut.after && !waits {
 			continue
+		}
+		if n == 0 {
+			m.Edits = nil // a story's first disk has them already
 		}
 		r.tape.turnTo(n)
 		if m.start < r.cut.after {
@@ -187,7 +191,12 @@ var discoveryHash = regexp.MustCompile(`(hash[":* \\]+)[0-9a-f]{12}`)
 // undoneFolder is named for a snapshot, which covers the files that an earlier session dated and signed.
 var undoneFolder = regexp.MustCompile(`/undone/[0-9a-f]+`)
 
+// reviewDigest covers the date and the session of its Review line.
+var reviewDigest = regexp.MustCompile(` · digest [0-9a-f]{12}`)
+
 func (r *replay) same(what, released, today string) {
+	released = reviewDigest.ReplaceAllString(released, " · digest <digest>")
+	today = reviewDigest.ReplaceAllString(today, " · digest <digest>")
 	if len(r.story.Sessions) > 1 {
 		released = undoneFolder.ReplaceAllString(released, "/undone/<digest>")
 		today = undoneFolder.ReplaceAllString(today, "/undone/<digest>")
@@ -198,5 +207,16 @@ func (r *replay) same(what, released, today string) {
 	}
 	if released != today {
 		r.Fatalf("%s changed:\n%s", what, udiff.Unified("released", "today", released, today))
+	}
+}
+
+// A replay masks the digest, so this holds the way in which it is made.
+func TestReleasedReviewLinesStillFitTheirDocuments(t *testing.T) {
+	t.Parallel()
+	s := loadStory(t, filepath.Join(secondRelease, "design-draft"))
+	document := s.disk(len(s.Records))["docs/rotation.md"].text
+	line := stamp.Read(document)
+	if line.Status != stamp.Approved || line.Outdated(document) || !line.Outdated(document+"\nAn edit.\n") {
+		t.Fatalf("the Review line reads as %+v, in:\n%s", line, document)
 	}
 }
