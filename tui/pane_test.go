@@ -94,3 +94,15 @@ func TestANewVersionOfAViewKeepsTheReadersPlace(t *testing.T) {
 		})
 	}
 }
+
+func TestACaptionThatIsCutSaysSo(t *testing.T) {
+	alone(t, func(s *stage) {
+		table := tableOf(3)
+		table.Text = strings.Repeat("caption ", 60)
+		g := approval()
+		g.Views = []gates.View{table}
+		s.openGate(gates.Opened{Gate: g})
+		s.resize(80, 24)
+		s.Contains(s.screen(), "caption cap…")
+	})
+}

@@ -155,7 +155,12 @@ func (t *tab) split(box canvas) split {
 	}
 	var caption []string
 	if t.Text != "" && free >= captionHeight {
-		caption = atMost(render.Wrap(t.Text, room.width, room.theme.Muted()), mostCaptionLines)
+		caption = render.Wrap(t.Text, room.width, room.theme.Muted())
+	}
+	if len(caption) > mostCaptionLines {
+		// The last line is made too long, so that its cut is marked.
+		last := strings.Join(caption[mostCaptionLines-1:], " ")
+		caption = append(caption[:mostCaptionLines-1], render.Fit(last, room.width))
 	}
 	free -= len(caption) + headingLines + ruleLines
 	rows := clamp(free*3/5, 1, len(t.Rows))
