@@ -172,15 +172,24 @@ func (c *cutter) closeLabel(before block, rest []block) {
 
 var (
 	wholeSentence = regexp.MustCompile(`(?s)^\p{Lu}.*\.$`)
-	pointsBack    = regexp.MustCompile(`(?i)\b(?:this|these|those|such|above|then)\b|^(?:it|its|they|their|that|and|or|but|otherwise)\b`)
+	pointsOn      = regexp.MustCompile(`(?i)\b(?:these|following|follows?|below|next)\b`)
+	pointsBack    = regexp.MustCompile(`(?i)\b(?:this|these|those|such|above|then)\b|^(?:they|their|that|and|or|but|otherwise)\b`)
+	opensWithIt   = regexp.MustCompile(`^Its? `)
 )
 
-// StandsWithout reports whether a passage means the same without its lead-in, which is the
-// other passage. That takes a whole sentence with its own "must", under prose that introduces nothing.
+// StandsWithout reports whether a passage can be read without its lead-in, which is the other
+// passage. That takes a whole sentence, under prose that introduces nothing. An "It" needs a heading to refer to.
 func (p Passage) StandsWithout(other Passage) bool {
 	isOnlyProse := !other.Binding && !endsInColon.MatchString(other.Text) && !pointsOn.MatchString(other.Text)
-	isWholeRule := wholeSentence.MatchString(p.Text) && bindingWords.MatchString(p.Text) && !pointsBack.MatchString(p.Text)
-	return isOnlyProse && isWholeRule && Letters(p.Lead) == Letters(other.Text)
+	dangles := pointsBack.MatchString(p.Text) || opensWithIt.MatchString(p.Text) && len(p.Under) == 0
+	return isOnlyProse && wholeSentence.MatchString(p.Text) && !dangles && Letters(p.Lead) == Letters(other.Text)
 }
 
-var pointsOn = regexp.MustCompile(`(?i)\b(?:these|following|follows?|below|next)\b`)
+// StandsWithoutTitle reports whether a passage that has only the title above it can be read without that.
+func (p Passage) StandsWithoutTitle(title string) bool {
+	dangles := pointsBack.MatchString(p.Text) || opensWithIt.MatchString(p.Text)
+	return slices.Equal(p.Under, []string{title}) && !negation.MatchString(title) && p.Lead == "" && wholeSentence.MatchString(p.Text) && !dangles
+}
+
+// HasOwnRule reports whether a passage says "must" or the like, whatever its lead-in says.
+func (p Passage) HasOwnRule() bool { return bindingWords.MatchString(p.Text) }

@@ -58,7 +58,7 @@ const mostBackground = 24 << 10
 // document's words is shown as left out, whatever the model said.
 func (im *importer) confirmed(s sorting) (draft, error) {
 	s.placings = slices.Clone(s.placings)
-	im = im.withoutProblemAsLead(s)
+	im = im.withoutPreamble(s)
 	im.limitBackground(s)
 	for {
 		text := im.file(s)
@@ -78,24 +78,6 @@ func (im *importer) confirmed(s sorting) (draft, error) {
 			}
 		}
 	}
-}
-
-// withoutProblemAsLead is for the usual issue: a paragraph on what is wrong, and then a list of
-// rules. Each rule would repeat that paragraph, which the file has under Problem already.
-func (im *importer) withoutProblemAsLead(s sorting) *importer {
-	lean := *im
-	lean.doc.Passages = slices.Clone(im.doc.Passages)
-	for i, story := range im.doc.Passages {
-		if s.placings[i].to != problem {
-			continue
-		}
-		for n := i + 1; n < len(im.doc.Passages) && im.doc.Passages[n].Lead != ""; n++ {
-			if im.doc.Passages[n].StandsWithout(story) {
-				lean.doc.Passages[n].Lead = ""
-			}
-		}
-	}
-	return &lean
 }
 
 func (im *importer) limitBackground(s sorting) {

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -171,7 +172,7 @@ func TestARuleThatStandsByItselfDoesNotRepeatTheProblem(t *testing.T) {
 	const rule = "An endpoint must name its statuses."
 	for _, c := range []struct {
 		story, item string
-		to          place
+		to, itemTo  place
 		repeats     bool
 	}{
 		{story: "Shops get\ntoo much.", item: rule, to: problem},
@@ -180,7 +181,9 @@ func TestARuleThatStandsByItselfDoesNotRepeatTheProblem(t *testing.T) {
 		{story: "We dropped the following.", item: rule, to: problem, repeats: true},
 		{story: "Shops must be heard.", item: rule, to: problem, repeats: true},
 		{story: "The export is slow.", item: "It must take a second.", to: problem, repeats: true},
-		{story: "We do not want any of it.", item: "Delete the log.", to: problem, repeats: true},
+		{story: "We do not want any of it.", item: "Delete the log.", to: problem, itemTo: policyRule, repeats: true},
+		{story: "Streams cannot be split.", item: "Items may be unhashable.", to: problem},
+		{story: "# Add split_on\n\nStreams cannot be split.", item: "It must be lazy.", to: problem},
 	} {
 		text := c.story + "\n\n- " + c.item + "\n"
 		im := &importer{Task: Task{Thoughts: policy.Second().Thoughts, Source: repo.Document{Name: "a.md", Text: text}}, doc: spec.Cut(text)}
@@ -188,12 +191,27 @@ func TestARuleThatStandsByItselfDoesNotRepeatTheProblem(t *testing.T) {
 			testkit.T{TB: t}.Equal(im.doc.Passages[0].Lead, c.story)
 			continue
 		}
-		groups := []group{{Passages: []string{"P1"}, To: c.to, Why: "a test"}, {Passages: []string{"P2"}, To: solution, Why: "a test"}}
+		groups := []group{{Passages: []string{"P1"}, To: c.to, Why: "a test"}, {Passages: []string{"P2"}, To: cmp.Or(c.itemTo, solution), Why: "a test"}}
 		s, _ := sorting{}.with(reply{Groups: groups, Guesses: allGuessed}, im.doc)
 		d, err := im.confirmed(s)
 		testkit.T{TB: t}.Must(err)
 		if alone := strings.Contains(d.Text, "\n- "+c.item); alone == c.repeats || len(d.Account.leftOut()) > 0 {
 			t.Errorf("%q over %q gave\n%s", c.story, c.item, d.Text)
 		}
+	}
+}
+
+func TestATitleIsRepeatedOnlyWhereAWishNeedsIt(t *testing.T) {
+	for text, headings := range map[string]int{
+		"# Add a split\n\nStreams are hard.\n\n- Items may be unhashable.\n":    0,
+		"# Add a split\n\nStreams are hard.\n\n- It must be lazy.\n":            1,
+		"# What not to build\n\nStreams are hard.\n\n- Items may be dropped.\n": 2,
+	} {
+		im := &importer{Task: Task{Thoughts: policy.Second().Thoughts, Source: repo.Document{Name: "a.md", Text: text}}, doc: spec.Cut(text)}
+		groups := []group{{Passages: []string{"P1"}, To: problem, Why: "a test"}, {Passages: []string{"P2"}, To: solution, Why: "a test"}}
+		s, _ := sorting{}.with(reply{Groups: groups, Guesses: allGuessed}, im.doc)
+		d, err := im.confirmed(s)
+		testkit.T{TB: t}.Must(err)
+		testkit.T{TB: t}.Equal(strings.Count(d.Text, "### "+im.doc.Title), headings)
 	}
 }
