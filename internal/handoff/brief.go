@@ -104,7 +104,7 @@ func (d Design) fileStates(s Slice) []string {
 }
 
 func (d Design) files(s Slice, lines []string) section {
-	text := "The design names no path, so find the files in the code."
+	text := "The design gives this work no list of files. Go by those that it names below, and find the rest in the code."
 	if len(lines) > 0 {
 		text = paragraphs("Write these. If another file must change, say why.", list(lines))
 	}

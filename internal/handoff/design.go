@@ -37,6 +37,8 @@ type Design struct {
 
 	// caveats are for the brief alone: the operator was there when they arose.
 	caveats []string
+	// acceptance is that of the design as a whole.
+	acceptance string
 	// noun is what the design calls a slice.
 	noun    string
 	content content
@@ -132,7 +134,7 @@ func (d Design) Piece(typed string) (Slice, error) {
 		const message = "%s is to be built in one piece, so it has no slices; leave out --slice (detail and solve take the file as --design)"
 		return Slice{}, gates.Errorf("bad_usage", message, d.Name)
 	}
-	return Slice{Name: d.Topic, all: true}, nil
+	return Slice{Name: d.Topic, Acceptance: d.acceptance, all: true}, nil
 }
 
 // inOrder returns the slices in an order that they can be built in.

@@ -33,6 +33,9 @@ func readRecord(from Source) (Design, error) {
 		}
 	}
 	d := Design{Source: from, Topic: r.Topic, Session: r.Session, Policy: c.stated(isPolicy), Unread: r.Unread, noun: "slice", content: c}
+	if len(c.TestPlan) > 0 {
+		d.acceptance = "Each case of the design's test plan holds."
+	}
 	for _, s := range c.Slices {
 		d.Slices = append(d.Slices, Slice{
 			ID: s.ID, Name: s.Name, Description: s.Description, Acceptance: s.Acceptance,

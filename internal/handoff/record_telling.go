@@ -80,10 +80,15 @@ func (c chosen) stated(isWanted func(thought.Requirement) bool) []string {
 	var lines []string
 	for _, r := range c.requirements {
 		if isWanted(r) {
-			lines = append(lines, r.InContext())
+			lines = append(lines, inFull(r))
 		}
 	}
 	return lines
+}
+
+// inFull spells out the one label of a thought file that a builder would not know.
+func inFull(r thought.Requirement) string {
+	return strings.Replace(r.InContext(), "OMTM:", "The one metric that matters:", 1)
 }
 
 // served returns the requirements that a slice delivers. A design in one piece delivers all that ask for something.
@@ -102,7 +107,7 @@ func isToldApart(r thought.Requirement) bool { return isPolicy(r) || isPurpose(r
 func servedLines(served []design.Coverage) []string {
 	var lines []string
 	for _, c := range served {
-		line := c.ID + ": " + requirementOf(c).InContext()
+		line := c.ID + ": " + inFull(requirementOf(c))
 		if c.How != "" {
 			line += "\nHow the design meets it: " + c.How
 		}

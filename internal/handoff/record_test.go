@@ -153,7 +153,7 @@ func TestABriefSortsTheDesignForItsSlice(t *testing.T) {
 		"Known limits":                 {"may send twice"},
 		"Findings that are still open": {"may fill the disk"},
 		"Out of scope":                 {"Ordering", "A broker.", "S3 (Page)", "`page.go`"},
-		"Included in case":             {"D3 · Look: Plain.", "x := a <- b", "Pull the plug.", "OMTM"},
+		"Included in case":             {"D3 · Look: Plain.", "x := a <- b", "Pull the plug.", "The one metric that matters"},
 	} {
 		p.Contains(under(brief, title), want...)
 	}
@@ -246,4 +246,15 @@ func TestAChangeToAnotherSlicesFileIsNotThisSlicesWork(t *testing.T) {
 	p.Lacks(own, pageChange)
 	p.Contains(inCase, pageChange)
 	p.Contains(under(p.brief(d, "S3"), "Changes to existing behaviour"), pageChange)
+}
+
+func TestADesignInOnePieceIsAcceptedByItsTestPlan(t *testing.T) {
+	p := newProject(t)
+	a := alternative(2)
+	a.Slices = nil
+	d := p.choose(a)
+	whole, err := d.Piece("")
+	p.Must(err)
+	p.Contains(under(d.Brief(whole), "Acceptance check"), "Each case of the design's test plan holds.")
+	p.Lacks(d.Brief(whole), "OMTM")
 }
