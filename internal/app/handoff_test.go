@@ -120,6 +120,10 @@ func TestReviseLeadsToClarifyAndBack(t *testing.T) {
 	_, tail, _ := strings.Cut(before, "## Desired Outcome")
 	w.Contains(w.Read(thoughtFile), head, "except in test mode", "## Desired Outcome"+tail)
 	w.Contains(w.Read(testkit.JournalOf(e.Session)), `"rigor":"light"`)
+
+	// The scripted replies know the revised policy, so the demo does not go round again.
+	e = w.answer(w.until(e, "slice-approval"), "approve")
+	w.at(e, "assumptions")
 }
 
 // An onlooker keeps the ending that it is offered, and takes nothing.
