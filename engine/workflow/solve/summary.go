@@ -125,6 +125,9 @@ func (s *session) outcome() gates.Outcome {
 		}
 	case s.achieved() && len(s.plans) == 0:
 		return gates.Outcome{Status: gates.Done, Message: "The success criterion passes already, so nothing was changed."}
+	case s.achieved() && s.rev.provesSlices && s.criterion.Assumption != "":
+		const message = "The criterion passes, but it only stands in for the objective. The changes are in the work tree, uncommitted."
+		return gates.Outcome{Status: gates.Done, Message: message}
 	case s.achieved():
 		return gates.Outcome{Status: gates.Done, Message: "The objective is reached. The changes are in the work tree, uncommitted."}
 	case s.ending == aborted:
@@ -288,6 +291,24 @@ func countOutcomes(dispositions map[string]int) string {
 	return strings.Join(counts, ", ")
 }
 
+func (s *session) redLinesFact() string {
+	judged := 0
+	for _, l := range s.redLines {
+		if l.judged() && (s.standingOf(l) != lineUnchecked || !s.rev.words.tellsNoVerdict) {
+			judged++
+		}
+	}
+	held, unchecked := s.tally()
+	byModel := fmt.Sprintf(", %d of them judged by a model", judged)
+	switch {
+	case !s.rev.words.tellsNoVerdict:
+		return "Red lines: " + held + unchecked + byModel
+	case judged > 0:
+		return "Red lines: " + held + byModel + unchecked
+	}
+	return "Red lines: " + held + unchecked
+}
+
 // workFacts are about the red lines and the attempts.
 func (s *session) workFacts(r result) []string {
 	var facts []string
@@ -295,17 +316,7 @@ func (s *session) workFacts(r result) []string {
 		facts = append(facts, s.emptied)
 	}
 	if len(s.plans) > 0 {
-		judged := 0
-		for _, l := range s.redLines {
-			if l.judged() && (l.ruledOn || !s.rev.words.tellsNoVerdict) {
-				judged++
-			}
-		}
-		lines := "Red lines: " + s.held()
-		if judged > 0 || !s.rev.words.tellsNoVerdict {
-			lines += fmt.Sprintf(", %d of them judged by a model", judged)
-		}
-		facts = append(facts, lines, s.attemptsFact(r))
+		facts = append(facts, s.redLinesFact(), s.attemptsFact(r))
 	}
 	if slices.ContainsFunc(s.attempts, func(a *attempt) bool { return a.kept != "" }) {
 		facts = append(facts, "Undone files are kept under .gatehouse/sessions/"+s.run.Session()+"/undone")

@@ -55,10 +55,10 @@ func (s *session) closingViews() []gates.View {
 func (s *session) reportView() gates.View { return gates.Markdown("report", "Report", s.report) }
 
 func (s *session) redLinesView() gates.View {
-	v := gates.Table("red-lines", "Red lines", "#", "Red line", "How")
+	v := gates.Table("red-lines", "Red lines", "#", "Red line", "How", "Now")
 	v.Text = "No change may break these rules. Success is: " + s.criterion.Command
 	for _, l := range s.redLines {
-		v.Add(l.detail(), fmt.Sprint(l.ID), l.Description, l.how())
+		v.Add(l.detail(), fmt.Sprint(l.ID), l.Description, l.how(), s.standingOf(l))
 	}
 	return v
 }
@@ -87,23 +87,34 @@ func (s *session) brokenNow(l *redLine) bool {
 	return counts && slices.ContainsFunc(latest.Violations, func(b violation) bool { return b.line == l })
 }
 
-// held counts the red lines that hold, by the latest check.
-func (s *session) held() string {
-	held := 0
-	unchecked := 0
+// How a red line can stand.
+const (
+	lineHeld      = "held"
+	lineBroken    = "! broken"
+	lineUnchecked = "not checked"
+)
+
+// standingOf goes by the latest check.
+func (s *session) standingOf(l *redLine) string {
+	switch {
+	case l.neverRan || s.rev.heedsEnvironment && l.awaitsChecker():
+		return lineUnchecked
+	case s.brokenNow(l):
+		return lineBroken
+	}
+	return lineHeld
+}
+
+// tally counts the red lines that hold, and in a clause of its own any that were not checked.
+func (s *session) tally() (held, unchecked string) {
+	count := map[string]int{}
 	for _, l := range s.redLines {
-		switch {
-		case l.neverRan || s.rev.heedsEnvironment && l.awaitsChecker():
-			unchecked++
-		case !s.brokenNow(l):
-			held++
-		}
+		count[s.standingOf(l)]++
 	}
-	text := fmt.Sprintf("%d/%d held", held, len(s.redLines))
-	if unchecked > 0 {
-		text += fmt.Sprintf(", %d not checked", unchecked)
+	if count[lineUnchecked] > 0 {
+		unchecked = fmt.Sprintf(", %d not checked", count[lineUnchecked])
 	}
-	return text
+	return fmt.Sprintf("%d/%d held", count[lineHeld], len(s.redLines)), unchecked
 }
 
 // latestAttempt returns nil before the first.
@@ -126,7 +137,8 @@ func (s *session) progress() string {
 	default:
 		text += fmt.Sprintf(" · step %d/%d · round %d/%d · alternative %d/%d", a.step.n, len(inHand.steps), a.round, b.R, a.alt, b.A)
 	}
-	return text + " · red lines " + s.held()
+	held, unchecked := s.tally()
+	return text + " · red lines " + held + unchecked
 }
 
 func (s *session) treeView() gates.View {
