@@ -88,6 +88,7 @@ func TestAFindingCanBeFixedFromTheApproval(t *testing.T) {
 	const issue = "The page is slow with a million rows."
 	s := newSample(t)
 	s.objects("design/1/coverage/", objection{issue: issue, grade: review.ShouldMend})
+	s.changes("design/2/amend$", swap{In: "description.1", New: "The page shows fifty rows at a time."})
 	at := s.Answer(s.start(), "fix")
 	s.At(at, "design-approval", "approve", "request-changes", "re-roll", "amend", "edit")
 	s.Contains(s.given("design/2/amend", "findings"), issue)

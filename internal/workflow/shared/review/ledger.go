@@ -58,6 +58,8 @@ type Finding struct {
 	seat    string
 	state   state
 	history []string
+	// raisedOn is the work as its seat was shown it.
+	raisedOn string
 	// heardBy names each check that has held a round with it open.
 	heardBy []string
 	// leftToOperator is true if its author's last word was that no mend avoids a cost.

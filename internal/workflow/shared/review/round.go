@@ -133,7 +133,7 @@ func (h *hearing) count(a assignment, b ballot) {
 		h.noteModel(name, b.Model)
 		for _, r := range b.Value.Rulings {
 			if f := a.findings.get(r.Finding); f != nil && f.state == open {
-				f.rule(r, seatLabel(name))
+				f.rule(r.about(f, h.subject), seatLabel(name))
 			}
 		}
 	}
@@ -157,6 +157,14 @@ func (h *hearing) noteModel(seatName, model string) {
 	if llm.SameFamily(model, h.subject.Author) {
 		h.report.OwnKind = true
 	}
+}
+
+// about returns the ruling as it can stand for a subject. Nothing was mended in one that has not changed.
+func (r ruling) about(f *Finding, now Subject) ruling {
+	if r.Ruling == string(mended) && f.raisedOn == now.Shown {
+		r.Ruling = string(mistaken)
+	}
+	return r
 }
 
 // rule applies a seat's ruling. Only the operator can make a known limit of a finding that
@@ -187,6 +195,7 @@ func (h *hearing) raise(seatName string, found report) {
 	f := Finding{
 		Check: h.Name, Part: found.About, Grade: found.Grade, Issue: found.Issue, Quote: found.Quote,
 		Places: found.Confirmed, Unconfirmed: found.Unconfirmed, By: "the " + seatLabel(seatName), seat: seatName,
+		raisedOn: h.subject.Shown,
 	}
 	if words := h.Required[found.Requirement]; words != "" {
 		f.Requirement = found.Requirement

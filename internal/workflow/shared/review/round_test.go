@@ -149,3 +149,17 @@ func TestWhatCodeFindsOnlyCodeOrTheOperatorCloses(t *testing.T) {
 	h.open()[0].close(dismissed, "The operator dismissed it.")
 	is.Equal(len(openAfter("It is not covered.")), 0)
 }
+
+func TestNothingIsCalledMendedInWorkThatHasNotChanged(t *testing.T) {
+	for shown, want := range map[string]state{"the work": mistaken, "better work": mended} {
+		l := &Ledger{}
+		h := hearingOf(l)
+		h.subject.Shown = "the work"
+		h.raise(codeSeat, report{About: "design", Grade: Blocks, Issue: "It loses events."})
+		h.subject.Shown = shown
+		var b ballot
+		b.Value.Rulings = []ruling{{Finding: "F1", Ruling: "mended", Reason: "I see no loss."}}
+		h.count(assignment{seat: h.Panel[1], findings: l.findings}, b)
+		testkit.T{TB: t}.Equal(l.findings[0].state, want)
+	}
+}
