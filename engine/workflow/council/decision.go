@@ -84,7 +84,7 @@ func (s *session) decisionGate() gates.Gate {
 	for _, letter := range s.input.letters() {
 		// The members speak of an approach by its letter.
 		choices = append(choices, gates.Choice{
-			ID: letter, Label: letter + ": " + agent.Shorten(s.input.approach(letter), 100), NeedsText: true,
+			ID: letter, Label: "Approach " + letter + ": " + agent.Shorten(s.input.approach(letter), 100), NeedsText: true,
 			Prompt: "Why? Finish the sentence: because…", Next: next,
 		})
 	}
