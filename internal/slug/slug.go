@@ -76,23 +76,26 @@ func joined(words []word) string {
 var (
 	// joiners open a phrase. The last line has the commonest of German, French, Spanish and Portuguese.
 	joiners = wordset.Of(`about across after against among and as at because before behind between but by during except
-		for from if in inside instead into nor of on once onto or over per rather since so than that through to toward towards
+		for from if in inside instead into nor on once onto or out over per rather since so than that through to toward towards
 		under unless until upon using versus via vs when whenever where whether which while who whose with within without
 		und oder für mit von zu bei nach wenn et ou de du pour avec dans sans sur y en con para por sin que com em`)
-	// leaders need the word after them.
-	leaders = wordset.Of(`a an the all any both each every no not some this these those its their our my your his her
+	articles = wordset.Of("a an the")
+	// leaders need the word after them. A noun before "of" is seldom whole, so that opens no phrase.
+	leaders = wordset.Of(`of a an the all any both each every no not some this these those its their our my your his her
 		is are was were be been being has have had do does can cannot could may might must shall should will would
 		it they we you more most less least also only very
 		der das den dem ein eine einen einer le la les l d un une des el los las una`)
 )
 
 // phraseEnd returns how many of the first n words to keep. A name must still say something,
-// so with no phrase of some length it only loses the words that would dangle.
+// so with no phrase of some length it ends before an article, or only loses the words that would dangle.
 func phraseEnd(words []word, n int) int {
-	const shortest = most / 3
-	for end := n; len(joined(words[:end])) >= shortest; end-- {
-		if !words[end-1].dangles() && words[end].opensPhrase() {
-			return end
+	const shortest = most / 5
+	for _, opens := range []func(word) bool{word.opensPhrase, word.isArticle} {
+		for end := n; len(joined(words[:end])) >= shortest; end-- {
+			if !words[end-1].dangles() && opens(words[end]) {
+				return end
+			}
 		}
 	}
 	for n > 1 && words[n-1].dangles() {
@@ -100,6 +103,8 @@ func phraseEnd(words []word, n int) int {
 	}
 	return n
 }
+
+func (w word) isArticle() bool { return articles.Has(w.text) }
 
 func (w word) dangles() bool { return joiners.Has(w.text) || leaders.Has(w.text) }
 
