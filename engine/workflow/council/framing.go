@@ -32,7 +32,10 @@ func (s *session) readSecurityModel(ctx context.Context) (string, error) {
 }
 
 func (s *session) openingGate() gates.Gate {
-	giveaway := namesApproach(s.input.Outcome, s.input.Approaches)
+	giveaway := ""
+	if !s.input.Delegated { // a stalemate's outcome is the question between its two sides
+		giveaway = namesApproach(s.input.Outcome, s.input.Approaches)
+	}
 	size := fmt.Sprintf("%d turns (%d seats, %s)", s.mostTurns(), len(s.input.Lenses), gates.Count(s.input.Rounds, "round"))
 	first := "Each member takes a position without seeing the others."
 	if s.hasSurvey() {

@@ -57,7 +57,10 @@ func (s *session) record(d decision, answer gates.Answer) madr.Record {
 // name to reach what follows it, so the solution goes first.
 func (s *session) title(d decision) string {
 	solution := firstSentence(d.Approach, 80)
-	if s.input.Title != "" {
+	switch {
+	case s.input.Title != "" && strings.Contains(gates.Letters(s.input.Title), gates.Letters(solution)):
+		return solution // the question was whether to do this
+	case s.input.Title != "":
 		return strings.TrimRight(s.input.Title, ".:") + ": " + solution
 	}
 	return solution + ": " + firstSentence(s.input.Outcome, 120)

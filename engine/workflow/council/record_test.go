@@ -180,3 +180,12 @@ func TestALongApproachEndsAtAClauseInTheTitle(t *testing.T) {
 	r.input.Approaches[1] = "Query a replica: one helper, which both builders share, sends each read of a status there"
 	r.Contains(r.decide(r.convene(), "B"), "\n# Query a replica: A status shows within a second\n")
 }
+
+func TestACouncilThatAStalemateCalledNeitherWarnsOfItsQuestionNorRepeatsIt(t *testing.T) {
+	r := newRunner(t)
+	r.input.Delegated = true
+	r.input.Title = "Whether to read from Postgres"
+	r.input.Outcome = r.input.Title
+	r.Lacks(r.Start(r.input).Shown(), "names an approach")
+	r.Contains(r.decide(r.convene(), "A"), "\n# Read from Postgres\n")
+}
