@@ -47,7 +47,7 @@ func (in *invocation) closing(e app.Ending) tui.Closing {
 		Header:  render.Header{Workflow: e.Workflow, Title: e.Title, Usage: e.Usage},
 		Message: e.Outcome.Message,
 		Sources: in.app.SourcesOf(e),
-		Warning: e.Status != gates.Done,
+		Warning: e.Status != gates.Done || e.Outcome.Caution,
 		Views:   append(slices.Clone(e.Outcome.Views), in.summaryView(e)),
 	}
 	for _, o := range e.Outcome.Offers {

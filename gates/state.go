@@ -74,6 +74,8 @@ type Outcome struct {
 	Summary string `json:"summary,omitempty"`
 	// Verdict, if it is set, is a word or two that tell this ending from others of its status, such as "rejected".
 	Verdict string `json:"verdict,omitempty"`
+	// Caution is true if the session is done, with a reservation that Message gives.
+	Caution bool `json:"caution,omitempty"`
 	// Code is the error code of an ending that is a failure.
 	Code string `json:"code,omitempty"`
 	// Views show the result, beyond its summary.

@@ -71,6 +71,7 @@ func (s *session) report(end ending) (gates.Outcome, error) {
 	}
 	if end == approved {
 		outcome.Status = gates.Done
+		outcome.Caution = r.coverage != nil && r.Review != fullReview
 		outcome.Offers = offers(file, r.PRs)
 	}
 	return outcome, nil

@@ -32,6 +32,7 @@ func TestAnAnswerThatNobodyReviewedIsSaidToBeSo(t *testing.T) {
 	r.Contains(document, "### What the review does not cover")
 	r.Lacks(document+at.Outcome.Summary, "approved by the reviewer")
 	r.Contains(at.Outcome.Message, "PARTLY REVIEWED")
+	r.Equal(at.Outcome.Caution, true)
 	r.Contains(at.Outcome.Summary, unreviewed, "gatehouse design --from "+documentFile)
 	r.Contains(viewOf(at.Outcome, "Not reviewed"), "add an audit log")
 	r.Contains(string(at.Outcome.Result), `"review":"partly-reviewed","not_reviewed":["Ending the Overlap","Open Questions"]`)

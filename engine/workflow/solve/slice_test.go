@@ -235,3 +235,14 @@ func TestACriterionThatLacksAFileOfTheSliceIsNoObstacle(t *testing.T) {
 		}
 	}
 }
+
+func TestACriterionThatOnlyStandsInDoesNotClaimTheObjective(t *testing.T) {
+	w := newWorkshop(t)
+	w.buildsASlice(newCheck)
+	w.Model.Swaps("setup/survey", `"assumption":""`, `"assumption":"No database is here."`)
+	w.acts("1", writesNewTest, reachesGoal)
+	at := w.Answer(w.Answer(w.solve(), "keep"), "always")
+	w.Ended(at, gates.Done, "")
+	w.Contains(at.Outcome.Message, "only stands in for the objective")
+	w.Equal(at.Outcome.Caution, true)
+}

@@ -127,7 +127,7 @@ func (s *session) outcome() gates.Outcome {
 		return gates.Outcome{Status: gates.Done, Message: "The success criterion passes already, so nothing was changed."}
 	case s.achieved() && s.rev.provesSlices && s.criterion.Assumption != "":
 		const message = "The criterion passes, but it only stands in for the objective. The changes are in the work tree, uncommitted."
-		return gates.Outcome{Status: gates.Done, Message: message}
+		return gates.Outcome{Status: gates.Done, Message: message, Caution: true}
 	case s.achieved():
 		return gates.Outcome{Status: gates.Done, Message: "The objective is reached. The changes are in the work tree, uncommitted."}
 	case s.ending == aborted:
