@@ -307,6 +307,7 @@ var masks = []struct {
 }{
 	{regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:.]+Z)?`), "<time>"},
 	{regexp.MustCompile(`(shown: |"seen": "|record_digest:\*\* |\.edited-)[0-9a-f]+`), "$1<digest>"},
+	{reviewDigest, " · digest <digest>"},
 }
 
 func (s *site) mask(text string) string { return maskVarying(s.portable(text), s.sessions) }
